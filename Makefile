@@ -1,0 +1,129 @@
+# make         builds the programs into build/bin, and installs nothing
+# make demo    runs the whole job on a sample, or on NEWS=FILE
+# make test    runs the tests, or only TESTS=test/NAME.bats
+# make lint    runs the linters; make format mends the layout
+# make bench   measures speed and accuracy on DATA=DIR; see docs/performance.md
+# All but the first begin by installing the Debian packages that they lack.
+
+VERSION := 0.1.0
+JIEBA ?= /usr/lib/python3/dist-packages/jieba
+DATA ?= ../shared/data
+CFLAGS ?= -O2 -g
+
+# SANITIZE=1 makes a second build, under ASan and UBSan.
+ifdef SANITIZE
+BUILD ?= build/sanitize
+override CFLAGS += -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer
+endif
+BUILD ?= build
+
+LIBRARIES := glib-2.0 sqlite3 libcjson libxml-2.0 zlib icu-i18n icu-uc
+# Asked for when first used, which may be after the packages were installed.
+includes = $(eval includes := $(patsubst -I%,-isystem %,$(shell pkg-config --cflags $(LIBRARIES))))$(includes)
+libs = $(eval libs := $(shell pkg-config --libs $(LIBRARIES)) -lcsv -lm)$(libs)
+
+LANGUAGE = -std=gnu11 -D_GNU_SOURCE -DGAOKU_VERSION='"$(VERSION)"' -Iinclude $(includes)
+WARNINGS := -Wall -Wextra -Wshadow -Wformat=2 -Wstrict-prototypes -Wmissing-prototypes -Wvla
+# The entity tagger must round alike on every processor, so nothing is fused behind its back.
+COMPILE = $(CC) $(LANGUAGE) $(WARNINGS) -ffp-contract=off -ffunction-sections $(CPPFLAGS) $(CFLAGS)
+# A program links only the libraries that it calls, and so starts quickly.
+LINK = $(CC) $(CFLAGS) $(LDFLAGS) -Wl,--gc-sections,--as-needed -o $@ $^ $(libs)
+
+objects = $(patsubst %.c,$(BUILD)/obj/%.o,$(1))
+library_sources := $(sort $(wildcard lib/*/*.c lib/*/*/*.c))
+other_sources := $(wildcard cmd/*.c cmd/*/*.c tools/*.c test/unit/*.c)
+sources := $(library_sources) $(other_sources)
+headers := $(wildcard include/gaoku/*.h lib/*/*.h lib/*/*/*.h cmd/*/*.h tools/*.h test/unit/*.h)
+scripts := .ci/run $(wildcard scripts/*.sh pipelines/*.sh test/*.bash test/*.bats test/*/*.sh)
+
+library := $(BUILD)/libgaoku.a
+programs := $(addprefix $(BUILD)/bin/,$(basename $(notdir $(wildcard cmd/*))))
+unit_tests := $(patsubst test/unit/%.c,$(BUILD)/unit/%,$(wildcard test/unit/*.c))
+share := $(BUILD)/share/gaoku
+images := $(patsubst tools/image-%.c,$(share)/%.img,$(wildcard tools/image-*.c))
+
+parallel := --no-print-directory $(if $(filter -j%,$(MAKEFLAGS)),,-j$(shell nproc))
+
+.PHONY: all unit demo test bench lint lint-all format clean
+.DELETE_ON_ERROR:
+.SECONDARY:
+.SECONDEXPANSION:
+
+all: $(programs) $(images)
+unit: $(unit_tests)
+
+$(BUILD)/obj/%.o: %.c Makefile
+	@mkdir -p $(@D)
+	@echo "  CC    $<"
+	@$(COMPILE) -MMD -MP -c -o $@ $<
+
+$(BUILD)/fold.c: $(BUILD)/obj/tools/mkfold.o
+	@echo "  MAKE  $@"
+	@$(CC) $(CFLAGS) $(LDFLAGS) -o $(BUILD)/mkfold $< $(libs)
+	@$(BUILD)/mkfold >$@
+
+$(BUILD)/fold.o: $(BUILD)/fold.c
+	@$(COMPILE) -c -o $@ $<
+
+$(library): $(call objects,$(library_sources)) $(BUILD)/fold.o
+	@rm -f $@
+	@$(AR) qcs $@ $^
+
+$(BUILD)/bin/%: $$(call objects,$$(wildcard cmd/$$*.c cmd/$$*/*.c)) $(library)
+	@mkdir -p $(@D)
+	@echo "  LINK  $@"
+	@$(LINK)
+
+$(BUILD)/unit/%: $(BUILD)/obj/test/unit/%.o $(library)
+	@mkdir -p $(@D)
+	@$(LINK)
+
+$(BUILD)/tools/%: $(BUILD)/obj/tools/%.o $(library)
+	@mkdir -p $(@D)
+	@$(LINK)
+
+# tools/image-NAME.c compiles NAME.img from jieba's data and the lists in share/.
+$(share)/%.img: $(BUILD)/tools/image-% $(wildcard share/words/*)
+	@mkdir -p $(@D)
+	@echo "  MAKE  $@"
+	@$< $(JIEBA) share/words $@
+
+demo:
+	@scripts/packages.sh build
+	@$(MAKE) $(parallel) -s all
+	@scripts/demo.sh $(if $(NEWS),"$$NEWS")
+
+test:
+	@scripts/packages.sh build test
+	@$(MAKE) $(parallel) -s all unit
+	@scripts/test.sh $(BUILD) $(TESTS)
+
+bench:
+	@scripts/packages.sh build test bench
+	@$(MAKE) $(parallel) -s all
+	@test/bench/run.sh $(BUILD) "$(DATA)" $(BENCH)
+
+lint:
+	@scripts/packages.sh build lint
+	@$(MAKE) $(parallel) -k lint-all
+
+lint-all: $(patsubst %.c,$(BUILD)/lint/%.ok,$(sources))
+	@clang-format --dry-run --Werror $(sources) $(headers)
+	@shellcheck --external-sources --source-path=SCRIPTDIR $(scripts)
+	@mandoc -T lint -W warning man/*
+	@/usr/bin/flake8 --max-line-length 100 test
+
+$(BUILD)/lint/%.ok: %.c $(headers) .clang-tidy
+	@mkdir -p $(@D)
+	@echo "  LINT  $<"
+	@$(COMPILE) -Werror -c -o /dev/null $<
+	@clang-tidy --quiet $< -- $(LANGUAGE) >$@.log 2>&1 || { cat $@.log; false; }
+	@touch $@
+
+format:
+	clang-format -i $(sources) $(headers)
+
+clean:
+	rm -rf build
+
+-include $(patsubst %.o,%.d,$(call objects,$(sources)))

@@ -1,0 +1,112 @@
+/*
+ * What every program does alike: options, help, input, rejects, output and the exit status.
+ *
+ * A program is a Command, or a table of them for its verbs. This is the only part of the library
+ * that prints.
+ */
+#pragma once
+
+#include "gaoku/output.h"
+#include "gaoku/reader.h"
+
+typedef struct Cli Cli;
+
+/* Stores an option's argument in `target`. Any failure is a usage error. */
+typedef bool (*FlagParser)(const char *arg, void *target, GError **error);
+
+typedef struct {
+	const char *name;
+	char key;	 /* the short form, or 0 */
+	const char *arg; /* the argument's name in the help; NULL if there is none */
+	FlagParser parse;
+	void *target;
+	const char *doc;
+} Flag;
+
+typedef struct {
+	const char *const *names; /* NULL-terminated */
+	int value;		  /* an index into them */
+} Choice;
+
+bool flag_switch(const char *arg, void *target, GError **error); /* bool */
+bool flag_text(const char *arg, void *target, GError **error);	 /* const char *, in UTF-8 */
+bool flag_path(const char *arg, void *target, GError **error);	 /* const char *, any bytes */
+bool flag_texts(const char *arg, void *target, GError **error);	 /* char **; NULL if not given */
+bool flag_paths(const char *arg, void *target, GError **error);	 /* the same, any bytes */
+bool flag_count(const char *arg, void *target, GError **error);	 /* size_t */
+bool flag_choice(const char *arg, void *target, GError **error); /* Choice */
+bool flag_span(const char *arg, void *target, GError **error);	 /* Time, as a length */
+bool flag_since(const char *arg, void *target, GError **error);	 /* Time */
+bool flag_until(const char *arg, void *target, GError **error);	 /* Time */
+
+enum {
+	CLI_READS = 1 << 0,  /* takes --encoding and --rejects */
+	CLI_WRITES = 1 << 1, /* takes --format, --fields and --bom */
+	CLI_TEXTS = 1 << 2,  /* its arguments are text, not paths, and must be UTF-8 */
+};
+
+typedef struct {
+	const char *name;
+	const char *args; /* for the usage line; NULL if it takes none */
+	const char *doc;
+	const Flag *flags;	  /* ends with { 0 } */
+	const Flag *shared_flags; /* more of them, for verbs that have some in common */
+	unsigned uses;
+	const char *columns; /* as in OutputStyle */
+	bool (*run)(Cli *cli, GError **error);
+} Command;
+
+/* Parses the command line, runs the command, reports its error, and returns the exit status. */
+int cli_main(const Command *command, int argc, char **argv);
+/* The same for a program with verbs; the table ends with NULL. */
+int cli_main_verbs(const char *program, const char *doc, const Command *const *verbs, int argc,
+		   char **argv);
+
+/* The arguments that are not options; NULL-terminated. */
+char **cli_args(const Cli *cli);
+/* What --encoding named, or NULL. */
+const char *cli_encoding(const Cli *cli);
+
+/*
+ * Reads the files named, else stdin. Bad records and unreadable files are reported and set the
+ * exit status, and reading goes on; it fails only if `take` ends the run.
+ */
+bool cli_read(Cli *cli, Reader reader, void *settings, RecordFn take, void *data, GError **error);
+/* The same for one file of the main input. */
+bool cli_read_path(Cli *cli, const char *path, Reader reader, void *settings, RecordFn take,
+		   void *data, GError **error);
+/*
+ * Reads a file that the program cannot do without, such as a glossary: an unreadable one is an
+ * error. --encoding is then taken to be meant for it, not for records on stdin.
+ */
+bool cli_read_aside(Cli *cli, const char *path, Reader reader, void *settings, RecordFn take,
+		    void *data, GError **error);
+/* cli_read() for NDJSON. */
+bool cli_each(Cli *cli, RecordFn take, void *data, GError **error);
+/* cli_each(), printing each record after `change` has had it. */
+bool cli_filter(Cli *cli, RecordFn change, void *data, GError **error);
+/* Rejects a record that was taken earlier. A RejectFn. */
+bool cli_reject(const Reject *reject, void *cli, GError **error);
+
+/* Prints a record. A RecordFn. */
+bool cli_emit(Record *record, void *cli, GError **error);
+bool cli_print(Cli *cli, const char *text, size_t size, GError **error);
+bool cli_printf(Cli *cli, GError **error, const char *format, ...) G_GNUC_PRINTF(3, 4);
+/* Replaces the command's default columns, before anything is printed. */
+void cli_set_columns(Cli *cli, const char *columns);
+/* Whether a person is reading: stdout is a terminal, and no format or fields were asked for. */
+bool cli_is_for_person(const Cli *cli);
+/* Whether --format or --fields was given. */
+bool cli_has_style(const Cli *cli);
+
+/* Prints "program: message" on stderr. */
+void cli_say(Cli *cli, const char *format, ...) G_GNUC_PRINTF(2, 3);
+/* Prints an error and makes it the exit status, for a run that goes on. */
+void cli_report(Cli *cli, const GError *error);
+/* Counts work done, which shows on stderr if that is a terminal and the run is long. */
+void cli_progress(Cli *cli, size_t records);
+
+static inline const char *plural(size_t count)
+{
+	return count == 1 ? "" : "s";
+}

@@ -1,0 +1,58 @@
+/*
+ * Errors. Library code returns a GError and neither prints nor exits.
+ *
+ * An error's code is its exit status from sysexits.h. Two codes steer control flow:
+ * EX_DATAERR blames one record, so the run goes on, and EX_TEMPFAIL invites a later try.
+ */
+#pragma once
+
+#include <glib.h>
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+#include <string.h>
+#include <sysexits.h>
+
+#define GAOKU_ERROR (error_domain())
+GQuark error_domain(void);
+
+void error_set(GError **error, int status, const char *format, ...) G_GNUC_PRINTF(3, 4);
+void error_set_errno(GError **error, int status, const char *format, ...) G_GNUC_PRINTF(3, 4);
+void error_hint(GError **error, const char *format, ...) G_GNUC_PRINTF(2, 3);
+
+/* Each of these evaluates to false, for `return fail(...)`. */
+#define fail(error, ...)                       \
+	({                                     \
+		error_set(error, __VA_ARGS__); \
+		false;                         \
+	})
+/* Appends errno's text to the message. */
+#define fail_errno(error, ...)                       \
+	({                                           \
+		error_set_errno(error, __VA_ARGS__); \
+		false;                               \
+	})
+/* Puts context before the message of an error that is already set. */
+#define fail_prefix(error, ...)                     \
+	({                                          \
+		g_prefix_error(error, __VA_ARGS__); \
+		false;                              \
+	})
+/* Adds a line of advice to an error that is already set. */
+#define fail_hint(error, ...)                   \
+	({                                      \
+		error_hint(error, __VA_ARGS__); \
+		false;                          \
+	})
+
+/* Gives an error that is already set, perhaps by GLib, another status. Returns false. */
+bool fail_as(GError **error, int status);
+/* Moves *cause to *error. Returns false. */
+bool fail_with(GError **error, GError **cause);
+
+int error_status(const GError *error);
+
+static inline bool error_is(const GError *error, int status)
+{
+	return error && error_status(error) == status;
+}

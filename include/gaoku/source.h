@@ -1,0 +1,33 @@
+/*
+ * A file or stdin as text: gunzipped, converted from the encoding that the user named, without
+ * its BOM, and with every line ending made "\n". Nothing is guessed, and the text is not checked:
+ * bytes that the encoding does not have come out as 0xff, which text_check() refuses.
+ */
+#pragma once
+
+#include "gaoku/record.h"
+
+typedef struct Source Source;
+
+/* The path "-" is stdin. A NULL encoding is UTF-8. */
+Source *source_open(const char *path, const char *encoding, GError **error);
+void source_free(Source *source);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Source, source_free)
+
+/* The file's name for messages, and the line on which the last text that was taken begins. */
+Origin source_origin(const Source *source);
+
+/*
+ * Takes the next line, without its ending and closed by a NUL; *line is NULL at the end. It is
+ * valid until the next call. A line over the record limit is skipped with EX_DATAERR, after which
+ * reading may go on; one that seems to have no end fails with EX_IOERR.
+ */
+bool source_line(Source *source, char **line, size_t *size, GError **error);
+
+/* Shows the unread text without taking it: `want` bytes or more, unless the input ends first. */
+bool source_peek(Source *source, size_t want, const char **text, size_t *size, GError **error);
+/* Takes bytes that source_peek() showed. */
+void source_skip(Source *source, size_t size);
+
+/* Takes all that is left, as a new string. More than the record limit fails with EX_DATAERR. */
+char *source_rest(Source *source, size_t *size, GError **error);

@@ -1,0 +1,159 @@
+/* Runs a command: its messages, its progress, its output and its exit status. */
+#include "cli_private.h"
+#include "gaoku/config.h"
+#include "gaoku/terminal.h"
+
+#include <signal.h>
+#include <stdio.h>
+#include <unistd.h>
+
+enum { PROGRESS_DELAY = G_USEC_PER_SEC, PROGRESS_INTERVAL = G_USEC_PER_SEC / 4 };
+
+char **cli_args(const Cli *cli)
+{
+	return cli->args;
+}
+
+const char *cli_encoding(const Cli *cli)
+{
+	return cli->encoding;
+}
+
+static void clear_progress(Cli *cli)
+{
+	if (cli->shows_progress)
+		fputs("\r\033[K", stderr);
+	cli->shows_progress = false;
+}
+
+void cli_progress(Cli *cli, size_t records)
+{
+	cli->progress += records;
+	if (!cli->wants_progress || g_get_monotonic_time() < cli->progress_due)
+		return;
+	fprintf(stderr, "\r\033[K%s: %zu records\r", cli->program, cli->progress);
+	cli->shows_progress = true;
+	cli->progress_due = g_get_monotonic_time() + PROGRESS_INTERVAL;
+}
+
+void cli_say(Cli *cli, const char *format, ...)
+{
+	g_autoptr(GString) line = g_string_new(NULL);
+	va_list args;
+
+	va_start(args, format);
+	g_autofree char *message = g_strdup_vprintf(format, args);
+	va_end(args);
+
+	/* The same advice for each of a thousand lines would bury them. */
+	char *hint = strstr(message, "\nhint: ");
+
+	if (hint && g_strcmp0(hint, cli->last_hint) == 0) {
+		*hint = '\0';
+	} else if (hint) {
+		g_free(cli->last_hint);
+		cli->last_hint = g_strdup(hint);
+	}
+	terminal_append(line, message, strlen(message), true);
+	clear_progress(cli);
+	fprintf(stderr, "%s: %s\n", cli->program, line->str);
+}
+
+void cli_report(Cli *cli, const GError *error)
+{
+	cli_say(cli, "%s", error->message);
+	/* Bad records are the least of the troubles that a run can have. */
+	if (cli->status == EX_OK || cli->status == EX_DATAERR)
+		cli->status = error_status(error);
+}
+
+static Output *output(Cli *cli)
+{
+	if (!cli->output) {
+		cli->output = output_new(&cli->style);
+		if (isatty(STDOUT_FILENO)) {
+			clear_progress(cli);
+			cli->wants_progress = false;
+		}
+	}
+	return cli->output;
+}
+
+bool cli_emit(Record *record, void *cli, GError **error)
+{
+	return output_record(output(cli), record, error);
+}
+
+bool cli_print(Cli *cli, const char *text, size_t size, GError **error)
+{
+	return output_text(output(cli), text, size, error);
+}
+
+bool cli_printf(Cli *cli, GError **error, const char *format, ...)
+{
+	va_list args;
+
+	va_start(args, format);
+	g_autofree char *text = g_strdup_vprintf(format, args);
+	va_end(args);
+	return cli_print(cli, text, strlen(text), error);
+}
+
+void cli_set_columns(Cli *cli, const char *columns)
+{
+	cli->style.columns = columns;
+}
+
+bool cli_has_style(const Cli *cli)
+{
+	return cli->style.format != FORMAT_AUTO || cli->style.fields;
+}
+
+bool cli_is_for_person(const Cli *cli)
+{
+	return !cli_has_style(cli) && isatty(STDOUT_FILENO);
+}
+
+static int run(const Command *command, const char *program, const char *name, int argc, char **argv)
+{
+	Cli cli = {
+		.program = program,
+		.style = { .format = FORMAT_AUTO, .columns = command->columns },
+		.rejects_fd = -1,
+		.wants_progress = isatty(STDERR_FILENO),
+		.progress_due = g_get_monotonic_time() + PROGRESS_DELAY,
+	};
+	g_autoptr(GError) error = NULL;
+	g_autoptr(GError) late = NULL;
+
+	/* A parent that ignores SIGPIPE passes that on. A file size limit is a write error. */
+	signal(SIGPIPE, SIG_DFL);
+	signal(SIGXFSZ, SIG_IGN);
+	if (config_load(&error)) {
+		cli_parse(&cli, command, name, argc, argv);
+		command->run(&cli, &error);
+	}
+	if ((cli.output || !error) && !output_finish(output(&cli), &late) && !error)
+		error = g_steal_pointer(&late);
+	cli_finish_input(&cli);
+	if (error)
+		cli_report(&cli, error);
+	clear_progress(&cli);
+	g_clear_pointer(&cli.output, output_free);
+	g_free(cli.last_hint);
+	return cli.status;
+}
+
+int cli_main(const Command *command, int argc, char **argv)
+{
+	return run(command, command->name, command->name, argc, argv);
+}
+
+int cli_main_verbs(const char *program, const char *doc, const Command *const *verbs, int argc,
+		   char **argv)
+{
+	const Command *verb = cli_parse_verb(program, doc, verbs, &argc, argv);
+	g_autofree char *name = g_strconcat(program, " ", verb->name, NULL);
+
+	return run(verb, program, name, argc, argv);
+}

@@ -1,0 +1,262 @@
+/* Turns a command's table of flags into argp's, and parses the usual kinds of argument. */
+#include "cli_private.h"
+#include "gaoku/text.h"
+#include "gaoku/times.h"
+
+#include <argp.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+enum { FIRST_LONG_KEY = 0x100 };
+
+const char *argp_program_version = "gaoku " GAOKU_VERSION;
+
+bool flag_switch(G_GNUC_UNUSED const char *arg, void *target, G_GNUC_UNUSED GError **error)
+{
+	*(bool *)target = true;
+	return true;
+}
+
+bool flag_path(const char *arg, void *target, GError **error)
+{
+	*(const char **)target = arg;
+	return *arg || fail(error, EX_USAGE, "it is empty");
+}
+
+static bool check_argument(const char *arg, GError **error)
+{
+	return text_check(arg, strlen(arg), NULL) || fail(error, EX_USAGE, "not valid UTF-8");
+}
+
+bool flag_text(const char *arg, void *target, GError **error)
+{
+	return check_argument(arg, error) && flag_path(arg, target, error);
+}
+
+bool flag_paths(const char *arg, void *target, GError **error)
+{
+	char ***list = target;
+	size_t count = *list ? g_strv_length(*list) : 0;
+
+	*list = g_renew(char *, *list, count + 2);
+	(*list)[count + 1] = NULL;
+	return flag_path(arg, &(*list)[count], error);
+}
+
+bool flag_texts(const char *arg, void *target, GError **error)
+{
+	return check_argument(arg, error) && flag_paths(arg, target, error);
+}
+
+bool flag_count(const char *arg, void *target, GError **error)
+{
+	guint64 number;
+
+	if (!g_ascii_string_to_unsigned(arg, 10, 0, G_MAXSSIZE, &number, NULL))
+		return fail(error, EX_USAGE, "\"%s\" is not a whole number, 0 or more", arg);
+	*(size_t *)target = number;
+	return true;
+}
+
+bool flag_choice(const char *arg, void *target, GError **error)
+{
+	Choice *choice = target;
+
+	return text_choose(choice->names, arg, &choice->value, error);
+}
+
+bool flag_span(const char *arg, void *target, GError **error)
+{
+	return time_parse_span(arg, target, error);
+}
+
+bool flag_since(const char *arg, void *target, GError **error)
+{
+	return check_argument(arg, error) && time_parse_since(arg, target, error);
+}
+
+bool flag_until(const char *arg, void *target, GError **error)
+{
+	return check_argument(arg, error) && time_parse_until(arg, target, error);
+}
+
+static bool flag_format(const char *arg, void *target, GError **error)
+{
+	return text_choose(format_names, arg, target, error);
+}
+
+static bool flag_encoding(const char *arg, void *target, GError **error)
+{
+	GIConv converter = g_iconv_open("UTF-8", arg);
+
+	if (converter == (GIConv)-1)
+		return fail(error, EX_USAGE, "\"%s\" is not among those that iconv -l lists", arg);
+	g_iconv_close(converter);
+	return flag_text(arg, target, error);
+}
+
+typedef struct {
+	Cli *cli;
+	const Command *command;
+	GArray *flags, *options; /* in step, so that a key leads to its flag */
+} Parser;
+
+static void add_flags(Parser *parser, const Flag *flags, const char *heading)
+{
+	if (heading) {
+		g_array_append_vals(parser->flags, &(Flag){ 0 }, 1);
+		g_array_append_vals(parser->options, &(struct argp_option){ .doc = heading }, 1);
+	}
+	for (const Flag *flag = flags; flag && flag->name; flag++) {
+		struct argp_option option = {
+			.name = flag->name,
+			.key = flag->key ?: FIRST_LONG_KEY + (int)parser->flags->len,
+			.arg = flag->arg,
+			.doc = flag->doc,
+		};
+
+		g_array_append_vals(parser->flags, flag, 1);
+		g_array_append_val(parser->options, option);
+	}
+}
+
+static void take_arguments(Parser *parser, struct argp_state *state)
+{
+	char **args = parser->cli->args = state->argv + state->next;
+
+	if (!parser->command->args)
+		argp_error(state, "unexpected argument \"%s\"", args[0]);
+	for (; *args && parser->command->uses & CLI_TEXTS; args++)
+		if (!check_argument(*args, NULL))
+			argp_error(state, "an argument is not valid UTF-8");
+}
+
+static error_t parse_key(int key, char *arg, struct argp_state *state)
+{
+	Parser *parser = state->input;
+	const char *args = parser->command->args;
+
+	if (key == ARGP_KEY_ARGS) {
+		take_arguments(parser, state);
+		return 0;
+	}
+	if (key == ARGP_KEY_NO_ARGS && args && args[0] != '[')
+		argp_error(state, "expected %s", args);
+	for (size_t i = 0; key && i < parser->flags->len; i++) {
+		const Flag *flag = &g_array_index(parser->flags, Flag, i);
+		g_autoptr(GError) error = NULL;
+
+		if (g_array_index(parser->options, struct argp_option, i).key != key)
+			continue;
+		if (!flag->parse(arg, flag->target, &error))
+			argp_error(state, "--%s: %s", flag->name, error->message);
+		return 0;
+	}
+	return ARGP_ERR_UNKNOWN;
+}
+
+/* Help and the version go through stdio, and argp exits without looking at the result. */
+static void check_stdio(void)
+{
+	if (fflush(stdout) != 0 || ferror(stdout)) {
+		perror("could not write to standard output");
+		_Exit(EX_IOERR);
+	}
+}
+
+static void run_argp(const struct argp *argp, const char *name, int argc, char **argv, void *input)
+{
+	char *program = argv[0];
+
+	atexit(check_stdio);
+	argv[0] = (char *)name;
+	argp_parse(argp, argc, argv, 0, NULL, input);
+	argv[0] = program;
+}
+
+void cli_parse(Cli *cli, const Command *command, const char *name, int argc, char **argv)
+{
+	const Flag reading[] = {
+		{ "encoding", 0, "NAME", flag_encoding, &cli->encoding,
+		  "Read text in this encoding, such as gb18030 (default: UTF-8)" },
+		{ "rejects", 0, "FILE", flag_path, &cli->rejects_path,
+		  "Add bad records to FILE with their cause, and do not fail over them" },
+		{ 0 },
+	};
+	const Flag writing[] = {
+		{ "format", 0, "FORMAT", flag_format, &cli->style.format, "ndjson, csv or table" },
+		{ "fields", 0, "A,B.C", flag_text, &cli->style.fields, "Print only these fields" },
+		{ "bom", 0, NULL, flag_switch, &cli->style.bom,
+		  "Begin with a byte order mark, for Excel" },
+		{ 0 },
+	};
+	g_autoptr(GArray) flags = g_array_new(false, false, sizeof(Flag));
+	g_autoptr(GArray) options = g_array_new(true, false, sizeof(struct argp_option));
+	Parser parser = { cli, command, flags, options };
+
+	add_flags(&parser, command->flags, NULL);
+	add_flags(&parser, command->shared_flags, NULL);
+	if (command->uses & CLI_READS)
+		add_flags(&parser, reading, "Input:");
+	if (command->uses & CLI_WRITES)
+		add_flags(&parser, writing, "Output:");
+
+	const struct argp argp = { .options = (struct argp_option *)options->data,
+				   .parser = parse_key,
+				   .args_doc = command->args,
+				   .doc = command->doc };
+
+	cli->args = argv + argc;
+	run_argp(&argp, name, argc, argv, &parser);
+}
+
+static error_t refuse_verb(int key, char *arg, struct argp_state *state)
+{
+	if (key == ARGP_KEY_ARG)
+		argp_error(state, "unknown verb \"%s\"; the verbs are %s", arg,
+			   (char *)state->input);
+	if (key == ARGP_KEY_NO_ARGS)
+		argp_error(state, "expected a verb: %s", (char *)state->input);
+	return ARGP_ERR_UNKNOWN;
+}
+
+const Command *cli_parse_verb(const char *program, const char *doc, const Command *const *verbs,
+			      int *argc, char **argv)
+{
+	/* Options may come first. A word after one may be its argument, but no other word may. */
+	for (int i = 1; i < *argc; i++) {
+		for (const Command *const *verb = verbs; *verb; verb++) {
+			if (strcmp(argv[i], (*verb)->name) == 0) {
+				memmove(argv + i, argv + i + 1, ((*argc)-- - i) * sizeof(*argv));
+				return *verb;
+			}
+		}
+		if (argv[i][0] != '-' && (i == 1 || argv[i - 1][0] != '-')) {
+			*argc = i + 1;
+			break;
+		}
+	}
+
+	g_autoptr(GArray) options = g_array_new(true, false, sizeof(struct argp_option));
+	g_autoptr(GString) names = g_string_new(NULL);
+	g_autofree char *help =
+		g_strdup_printf("%s\v\"%s VERB --help\" lists a verb's options.", doc, program);
+
+	for (const Command *const *verb = verbs; *verb; verb++) {
+		struct argp_option line = { .name = (*verb)->name,
+					    .flags = OPTION_DOC | OPTION_NO_USAGE,
+					    .doc = (*verb)->doc,
+					    .group = 1 };
+
+		g_array_append_val(options, line);
+		g_string_append_printf(names, "%s%s", verb == verbs ? "" : ", ", (*verb)->name);
+	}
+
+	const struct argp argp = { .options = (struct argp_option *)options->data,
+				   .parser = refuse_verb,
+				   .args_doc = "VERB [ARGUMENT...]",
+				   .doc = help };
+
+	run_argp(&argp, program, *argc, argv, names->str);
+	exit(EX_USAGE);
+}

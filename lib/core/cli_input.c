@@ -1,0 +1,154 @@
+/* A command's input: the files named or stdin, and what becomes of bad records. */
+#include "cli_private.h"
+#include "gaoku/files.h"
+
+#include <fcntl.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+/* One write to a file opened for appending, so that the stages of a pipe can share it. */
+static bool save_reject(Cli *cli, const Reject *reject, GError **error)
+{
+	g_autoptr(GString) line = g_string_new(NULL);
+
+	if (cli->rejects_fd < 0)
+		cli->rejects_fd =
+			open(cli->rejects_path, O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, 0666);
+	if (cli->rejects_fd < 0)
+		return fail_errno(error, EX_CANTCREAT, "could not create \"%s\"",
+				  cli->rejects_path);
+	reject_append(line, reject, cli->program);
+	return file_write_all(cli->rejects_fd, cli->rejects_path, line->str, line->len, error);
+}
+
+bool cli_reject(const Reject *reject, void *data, GError **error)
+{
+	Cli *cli = data;
+	g_autoptr(GError) report = NULL;
+
+	cli->rejected++;
+	if (cli->rejects_path)
+		return save_reject(cli, reject, error);
+	error_set(&report, EX_DATAERR, "%s:%zu: %s", reject->origin.file, reject->origin.line,
+		  reject->cause->message);
+	cli_report(cli, report);
+	return true;
+}
+
+void cli_finish_input(Cli *cli)
+{
+	if (cli->rejects_fd < 0)
+		return;
+
+	g_autoptr(GError) error = NULL;
+	size_t rejected = cli->rejected - cli->rejected_aside;
+
+	if (close(cli->rejects_fd) != 0)
+		error_set_errno(&error, EX_IOERR, "could not write to %s", cli->rejects_path);
+	else if (rejected && rejected >= cli->seen)
+		error_set(&error, EX_DATAERR, "rejected every record (%zu); see %s", rejected,
+			  cli->rejects_path);
+	else
+		cli_say(cli, "rejected %zu record%s; see %s", cli->rejected, plural(cli->rejected),
+			cli->rejects_path);
+	if (error)
+		cli_report(cli, error);
+}
+
+/* Reading the file that rejects are added to would never end. */
+static bool check_not_rejects(const Cli *cli, const char *path, GError **error)
+{
+	struct stat input, rejects;
+
+	if (!cli->rejects_path || stat(cli->rejects_path, &rejects) != 0 ||
+	    !S_ISREG(rejects.st_mode) ||
+	    (strcmp(path, "-") == 0 ? fstat(STDIN_FILENO, &input) : stat(path, &input)) != 0 ||
+	    input.st_dev != rejects.st_dev || input.st_ino != rejects.st_ino)
+		return true;
+	return fail(error, EX_USAGE, "\"%s\" is both the input and the rejects file",
+		    cli->rejects_path);
+}
+
+typedef struct {
+	Cli *cli;
+	RecordFn take;
+	void *data;
+} Taker;
+
+static bool take_counted(Record *record, void *data, GError **error)
+{
+	Taker *taker = data;
+
+	cli_progress(taker->cli, 1);
+	return taker->take(record, taker->data, error);
+}
+
+static bool read_file(Cli *cli, const char *path, Reader reader, void *settings, Sink *sink,
+		      GError **error)
+{
+	bool from_filter = reader == read_ndjson && cli->has_aside && strcmp(path, "-") == 0;
+	g_autoptr(Source) source = source_open(path, from_filter ? NULL : cli->encoding, error);
+
+	return source && check_not_rejects(cli, path, error) &&
+	       reader(source, sink, settings, error);
+}
+
+bool cli_read_path(Cli *cli, const char *path, Reader reader, void *settings, RecordFn take,
+		   void *data, GError **error)
+{
+	Taker taker = { cli, take, data };
+	Sink sink = { take_counted, &taker, cli_reject, .reject_data = cli };
+	g_autoptr(GError) cause = NULL;
+	bool ok = read_file(cli, path, reader, settings, &sink, &cause);
+
+	cli->seen += sink.seen;
+	if (!ok && sink.stopped)
+		return fail_with(error, &cause);
+	if (!ok)
+		cli_report(cli, cause);
+	return true;
+}
+
+bool cli_read_aside(Cli *cli, const char *path, Reader reader, void *settings, RecordFn take,
+		    void *data, GError **error)
+{
+	Sink sink = { take, data, cli_reject, .reject_data = cli };
+	size_t before = cli->rejected;
+	bool ok = read_file(cli, path, reader, settings, &sink, error);
+	size_t rejected = cli->rejected - before;
+
+	cli->has_aside = true;
+	cli->rejected_aside += rejected;
+	if (ok && rejected && rejected == sink.seen)
+		return fail(error, EX_DATAERR, "rejected every record of \"%s\"", path);
+	return ok;
+}
+
+bool cli_read(Cli *cli, Reader reader, void *settings, RecordFn take, void *data, GError **error)
+{
+	if (!cli->args[0] && isatty(STDIN_FILENO))
+		cli_say(cli, "reading from the terminal; end with Ctrl-D, or see --help");
+	if (!cli->args[0])
+		return cli_read_path(cli, "-", reader, settings, take, data, error);
+	for (char **path = cli->args; *path; path++)
+		if (!cli_read_path(cli, *path, reader, settings, take, data, error))
+			return false;
+	return true;
+}
+
+bool cli_each(Cli *cli, RecordFn take, void *data, GError **error)
+{
+	return cli_read(cli, read_ndjson, NULL, take, data, error);
+}
+
+static bool change_and_emit(Record *record, void *data, GError **error)
+{
+	Taker *taker = data;
+
+	return taker->take(record, taker->data, error) && cli_emit(record, taker->cli, error);
+}
+
+bool cli_filter(Cli *cli, RecordFn change, void *data, GError **error)
+{
+	return cli_each(cli, change_and_emit, &(Taker){ cli, change, data }, error);
+}

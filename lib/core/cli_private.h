@@ -1,0 +1,33 @@
+/* The state that cli.c, cli_flags.c and cli_input.c share. */
+#pragma once
+
+#include "gaoku/cli.h"
+
+struct Cli {
+	const char *program;
+	char **args;
+	int status; /* of the first error that was reported */
+
+	OutputStyle style;
+	Output *output; /* made at the first use */
+
+	const char *encoding;
+	bool has_aside;
+	const char *rejects_path;
+	int rejects_fd; /* -1 until the first reject */
+	size_t seen, rejected, rejected_aside;
+	char *last_hint;
+
+	bool wants_progress, shows_progress;
+	size_t progress;
+	int64_t progress_due;
+};
+
+/* Exits after printing help, the version or a usage error. */
+void cli_parse(Cli *cli, const Command *command, const char *name, int argc, char **argv);
+/* Finds the verb and takes it out of the arguments, or exits likewise. */
+const Command *cli_parse_verb(const char *program, const char *doc, const Command *const *verbs,
+			      int *argc, char **argv);
+
+/* Sums up the rejects, and closes their file. */
+void cli_finish_input(Cli *cli);

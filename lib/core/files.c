@@ -1,0 +1,129 @@
+#include "gaoku/files.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+struct Draft {
+	char *path;
+	char *temporary; /* NULL once committed */
+	FILE *file;
+};
+
+bool file_write_all(int fd, const char *name, const void *bytes, size_t size, GError **error)
+{
+	for (const char *p = bytes; size > 0;) {
+		ssize_t written = TEMP_FAILURE_RETRY(write(fd, p, size));
+
+		if (written < 0)
+			return fail_errno(error, EX_IOERR, "could not write to %s", name);
+		p += written;
+		size -= written;
+	}
+	return true;
+}
+
+bool file_make_folder(const char *path, GError **error)
+{
+	return g_mkdir_with_parents(path, 0777) == 0 ||
+	       fail_errno(error, EX_CANTCREAT, "could not create the folder \"%s\"", path);
+}
+
+static bool spool_failed(GError **error)
+{
+	error_set_errno(error, EX_IOERR, "could not use a temporary file in \"%s\"",
+			g_get_tmp_dir());
+	return fail_hint(error, "TMPDIR names another folder");
+}
+
+FILE *spool_new(GError **error)
+{
+	g_autofree char *path = g_build_filename(g_get_tmp_dir(), "gaoku.XXXXXX", NULL);
+	int fd = g_mkstemp_full(path, O_RDWR | O_CLOEXEC, 0600);
+	FILE *spool = fd >= 0 && unlink(path) == 0 ? fdopen(fd, "w+") : NULL;
+
+	if (!spool)
+		spool_failed(error);
+	return spool;
+}
+
+bool spool_write(FILE *spool, const void *bytes, size_t size, GError **error)
+{
+	return fwrite(bytes, 1, size, spool) == size || spool_failed(error);
+}
+
+bool spool_rewind(FILE *spool, GError **error)
+{
+	return (fflush(spool) == 0 && fseek(spool, 0, SEEK_SET) == 0) || spool_failed(error);
+}
+
+bool spool_each_line(FILE *spool, bool (*take)(char *line, size_t size, void *data, GError **error),
+		     void *data, GError **error)
+{
+	g_autofree char *line = NULL;
+	size_t capacity = 0;
+	ssize_t size;
+
+	if (!spool_rewind(spool, error))
+		return false;
+	while ((size = getline(&line, &capacity, spool)) > 0) {
+		line[size - 1] = '\0';
+		if (!take(line, size - 1, data, error))
+			return false;
+	}
+	return feof(spool) || spool_failed(error);
+}
+
+Draft *draft_new(const char *path, GError **error)
+{
+	g_autofree char *temporary = g_strconcat(path, ".XXXXXX", NULL);
+	int fd = g_mkstemp_full(temporary, O_WRONLY | O_CLOEXEC, 0666);
+	FILE *file = fd < 0 ? NULL : fdopen(fd, "w");
+
+	if (!file) {
+		error_set_errno(error, EX_CANTCREAT, "could not create \"%s\"", path);
+		return NULL;
+	}
+
+	Draft *draft = g_new(Draft, 1);
+
+	*draft = (Draft){ g_strdup(path), g_steal_pointer(&temporary), file };
+	return draft;
+}
+
+static bool draft_failed(const Draft *draft, GError **error)
+{
+	return fail_errno(error, EX_IOERR, "could not write to \"%s\"", draft->path);
+}
+
+bool draft_write(Draft *draft, const void *bytes, size_t size, GError **error)
+{
+	return fwrite(bytes, 1, size, draft->file) == size || draft_failed(draft, error);
+}
+
+bool draft_sync(Draft *draft, GError **error)
+{
+	return (fflush(draft->file) == 0 && fsync(fileno(draft->file)) == 0) ||
+	       draft_failed(draft, error);
+}
+
+bool draft_commit(Draft *draft, GError **error)
+{
+	if (!draft_sync(draft, error))
+		return false;
+	if (rename(draft->temporary, draft->path) != 0)
+		return draft_failed(draft, error);
+	g_clear_pointer(&draft->temporary, g_free);
+	return true;
+}
+
+void draft_free(Draft *draft)
+{
+	fclose(draft->file);
+	if (draft->temporary)
+		unlink(draft->temporary);
+	g_free(draft->temporary);
+	g_free(draft->path);
+	g_free(draft);
+}

@@ -1,0 +1,175 @@
+/* Checks JSON's syntax (RFC 8259) and finds where values end, building nothing. */
+#include "json_plain.h"
+
+typedef struct {
+	const char *p, *end;
+	GError **error;
+} Scanner;
+
+const char *json_skip_space(const char *p, const char *end)
+{
+	while (p < end && (*p == ' ' || *p == '\n' || *p == '\t' || *p == '\r'))
+		p++;
+	return p;
+}
+
+static bool expected(Scanner *s, const char *what)
+{
+	if (s->p == s->end)
+		return fail(s->error, EX_DATAERR, "the text ends where %s should be", what);
+	return fail(s->error, EX_DATAERR, "expected %s", what);
+}
+
+static bool accept(Scanner *s, char c)
+{
+	if (s->p == s->end || *s->p != c)
+		return false;
+	s->p++;
+	return true;
+}
+
+static bool accept_token(Scanner *s, char c)
+{
+	s->p = json_skip_space(s->p, s->end);
+	return accept(s, c);
+}
+
+static bool scan_escape(Scanner *s)
+{
+	if (accept(s, 'u')) {
+		for (int i = 0; i < 4; i++, s->p++)
+			if (s->p == s->end || !g_ascii_isxdigit(*s->p))
+				return expected(s, "four hex digits after \\u");
+		return true;
+	}
+	if (s->p == s->end || !*s->p || !strchr("\"\\/bfnrt", *s->p))
+		return expected(s, "an escape such as \\n or \\\\ after the backslash");
+	s->p++;
+	return true;
+}
+
+/* From after the opening quote. */
+static bool scan_string(Scanner *s)
+{
+	for (;;) {
+		s->p = json_skip_plain(s->p, s->end);
+		if (accept(s, '"'))
+			return true;
+		if (s->p == s->end)
+			return expected(s, "a closing quote");
+		if (!accept(s, '\\'))
+			return fail(s->error, EX_DATAERR,
+				    "a string holds a raw tab, line break or control character");
+		if (!scan_escape(s))
+			return false;
+	}
+}
+
+static bool scan_digits(Scanner *s)
+{
+	const char *start = s->p;
+
+	while (s->p < s->end && g_ascii_isdigit(*s->p))
+		s->p++;
+	return s->p > start || expected(s, "a digit");
+}
+
+static bool scan_number(Scanner *s)
+{
+	accept(s, '-');
+	if (!accept(s, '0') && !scan_digits(s))
+		return false;
+	if (accept(s, '.') && !scan_digits(s))
+		return false;
+	if (!accept(s, 'e') && !accept(s, 'E'))
+		return true;
+	if (!accept(s, '+'))
+		accept(s, '-');
+	return scan_digits(s);
+}
+
+static bool accept_word(Scanner *s, const char *word)
+{
+	size_t size = strlen(word);
+
+	if ((size_t)(s->end - s->p) < size || memcmp(s->p, word, size) != 0)
+		return false;
+	s->p += size;
+	return true;
+}
+
+static bool scan_value(Scanner *s, size_t depth);
+
+static bool scan_key(Scanner *s)
+{
+	if (!accept_token(s, '"'))
+		return expected(s, "a name in double quotes");
+	return scan_string(s) && (accept_token(s, ':') || expected(s, "a colon"));
+}
+
+/* From after the opening bracket. */
+static bool scan_items(Scanner *s, char close, size_t depth)
+{
+	if (depth == 0) {
+		error_set(s->error, EX_DATAERR, "values are nested too deeply");
+		return fail_hint(s->error, "GAOKU_MAX_DEPTH raises the limit");
+	}
+	if (accept_token(s, close))
+		return true;
+	do {
+		if ((close == '}' && !scan_key(s)) || !scan_value(s, depth - 1))
+			return false;
+	} while (accept_token(s, ','));
+	return accept(s, close) || expected(s, close == '}' ? "a comma or }" : "a comma or ]");
+}
+
+static bool scan_value(Scanner *s, size_t depth)
+{
+	if (accept_token(s, '"'))
+		return scan_string(s);
+	if (accept(s, '{'))
+		return scan_items(s, '}', depth);
+	if (accept(s, '['))
+		return scan_items(s, ']', depth);
+	if (s->p < s->end && (*s->p == '-' || g_ascii_isdigit(*s->p)))
+		return scan_number(s);
+	return accept_word(s, "true") || accept_word(s, "false") || accept_word(s, "null") ||
+	       expected(s, "a value");
+}
+
+bool json_scan(const char **cursor, const char *end, size_t depth, Json *value, GError **error)
+{
+	const char *start = json_skip_space(*cursor, end);
+	Scanner s = { start, end, error };
+	bool ok = scan_value(&s, depth);
+
+	*cursor = s.p;
+	*value = (Json){ start, s.p - start };
+	return ok;
+}
+
+JsonIter json_iter(Json container)
+{
+	JsonType type = json_type(container);
+
+	if (type != JSON_ARRAY && type != JSON_OBJECT)
+		return (JsonIter){ 0 };
+	return (JsonIter){ .cursor = container.bytes + 1,
+			   .end = container.bytes + container.size - 1,
+			   .object = type == JSON_OBJECT };
+}
+
+/* Takes a value, and the comma or colon after it. */
+static bool take_item(JsonIter *it, Json *item)
+{
+	if (it->cursor == it->end || !json_scan(&it->cursor, it->end, SIZE_MAX, item, NULL))
+		return false;
+	it->cursor = json_skip_space(it->cursor, it->end);
+	it->cursor += it->cursor < it->end;
+	return true;
+}
+
+bool json_next(JsonIter *it)
+{
+	return (!it->object || take_item(it, &it->key)) && take_item(it, &it->value);
+}

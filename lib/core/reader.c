@@ -1,0 +1,138 @@
+#include "gaoku/reader.h"
+#include "gaoku/text.h"
+
+static bool hand_reject(Sink *sink, const Reject *reject, GError **error)
+{
+	if (!sink->reject)
+		return fail(error, EX_DATAERR, "%s:%zu: %s", reject->origin.file,
+			    reject->origin.line, reject->cause->message);
+	sink->stopped = !sink->reject(reject, sink->reject_data, error);
+	return !sink->stopped;
+}
+
+bool sink_reject(Sink *sink, const Reject *reject, GError **error)
+{
+	sink->seen++;
+	return hand_reject(sink, reject, error);
+}
+
+/* After a callback failed: rejects the input if it is to blame, else stops. */
+static bool refused(Sink *sink, Reject reject, GError **cause, GError **error)
+{
+	reject.cause = *cause;
+	if (error_is(*cause, EX_DATAERR))
+		return hand_reject(sink, &reject, error);
+	sink->stopped = true;
+	return fail_with(error, cause);
+}
+
+bool sink_take(Sink *sink, Record *record, GError **error)
+{
+	g_autoptr(GError) cause = NULL;
+
+	sink->seen++;
+	return sink->take(record, sink->data, &cause) ||
+	       refused(sink, (Reject){ .origin = record_origin(record), .record = record }, &cause,
+		       error);
+}
+
+bool sink_take_json(Sink *sink, Origin origin, const char *bytes, size_t size, GError **error)
+{
+	g_autoptr(GError) cause = NULL;
+	g_autoptr(Record) record = record_parse(bytes, size, &cause);
+
+	if (!record)
+		return sink_reject(sink, &(Reject){ origin, NULL, bytes, size, cause }, error);
+
+	g_autofree char *raw = json_text(json_member(record_get(record, "_reject"), "raw"));
+
+	if (raw && record_field_count(record) == 1)
+		return sink_take_json(sink, origin, raw, strlen(raw), error);
+	record_remove(record, "_reject");
+	record_set_origin(record, origin);
+	return sink_take(sink, record, error);
+}
+
+/* Takes the next line that is not too long, rejecting those that are. */
+static bool next_line(Source *source, Sink *sink, char **line, size_t *size, GError **error)
+{
+	for (;;) {
+		g_autoptr(GError) cause = NULL;
+
+		if (source_line(source, line, size, &cause))
+			return true;
+
+		Reject reject = { .origin = source_origin(source), .cause = cause };
+
+		if (!error_is(cause, EX_DATAERR) || reject.origin.line == 0)
+			return fail_with(error, &cause);
+		if (!sink_reject(sink, &reject, error))
+			return false;
+	}
+}
+
+bool read_ndjson(Source *source, Sink *sink, G_GNUC_UNUSED void *settings, GError **error)
+{
+	char *line;
+	size_t size;
+
+	while (next_line(source, sink, &line, &size, error)) {
+		if (!line)
+			return true;
+
+		/* Files joined with cat have a BOM wherever one began. */
+		const char *end = line + size;
+		const char *start =
+			json_skip_space(line + 3 * g_str_has_prefix(line, "\ufeff"), end);
+
+		if (start < end &&
+		    !sink_take_json(sink, source_origin(source), start, end - start, error))
+			return false;
+	}
+	return false;
+}
+
+bool read_lines(Source *source, Sink *sink, void *lines, GError **error)
+{
+	const Lines *taker = lines;
+	char *line;
+	size_t size;
+
+	while (next_line(source, sink, &line, &size, error)) {
+		g_autoptr(GError) cause = NULL;
+		Origin origin = source_origin(source);
+
+		if (!line)
+			return true;
+		sink->seen++;
+		if (text_check(line, size, &cause) &&
+		    taker->take(line, size, origin, taker->data, &cause))
+			continue;
+		if (!refused(sink, (Reject){ origin, NULL, line, size, NULL }, &cause, error))
+			return false;
+	}
+	return false;
+}
+
+void reject_append(GString *out, const Reject *reject, const char *program)
+{
+	const char *message = reject->cause->message;
+	g_autoptr(Record) line = record_copy(reject->record);
+	g_autoptr(Record) note = record_new();
+	GString *json = g_string_new(NULL);
+
+	record_set_text(note, "program", program);
+	record_set_text(note, "file", reject->origin.file);
+	record_set_int(note, "line", reject->origin.line);
+	record_take_text(note, "cause", g_utf8_make_valid(message, strcspn(message, "\n")));
+	if (!reject->record && reject->bytes && text_check(reject->bytes, reject->size, NULL)) {
+		record_take_text(note, "raw", g_strndup(reject->bytes, reject->size));
+	} else if (!reject->record && reject->bytes) {
+		record_take_text(note, "base64",
+				 g_base64_encode((const guchar *)reject->bytes, reject->size));
+	}
+	record_append(json, note);
+	record_take_bytes(line, "_reject", json);
+	record_append(out, line);
+	g_string_append_c(out, '\n');
+}

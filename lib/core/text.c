@@ -1,0 +1,121 @@
+#include "gaoku/text.h"
+
+bool text_check(const char *text, size_t size, GError **error)
+{
+	const char *fault;
+
+	if (g_utf8_validate_len(text, size, &fault))
+		return true;
+	if (!*fault) {
+		error_set(error, EX_DATAERR, "holds a NUL byte, so it is not UTF-8 text");
+		return fail_hint(error, "for a file saved as \"Unicode\", add --encoding utf-16le");
+	}
+	error_set(error, EX_DATAERR, "not valid UTF-8");
+	return fail_hint(error, "for a file saved on Chinese Windows, add --encoding gb18030");
+}
+
+void text_append_folded(GString *out, const char *text, size_t size)
+{
+	const char *end = text + size, *same = text;
+
+	while (text < end) {
+		const char *at = text;
+		gunichar c = text_next(&text), folded = fold_char(c);
+
+		if (folded == c)
+			continue;
+		g_string_append_len(out, same, at - same);
+		g_string_append_unichar(out, folded);
+		same = text;
+	}
+	g_string_append_len(out, same, end - same);
+}
+
+char *text_fold(const char *text)
+{
+	size_t size = strlen(text);
+	GString *out = g_string_sized_new(size);
+
+	text_append_folded(out, text, size);
+	return g_string_free(out, false);
+}
+
+static bool is_padding(gunichar c)
+{
+	return char_is_space(c) || c == 0xfeff || c == 0x200b;
+}
+
+void text_trim(const char **text, size_t *size)
+{
+	const char *start = *text, *end = start + *size;
+
+	while (start < end && is_padding(g_utf8_get_char(start)))
+		start = g_utf8_next_char(start);
+	while (start < end && is_padding(g_utf8_get_char(g_utf8_prev_char(end))))
+		end = g_utf8_prev_char(end);
+	*text = start;
+	*size = end - start;
+}
+
+char *text_trimmed(const char *text)
+{
+	size_t size = strlen(text);
+
+	text_trim(&text, &size);
+	return g_strndup(text, size);
+}
+
+bool text_has_han(const char *text, size_t size)
+{
+	for (const char *end = text + size; text < end;)
+		if (char_is_han(text_next(&text)))
+			return true;
+	return false;
+}
+
+size_t text_length(const char *text, size_t size)
+{
+	size_t length = 0;
+
+	for (size_t i = 0; i < size; i++)
+		length += (text[i] & 0xc0) != 0x80;
+	return length;
+}
+
+static uint64_t mix(uint64_t hash, uint64_t word)
+{
+	hash = (hash ^ word) * 0x9e3779b97f4a7c15;
+	hash = (hash ^ hash >> 32) * 0xd6e8feb86659fd93;
+	return hash ^ hash >> 29;
+}
+
+/* Stamps of stored articles hold this hash: changing it would void them. */
+uint64_t text_hash(const char *text, size_t size, uint64_t seed)
+{
+	uint64_t hash = mix(seed, size), word;
+
+	for (; size >= 8; text += 8, size -= 8) {
+		memcpy(&word, text, 8);
+		hash = mix(hash, GUINT64_FROM_LE(word));
+	}
+	for (word = 0; size > 0; size--)
+		word = word << 8 | (unsigned char)text[size - 1];
+	return mix(hash, word);
+}
+
+int text_choice(const char *const *names, const char *name)
+{
+	for (int i = 0; names[i]; i++)
+		if (g_ascii_strcasecmp(names[i], name) == 0)
+			return i;
+	return -1;
+}
+
+bool text_choose(const char *const *names, const char *name, int *index, GError **error)
+{
+	*index = text_choice(names, name);
+	if (*index >= 0)
+		return true;
+	g_autofree char *list = g_strjoinv(", ", (char **)names);
+	return fail(error, EX_DATAERR, "\"%s\" is not one of %s", name, list);
+}

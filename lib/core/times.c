@@ -1,0 +1,194 @@
+/* The zone, the clock, periods and windows. time_parse.c reads times. */
+#include "gaoku/times.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+const char *const period_names[] = { "day", "week", "month", "year", NULL };
+
+static GTimeZone *configured_zone;
+static Time configured_now = TIME_NONE;
+
+GTimeZone *time_zone_find(const char *name, GError **error)
+{
+	/* GLib would read "UTC+8" as POSIX does: eight hours west. Nobody means that. */
+	bool prefixed = (g_str_has_prefix(name, "UTC") || g_str_has_prefix(name, "GMT")) && name[3];
+	GTimeZone *zone = prefixed ? NULL : g_time_zone_new_identifier(name);
+
+	if (!zone) {
+		error_set(error, EX_CONFIG, "unknown time zone \"%s\"", name);
+		error_hint(error, "give a name from tzdata, such as Asia/Shanghai, or +08:00");
+	}
+	return zone;
+}
+
+bool time_configure(const char *zone, const char *now, GError **error)
+{
+	bool has_clock;
+
+	g_clear_pointer(&configured_zone, g_time_zone_unref);
+	configured_zone = time_zone_find(zone ?: "Asia/Shanghai", error);
+	configured_now = TIME_NONE;
+	if (!configured_zone || !now)
+		return configured_zone;
+	if (!time_parse_in(now, configured_zone, DATE_ORDER_UNKNOWN, &configured_now, &has_clock,
+			   error))
+		return fail_prefix(error, "GAOKU_NOW: ");
+	if (!has_clock)
+		configured_now = time_period_start(configured_now, PERIOD_DAY, 1);
+	return true;
+}
+
+GTimeZone *time_zone(void)
+{
+	return configured_zone;
+}
+
+Time time_clock(void)
+{
+	return g_get_real_time() / 1000;
+}
+
+Time time_now(void)
+{
+	return configured_now == TIME_NONE ? time_clock() : configured_now;
+}
+
+bool time_parse(const char *text, Time *time, GError **error)
+{
+	return time_parse_in(text, configured_zone, DATE_ORDER_UNKNOWN, time, NULL, error);
+}
+
+bool time_parse_span(const char *text, Time *span, GError **error)
+{
+	static const char units[] = "smhdw";
+	static const Time lengths[] = { TIME_SECOND, TIME_MINUTE, TIME_HOUR, TIME_DAY,
+					7 * TIME_DAY };
+	size_t digits = strspn(text, "0123456789");
+	const char *unit = text[digits] ? strchr(units, text[digits]) : NULL;
+
+	if (!digits || digits > 5 || !unit || text[digits + 1])
+		return fail(error, EX_DATAERR,
+			    "\"%s\" is not a span such as 90s, 15m, 12h, 3d or 2w", text);
+	*span = strtol(text, NULL, 10) * lengths[unit - units];
+	return true;
+}
+
+static bool parse_window_end(const char *text, bool is_until, Time *end, GError **error)
+{
+	g_autofree char *first_day = NULL;
+	Period period = PERIOD_DAY;
+	bool has_clock;
+
+	if (time_parse_span(text, end, NULL)) {
+		*end = time_now() - *end;
+		return true;
+	}
+	if (g_regex_match_simple("^\\d{4}([-/]\\d\\d?)?$", text, 0, 0)) {
+		period = text[4] ? PERIOD_MONTH : PERIOD_YEAR;
+		first_day = g_strdup_printf("%.4s-%s-01", text, text[4] ? text + 5 : "01");
+	}
+	if (!time_parse_in(first_day ?: text, configured_zone, DATE_ORDER_UNKNOWN, end, &has_clock,
+			   error))
+		return fail_hint(error, "give a date such as 2024-03-01, or a span such as 3d");
+	if (is_until)
+		*end = has_clock ? *end + 1 : time_period_start(*end, period, 1);
+	return true;
+}
+
+bool time_parse_since(const char *text, Time *since, GError **error)
+{
+	return parse_window_end(text, false, since, error);
+}
+
+bool time_parse_until(const char *text, Time *until, GError **error)
+{
+	return parse_window_end(text, true, until, error);
+}
+
+/* The local calendar fields of a time; tm_gmtoff is in whole minutes, as ISO 8601 needs. */
+static struct tm local_fields(Time time)
+{
+	time_t seconds = time / TIME_SECOND - (time % TIME_SECOND < 0);
+	int interval = g_time_zone_find_interval(configured_zone, G_TIME_TYPE_UNIVERSAL, seconds);
+	long offset = g_time_zone_get_offset(configured_zone, interval) / 60 * 60;
+	struct tm fields;
+
+	seconds += offset;
+	gmtime_r(&seconds, &fields);
+	fields.tm_gmtoff = offset;
+	return fields;
+}
+
+TimeText time_format(Time time)
+{
+	struct tm t = local_fields(time);
+	int milliseconds = (time % TIME_SECOND + TIME_SECOND) % TIME_SECOND;
+	int minutes = labs(t.tm_gmtoff) / 60;
+	char fraction[8] = "";
+	TimeText out;
+
+	if (milliseconds)
+		g_snprintf(fraction, sizeof(fraction), ".%03d", milliseconds);
+	g_snprintf(out.text, sizeof(out.text), "%04d-%02d-%02dT%02d:%02d:%02d%s%c%02d:%02d",
+		   t.tm_year + 1900, t.tm_mon + 1, t.tm_mday, t.tm_hour, t.tm_min, t.tm_sec,
+		   fraction, t.tm_gmtoff < 0 ? '-' : '+', minutes / 60, minutes % 60);
+	return out;
+}
+
+TimeText time_format_period(Time time, Period period)
+{
+	TimeText out =
+		time_format(period == PERIOD_WEEK ? time_period_start(time, period, 0) : time);
+
+	out.text[period == PERIOD_YEAR ? 4 : period == PERIOD_MONTH ? 7 : 10] = '\0';
+	return out;
+}
+
+Time time_period_start(Time time, Period period, int offset)
+{
+	struct tm t = local_fields(time);
+	struct tm start = { .tm_year = t.tm_year, .tm_mon = t.tm_mon, .tm_mday = t.tm_mday };
+
+	if (period == PERIOD_DAY)
+		start.tm_mday += offset;
+	else if (period == PERIOD_WEEK)
+		start.tm_mday += 7 * offset - (t.tm_wday + 6) % 7;
+	else if (period == PERIOD_MONTH)
+		start = (struct tm){ .tm_year = t.tm_year,
+				     .tm_mon = t.tm_mon + offset,
+				     .tm_mday = 1 };
+	else
+		start = (struct tm){ .tm_year = t.tm_year + offset, .tm_mday = 1 };
+
+	gint64 local = timegm(&start);
+	int interval = g_time_zone_adjust_time(configured_zone, G_TIME_TYPE_DAYLIGHT, &local);
+
+	return (local - g_time_zone_get_offset(configured_zone, interval) / 60 * 60) * TIME_SECOND;
+}
+
+Time record_time(const Record *record, const char *name)
+{
+	const char *text = record_text(record, name);
+	Time time;
+
+	return text && time_parse(text, &time, NULL) ? time : TIME_NONE;
+}
+
+void record_set_time(Record *record, const char *name, Time time)
+{
+	record_set_text(record, name, time_format(time).text);
+}
+
+bool record_normalise_time(Record *record, const char *name, GError **error)
+{
+	const char *text = record_text(record, name);
+	Time time;
+
+	if (!text)
+		return record_check_text(record, name, error);
+	if (!time_parse(text, &time, error))
+		return fail_prefix(error, "could not read field \"%s\": ", name);
+	record_set_time(record, name, time);
+	return true;
+}

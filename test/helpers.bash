@@ -1,0 +1,100 @@
+# What every test file loads: a scratch home, the programs on the PATH, and shared checks.
+# shellcheck disable=SC2154 # bats's run sets status, output and stderr
+
+bats_require_minimum_version 1.8.0
+
+ROOT=$(realpath "$BATS_TEST_DIRNAME/..")
+: "${GAOKU_BUILD:=$ROOT/build}"
+
+# A test file with a setup() of its own calls this first.
+scratch_home() {
+	unset "${!GAOKU_STORE@}" "${!GAOKU_MAX@}" GAOKU_TZ GAOKU_NOW GAOKU_GLOSSARY GAOKU_REDIS
+	export GAOKU_HOME=$BATS_TEST_TMPDIR/home GAOKU_BIN=$GAOKU_BUILD/bin
+	export PATH=$GAOKU_BIN:$PATH LC_ALL=C.UTF-8 G_SLICE=always-malloc
+	cd "$BATS_TEST_TMPDIR" || return
+	set -o pipefail
+}
+
+setup() {
+	scratch_home
+}
+
+# same ACTUAL EXPECTED
+same() {
+	[[ $1 == "$2" ]] || {
+		printf 'expected: %s\n     got: %s\n' "$2" "$1" >&2
+		return 1
+	}
+}
+
+# has TEXT PART
+has() {
+	[[ $1 == *"$2"* ]] || {
+		printf 'expected to find: %s\n              in: %s\n' "$2" "$1" >&2
+		return 1
+	}
+}
+
+# lacks TEXT PART
+lacks() {
+	[[ $1 != *"$2"* ]] || {
+		printf 'did not expect: %s\n            in: %s\n' "$2" "$1" >&2
+		return 1
+	}
+}
+
+# ... | gives FILTER EXPECTED: what jq makes of the records, joined by spaces.
+gives() {
+	local values
+
+	values=$(jq -cr "$1" | paste -sd ' ')
+	same "$values" "$2"
+}
+
+# fails STATUS PART COMMAND...: the command exits so, and says PART on stderr.
+fails() {
+	local expected=$1 part=$2
+
+	shift 2
+	run --separate-stderr "$@"
+	has "$stderr" "$part"
+	same "$status" "$expected"
+}
+
+# on_terminal COMMAND: what a shell command shows on a terminal, without carriage returns.
+on_terminal() {
+	TERM=xterm script --quiet --return --command "$1" /dev/null </dev/null | tr -d '\r'
+}
+
+# behaves_as_program PROGRAM [VERB]: help, version and an unknown option.
+behaves_as_program() {
+	run -0 "$@" --help
+	has "$output" "Usage: $*"
+	run -0 "$@" --version
+	has "$output" gaoku
+	fails 64 no-such-option "$@" --no-such-option
+}
+
+# behaves_as_reader RECORD COMMAND...: empty input, a malformed line, rejects, a missing file.
+behaves_as_reader() {
+	local record=$1
+
+	shift
+	run -0 "$@" </dev/null
+	printf '%s\n' "$record" '{"title": oops}' >mixed.ndjson
+	fails 65 'mixed.ndjson:2: ' "$@" mixed.ndjson
+	fails 0 'rejected 1 record' "$@" --rejects rejects.ndjson mixed.ndjson
+	gives '._reject.line' 2 <rejects.ndjson
+	fails 66 'absent.ndjson' "$@" absent.ndjson
+}
+
+# behaves_as_writer COMMAND...: a full disk and a closed pipe. The command must print something.
+behaves_as_writer() {
+	fails 74 'No space left' bash -c '"$@" >/dev/full' - "$@"
+	run -0 python3 -c '
+import os, subprocess, sys
+reader, writer = os.pipe()
+os.close(reader)
+print(subprocess.run(sys.argv[1:], stdout=writer).returncode)' "$@"
+	same "$output" -13
+}
