@@ -86,7 +86,7 @@ $(BUILD)/tools/%: $(BUILD)/obj/tools/%.o $(library)
 $(share)/%.img: $(BUILD)/tools/image-% $(wildcard share/words/*)
 	@mkdir -p $(@D)
 	@echo "  MAKE  $@"
-	@$< $(JIEBA) share/words $@
+	@env -i GAOKU_HOME=$(@D) $< $(JIEBA) share/words $@
 
 demo:
 	@scripts/packages.sh build

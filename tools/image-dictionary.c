@@ -1,0 +1,140 @@
+/* image-dictionary JIEBA LISTS OUT: compiles jieba's dictionary and its model of unknown words. */
+#include "../lib/nlp/dictionary_image.h"
+#include "gaoku/cli.h"
+#include "gaoku/jieba.h"
+
+#include <math.h>
+
+static const char states[] = "BMES";
+
+typedef struct {
+	Tag tags[TAGS];
+	GHashTable *words, *others;
+} Tables;
+
+static uint32_t tag_index(Tables *tables, Tag tag)
+{
+	uint32_t index = 0;
+
+	while (*tables->tags[index].name && strcmp(tables->tags[index].name, tag.name) != 0)
+		index++;
+	g_assert(index < TAGS - 1);
+	tables->tags[index] = tag;
+	return index;
+}
+
+static uint16_t cost_of(double log_probability)
+{
+	return lround(MIN(-log_probability * NAT, HMM_NEVER));
+}
+
+/* In the order of the words, so that the image is the same on every build. */
+static void sort_words(Tables *tables, GHashTable *entries)
+{
+	g_autoptr(GList) words = g_list_sort(g_hash_table_get_keys(entries), (GCompareFunc)strcmp);
+
+	for (const GList *word = words; word; word = word->next) {
+		const JiebaEntry *entry = g_hash_table_lookup(entries, word->data);
+		uint32_t value = word_value(tag_index(tables, entry->tag),
+					    cost_of(log(entry->frequency / CORPUS_WORDS)));
+
+		g_hash_table_insert(entry->use == JIEBA_WORD ? tables->words : tables->others,
+				    word->data, GUINT_TO_POINTER(value));
+	}
+}
+
+typedef void (*CostFn)(int state, gunichar key, uint16_t cost, void *data);
+
+/* Reads a Python dict of log probabilities, 'key': -1.5, which may lie in one dict per state. */
+static bool read_costs(const char *jieba, const char *name, CostFn take, void *data, GError **error)
+{
+	g_autofree char *path = g_build_filename(jieba, "finalseg", name, NULL);
+	g_autofree char *text = NULL;
+	int state = 0;
+
+	if (!g_file_get_contents(path, &text, NULL, error))
+		return false;
+	for (const char *end = text; (end = strstr(end, "': ")); end++) {
+		bool escaped = end[-2] != '\'';
+		gunichar key = escaped ? g_ascii_strtoull(end - 4, NULL, 16) : (gunichar)end[-1];
+
+		if (end[3] == '{')
+			state = strchr(states, (int)key) - states;
+		else
+			take(state, key, cost_of(g_ascii_strtod(end + 3, NULL)), data);
+	}
+	return true;
+}
+
+static void take_transition(int from, gunichar to, uint16_t cost, void *costs)
+{
+	((HmmCosts *)costs)[from].cost[strchr(states, (int)to) - states] = cost;
+}
+
+typedef struct {
+	Trie words;
+	HmmCosts *costs;
+} Emissions;
+
+static void take_emission(int state, gunichar c, uint16_t cost, void *data)
+{
+	Emissions *emissions = data;
+	uint32_t label = trie_label(&emissions->words, fold_char(c));
+
+	if (label)
+		emissions->costs[label].cost[state] =
+			MIN(emissions->costs[label].cost[state], cost);
+}
+
+static void fill_costs(HmmCosts *costs, size_t count, uint16_t cost)
+{
+	for (size_t i = 0; i < count; i++)
+		costs[i] = (HmmCosts){ { cost, cost, cost, cost } };
+}
+
+static bool compile(Cli *cli, GError **error)
+{
+	static Tables tables = { .tags = { FIRST_TAGS } };
+	static Section sections[DICTIONARY_SECTIONS];
+	static CharInfo chars[BMP];
+	static HmmCosts emission_costs[BMP];
+	static Hmm hmm;
+	const char *jieba = cli_args(cli)[0];
+	g_autoptr(GHashTable) entries = jieba_read(jieba, error);
+	Emissions emissions = { .costs = emission_costs };
+	size_t labels = 0;
+
+	if (!entries)
+		return false;
+	tables.words = g_hash_table_new(g_str_hash, g_str_equal);
+	tables.others = g_hash_table_new(g_str_hash, g_str_equal);
+	sort_words(&tables, entries);
+	if (!trie_compile(tables.words, sections + SECTION_WORDS, error) ||
+	    !trie_compile(tables.others, sections + SECTION_OTHERS, error) ||
+	    !trie_attach(&emissions.words, sections + SECTION_WORDS, error))
+		return false;
+	for (gunichar c = 0; c < BMP; c++) {
+		chars[c] = char_info(&emissions.words, c);
+		labels = MAX(labels, chars[c].label + 1u);
+	}
+	fill_costs(hmm.from, HMM_STATES, HMM_NEVER);
+	fill_costs(emission_costs, labels, 25 * NAT);
+	if (!read_costs(jieba, "prob_start.py", take_transition, &hmm.start, error) ||
+	    !read_costs(jieba, "prob_trans.py", take_transition, hmm.from, error) ||
+	    !read_costs(jieba, "prob_emit.py", take_emission, &emissions, error))
+		return false;
+	sections[SECTION_CHARS] = (Section){ chars, sizeof(chars) };
+	sections[SECTION_TAGS] = (Section){ tables.tags, sizeof(tables.tags) };
+	sections[SECTION_HMM] = (Section){ &hmm, sizeof(hmm) };
+	sections[SECTION_EMISSIONS] = (Section){ emission_costs, labels * sizeof(HmmCosts) };
+
+	g_autoptr(GBytes) image = image_pack(DICTIONARY_KIND, sections, DICTIONARY_SECTIONS);
+
+	return image_write(image, cli_args(cli)[2], error);
+}
+
+int main(int argc, char **argv)
+{
+	return cli_main(&(Command){ "image-dictionary", "JIEBA LISTS OUT", .run = compile }, argc,
+			argv);
+}
