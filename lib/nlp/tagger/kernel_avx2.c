@@ -1,0 +1,54 @@
+/* The kernel for AVX2. Its sums of two products would saturate, were it not for PAIR_LIMIT. */
+#include "kernel.h"
+
+#ifdef __x86_64__
+#include <immintrin.h>
+
+#define TARGET __attribute__((target("avx2")))
+
+enum { LANES = 8, TILE_ROWS = 4, TILE_VECTORS = 2 };
+
+typedef float Floats __attribute__((vector_size(4 * LANES), may_alias));
+typedef int32_t Ints __attribute__((vector_size(4 * LANES), may_alias));
+
+TARGET static inline Floats smaller(Floats a, Floats b)
+{
+	return _mm256_min_ps(a, b);
+}
+
+TARGET static inline Floats larger(Floats a, Floats b)
+{
+	return _mm256_max_ps(a, b);
+}
+
+TARGET static inline Ints widen(const int8_t *bytes)
+{
+	return (Ints)_mm256_cvtepi8_epi32(_mm_loadl_epi64((const __m128i *)bytes));
+}
+
+TARGET static inline void narrow(uint8_t *bytes, Ints lanes)
+{
+	__m256i low = (__m256i)(lanes & 0xff);
+	__m128i shorts =
+		_mm_packus_epi32(_mm256_castsi256_si128(low), _mm256_extracti128_si256(low, 1));
+
+	_mm_storel_epi64((__m128i *)bytes, _mm_packus_epi16(shorts, shorts));
+}
+
+TARGET static inline Ints dot(Ints sums, int32_t units, Ints weights)
+{
+	__m256i pairs = _mm256_maddubs_epi16(_mm256_set1_epi32(units), (__m256i)weights);
+
+	return (Ints)_mm256_add_epi32((__m256i)sums,
+				      _mm256_madd_epi16(pairs, _mm256_set1_epi16(1)));
+}
+
+#include "kernel_body.h"
+
+static bool is_supported(void)
+{
+	return __builtin_cpu_supports("avx2");
+}
+
+const Kernel kernel_avx2 = { "avx2", is_supported, embed, multiply, reset, update, advance };
+#endif

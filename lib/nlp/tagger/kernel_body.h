@@ -1,0 +1,182 @@
+/*
+ * The functions of a Kernel, written once over vectors of any width.
+ *
+ * A kernel's file defines these, and then includes this one:
+ *
+ *   TARGET              the attribute that allows its instructions
+ *   Floats, Ints        vectors of LANES numbers
+ *   TILE_ROWS           how many rows, and
+ *   TILE_VECTORS        how many vectors of sums for each, fit in the registers
+ *   smaller, larger     of two vectors, lane by lane
+ *   widen               LANES signed bytes to Ints
+ *   narrow              stores the low byte of each lane, whose next byte is zero
+ *   dot                 adds to each lane its four weights times a quad of units
+ *
+ * Floats meet only + - * / and comparisons, which round alike everywhere, in an order that does
+ * not depend on LANES. Nothing calls libm, and the Makefile forbids fusing.
+ */
+
+#define INLINE TARGET static inline __attribute__((always_inline))
+#define UNROLLED _Pragma("GCC unroll 16")
+
+INLINE Floats load(const float *from)
+{
+	return *(const Floats *)from;
+}
+
+INLINE void store(float *to, Floats values)
+{
+	*(Floats *)to = values;
+}
+
+INLINE Floats all(float value)
+{
+	return value - (Floats){ 0 };
+}
+
+INLINE Floats to_floats(Ints values)
+{
+	return __builtin_convertvector(values, Floats);
+}
+
+/* tanh's Padé approximant of order 5/4, held where it reaches 1. It errs by under 0.0014. */
+INLINE Floats squash(Floats x)
+{
+	x = larger(smaller(x, all(3.6467f)), all(-3.6467f));
+
+	Floats square = x * x;
+
+	return x * ((square + 105) * square + 945) / ((square * 15 + 420) * square + 945);
+}
+
+INLINE Floats sigmoid(Floats x)
+{
+	return squash(x * 0.5f) * 0.5f + 0.5f;
+}
+
+/* Adding 1.5 * 2^23 rounds a small number to an integer, and leaves that in the low bits. */
+INLINE void quantise(uint8_t *units, Floats values)
+{
+	narrow(units, (Ints)(values * (float)STATE_ONE + (0x1.8p23f + STATE_ZERO)));
+}
+
+TARGET static void embed(Cell *cell, const float *biases, const int8_t *sums, float scale)
+{
+	for (size_t i = 0; i < SUMS; i += LANES)
+		store(cell->sums + i, load(biases + i) + to_floats(widen(sums + i)) * scale);
+}
+
+INLINE Ints weights_at(const Panel *panel, size_t quad, size_t column)
+{
+	return *(const Ints *)panel->blocks[column / BLOCK_WIDTH][quad]
+			.weights[column % BLOCK_WIDTH];
+}
+
+INLINE int32_t quad_at(const State *state, size_t quad)
+{
+	int32_t units;
+
+	memcpy(&units, state->units + quad * QUAD, QUAD);
+	return units;
+}
+
+/* `rows` is a constant wherever this is inlined, so the sums stay in registers. */
+INLINE void multiply_tile(const Panel *panel, size_t column, const State *states, size_t rows,
+			  const float *base, size_t base_stride, float *out, size_t stride)
+{
+	Ints sums[TILE_ROWS][TILE_VECTORS] = { 0 };
+
+	for (size_t quad = 0; quad < UNITS / QUAD; quad++) {
+		UNROLLED
+		for (size_t row = 0; row < rows; row++) {
+			UNROLLED
+			for (size_t i = 0; i < TILE_VECTORS; i++)
+				sums[row][i] = dot(sums[row][i], quad_at(states + row, quad),
+						   weights_at(panel, quad, column + i * LANES));
+		}
+	}
+	UNROLLED
+	for (size_t row = 0; row < rows; row++) {
+		UNROLLED
+		for (size_t i = 0; i < TILE_VECTORS; i++) {
+			size_t at = column + i * LANES;
+			Floats product = to_floats(sums[row][i]) * load(panel->scales + at);
+
+			store(out + row * stride + at,
+			      load(base + row * base_stride + at) + product);
+		}
+	}
+}
+
+INLINE void multiply_panel(const Panel *panel, const State *states, size_t rows, const float *base,
+			   size_t base_stride, float *out, size_t stride)
+{
+	for (size_t column = 0; column < PANEL_WIDTH; column += TILE_VECTORS * LANES) {
+		size_t row = 0;
+
+		for (; row + TILE_ROWS <= rows; row += TILE_ROWS)
+			multiply_tile(panel, column, states + row, TILE_ROWS,
+				      base + row * base_stride, base_stride, out + row * stride,
+				      stride);
+		for (; row < rows; row++)
+			multiply_tile(panel, column, states + row, 1, base + row * base_stride,
+				      base_stride, out + row * stride, stride);
+	}
+}
+
+TARGET static void multiply(const Panel *panels, size_t count, const State *states, size_t rows,
+			    const float *base, size_t base_stride, float *out, size_t stride)
+{
+	for (size_t i = 0; i < count; i++)
+		multiply_panel(panels + i, states, rows, base + i * PANEL_WIDTH, base_stride,
+			       out + i * PANEL_WIDTH, stride);
+}
+
+TARGET static void reset(const Cell *cells, size_t rows, State *out)
+{
+	for (const Cell *cell = cells; cell < cells + rows; cell++, out++) {
+		for (size_t i = 0; i < UNITS; i += LANES)
+			quantise(out->units + i,
+				 sigmoid(load(cell->sums + RESET + i)) * load(cell->values + i));
+	}
+}
+
+TARGET static void update(Cell *cells, size_t rows, State *out)
+{
+	for (Cell *cell = cells; cell < cells + rows; cell++, out++) {
+		for (size_t i = 0; i < UNITS; i += LANES) {
+			Floats gate = sigmoid(load(cell->sums + UPDATE + i));
+			Floats candidate = squash(load(cell->sums + CANDIDATE + i));
+			Floats value = load(cell->values + i);
+
+			value += gate * (candidate - value);
+			store(cell->values + i, value);
+			quantise(out->units + i, value);
+		}
+	}
+}
+
+INLINE void advance_row(const Network *network, const Scores *before, Scores *scores)
+{
+	Floats best[PANEL_WIDTH / LANES];
+
+	UNROLLED
+	for (size_t i = 0; i < G_N_ELEMENTS(best); i++)
+		best[i] = all(-G_MAXFLOAT);
+	for (size_t from = 0; from < LABELS; from++) {
+		UNROLLED
+		for (size_t i = 0; i < G_N_ELEMENTS(best); i++)
+			best[i] = larger(best[i], load(network->after[from].of + i * LANES) +
+							  before->of[from]);
+	}
+	UNROLLED
+	for (size_t i = 0; i < G_N_ELEMENTS(best); i++)
+		store(scores->of + i * LANES, load(scores->of + i * LANES) + best[i]);
+}
+
+TARGET static void advance(const Network *network, const Scores *before, size_t rows,
+			   Scores *scores)
+{
+	for (size_t row = 0; row < rows; row++)
+		advance_row(network, before + row, scores + row);
+}

@@ -1,0 +1,61 @@
+/* The kernel for any processor, in the compiler's own vectors of 16 bytes. */
+#include "kernel.h"
+
+#define TARGET
+
+enum { LANES = 4, TILE_ROWS = 4, TILE_VECTORS = 2 };
+
+typedef float Floats __attribute__((vector_size(4 * LANES), may_alias));
+typedef int32_t Ints __attribute__((vector_size(4 * LANES), may_alias));
+typedef uint32_t Words __attribute__((vector_size(4 * LANES)));
+typedef int16_t Shorts __attribute__((vector_size(4 * LANES)));
+typedef uint16_t Halves __attribute__((vector_size(4 * LANES)));
+
+TARGET static inline Floats choose(Ints mask, Floats yes, Floats no)
+{
+	return (Floats)((mask & (Ints)yes) | (~mask & (Ints)no));
+}
+
+TARGET static inline Floats smaller(Floats a, Floats b)
+{
+	return choose(a < b, a, b);
+}
+
+TARGET static inline Floats larger(Floats a, Floats b)
+{
+	return choose(a > b, a, b);
+}
+
+TARGET static inline Ints widen(const int8_t *bytes)
+{
+	return (Ints){ bytes[0], bytes[1], bytes[2], bytes[3] };
+}
+
+TARGET static inline void narrow(uint8_t *bytes, Ints lanes)
+{
+	for (size_t i = 0; i < LANES; i++)
+		bytes[i] = lanes[i];
+}
+
+/* Shifts take the bytes and the pairs apart, signs and all, whatever the byte order. */
+TARGET static inline Ints dot(Ints sums, int32_t units, Ints weights)
+{
+	Halves quads = (Halves)(Ints){ units, units, units, units };
+	Halves low = (Halves)((Shorts)((Halves)weights << 8) >> 8);
+	Halves high = (Halves)((Shorts)weights >> 8);
+	Words pairs = (Words)(low * (quads & 0xff) + high * (quads >> 8));
+
+	return (Ints)((Words)sums + (Words)((Ints)(pairs << 16) >> 16) +
+		      (Words)((Ints)pairs >> 16));
+}
+
+#include "kernel_body.h"
+
+static bool is_supported(void)
+{
+	return true;
+}
+
+const Kernel kernel_portable = {
+	"portable", is_supported, embed, multiply, reset, update, advance
+};

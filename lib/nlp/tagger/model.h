@@ -1,0 +1,94 @@
+/*
+ * The layout of tagger.img: Baidu's LAC network, quantised. tools/image-tagger.c writes it.
+ *
+ * A character passes through two layers, each a GRU that reads forward and one that reads
+ * backward, then gets a score for each label; a CRF picks the best run of labels. Weights and
+ * states are bytes, so the products are sums of integers, exact in any order. The Network takes
+ * under 500 KB and stays in the cache; of the rest, a character reads only its own Letter.
+ */
+#pragma once
+
+#include "gaoku/tagger.h"
+
+#define MODEL_KIND "gaoku tagger 1"
+
+enum { SECTION_NETWORK, SECTION_ALPHABET, SECTION_LETTERS, SECTIONS };
+
+enum { FORWARD, BACKWARD, DIRECTIONS };
+
+enum {
+	UNITS = 128, /* in a GRU */
+	/* What a GRU sums for each unit, and where: two gates, and a candidate for its value. */
+	UPDATE = 0,
+	RESET = UNITS,
+	CANDIDATE = 2 * UNITS,
+	SUMS = 3 * UNITS,
+
+	LABELS = 57,
+	ALPHABET = 0x10000, /* the model knows no character beyond */
+};
+
+/* The values of a GRU's units, from -1 to 1, as STATE_ZERO + STATE_ONE * value. */
+enum { STATE_ZERO = 128, STATE_ONE = 127 };
+
+typedef struct {
+	_Alignas(64) uint8_t units[UNITS];
+} State;
+
+enum { QUAD = 4, BLOCK_WIDTH = 16, PANEL_WIDTH = 64, PAIR_LIMIT = 128 };
+
+/*
+ * The weights from four units to sixteen outputs. An even unit's weight and the next one's add up
+ * to at most PAIR_LIMIT in size, so that their two products fit 16 bits, as AVX2 needs.
+ */
+typedef struct {
+	_Alignas(64) int8_t weights[BLOCK_WIDTH][QUAD];
+} Block;
+
+/* The weights from a State to PANEL_WIDTH outputs. The outputs' biases make up for STATE_ZERO. */
+typedef struct {
+	Block blocks[PANEL_WIDTH / BLOCK_WIDTH][UNITS / QUAD];
+	float scales[PANEL_WIDTH];
+} Panel;
+
+typedef struct {
+	float biases[SUMS];
+	Panel gates[CANDIDATE / PANEL_WIDTH];
+	Panel candidate[UNITS / PANEL_WIDTH];
+} Gru;
+
+/* One number for each label, and padding. */
+typedef struct {
+	_Alignas(64) float of[PANEL_WIDTH];
+} Scores;
+
+/* What a label says of its character. */
+typedef struct {
+	bool begins; /* a word */
+	bool named;  /* if so, the word is an entity of this type: */
+	uint8_t type;
+} Label;
+
+typedef struct {
+	Gru lower[DIRECTIONS], upper[DIRECTIONS];
+	Panel lower_to_upper[DIRECTIONS][DIRECTIONS][SUMS / PANEL_WIDTH]; /* by [upper][lower] */
+	Panel upper_to_labels[DIRECTIONS];
+	Scores biases, first; /* `first` replaces `biases` at a sentence's first character */
+	/* The CRF's scores for going from one label to the next, both ways round, and for ending.
+	 */
+	Scores after[LABELS], before[LABELS], last;
+	Label labels[LABELS];
+} Network;
+
+/* What a character adds to the sums of the lower GRUs: its embedding, already projected. */
+typedef struct {
+	float scales[DIRECTIONS];
+	int8_t sums[DIRECTIONS][SUMS];
+} Letter;
+
+typedef struct {
+	const Network *network;
+	const uint16_t
+		*alphabet; /* from a code point to its Letter; the first is for unknown ones */
+	const Letter *letters;
+} Model;

@@ -1,0 +1,191 @@
+/*
+ * Sentences of like length go through the network side by side, a character at a time, so that a
+ * weight is fetched once for all of them. They are sorted longest first: those that reach any
+ * position are then the first rows of their batch, and nothing is padded.
+ */
+#include "network.h"
+
+#include <stdlib.h>
+
+enum { ROWS = 12 }; /* a multiple of each kernel's tile, and few enough for the first cache */
+
+#define CELL_STRIDE (sizeof(Cell) / sizeof(float))
+
+/* What is kept of one position in a batch's sentences. */
+typedef struct {
+	State lower[DIRECTIONS][ROWS], upper[DIRECTIONS][ROWS];
+	Scores scores[ROWS]; /* of the best run of labels that ends here in each label */
+	size_t rows;
+} Step;
+
+typedef struct {
+	const Model *model;
+	const Kernel *kernel;
+	const Sentence *sentences;
+	Step *steps;
+	size_t length;
+	/* The GRU that is running. */
+	Cell cells[ROWS];
+	State states[ROWS];
+} Batch;
+
+static const Letter *letter_of(const Model *model, gunichar c)
+{
+	return model->letters + (c < ALPHABET ? model->alphabet[c] : 0);
+}
+
+static void gru_start(Batch *batch)
+{
+	for (size_t row = 0; row < batch->steps[0].rows; row++) {
+		memset(batch->cells[row].values, 0, sizeof(batch->cells[row].values));
+		memset(batch->states + row, STATE_ZERO, sizeof(State));
+	}
+}
+
+/* Adds states times panels to the cells' sums, from the one at `offset` on. */
+static void add_product(Batch *batch, size_t offset, const Panel *panels, size_t count,
+			const State *states, size_t rows)
+{
+	float *sums = batch->cells->sums + offset;
+
+	batch->kernel->multiply(panels, count, states, rows, sums, CELL_STRIDE, sums, CELL_STRIDE);
+}
+
+/* The cells' sums hold the input's share. */
+static void gru_step(Batch *batch, const Gru *gru, size_t rows, State *out)
+{
+	add_product(batch, UPDATE, gru->gates, G_N_ELEMENTS(gru->gates), batch->states, rows);
+	batch->kernel->reset(batch->cells, rows, batch->states);
+	add_product(batch, CANDIDATE, gru->candidate, G_N_ELEMENTS(gru->candidate), batch->states,
+		    rows);
+	batch->kernel->update(batch->cells, rows, batch->states);
+	memcpy(out, batch->states, rows * sizeof(State));
+}
+
+static size_t position(const Batch *batch, int direction, size_t steps_taken)
+{
+	return direction == FORWARD ? steps_taken : batch->length - 1 - steps_taken;
+}
+
+static void run_lower(Batch *batch, int direction)
+{
+	const Gru *gru = batch->model->network->lower + direction;
+
+	gru_start(batch);
+	for (size_t i = 0; i < batch->length; i++) {
+		size_t at = position(batch, direction, i);
+		Step *step = batch->steps + at;
+
+		for (size_t row = 0; row < step->rows; row++) {
+			const Letter *letter =
+				letter_of(batch->model, batch->sentences[row].chars[at]);
+
+			batch->kernel->embed(batch->cells + row, gru->biases,
+					     letter->sums[direction], letter->scales[direction]);
+		}
+		gru_step(batch, gru, step->rows, step->lower[direction]);
+	}
+}
+
+static void run_upper(Batch *batch, int direction)
+{
+	const Network *network = batch->model->network;
+	const Gru *gru = network->upper + direction;
+	const size_t count = SUMS / PANEL_WIDTH;
+
+	gru_start(batch);
+	for (size_t i = 0; i < batch->length; i++) {
+		Step *step = batch->steps + position(batch, direction, i);
+
+		batch->kernel->multiply(network->lower_to_upper[direction][FORWARD], count,
+					step->lower[FORWARD], step->rows, gru->biases, 0,
+					batch->cells->sums, CELL_STRIDE);
+		add_product(batch, 0, network->lower_to_upper[direction][BACKWARD], count,
+			    step->lower[BACKWARD], step->rows);
+		gru_step(batch, gru, step->rows, step->upper[direction]);
+	}
+}
+
+/* The forward half of Viterbi's algorithm. */
+static void score(Batch *batch)
+{
+	const Network *network = batch->model->network;
+	const Kernel *kernel = batch->kernel;
+
+	for (size_t at = 0; at < batch->length; at++) {
+		Step *step = batch->steps + at;
+		float *scores = step->scores->of;
+
+		kernel->multiply(network->upper_to_labels + FORWARD, 1, step->upper[FORWARD],
+				 step->rows, at ? network->biases.of : network->first.of, 0, scores,
+				 PANEL_WIDTH);
+		kernel->multiply(network->upper_to_labels + BACKWARD, 1, step->upper[BACKWARD],
+				 step->rows, scores, PANEL_WIDTH, scores, PANEL_WIDTH);
+		if (at)
+			kernel->advance(network, step[-1].scores, step->rows, step->scores);
+	}
+}
+
+static uint8_t best_label(const Scores *scores, const Scores *onward)
+{
+	float best = -G_MAXFLOAT;
+	uint8_t label = 0;
+
+	for (size_t i = 0; i < LABELS; i++) {
+		if (scores->of[i] + onward->of[i] > best) {
+			best = scores->of[i] + onward->of[i];
+			label = i;
+		}
+	}
+	return label;
+}
+
+/* The backward half. Finding one label's best forerunner again is cheaper than noting them all. */
+static void trace(const Batch *batch, size_t row)
+{
+	const Network *network = batch->model->network;
+	const Sentence *sentence = batch->sentences + row;
+	const Scores *onward = &network->last;
+
+	for (size_t at = sentence->length; at-- > 0;) {
+		sentence->labels[at] = best_label(batch->steps[at].scores + row, onward);
+		onward = network->before + sentence->labels[at];
+	}
+}
+
+static void run_batch(Batch *batch, const Sentence *sentences, size_t count)
+{
+	batch->sentences = sentences;
+	batch->length = sentences[0].length;
+	for (size_t at = 0, rows = count; at < batch->length; at++) {
+		while (sentences[rows - 1].length <= at)
+			rows--;
+		batch->steps[at].rows = rows;
+	}
+	run_lower(batch, FORWARD);
+	run_lower(batch, BACKWARD);
+	run_upper(batch, FORWARD);
+	run_upper(batch, BACKWARD);
+	score(batch);
+	for (size_t row = 0; row < count; row++)
+		trace(batch, row);
+}
+
+static int longest_first(const void *a, const void *b)
+{
+	return (int)((const Sentence *)b)->length - (int)((const Sentence *)a)->length;
+}
+
+void network_label(const Model *model, const Kernel *kernel, Sentence *sentences, size_t count)
+{
+	if (count == 0)
+		return;
+	qsort(sentences, count, sizeof(*sentences), longest_first);
+
+	Batch batch = { .model = model, .kernel = kernel };
+
+	batch.steps = g_aligned_alloc(sentences[0].length, sizeof(Step), _Alignof(Step));
+	for (size_t done = 0; done < count; done += ROWS)
+		run_batch(&batch, sentences + done, MIN(count - done, ROWS));
+	g_aligned_free(batch.steps);
+}

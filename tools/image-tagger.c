@@ -1,0 +1,299 @@
+/*
+ * image-tagger JIEBA WORDS OUT: compiles the LAC network in jieba's lac_small folder into the
+ * layout of lib/nlp/tagger/model.h.
+ *
+ * Each file of weights is a header and then little-endian floats, a row for each input.
+ */
+#include "../lib/nlp/tagger/model.h"
+#include "gaoku/image.h"
+#include "gaoku/text.h"
+
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+enum { EMBEDDINGS = 20941, GRUS = 2 * DIRECTIONS, LONGEST_HEADER = 32 };
+
+/* The lower GRUs come first. They take UNITS inputs, and the upper ones twice as many. */
+typedef struct {
+	float embeddings[EMBEDDINGS][UNITS];
+	struct {
+		float input[DIRECTIONS * UNITS][SUMS], input_biases[SUMS], biases[SUMS];
+		struct {
+			float gates[UNITS][CANDIDATE], candidate[UNITS][UNITS];
+		} own;
+	} grus[GRUS];
+	float output[DIRECTIONS * UNITS][LABELS], output_biases[LABELS];
+	struct {
+		float first[LABELS], last[LABELS], after[LABELS][LABELS];
+	} crf;
+} Weights;
+
+static char *read_file(const char *folder, const char *name, size_t *size, GError **error)
+{
+	g_autofree char *path = g_build_filename(folder, name, NULL);
+	char *bytes;
+
+	return g_file_get_contents(path, &bytes, size, error) ? bytes : NULL;
+}
+
+static bool read_floats(const char *folder, const char *name, void *floats, size_t size,
+			GError **error)
+{
+	size_t total;
+	g_autofree char *bytes = read_file(folder, name, &total, error);
+
+	if (!bytes)
+		return false;
+	if (total < size || total - size > LONGEST_HEADER)
+		return fail(error, EX_DATAERR, "could not use \"%s/%s\": expected %zu numbers",
+			    folder, name, size / sizeof(float));
+	for (size_t at = 0; at < size; at += sizeof(float)) {
+		uint32_t bits;
+
+		memcpy(&bits, bytes + total - size + at, sizeof(bits));
+		bits = GUINT32_FROM_LE(bits);
+		memcpy((char *)floats + at, &bits, sizeof(bits));
+	}
+	return true;
+}
+
+static bool read_gru(const char *folder, Weights *weights, int index, GError **error)
+{
+	typeof(*weights->grus) *gru = weights->grus + index;
+	size_t inputs = index < DIRECTIONS ? UNITS : DIRECTIONS * UNITS;
+	g_autofree char *input = g_strdup_printf("fc_%d.w_0", index);
+	g_autofree char *input_biases = g_strdup_printf("fc_%d.b_0", index);
+	g_autofree char *own = g_strdup_printf("gru_%d.w_0", index);
+	g_autofree char *biases = g_strdup_printf("gru_%d.b_0", index);
+
+	return read_floats(folder, input, gru->input, inputs * sizeof(*gru->input), error) &&
+	       read_floats(folder, input_biases, gru->input_biases, sizeof(gru->biases), error) &&
+	       read_floats(folder, own, &gru->own, sizeof(gru->own), error) &&
+	       read_floats(folder, biases, gru->biases, sizeof(gru->biases), error);
+}
+
+static bool read_weights(const char *lac, Weights *weights, GError **error)
+{
+	g_autofree char *folder = g_build_filename(lac, "model_baseline", NULL);
+
+	for (int i = 0; i < GRUS; i++) {
+		if (!read_gru(folder, weights, i, error))
+			return false;
+	}
+	return read_floats(folder, "word_emb", weights->embeddings, sizeof(weights->embeddings),
+			   error) &&
+	       read_floats(folder, "fc_4.w_0", weights->output, sizeof(weights->output), error) &&
+	       read_floats(folder, "fc_4.b_0", weights->output_biases,
+			   sizeof(weights->output_biases), error) &&
+	       read_floats(folder, "crfw", &weights->crf, sizeof(weights->crf), error);
+}
+
+/* Reads lines of "id<TAB>text" into an array of `count` texts, with NULL for ids left out. */
+static GPtrArray *read_names(const char *lac, const char *name, size_t count, GError **error)
+{
+	g_autofree char *text = read_file(lac, name, NULL, error);
+
+	if (!text)
+		return NULL;
+
+	GPtrArray *names = g_ptr_array_new_with_free_func(g_free);
+
+	g_ptr_array_set_size(names, count);
+	for (char *rest = text, *line; (line = strsep(&rest, "\n"));) {
+		size_t id = strtoul(line, &line, 10);
+
+		if (*line == '\t' && id < count)
+			names->pdata[id] = g_strdup(line + 1);
+	}
+	return names;
+}
+
+/* The smallest step in which one output's weights fit a byte each, and PAIR_LIMIT in pairs. */
+static float column_step(const float *weights, size_t stride)
+{
+	float step = G_MINFLOAT;
+
+	for (size_t unit = 0; unit < UNITS; unit += 2) {
+		float even = weights[unit * stride], odd = weights[(unit + 1) * stride];
+
+		step = fmaxf(step, fmaxf(fabsf(even), fabsf(odd)) / INT8_MAX);
+		step = fmaxf(step, fabsf(even + odd) / (PAIR_LIMIT - 1));
+	}
+	return step;
+}
+
+static void pack_column(Panel *panel, size_t column, const float *weights, size_t stride,
+			float *bias)
+{
+	Block *blocks = panel->blocks[column / BLOCK_WIDTH];
+	float step = column_step(weights, stride);
+	long total = 0;
+
+	for (size_t unit = 0; unit < UNITS; unit++) {
+		long weight = lrintf(weights[unit * stride] / step);
+
+		blocks[unit / QUAD].weights[column % BLOCK_WIDTH][unit % QUAD] = weight;
+		total += weight;
+	}
+	panel->scales[column] = step / STATE_ONE;
+	*bias -= total * STATE_ZERO * panel->scales[column];
+}
+
+/* Quantises UNITS rows of `width` weights, and corrects their outputs' biases. */
+static void pack(Panel *panels, const float *weights, size_t width, float *biases)
+{
+	for (size_t i = 0; i < width; i++)
+		pack_column(panels + i / PANEL_WIDTH, i % PANEL_WIDTH, weights + i, width,
+			    biases + i);
+}
+
+static void pack_gru(Gru *gru, const Weights *weights, int index)
+{
+	const typeof(*weights->grus) *from = weights->grus + index;
+
+	for (size_t i = 0; i < SUMS; i++)
+		gru->biases[i] = from->input_biases[i] + from->biases[i];
+	pack(gru->gates, *from->own.gates, CANDIDATE, gru->biases);
+	pack(gru->candidate, *from->own.candidate, UNITS, gru->biases + CANDIDATE);
+}
+
+static void pack_layers(Network *network, const Weights *weights)
+{
+	memcpy(network->biases.of, weights->output_biases, sizeof(weights->output_biases));
+	for (int way = 0; way < DIRECTIONS; way++) {
+		pack_gru(network->lower + way, weights, way);
+		pack_gru(network->upper + way, weights, DIRECTIONS + way);
+		for (int lower = 0; lower < DIRECTIONS; lower++)
+			pack(network->lower_to_upper[way][lower],
+			     weights->grus[DIRECTIONS + way].input[lower * UNITS], SUMS,
+			     network->upper[way].biases);
+		pack(network->upper_to_labels + way, weights->output[way * UNITS], LABELS,
+		     network->biases.of);
+	}
+}
+
+static void pack_crf(Network *network, const Weights *weights)
+{
+	for (size_t label = 0; label < LABELS; label++) {
+		network->first.of[label] = network->biases.of[label] + weights->crf.first[label];
+		network->last.of[label] = weights->crf.last[label];
+		for (size_t next = 0; next < LABELS; next++) {
+			network->after[label].of[next] = weights->crf.after[label][next];
+			network->before[next].of[label] = weights->crf.after[label][next];
+		}
+	}
+}
+
+/* A label is "O", or a part of speech with "-B" for a word's first character and "-I" after. */
+static Label parse_label(const char *name)
+{
+	static const char *const prefixes[][2] = {
+		[ENTITY_PERSON] = { "PER-", "nr-" },
+		[ENTITY_POSITION] = { "LOC-", "ns-" },
+		[ENTITY_ORG] = { "ORG-", "nt-" },
+	};
+	Label label = { .begins = !g_str_has_suffix(name, "-I") };
+
+	for (size_t type = 0; type < G_N_ELEMENTS(prefixes); type++) {
+		if (g_str_has_prefix(name, prefixes[type][0]) ||
+		    g_str_has_prefix(name, prefixes[type][1])) {
+			label.named = true;
+			label.type = type;
+		}
+	}
+	return label;
+}
+
+static bool read_labels(const char *lac, Network *network, GError **error)
+{
+	g_autoptr(GPtrArray) names = read_names(lac, "tag.dic", LABELS, error);
+
+	for (size_t i = 0; names && i < LABELS; i++)
+		network->labels[i] = parse_label(names->pdata[i] ?: "O");
+	return names;
+}
+
+/* Returns the scale of the sums. */
+static float project(const float *embedding, const float (*input)[SUMS], int8_t *out)
+{
+	float sums[SUMS] = { 0 }, step = G_MINFLOAT;
+
+	for (size_t unit = 0; unit < UNITS; unit++) {
+		for (size_t i = 0; i < SUMS; i++)
+			sums[i] += embedding[unit] * input[unit][i];
+	}
+	for (size_t i = 0; i < SUMS; i++)
+		step = MAX(step, fabsf(sums[i]) / INT8_MAX);
+	for (size_t i = 0; i < SUMS; i++)
+		out[i] = lrintf(sums[i] / step);
+	return step;
+}
+
+static void add_letter(GArray *letters, const Weights *weights, size_t id)
+{
+	Letter letter;
+
+	for (int way = 0; way < DIRECTIONS; way++)
+		letter.scales[way] = project(weights->embeddings[id], weights->grus[way].input,
+					     letter.sums[way]);
+	g_array_append_val(letters, letter);
+}
+
+/* The last embedding is for unknown characters. Those that the fold replaces are left out. */
+static bool read_letters(const char *lac, const Weights *weights, uint16_t *alphabet,
+			 GArray *letters, GError **error)
+{
+	g_autoptr(GPtrArray) names = read_names(lac, "word.dic", EMBEDDINGS, error);
+
+	add_letter(letters, weights, EMBEDDINGS - 1);
+	for (size_t id = 0; names && id < EMBEDDINGS; id++) {
+		const char *name = names->pdata[id];
+		gunichar c =
+			name && g_utf8_strlen(name, -1) == 1 ? g_utf8_get_char(name) : ALPHABET;
+
+		if (c < ALPHABET && fold_char(c) == c) {
+			alphabet[c] = letters->len;
+			add_letter(letters, weights, id);
+		}
+	}
+	return names;
+}
+
+static bool compile(const char *jieba, const char *out, GError **error)
+{
+	static Weights weights;
+	static Network network;
+	static uint16_t alphabet[ALPHABET];
+	g_autoptr(GArray) letters = g_array_new(false, false, sizeof(Letter));
+	g_autofree char *lac = g_build_filename(jieba, "lac_small", NULL);
+
+	if (!read_weights(lac, &weights, error) || !read_labels(lac, &network, error) ||
+	    !read_letters(lac, &weights, alphabet, letters, error))
+		return false;
+	pack_layers(&network, &weights);
+	pack_crf(&network, &weights);
+
+	const Section sections[SECTIONS] = {
+		[SECTION_NETWORK] = { &network, sizeof(network) },
+		[SECTION_ALPHABET] = { alphabet, sizeof(alphabet) },
+		[SECTION_LETTERS] = { letters->data, letters->len * sizeof(Letter) },
+	};
+	g_autoptr(GBytes) image = image_pack(MODEL_KIND, sections, SECTIONS);
+
+	return image_write(image, out, error);
+}
+
+int main(int argc, char **argv)
+{
+	g_autoptr(GError) error = NULL;
+
+	if (argc != 4) {
+		fputs("usage: image-tagger JIEBA WORDS OUT\n", stderr);
+		return EX_USAGE;
+	}
+	if (compile(argv[1], argv[3], &error))
+		return EX_OK;
+	fprintf(stderr, "image-tagger: %s\n", error->message);
+	return error_status(error);
+}
