@@ -1,25 +1,23 @@
 /*
- * Records from files as people keep them: NDJSON, a JSON array, or a table with commas,
- * semicolons or tabs. A table's row becomes a record of strings, named by the header.
+ * Records from files as people keep them: NDJSON, JSON objects or an array of them in any layout,
+ * or a table with commas, semicolons or tabs. The content tells which. A table's row becomes a
+ * record of strings, named by the header, without the cells that are empty.
  */
 #pragma once
 
+#include "gaoku/columns.h"
 #include "gaoku/reader.h"
-
-/* A field, and the columns that stand for it. Names match whatever their case, width or spacing. */
-typedef struct {
-	const char *field;
-	const char *const *aliases; /* the likeliest first; NULL-terminated, or NULL */
-	bool key;		    /* a file must have a column for at least one key field */
-} Column;
 
 /* The settings of read_rows(). */
 typedef struct {
 	const Column *columns; /* ends with { 0 } */
+	char *const *map;      /* as for matcher_new() */
 } Rows;
 
 /*
- * A Reader. Columns that stand for a field are renamed to it; others are kept as they are. A file
- * with no key column fails with EX_DATAERR and a list of the columns that it has.
+ * A Reader. Columns that stand for a field are renamed to it; others are kept as they are. A table
+ * with no key column fails with EX_DATAERR and a list of the columns that it has; a JSON record
+ * with none is rejected so. The sink may change what it takes: a reject is the record as it was
+ * read.
  */
 bool read_rows(Source *source, Sink *sink, void *rows, GError **error);

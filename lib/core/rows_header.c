@@ -1,0 +1,96 @@
+/*
+ * Finds a table's header and separator, by trying each separator on each of the first lines to
+ * see which gives names that are known. What stands above the header is a title, and is dropped.
+ */
+#include "gaoku/config.h"
+#include "rows_private.h"
+
+enum { SEARCHED_LINES = 50 };
+
+static bool try_separator(Source *source, Matcher *matcher, Header *header, GError **error)
+{
+	g_auto(Row) row = { 0 };
+
+	if (!row_peek(source, header->offset, header->separator, true, &row, error))
+		return false;
+	if (row.is_broken || row.count > limits.fields)
+		return true;
+
+	g_auto(GStrv) names = row_names(&row);
+
+	header->filled = row.filled;
+	header->known = matcher_choose(matcher, names);
+	header->has_key = matcher_check_key(matcher, NULL);
+	return true;
+}
+
+/* Reads one line with the separator that suits it best. */
+static bool try_line(Source *source, Matcher *matcher, const char *separators, Header *best,
+		     GError **error)
+{
+	for (const char *separator = separators; *separator; separator++) {
+		Header tried = { .offset = best->offset, .separator = *separator };
+
+		if (!try_separator(source, matcher, &tried, error))
+			return false;
+		if (!best->separator || tried.known > best->known ||
+		    (tried.known == best->known && tried.filled > best->filled))
+			*best = tried;
+	}
+	return true;
+}
+
+static bool is_certain(const Header *header)
+{
+	return header->has_key && header->known > 1;
+}
+
+/* One known name proves little: it may be a cell under a header of unknown names. */
+static bool is_likelier(const Header *later, const Header *earlier)
+{
+	if (is_certain(later) || !earlier->separator)
+		return true;
+	if (earlier->has_key)
+		return false;
+	if (earlier->filled < 2)
+		return later->has_key || later->filled > earlier->filled;
+	return later->known > earlier->known && later->filled > earlier->filled;
+}
+
+/* Excel takes the separator from a first line such as "sep=;". */
+static bool take_declared_separator(Line line, char *separators)
+{
+	size_t quoted = line.text[0] == '"';
+
+	if (line.size < quoted + 5 || g_ascii_strncasecmp(line.text + quoted, "sep=", 4) != 0)
+		return false;
+	separators[0] = line.text[quoted + 4];
+	separators[1] = '\0';
+	return true;
+}
+
+bool header_find(Source *source, const Rows *rows, Header *header, GError **error)
+{
+	g_autoptr(Matcher) matcher = matcher_new(rows->columns, rows->map, error);
+	char separators[] = ",;\t";
+	Line line = { 0 };
+
+	*header = (Header){ 0 };
+	for (size_t i = 0; matcher && i < SEARCHED_LINES && !is_certain(header); i++) {
+		Header tried = { .offset = line.next };
+
+		if (!line_peek(source, tried.offset, &line, error))
+			return false;
+		if (!line.text || (header->met_json = line.text[0] == '{'))
+			break;
+		if (i == 0 && take_declared_separator(line, separators))
+			continue;
+		if (!try_line(source, matcher, separators, &tried, error))
+			return false;
+		if (is_likelier(&tried, header))
+			*header = tried;
+		if (line.next > 2 * limits.record)
+			break;
+	}
+	return matcher;
+}

@@ -1,0 +1,250 @@
+/*
+ * Turns a table's rows into records. A bad row is rejected as a record too, so that it can be
+ * mended and replayed without its header. After a stray quote, reading goes on at the next line.
+ */
+#include "gaoku/config.h"
+#include "gaoku/text.h"
+#include "rows_private.h"
+
+typedef struct {
+	Source *source;
+	Sink *sink;
+	char separator;
+	GStrv written;	      /* the header's cells */
+	GPtrArray *names;     /* the same made unique; it grows for rows that are longer */
+	GHashTable *taken;    /* the set of `names` */
+	size_t width, filled; /* the header's, as in Row */
+	bool lost;	      /* since a stray quote, no whole row has come */
+	GString *json;
+} Table;
+
+static void table_clear(Table *table)
+{
+	g_strfreev(table->written);
+	g_hash_table_unref(table->taken);
+	g_ptr_array_unref(table->names);
+	g_string_free(table->json, true);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Table, table_clear)
+
+/* A column with no name is "column3", and a second "note" is "note_2". */
+static void add_name(Table *table, const char *written)
+{
+	g_autofree char *base =
+		*written ? g_strdup(written) : g_strdup_printf("column%u", table->names->len + 1);
+	char *name = g_strdup(base);
+
+	for (size_t copy = 2; g_hash_table_contains(table->taken, name); copy++) {
+		g_free(name);
+		name = g_strdup_printf("%s_%zu", base, copy);
+	}
+	g_ptr_array_add(table->names, name);
+	g_hash_table_add(table->taken, name);
+}
+
+static void set_header(Table *table, const Row *row)
+{
+	g_strfreev(table->written);
+	table->written = row_names(row);
+	table->width = row->count;
+	table->filled = row->filled;
+	g_hash_table_remove_all(table->taken);
+	g_ptr_array_set_size(table->names, 0);
+	for (size_t i = 0; i < row->count; i++)
+		add_name(table, table->written[i]);
+}
+
+/* Files joined with cat have a header each, perhaps in another order. */
+static bool repeats_header(const Table *table, const Row *row)
+{
+	if (row->filled != table->filled)
+		return false;
+	/* Most rows end here, before their long cells are copied. */
+	if (!g_utf8_validate(row->cells[0], -1, NULL))
+		return false;
+
+	g_autofree char *first = text_trimmed(row->cells[0]);
+
+	if (!g_strv_contains((const char *const *)table->written, first))
+		return false;
+
+	g_auto(GStrv) names = row_names(row);
+
+	for (size_t i = 0; i < table->filled; i++)
+		if (!g_strv_contains((const char *const *)names, table->written[i]))
+			return false;
+	return true;
+}
+
+static bool is_blank(const char *cell)
+{
+	gunichar c;
+
+	while (*cell && (c = g_utf8_get_char_validated(cell, -1)) <= 0x10ffff && char_is_space(c))
+		cell = g_utf8_next_char(cell);
+	return !*cell;
+}
+
+/* Writes a row as an object, and tells whether it has any field. */
+static bool write_json(Table *table, const Row *row)
+{
+	GString *json = g_string_assign(table->json, "{");
+
+	for (size_t i = 0; i < MIN(row->filled, limits.fields + 1); i++) {
+		if (i == table->names->len)
+			add_name(table, "");
+		if (is_blank(row->cells[i]))
+			continue;
+		if (json->len > 1)
+			g_string_append_c(json, ',');
+		json_quote(json, table->names->pdata[i], strlen(table->names->pdata[i]));
+		g_string_append_c(json, ':');
+		json_quote(json, row->cells[i], strlen(row->cells[i]));
+	}
+	return g_string_append_c(json, '}')->len > 2;
+}
+
+/* Some programs leave out a row's last cells when they are empty, but a lone cell is a note. */
+static bool check_shape(Table *table, const Row *row, GError **error)
+{
+	table->lost = row->is_broken || (table->lost && row->count < table->filled);
+	if (row->is_broken) {
+		error_set(error, EX_DATAERR, "a quoted cell has no closing quote at its end");
+		return fail_hint(error, "inside quotes, a quote is written twice");
+	}
+	if (row->filled <= table->width && !table->lost && (row->count > 1 || table->filled <= 2))
+		return true;
+	error_set(error, EX_DATAERR, "the row has %zu cell%s, but the header has %zu", row->count,
+		  row->count == 1 ? "" : "s", table->width);
+	return fail_hint(error,
+			 "a cell that holds the separator or a line break must be in quotes");
+}
+
+static bool take_row(Table *table, const Row *row, GError **error)
+{
+	Origin origin = source_origin(table->source);
+	GString *json = table->json;
+	g_autoptr(GError) cause = NULL;
+
+	if (!write_json(table, row))
+		return true;
+	if (repeats_header(table, row)) {
+		set_header(table, row);
+		return true;
+	}
+	if (check_shape(table, row, &cause))
+		return sink_take_json(table->sink, origin, json->str, json->len, error);
+
+	g_autoptr(Record) record = record_parse(json->str, json->len, NULL);
+
+	return sink_reject(table->sink, &(Reject){ origin, record, json->str, json->len, cause },
+			   error);
+}
+
+/* Whether a cell holds a line break and a row's worth of tabs: two stray quotes have paired up. */
+static bool joins_rows(const Table *table, const Row *row)
+{
+	for (char **cell = row->cells; *cell; cell++) {
+		size_t tabs = 0;
+
+		for (const char *p = *cell; (p = strchr(p, '\t')); p++)
+			tabs++;
+		if (tabs && tabs + 1 >= table->filled && strchr(*cell, '\n'))
+			return true;
+	}
+	return false;
+}
+
+/* Spreadsheets quote cells between tabs and databases do not, so there a quote may be text. */
+static bool peek_row(const Table *table, Row *row, GError **error)
+{
+	bool has_tabs = table->separator == '\t';
+	g_auto(Row) line = { 0 };
+
+	if (!row_peek(table->source, 0, table->separator, true, row, error))
+		return false;
+	if (!row->is_broken &&
+	    !(has_tabs && (row->count < table->filled || joins_rows(table, row))))
+		return true;
+	if (!row_peek(table->source, 0, table->separator, false, &line, error))
+		return false;
+
+	bool fits = has_tabs && line.count >= table->filled && line.filled <= table->width;
+
+	if (fits || row->is_broken) {
+		row_clear(row);
+		*row = line;
+		row->is_broken = !fits;
+		line.cells = NULL;
+	}
+	return true;
+}
+
+static bool take_next(Table *table, Line line, GError **error)
+{
+	g_auto(Row) row = { 0 };
+
+	if (line.size > limits.record)
+		return line_reject_long(table->source, table->sink, error);
+	if (!peek_row(table, &row, error))
+		return false;
+	source_skip(table->source, row.next);
+	return take_row(table, &row, error);
+}
+
+static bool check_header(Table *table, Line line, Matcher *matcher, GError **error)
+{
+	g_autofree char **names = g_new0(char *, table->width + 1);
+
+	if (line.size > limits.record)
+		return fail(error, EX_DATAERR,
+			    "the first line is longer than the limit of %zu bytes", limits.record);
+	if (!text_check(line.text, line.size, error))
+		return fail_prefix(error, "could not read the header: ");
+	for (size_t i = 0; i < table->width; i++)
+		names[i] = table->names->pdata[i];
+	matcher_choose(matcher, names);
+	return matcher_check_map(matcher, error) && matcher_check_key(matcher, error);
+}
+
+static bool take_header(Table *table, size_t offset, Matcher *matcher, GError **error)
+{
+	g_auto(Row) row = { 0 };
+	Line line;
+
+	source_skip(table->source, offset);
+	if (!row_peek(table->source, 0, table->separator, true, &row, error) ||
+	    !line_peek(table->source, 0, &line, error))
+		return false;
+	source_skip(table->source, row.next);
+	if (row.count <= limits.fields)
+		set_header(table, &row);
+
+	Origin origin = source_origin(table->source);
+
+	return check_header(table, line, matcher, error) ||
+	       fail_prefix(error, "%s:%zu: ", origin.file, origin.line);
+}
+
+bool read_table(Source *source, Sink *sink, const Header *header, Matcher *matcher, GError **error)
+{
+	g_auto(Table) table = {
+		.source = source,
+		.sink = sink,
+		.separator = header->separator,
+		.names = g_ptr_array_new_with_free_func(g_free),
+		.taken = g_hash_table_new(g_str_hash, g_str_equal),
+		.json = g_string_new(NULL),
+	};
+	Line line;
+
+	if (!take_header(&table, header->offset, matcher, error))
+		return false;
+	while (line_peek(source, 0, &line, error)) {
+		if (!line.text)
+			return true;
+		if (!take_next(&table, line, error))
+			return false;
+	}
+	return false;
+}
