@@ -1,6 +1,6 @@
 /*
- * image-tagger JIEBA WORDS OUT: compiles the LAC network in jieba's lac_small folder into the
- * layout of lib/nlp/tagger/model.h.
+ * image-tagger JIEBA WORDS OUT: compiles the LAC network in jieba's lac_small folder, and
+ * WORDS/names.txt, into the layout of lib/nlp/tagger/model.h.
  *
  * Each file of weights is a header and then little-endian floats, a row for each input.
  */
@@ -200,6 +200,7 @@ static Label parse_label(const char *name)
 		    g_str_has_prefix(name, prefixes[type][1])) {
 			label.named = true;
 			label.type = type;
+			label.sure = g_str_has_prefix(name, prefixes[type][0]);
 		}
 	}
 	return label;
@@ -260,17 +261,90 @@ static bool read_letters(const char *lac, const Weights *weights, uint16_t *alph
 	return names;
 }
 
-static bool compile(const char *jieba, const char *out, GError **error)
+/* The network was trained on text with ASCII punctuation, and without spaces. */
+static void alias_marks(uint16_t *alphabet)
+{
+	static const gunichar marks[] = U"、。…—“”「」『』‘’【】〔〕〈〉•‧・";
+	static const gunichar plain[] = U",..-\"\"\"\"\"\"''[][]<>···";
+
+	G_STATIC_ASSERT(sizeof(marks) == sizeof(plain));
+	for (size_t i = 0; marks[i]; i++)
+		alphabet[fold_char(marks[i])] = alphabet[plain[i]];
+	for (gunichar c = 0; c < ALPHABET; c++) {
+		if (char_is_space(c))
+			alphabet[c] = alphabet[','];
+	}
+}
+
+static bool add_term(GArray *terms, const char *word, int kind, GError **error)
+{
+	Term term = { .kind = kind };
+
+	if (kind < 0 || text_length(word, strlen(word)) > TERM_LIMIT)
+		return fail(error, EX_DATAERR, "\"%s\" is too long, or in no section", word);
+	for (size_t i = 0; *word; i++)
+		term.chars[i] = fold_char(text_next(&word));
+	g_array_append_val(terms, term);
+	return true;
+}
+
+/* A heading changes *kind for the words after it. */
+static bool add_terms(GArray *terms, char *line, int *kind, GError **error)
+{
+	static const char *const headings[] = {
+		[TERM_PLACE] = "[place]",
+		[TERM_SHORT] = "[short]",
+		[TERM_SIDE] = "[side]",
+		[TERM_ORG] = "[org]",
+		[TERM_TITLE] = "[title]",
+		[TERM_BEFORE_SURNAME] = "[before-surname]",
+		[TERM_AFTER_SURNAME] = "[after-surname]",
+		[TERM_PLACE_ENDING] = "[place-ending]",
+		[TERM_BEFORE_PLACE] = "[before-place]",
+		[TERM_AFTER_PLACE] = "[after-place]",
+		[TERM_PART] = "[part]",
+		[TERM_RULERS] = "[rulers]",
+		[TERM_BODY] = "[body]",
+		[TERM_ORG_ENDING] = "[org-ending]",
+		NULL,
+	};
+
+	if (*line == '[')
+		return text_choose(headings, line, kind, error);
+	for (char *word; (word = strsep(&line, " ")) && *word != '#';) {
+		if (*word && !add_term(terms, word, *kind, error))
+			return false;
+	}
+	return true;
+}
+
+static bool read_terms(const char *words, GArray *terms, GError **error)
+{
+	g_autofree char *text = read_file(words, "names.txt", NULL, error);
+	int kind = -1, number = 1;
+
+	for (char *rest = text, *line; (line = strsep(&rest, "\n")); number++) {
+		if (!text_check(line, strlen(line), error) || !add_terms(terms, line, &kind, error))
+			return fail_prefix(error, "%s/names.txt:%d: ", words, number);
+	}
+	g_array_sort(terms, term_compare);
+	return text;
+}
+
+static bool compile(const char *jieba, const char *words, const char *out, GError **error)
 {
 	static Weights weights;
 	static Network network;
 	static uint16_t alphabet[ALPHABET];
 	g_autoptr(GArray) letters = g_array_new(false, false, sizeof(Letter));
+	g_autoptr(GArray) terms = g_array_new(false, false, sizeof(Term));
 	g_autofree char *lac = g_build_filename(jieba, "lac_small", NULL);
 
 	if (!read_weights(lac, &weights, error) || !read_labels(lac, &network, error) ||
-	    !read_letters(lac, &weights, alphabet, letters, error))
+	    !read_letters(lac, &weights, alphabet, letters, error) ||
+	    !read_terms(words, terms, error))
 		return false;
+	alias_marks(alphabet);
 	pack_layers(&network, &weights);
 	pack_crf(&network, &weights);
 
@@ -278,6 +352,7 @@ static bool compile(const char *jieba, const char *out, GError **error)
 		[SECTION_NETWORK] = { &network, sizeof(network) },
 		[SECTION_ALPHABET] = { alphabet, sizeof(alphabet) },
 		[SECTION_LETTERS] = { letters->data, letters->len * sizeof(Letter) },
+		[SECTION_TERMS] = { terms->data, terms->len * sizeof(Term) },
 	};
 	g_autoptr(GBytes) image = image_pack(MODEL_KIND, sections, SECTIONS);
 
@@ -292,7 +367,7 @@ int main(int argc, char **argv)
 		fputs("usage: image-tagger JIEBA WORDS OUT\n", stderr);
 		return EX_USAGE;
 	}
-	if (compile(argv[1], argv[3], &error))
+	if (compile(argv[1], argv[2], argv[3], &error))
 		return EX_OK;
 	fprintf(stderr, "image-tagger: %s\n", error->message);
 	return error_status(error);

@@ -12,7 +12,7 @@
 
 #define MODEL_KIND "gaoku tagger 1"
 
-enum { SECTION_NETWORK, SECTION_ALPHABET, SECTION_LETTERS, SECTIONS };
+enum { SECTION_NETWORK, SECTION_ALPHABET, SECTION_LETTERS, SECTION_TERMS, SECTIONS };
 
 enum { FORWARD, BACKWARD, DIRECTIONS };
 
@@ -67,6 +67,7 @@ typedef struct {
 	bool begins; /* a word */
 	bool named;  /* if so, the word is an entity of this type: */
 	uint8_t type;
+	bool sure; /* the network has two labels for each type, and this is the more reliable */
 } Label;
 
 typedef struct {
@@ -86,9 +87,42 @@ typedef struct {
 	int8_t sums[DIRECTIONS][SUMS];
 } Letter;
 
+/* The sections of share/words/names.txt, which says what each is for. */
+typedef enum {
+	TERM_PLACE,
+	TERM_SHORT,
+	TERM_SIDE,
+	TERM_ORG,
+	TERM_TITLE,
+	TERM_BEFORE_SURNAME,
+	TERM_AFTER_SURNAME,
+	TERM_PLACE_ENDING,
+	TERM_BEFORE_PLACE,
+	TERM_AFTER_PLACE,
+	TERM_PART,
+	TERM_RULERS,
+	TERM_BODY,
+	TERM_ORG_ENDING,
+} TermKind;
+
+enum { TERM_LIMIT = 9 };
+
+/* A word of that file. The image has them sorted by their bytes. */
+typedef struct {
+	uint32_t kind;
+	gunichar chars[TERM_LIMIT]; /* folded, and padded with zeros */
+} Term;
+
+static inline int term_compare(const void *a, const void *b)
+{
+	return memcmp(a, b, sizeof(Term));
+}
+
 typedef struct {
 	const Network *network;
 	const uint16_t
 		*alphabet; /* from a code point to its Letter; the first is for unknown ones */
 	const Letter *letters;
+	const Term *terms;
+	size_t term_count;
 } Model;

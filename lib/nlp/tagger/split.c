@@ -1,49 +1,9 @@
 #include "split.h"
 #include "gaoku/text.h"
 
-/* The network was trained on text with ASCII punctuation, and without spaces. */
-static gunichar plain_mark(gunichar c)
-{
-	switch (c) {
-	case U'、':
-		return ',';
-	case U'。':
-	case U'…':
-		return '.';
-	case U'—':
-		return '-';
-	case U'“':
-	case U'”':
-	case U'「':
-	case U'」':
-	case U'『':
-	case U'』':
-		return '"';
-	case U'‘':
-	case U'’':
-		return '\'';
-	case U'【':
-	case U'〔':
-		return '[';
-	case U'】':
-	case U'〕':
-		return ']';
-	case U'〈':
-		return '<';
-	case U'〉':
-		return '>';
-	case U'•':
-	case U'‧':
-	case U'・':
-		return U'·';
-	default:
-		return char_is_space(c) ? ',' : c;
-	}
-}
-
 static bool ends_sentence(gunichar c)
 {
-	return c == U'。' || c == '!' || c == '?' || c == '\n';
+	return c == U'。' || c == ';' || c == '!' || c == '?' || c == '\n';
 }
 
 /* Steps back, so that the next window shares an overlap on either side of the cut. */
@@ -62,10 +22,9 @@ static bool read_piece(Splitter *splitter, Piece *piece, gunichar *chars)
 
 	while (!ended && length < PIECE_LIMIT) {
 		gunichar c = fold_char(text_next(&splitter->cursor));
-		bool is_han = char_is_han(c);
 
-		chars[length++] = is_han ? c : plain_mark(c);
-		has_han |= is_han;
+		chars[length++] = c;
+		has_han |= char_is_han(c);
 		ended = ends_sentence(c) || splitter->cursor == splitter->end;
 	}
 	*piece = (Piece){ splitter->position, length, splitter->overlaps ? PIECE_OVERLAP : 0,

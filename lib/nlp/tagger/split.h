@@ -1,5 +1,5 @@
 /*
- * Cuts a text into the pieces that the network reads, and folds them as it expects.
+ * Cuts a text into the pieces that the network reads, and folds them.
  *
  * A piece is a sentence. One of more than PIECE_LIMIT characters is read in overlapping windows,
  * so that a name of up to PIECE_OVERLAP characters is whole in the window that it belongs to.

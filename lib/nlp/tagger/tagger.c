@@ -5,8 +5,7 @@
  */
 #include "gaoku/config.h"
 #include "gaoku/image.h"
-#include "network.h"
-#include "split.h"
+#include "names.h"
 
 enum { QUEUE_CHARS = 1 << 16 };
 
@@ -54,8 +53,13 @@ static bool load_model(Tagger *tagger, GError **error)
 		error_set(error, EX_OSFILE, "could not use \"tagger.img\": it is damaged");
 		return fail_hint(error, "build or install gaoku again");
 	}
-	tagger->model = (Model){ sections[SECTION_NETWORK].bytes, sections[SECTION_ALPHABET].bytes,
-				 sections[SECTION_LETTERS].bytes };
+	tagger->model = (Model){
+		.network = sections[SECTION_NETWORK].bytes,
+		.alphabet = sections[SECTION_ALPHABET].bytes,
+		.letters = sections[SECTION_LETTERS].bytes,
+		.terms = sections[SECTION_TERMS].bytes,
+		.term_count = sections[SECTION_TERMS].size / sizeof(Term),
+	};
 	return true;
 }
 
@@ -93,19 +97,12 @@ static void hand_out(const Job *job, Entity name)
 
 static void finish_job(const Tagger *tagger, const Job *job)
 {
-	const Label *labels = tagger->model.network->labels;
-	const Sentence *sentence = &job->sentence;
+	const Passage passage = { &tagger->model, tagger->dictionary, job->sentence };
+	Names names;
 
-	for (uint32_t start = 0, end; start < sentence->length; start = end) {
-		const Label *label = labels + sentence->labels[start];
-
-		for (end = start + 1; end < sentence->length; end++) {
-			if (labels[sentence->labels[end]].begins)
-				break;
-		}
-		if (label->named)
-			hand_out(job, (Entity){ start, end, label->type });
-	}
+	names_read(&passage, &names);
+	for (size_t i = 0; i < names.count; i++)
+		hand_out(job, names.items[i]);
 }
 
 static void drain(const Tagger *tagger, Queue *queue)
