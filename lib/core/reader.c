@@ -36,6 +36,19 @@ bool sink_take(Sink *sink, Record *record, GError **error)
 		       error);
 }
 
+/* The input that a saved reject holds in place of a record, or NULL. */
+static char *saved_bytes(const Record *record, size_t *size)
+{
+	Json note = record_field_count(record) == 1 ? record_get(record, "_reject") : (Json){ 0 };
+	g_autofree char *base64 = json_text(json_member(note, "base64"));
+	char *raw = json_text(json_member(note, "raw"));
+
+	if (!raw)
+		return base64 ? (char *)g_base64_decode(base64, size) : NULL;
+	*size = strlen(raw);
+	return raw;
+}
+
 bool sink_take_json(Sink *sink, Origin origin, const char *bytes, size_t size, GError **error)
 {
 	g_autoptr(GError) cause = NULL;
@@ -44,10 +57,10 @@ bool sink_take_json(Sink *sink, Origin origin, const char *bytes, size_t size, G
 	if (!record)
 		return sink_reject(sink, &(Reject){ origin, NULL, bytes, size, cause }, error);
 
-	g_autofree char *raw = json_text(json_member(record_get(record, "_reject"), "raw"));
+	g_autofree char *saved = saved_bytes(record, &size);
 
-	if (raw && record_field_count(record) == 1)
-		return sink_take_json(sink, origin, raw, strlen(raw), error);
+	if (saved)
+		return sink_take_json(sink, origin, saved, size, error);
 	record_remove(record, "_reject");
 	record_set_origin(record, origin);
 	return sink_take(sink, record, error);
