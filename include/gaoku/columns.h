@@ -10,14 +10,17 @@ typedef struct {
 	bool key;		    /* a file must have a column for at least one key field */
 } Column;
 
+/* What is wanted of some rows. */
+typedef struct {
+	const Column *columns; /* ends with { 0 } */
+	char *const *map; /* NULL, or a list of "FIELD=COLUMN", and of "FIELD=" for no column */
+	const char *hint; /* NULL, or advice for when there is no key column */
+} Rows;
+
 typedef struct Matcher Matcher;
 
-/*
- * `columns` ends with { 0 }. Each item of `map`, which may be NULL, is "FIELD=COLUMN" to name the
- * one column that stands for a field, or "FIELD=" for none; a bad one fails with EX_USAGE. Both
- * must outlive the matcher.
- */
-Matcher *matcher_new(const Column *columns, char *const *map, GError **error);
+/* `rows` must outlive the matcher. A bad map fails with EX_USAGE. */
+Matcher *matcher_new(const Rows *rows, GError **error);
 void matcher_free(Matcher *matcher);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Matcher, matcher_free)
 

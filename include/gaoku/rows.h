@@ -8,16 +8,13 @@
 #include "gaoku/columns.h"
 #include "gaoku/reader.h"
 
-/* The settings of read_rows(). */
-typedef struct {
-	const Column *columns; /* ends with { 0 } */
-	char *const *map;      /* as for matcher_new() */
-} Rows;
-
 /*
- * A Reader. Columns that stand for a field are renamed to it; others are kept as they are. A table
- * with no key column fails with EX_DATAERR and a list of the columns that it has; a JSON record
- * with none is rejected so. The sink may change what it takes: a reject is the record as it was
- * read.
+ * A Reader, whose settings are Rows. Columns that stand for a field are renamed to it; others are
+ * kept as they are. A table with no key column fails with EX_DATAERR and a list of the columns
+ * that it has; a JSON record with none is rejected so. The sink may change the record that it
+ * takes: a reject is the record as it was read.
  */
 bool read_rows(Source *source, Sink *sink, void *rows, GError **error);
+
+/* Whether the text plainly begins with JSON or with a table's header. Nothing is taken. */
+bool rows_recognise(Source *source, const Rows *rows, bool *is_rows, GError **error);

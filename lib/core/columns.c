@@ -12,6 +12,7 @@ typedef struct {
 } Wanted;
 
 struct Matcher {
+	const char *hint;
 	GStrv names;
 	size_t count;
 	Wanted wanted[];
@@ -83,20 +84,21 @@ static Wanted want(const Column *column)
 	return (Wanted){ .column = column, .spellings = spellings };
 }
 
-Matcher *matcher_new(const Column *columns, char *const *map, GError **error)
+Matcher *matcher_new(const Rows *rows, GError **error)
 {
 	size_t count = 0;
 
-	while (columns[count].field)
+	while (rows->columns[count].field)
 		count++;
 
 	g_autoptr(Matcher) matcher = g_malloc0(sizeof(Matcher) + count * sizeof(Wanted));
 
 	matcher->names = g_new0(char *, 1);
+	matcher->hint = rows->hint;
 	matcher->count = count;
 	for (size_t i = 0; i < count; i++)
-		matcher->wanted[i] = want(&columns[i]);
-	for (; map && *map; map++)
+		matcher->wanted[i] = want(&rows->columns[i]);
+	for (char *const *map = rows->map; map && *map; map++)
 		if (!add_mapping(matcher, *map, error))
 			return NULL;
 	return g_steal_pointer(&matcher);
@@ -186,7 +188,8 @@ static bool fail_without(const Matcher *matcher, const char *missing, GError **e
 		g_autofree char *name = g_utf8_substring(
 			matcher->names[i], 0, MIN(g_utf8_strlen(matcher->names[i], -1), 40));
 
-		g_string_append_printf(list, "%s\"%s\"", i ? ", " : "", name);
+		g_string_append_printf(list, "%s\"%s\"", i ? ", " : "",
+				       g_strdelimit(name, "\n", ' '));
 	}
 	return fail(error, EX_DATAERR, "found no column %s among %s%s", missing,
 		    i ? list->str : "no fields", matcher->names[i] ? " and more" : "");
@@ -201,7 +204,8 @@ bool matcher_check_key(const Matcher *matcher, GError **error)
 	g_autofree char *keys = list_fields(matcher, true, " or ");
 	g_autofree char *missing = g_strconcat("for ", keys, NULL);
 
-	return fail_without(matcher, missing, error);
+	fail_without(matcher, missing, error);
+	return matcher->hint && fail_hint(error, "%s", matcher->hint);
 }
 
 bool matcher_check_map(const Matcher *matcher, GError **error)

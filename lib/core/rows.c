@@ -147,7 +147,7 @@ static bool read_any(Source *source, const Rows *rows, Renamer *renamer, GError 
 bool read_rows(Source *source, Sink *sink, void *settings, GError **error)
 {
 	const Rows *rows = settings;
-	g_autoptr(Matcher) matcher = matcher_new(rows->columns, rows->map, error);
+	g_autoptr(Matcher) matcher = matcher_new(rows, error);
 	Renamer renamer = { sink, *sink, matcher, .file = source_origin(source).file };
 
 	renamer.as_read.take = take_renamed;

@@ -69,9 +69,17 @@ static bool take_declared_separator(Line line, char *separators)
 	return true;
 }
 
+static bool opens_object(Line line)
+{
+	const char *end = line.text + line.size;
+	const char *first = json_skip_space(line.text + (line.text[0] == '['), end);
+
+	return first < end && *first == '{';
+}
+
 bool header_find(Source *source, const Rows *rows, Header *header, GError **error)
 {
-	g_autoptr(Matcher) matcher = matcher_new(rows->columns, rows->map, error);
+	g_autoptr(Matcher) matcher = matcher_new(rows, error);
 	char separators[] = ",;\t";
 	Line line = { 0 };
 
@@ -81,7 +89,8 @@ bool header_find(Source *source, const Rows *rows, Header *header, GError **erro
 
 		if (!line_peek(source, tried.offset, &line, error))
 			return false;
-		if (!line.text || (header->met_json = line.text[0] == '{'))
+		header->met_json = line.text && opens_object(line);
+		if (!line.text || header->met_json)
 			break;
 		if (i == 0 && take_declared_separator(line, separators))
 			continue;
@@ -93,4 +102,17 @@ bool header_find(Source *source, const Rows *rows, Header *header, GError **erro
 			break;
 	}
 	return matcher;
+}
+
+bool rows_recognise(Source *source, const Rows *rows, bool *is_rows, GError **error)
+{
+	Header header;
+	Line line;
+
+	if (!header_find(source, rows, &header, error) || !line_peek(source, 0, &line, error))
+		return false;
+	*is_rows = (is_certain(&header) && header.offset == 0) ||
+		   (line.size > 3 &&
+		    (memcmp(line.text, "{\"", 2) == 0 || memcmp(line.text, "[{\"", 3) == 0));
+	return true;
 }

@@ -54,9 +54,10 @@ static void add_cell(void *bytes, size_t size, void *data)
 	Splitter *splitter = data;
 	char *cell = g_string_free(g_string_new_len(bytes, size), false);
 
-	/* A NUL would cut the cell short; this way it is refused as any byte that is no text. */
-	for (char *p = cell; (p = memchr(p, '\0', cell + size - p));)
-		*p = '\xff';
+	for (char *p = cell; (p = memchr(p, '\0', cell + size - p));) {
+		*p = ' ';
+		splitter->row->had_nul = true;
+	}
 	g_ptr_array_add(splitter->cells, cell);
 	if (size)
 		splitter->row->filled = splitter->cells->len;

@@ -23,6 +23,7 @@ typedef struct {
 	size_t filled;	/* the same, without the empty ones at the end */
 	size_t next;	/* where the next row begins */
 	bool is_broken; /* a quote is not closed, or more of the cell follows it */
+	bool had_nul;	/* it is a space now, since it would cut its cell short */
 } Row;
 
 void row_clear(Row *row);

@@ -59,12 +59,11 @@ static bool repeats_header(const Table *table, const Row *row)
 {
 	if (row->filled != table->filled)
 		return false;
+
+	g_autofree char *valid = g_utf8_make_valid(row->cells[0], -1);
+	g_autofree char *first = text_trimmed(valid);
+
 	/* Most rows end here, before their long cells are copied. */
-	if (!g_utf8_validate(row->cells[0], -1, NULL))
-		return false;
-
-	g_autofree char *first = text_trimmed(row->cells[0]);
-
 	if (!g_strv_contains((const char *const *)table->written, first))
 		return false;
 
@@ -112,6 +111,8 @@ static bool check_shape(Table *table, const Row *row, GError **error)
 		error_set(error, EX_DATAERR, "a quoted cell has no closing quote at its end");
 		return fail_hint(error, "inside quotes, a quote is written twice");
 	}
+	if (row->had_nul)
+		return fail(error, EX_DATAERR, "the row holds a NUL byte");
 	if (row->filled <= table->width && !table->lost && (row->count > 1 || table->filled <= 2))
 		return true;
 	error_set(error, EX_DATAERR, "the row has %zu cell%s, but the header has %zu", row->count,
