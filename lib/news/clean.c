@@ -1,0 +1,233 @@
+/* One rule a field. A rule sets a field only to change it, so clean text is never encoded again. */
+#include "gaoku/clean.h"
+#include "gaoku/html.h"
+#include "gaoku/text.h"
+
+enum { MAX_ID = 512 };
+
+/* A field that holds text which is not blank. */
+typedef struct {
+	Record *article;
+	const char *name;
+	const char *text;
+	const Cleaning *cleaning;
+} Field;
+
+typedef bool (*Rule)(Field *field, GError **error);
+
+/* Takes the text. */
+static void change(Field *field, char *text)
+{
+	record_take_text(field->article, field->name, text);
+	field->text = text;
+}
+
+static bool is_blank(const char *text)
+{
+	size_t size = strlen(text);
+
+	text_trim(&text, &size);
+	return size == 0;
+}
+
+static bool trim(Field *field, G_GNUC_UNUSED GError **error)
+{
+	const char *text = field->text;
+	size_t size = strlen(text);
+
+	text_trim(&text, &size);
+	if (text != field->text || text[size])
+		change(field, g_strndup(text, size));
+	return true;
+}
+
+static bool clean_prose(Field *field, GError **error)
+{
+	char *plain = field->cleaning->is_plain ? NULL : html_strip(field->text);
+
+	if (plain)
+		change(field, plain);
+	return trim(field, error);
+}
+
+static bool clean_title(Field *field, GError **error)
+{
+	char *plain = field->cleaning->is_plain ? NULL : html_strip(field->text);
+
+	if (plain)
+		change(field, g_strdelimit(plain, "\n", ' '));
+	return trim(field, error);
+}
+
+/* 7.3E+18 or 7E+18, but not 7e18, which may be the start of a hash. */
+static bool is_rounded(const char *id)
+{
+	size_t mantissa = strspn(id, "0123456789.,");
+	const char *exponent = id + mantissa;
+
+	if (!mantissa || g_ascii_toupper(*exponent++) != 'E')
+		return false;
+	if (*exponent == '+')
+		exponent++;
+	else if (id[1] != '.')
+		return false;
+	return *exponent && !exponent[strspn(exponent, "0123456789")];
+}
+
+static bool clean_id(Field *field, GError **error)
+{
+	trim(field, error);
+
+	size_t digits = strspn(field->text, "0123456789");
+
+	/* pandas writes whole numbers so, once their column has a gap. */
+	if (digits && strcmp(field->text + digits, ".0") == 0)
+		change(field, g_strndup(field->text, digits));
+	if (strlen(field->text) > MAX_ID)
+		return fail(error, EX_DATAERR, "it is longer than %d bytes", MAX_ID);
+	if (!is_rounded(field->text))
+		return true;
+	error_set(error, EX_DATAERR, "\"%s\" is a long number that a spreadsheet has rounded",
+		  field->text);
+	return fail_hint(error, "export it again with the column formatted as text; "
+				"or add --map id= to derive ids");
+}
+
+static bool clean_time(Field *field, GError **error)
+{
+	Time time;
+
+	if (!time_parse_in(field->text, field->cleaning->zone, field->cleaning->date_order, &time,
+			   NULL, error))
+		return false;
+	record_set_time(field->article, field->name, time);
+	return true;
+}
+
+/* A field's value and its other spellings, closed by NULL. */
+typedef const char *const Spellings[5];
+
+static bool choose(Field *field, const Spellings *values, GError **error)
+{
+	g_autoptr(GString) list = g_string_new(NULL);
+	g_autofree char *folded = g_strstrip(text_fold(field->text));
+
+	for (; **values; values++) {
+		if (text_choice(*values, folded) >= 0) {
+			change(field, g_strdup(**values));
+			return true;
+		}
+		g_string_append_printf(list, "%s%s", list->len ? ", " : "", **values);
+	}
+	return fail(error, EX_DATAERR, "\"%s\" is not one of %s", field->text, list->str);
+}
+
+static bool advise_unmapping(const Field *field, GError **error)
+{
+	return fail_hint(error,
+			 "if that column means something else, add --map %s= to keep it "
+			 "as a field of your own",
+			 field->name);
+}
+
+static bool clean_status(Field *field, GError **error)
+{
+	static const Spellings values[] = { { "ENABLE", "enabled", "正常", "启用" },
+					    { "DISABLE", "disabled", "下架", "禁用" },
+					    { "DELETE", "deleted", "删除", "已删除" },
+					    { NULL } };
+
+	return choose(field, values, error) || advise_unmapping(field, error);
+}
+
+static bool clean_additional_type(Field *field, GError **error)
+{
+	static const Spellings values[] = { { "NORMAL", "基础素材", "基础" },
+					    { "SUPPLEMENT", "补充素材", "补充" },
+					    { NULL } };
+
+	return choose(field, values, error) || advise_unmapping(field, error);
+}
+
+static const struct {
+	const char *name;
+	Rule rule;
+} rules[] = {
+	{ "id", clean_id },
+	{ "title", clean_title },
+	{ "content", clean_prose },
+	{ "publishTime", clean_time },
+	{ "subTitle", clean_title },
+	{ "repairTitle", clean_title },
+	{ "materialType", trim },
+	{ "materialAdditionalType", clean_additional_type },
+	{ "source", trim },
+	{ "systemSource", trim },
+	{ "url", trim },
+	{ "videoUrl", trim },
+	{ "audioUrl", trim },
+	{ "status", clean_status },
+};
+
+/* A blank field is dropped, so that it wipes nothing in the store; null is the way to ask for that.
+ */
+static bool clean_field(Field *field, Rule rule, GError **error)
+{
+	field->text = record_text(field->article, field->name);
+	if (!field->text)
+		return record_check_text(field->article, field->name, error) ||
+		       advise_unmapping(field, error);
+	if (json_type(record_get(field->article, field->name)) == JSON_NUMBER)
+		change(field, g_strdup(field->text));
+	if (!is_blank(field->text) && !rule(field, error))
+		return fail_prefix(error, "could not read field \"%s\": ", field->name);
+	if (is_blank(record_text(field->article, field->name)))
+		record_remove(field->article, field->name);
+	return true;
+}
+
+/* A placeholder such as "-" or "N/A" would give many articles one id. */
+static bool is_address(const char *url)
+{
+	return url && (strchr(url, '.') || strstr(url, "://") || url[0] == '/');
+}
+
+static void add_part(GChecksum *digest, const char *text)
+{
+	g_checksum_update(digest, (const guchar *)text, strlen(text) + 1);
+}
+
+/* Stores hold these ids: if the recipe changed, a reload would double every article. */
+static void derive_id(Record *article)
+{
+	g_autoptr(GChecksum) digest = g_checksum_new(G_CHECKSUM_MD5);
+	const char *url = record_text(article, "url");
+
+	if (is_address(url)) {
+		add_part(digest, url);
+	} else {
+		/* As a number, the time is the same whatever zone it is written in. */
+		g_autofree char *time =
+			g_strdup_printf("%" G_GINT64_FORMAT, record_time(article, "publishTime"));
+
+		add_part(digest, record_text_or_empty(article, "title"));
+		add_part(digest, time);
+		add_part(digest, record_text_or_empty(article, "content"));
+	}
+	record_set_text(article, "id", g_checksum_get_string(digest));
+}
+
+bool article_clean(Record *article, const Cleaning *cleaning, GError **error)
+{
+	for (size_t i = 0; i < G_N_ELEMENTS(rules); i++)
+		if (!clean_field(&(Field){ article, rules[i].name, .cleaning = cleaning },
+				 rules[i].rule, error))
+			return false;
+	if (!record_text(article, "title") && !record_text(article, "content"))
+		return fail(error, EX_DATAERR, "the article has neither a title nor content");
+	if (!record_text(article, "id"))
+		derive_id(article);
+	/* Another store's counter would make this one refuse the write. */
+	record_remove(article, "_version");
+	return true;
+}

@@ -1,0 +1,100 @@
+#include "gaoku/documents.h"
+#include "gaoku/html.h"
+#include "gaoku/text.h"
+
+#include <dirent.h>
+#include <stdlib.h>
+
+DocumentKind document_kind(const char *path)
+{
+	g_autofree char *name = g_ascii_strdown(path, -1);
+
+	if (g_str_has_suffix(name, ".gz"))
+		*strrchr(name, '.') = '\0';
+	if (g_str_has_suffix(name, ".txt"))
+		return DOCUMENT_TEXT;
+	return g_str_has_suffix(name, ".html") || g_str_has_suffix(name, ".htm") ? DOCUMENT_PAGE
+										 : DOCUMENT_NONE;
+}
+
+static Record *split_text(const char *text)
+{
+	g_autofree char *trimmed = text_trimmed(text);
+	size_t first = strcspn(trimmed, "\n");
+	Record *record = record_new();
+
+	record_take_text(record, "title", g_strndup(trimmed, first));
+	record_set_text(record, "content", trimmed + first);
+	return record;
+}
+
+static bool read_whole(Source *source, Sink *sink, Record *(*parse)(const char *text),
+		       GError **error)
+{
+	Origin origin = { source_origin(source).file, 1 };
+	g_autoptr(GError) cause = NULL;
+	size_t size;
+	g_autofree char *text = source_rest(source, &size, &cause);
+
+	if (!text && !error_is(cause, EX_DATAERR))
+		return fail_with(error, &cause);
+	if (!text || !text_check(text, size, &cause))
+		return sink_reject(sink, &(Reject){ origin, .cause = cause }, error);
+
+	g_autoptr(Record) record = parse(text);
+
+	record_set_origin(record, origin);
+	return sink_take(sink, record, error);
+}
+
+bool read_text(Source *source, Sink *sink, G_GNUC_UNUSED void *settings, GError **error)
+{
+	return read_whole(source, sink, split_text, error);
+}
+
+bool read_page(Source *source, Sink *sink, G_GNUC_UNUSED void *settings, GError **error)
+{
+	return read_whole(source, sink, html_read_page, error);
+}
+
+static int is_visible(const struct dirent *entry)
+{
+	return entry->d_name[0] != '.';
+}
+
+/* alphasort() would follow the locale. */
+static int by_bytes(const struct dirent **a, const struct dirent **b)
+{
+	return strcmp((*a)->d_name, (*b)->d_name);
+}
+
+static bool visit(const char *folder, const char *name, DocumentWalk *walk, GError **error)
+{
+	g_autofree char *path = g_build_filename(folder, name, NULL);
+
+	if (g_file_test(path, G_FILE_TEST_IS_DIR))
+		return g_file_test(path, G_FILE_TEST_IS_SYMLINK) ||
+		       documents_walk(path, walk, error);
+	if (document_kind(name) && g_file_test(path, G_FILE_TEST_IS_REGULAR))
+		return walk->take(path, walk->data, error);
+	walk->skipped++;
+	return true;
+}
+
+bool documents_walk(const char *folder, DocumentWalk *walk, GError **error)
+{
+	g_autofree struct dirent **entries = NULL;
+	g_autoptr(GError) cause = NULL;
+	int count = scandir(folder, &entries, is_visible, by_bytes);
+	bool ok = true;
+
+	if (count < 0) {
+		error_set_errno(&cause, EX_NOINPUT, "could not open the folder \"%s\"", folder);
+		walk->report(cause, walk->data);
+	}
+	for (int i = 0; i < count; i++) {
+		ok = ok && visit(folder, entries[i]->d_name, walk, error);
+		free(entries[i]);
+	}
+	return ok;
+}
