@@ -306,6 +306,7 @@ static bool add_terms(GArray *terms, char *line, int *kind, GError **error)
 		[TERM_RULERS] = "[rulers]",
 		[TERM_BODY] = "[body]",
 		[TERM_ORG_ENDING] = "[org-ending]",
+		[TERM_MODIFIER] = "[modifier]",
 		NULL,
 	};
 

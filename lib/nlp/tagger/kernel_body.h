@@ -9,7 +9,7 @@
  *   TILE_VECTORS        how many vectors of sums for each, fit in the registers
  *   smaller, larger     of two vectors, lane by lane
  *   widen               LANES signed bytes to Ints
- *   narrow              stores the low byte of each lane, whose next byte is zero
+ *   narrow              stores the low byte of each lane
  *   dot                 adds to each lane its four weights times a quad of units
  *
  * Floats meet only + - * / and comparisons, which round alike everywhere, in an order that does

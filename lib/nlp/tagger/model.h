@@ -103,11 +103,12 @@ typedef enum {
 	TERM_RULERS,
 	TERM_BODY,
 	TERM_ORG_ENDING,
+	TERM_MODIFIER,
 } TermKind;
 
 enum { TERM_LIMIT = 9 };
 
-/* A word of that file. The image has them sorted by their bytes. */
+/* A word of that file. The image has them sorted by term_compare(). */
 typedef struct {
 	uint32_t kind;
 	gunichar chars[TERM_LIMIT]; /* folded, and padded with zeros */
@@ -115,7 +116,11 @@ typedef struct {
 
 static inline int term_compare(const void *a, const void *b)
 {
-	return memcmp(a, b, sizeof(Term));
+	const Term *left = a, *right = b;
+
+	if (left->chars[0] != right->chars[0])
+		return left->chars[0] < right->chars[0] ? -1 : 1;
+	return memcmp(left, right, sizeof(Term));
 }
 
 typedef struct {
@@ -126,3 +131,6 @@ typedef struct {
 	const Term *terms;
 	size_t term_count;
 } Model;
+
+/* Maps tagger.img. The model points into the image that is returned. */
+GBytes *model_open(Model *model, GError **error);

@@ -9,6 +9,8 @@
 
 enum { ROWS = 12 }; /* a multiple of each kernel's tile, and few enough for the first cache */
 
+enum { CACHE_LINE = 64 };
+
 #define CELL_STRIDE (sizeof(Cell) / sizeof(float))
 
 /* What is kept of one position in a batch's sentences. */
@@ -67,6 +69,24 @@ static size_t position(const Batch *batch, int direction, size_t steps_taken)
 	return direction == FORWARD ? steps_taken : batch->length - 1 - steps_taken;
 }
 
+/* Letters are too many for the cache, so the next is fetched while the GRU works on this one. */
+static void embed(Batch *batch, int direction, size_t row, size_t at)
+{
+	const Model *model = batch->model;
+	const Sentence *sentence = batch->sentences + row;
+	const Letter *letter = letter_of(model, sentence->chars[at]);
+	size_t next = direction == FORWARD ? at + 1 : at - 1;
+
+	batch->kernel->embed(batch->cells + row, model->network->lower[direction].biases,
+			     letter->sums[direction], letter->scales[direction]);
+	if (next >= sentence->length)
+		return;
+	letter = letter_of(model, sentence->chars[next]);
+	__builtin_prefetch(letter->scales, 0, 2);
+	for (size_t i = 0; i <= SUMS; i += CACHE_LINE)
+		__builtin_prefetch(letter->sums[direction] + i, 0, 2);
+}
+
 static void run_lower(Batch *batch, int direction)
 {
 	const Gru *gru = batch->model->network->lower + direction;
@@ -76,13 +96,8 @@ static void run_lower(Batch *batch, int direction)
 		size_t at = position(batch, direction, i);
 		Step *step = batch->steps + at;
 
-		for (size_t row = 0; row < step->rows; row++) {
-			const Letter *letter =
-				letter_of(batch->model, batch->sentences[row].chars[at]);
-
-			batch->kernel->embed(batch->cells + row, gru->biases,
-					     letter->sums[direction], letter->scales[direction]);
-		}
+		for (size_t row = 0; row < step->rows; row++)
+			embed(batch, direction, row, at);
 		gru_step(batch, gru, step->rows, step->lower[direction]);
 	}
 }

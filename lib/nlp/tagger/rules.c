@@ -92,7 +92,7 @@ static void trim_titles(const Passage *passage, Entity *name)
 	}
 }
 
-/* So are 王氏 and 王某, and 老薛 is 薛. But 老舍, which the dictionary knows, is 老舍. */
+/* So are 王氏 and 王某, and 老薛 is 薛. But 老子, which the dictionary knows, is 老子. */
 static void trim_familiar(const Passage *passage, Entity *name)
 {
 	if (name->type != ENTITY_PERSON || length_of(name) != 2 ||
@@ -189,11 +189,16 @@ static bool may_look_ordinary(const Passage *passage, const Entity *name)
 	return ending(passage, name, TERM_ORG_ENDING) || is(passage, name, TERM_ORG);
 }
 
-/* 高速公路 is no place, and 核心竞争力 no organisation. */
+/* 高速公路 is no place, and 新时代 no organisation. */
 static void drop_ordinary(const Passage *passage, Entity *name)
 {
-	if (!may_look_ordinary(passage, name) &&
-	    passage_is_ordinary(passage, name->start, name->end))
+	uint32_t start = name->start;
+
+	if (may_look_ordinary(passage, name))
+		return;
+	if (passage_class(passage, start, name->end, 0) == WORD_UNKNOWN)
+		start += passage_prefix(passage, start, name->end - 1, TERM_MODIFIER);
+	if (passage_is_ordinary(passage, start, name->end))
 		drop(name);
 }
 

@@ -4,7 +4,6 @@
  * working memory is a few megabytes, however long a text or a sentence is.
  */
 #include "gaoku/config.h"
-#include "gaoku/image.h"
 #include "names.h"
 
 enum { QUEUE_CHARS = 1 << 16 };
@@ -29,47 +28,14 @@ typedef struct {
 	uint8_t labels[QUEUE_CHARS];
 } Queue;
 
-static bool model_is_whole(const Section *sections)
-{
-	const uint16_t *alphabet = sections[SECTION_ALPHABET].bytes;
-	uint16_t highest = 0;
-
-	if (sections[SECTION_NETWORK].size != sizeof(Network) ||
-	    sections[SECTION_ALPHABET].size != ALPHABET * sizeof(*alphabet))
-		return false;
-	for (size_t c = 0; c < ALPHABET; c++)
-		highest = MAX(highest, alphabet[c]);
-	return highest < sections[SECTION_LETTERS].size / sizeof(Letter);
-}
-
-static bool load_model(Tagger *tagger, GError **error)
-{
-	Section sections[SECTIONS];
-
-	tagger->image = image_open_shared("tagger.img", MODEL_KIND, sections, SECTIONS, error);
-	if (!tagger->image)
-		return false;
-	if (!model_is_whole(sections)) {
-		error_set(error, EX_OSFILE, "could not use \"tagger.img\": it is damaged");
-		return fail_hint(error, "build or install gaoku again");
-	}
-	tagger->model = (Model){
-		.network = sections[SECTION_NETWORK].bytes,
-		.alphabet = sections[SECTION_ALPHABET].bytes,
-		.letters = sections[SECTION_LETTERS].bytes,
-		.terms = sections[SECTION_TERMS].bytes,
-		.term_count = sections[SECTION_TERMS].size / sizeof(Term),
-	};
-	return true;
-}
-
 Tagger *tagger_open(const Dictionary *dictionary, GError **error)
 {
 	g_autoptr(Tagger) tagger = g_new0(Tagger, 1);
 
 	tagger->dictionary = dictionary;
 	tagger->kernel = kernel_choose(config_text("kernel"), error);
-	return tagger->kernel && load_model(tagger, error) ? g_steal_pointer(&tagger) : NULL;
+	tagger->image = tagger->kernel ? model_open(&tagger->model, error) : NULL;
+	return tagger->image ? g_steal_pointer(&tagger) : NULL;
 }
 
 void tagger_free(Tagger *tagger)
@@ -80,7 +46,7 @@ void tagger_free(Tagger *tagger)
 	g_free(tagger);
 }
 
-/* `name` counts from the start of the job's piece. */
+/* `name` counts from the start of the job's piece. Where two windows disagree, the first wins. */
 static void hand_out(const Job *job, Entity name)
 {
 	const GArray *found = job->entities;

@@ -1,0 +1,38 @@
+#include "model.h"
+#include "gaoku/image.h"
+
+static bool is_whole(const Section *sections)
+{
+	const uint16_t *alphabet = sections[SECTION_ALPHABET].bytes;
+	uint16_t highest = 0;
+
+	if (sections[SECTION_NETWORK].size != sizeof(Network) ||
+	    sections[SECTION_ALPHABET].size != ALPHABET * sizeof(*alphabet))
+		return false;
+	for (size_t c = 0; c < ALPHABET; c++)
+		highest = MAX(highest, alphabet[c]);
+	return highest < sections[SECTION_LETTERS].size / sizeof(Letter);
+}
+
+GBytes *model_open(Model *model, GError **error)
+{
+	Section sections[SECTIONS];
+	g_autoptr(GBytes) image =
+		image_open_shared("tagger.img", MODEL_KIND, sections, SECTIONS, error);
+
+	if (!image)
+		return NULL;
+	if (!is_whole(sections)) {
+		error_set(error, EX_OSFILE, "could not use \"tagger.img\": it is damaged");
+		error_hint(error, "build or install gaoku again");
+		return NULL;
+	}
+	*model = (Model){
+		.network = sections[SECTION_NETWORK].bytes,
+		.alphabet = sections[SECTION_ALPHABET].bytes,
+		.letters = sections[SECTION_LETTERS].bytes,
+		.terms = sections[SECTION_TERMS].bytes,
+		.term_count = sections[SECTION_TERMS].size / sizeof(Term),
+	};
+	return g_steal_pointer(&image);
+}

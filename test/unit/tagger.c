@@ -1,0 +1,318 @@
+/* The entity tagger: its kernels, its windows and queue, and each rule on made-up labels. */
+#include "../../lib/nlp/tagger/names.h"
+#include "gaoku/text.h"
+
+static Dictionary *dictionary;
+static Tagger *tagger;
+static Model model;
+
+static const char *const samples[] = {
+	"张伟明昨天从上海飞往巴黎，会见了联合国教科文组织的官员。",
+	"记者走访了北京市海淀区。王建国说，清华大学今年扩招！",
+	"",
+	"陈",
+	"Nothing here is Chinese.",
+	"法国总统马克龙与德国总理朔尔茨在柏林举行会谈\n双方讨论了欧盟的预算；没有结果",
+	"2024年3月，ＡＢＣ公司在深圳发布了第５代产品……",
+	"𠮷野家的李小龙😀到了香港",
+};
+
+/* Adds a name such as "P张三" to a list. */
+static void describe(GString *out, const char *text, const Entity *name)
+{
+	g_autofree char *word = g_utf8_substring(text, name->start, name->end);
+
+	g_string_append_printf(out, "%s%c%s", out->len ? " " : "", "PLO"[name->type], word);
+}
+
+static GArray *entities_new(void)
+{
+	return g_array_new(false, false, sizeof(Entity));
+}
+
+static GArray *tag(const char *text)
+{
+	GArray *entities = entities_new();
+
+	tagger_run(tagger, &(TaggerText){ text, strlen(text), entities }, 1);
+	return entities;
+}
+
+static void assert_finds(const char *text, const char *expected)
+{
+	g_autoptr(GArray) entities = tag(text);
+	g_autoptr(GString) found = g_string_new(NULL);
+
+	for (size_t i = 0; i < entities->len; i++)
+		describe(found, text, &g_array_index(entities, Entity, i));
+	g_assert_cmpstr(found->str, ==, expected);
+}
+
+static void test_sentences(void)
+{
+	assert_finds(samples[0], "P张伟明 L上海 L巴黎 O联合国教科文组织");
+	assert_finds(samples[1], "L北京市 L海淀区 P王建国 O清华大学");
+	assert_finds("張偉明昨天從廣州飛往東京。", "P張偉明 L廣州 L東京");
+	assert_finds("", "");
+	assert_finds("。。\n \n", "");
+	assert_finds("John Smith flew to Paris.", "");
+}
+
+static void test_astral(void)
+{
+	assert_finds("😀😀，𠮷。张伟明昨天去了上海😀", "P张伟明 L上海");
+}
+
+static void test_batching(void)
+{
+	TaggerText texts[5 * G_N_ELEMENTS(samples)];
+
+	for (size_t i = 0; i < G_N_ELEMENTS(texts); i++) {
+		const char *text = samples[i % G_N_ELEMENTS(samples)];
+
+		texts[i] = (TaggerText){ text, strlen(text), entities_new() };
+	}
+	tagger_run(tagger, NULL, 0);
+	tagger_run(tagger, texts, G_N_ELEMENTS(texts));
+	for (size_t i = 0; i < G_N_ELEMENTS(texts); i++) {
+		g_autoptr(GArray) together = texts[i].entities;
+		g_autoptr(GArray) alone = tag(texts[i].text);
+
+		g_assert_cmpmem(together->data, together->len * sizeof(Entity), alone->data,
+				alone->len * sizeof(Entity));
+	}
+}
+
+/* A clause of 17 characters meets the cuts at every offset, and 4,000 overflow the queue. */
+static void test_unpunctuated(void)
+{
+	enum { CLAUSE = 17, COUNT = 4000 };
+	g_autoptr(GString) text = g_string_new(NULL);
+
+	for (int i = 0; i < COUNT; i++)
+		g_string_append(text, "随后张伟明又去了乌鲁木齐看望朋友们");
+
+	g_autoptr(GArray) entities = tag(text->str);
+
+	g_assert_cmpuint(entities->len, ==, 2 * COUNT);
+	for (uint32_t i = 0; i < COUNT; i++) {
+		const Entity expected[] = { { i * CLAUSE + 2, i * CLAUSE + 5, ENTITY_PERSON },
+					    { i * CLAUSE + 8, i * CLAUSE + 12, ENTITY_POSITION } };
+
+		g_assert_cmpmem(&g_array_index(entities, Entity, 2 * i), sizeof(expected), expected,
+				sizeof(expected));
+	}
+}
+
+enum { ROWS = 11 }; /* whole tiles and a remainder, in every kernel */
+
+typedef struct {
+	Cell cells[ROWS];
+	State states[ROWS], passed[ROWS];
+	Scores before[ROWS], scores[ROWS];
+} Work;
+
+/* The first rows are at the extremes, where a sum of two products could saturate. */
+static void fill_states(State *states, GRand *random)
+{
+	for (size_t row = 0; row < ROWS; row++) {
+		for (size_t i = 0; i < UNITS; i++)
+			states[row].units[i] = g_rand_int_range(random, 1, 256);
+	}
+	memset(states + 0, STATE_ZERO + STATE_ONE, sizeof(State));
+	memset(states + 1, STATE_ZERO - STATE_ONE, sizeof(State));
+}
+
+/* Sends made-up input through every function of a kernel, and through every panel. */
+static void exercise(const Kernel *kernel, Work *work)
+{
+	const Network *network = model.network;
+	const size_t stride = sizeof(Cell) / sizeof(float);
+	g_autoptr(GRand) random = g_rand_new_with_seed(1);
+	float *sums = work->cells->sums;
+
+	for (int round = 0; round < 8; round++) {
+		int way = round % 2;
+		const Gru *gru = (round / 2 % 2 ? network->upper : network->lower) + way;
+
+		fill_states(work->states, random);
+		for (size_t row = 0; row < ROWS; row++) {
+			const Letter *letter = model.letters + g_rand_int_range(random, 0, 5000);
+
+			kernel->embed(work->cells + row, gru->biases, letter->sums[way],
+				      letter->scales[way]);
+		}
+		kernel->multiply(network->lower_to_upper[way][round / 4], SUMS / PANEL_WIDTH,
+				 work->states, ROWS, sums, stride, sums, stride);
+		kernel->multiply(gru->gates, G_N_ELEMENTS(gru->gates), work->states, ROWS, sums,
+				 stride, sums, stride);
+		kernel->reset(work->cells, ROWS, work->passed);
+		kernel->multiply(gru->candidate, G_N_ELEMENTS(gru->candidate), work->passed, ROWS,
+				 sums + CANDIDATE, stride, sums + CANDIDATE, stride);
+		kernel->update(work->cells, ROWS, work->states);
+		memcpy(work->before, work->scores, sizeof(work->before));
+		kernel->multiply(network->upper_to_labels + way, 1, work->states, ROWS,
+				 network->biases.of, 0, work->scores->of, PANEL_WIDTH);
+		kernel->advance(network, work->before, ROWS, work->scores);
+	}
+}
+
+static void test_kernel(const void *name)
+{
+	const Kernel *kernel = kernel_choose(name, NULL);
+	Work expected = { 0 }, got = { 0 };
+
+	if (!kernel) {
+		g_test_skip("this processor lacks it");
+		return;
+	}
+	exercise(&kernel_portable, &expected);
+	exercise(kernel, &got);
+	g_assert_cmpmem(&got, sizeof(got), &expected, sizeof(expected));
+}
+
+static void test_kernel_setting(void)
+{
+	g_autoptr(GError) error = NULL;
+	g_autofree char *saved = g_strdup(g_getenv("GAOKU_KERNEL") ?: "");
+
+	g_setenv("GAOKU_KERNEL", "abacus", true);
+	g_assert_null(tagger_open(dictionary, &error));
+	g_setenv("GAOKU_KERNEL", saved, true);
+	g_assert_error(error, GAOKU_ERROR, EX_CONFIG);
+	g_assert_nonnull(strstr(error->message, "portable"));
+	g_assert_true(kernel_choose("portable", NULL) == &kernel_portable);
+}
+
+/* `mark` is P, L or O for a name, p for the less sure label of people, or 0 for another word. */
+static uint8_t label_for(char mark, bool begins)
+{
+	for (uint8_t i = 0; i < LABELS; i++) {
+		const Label *label = model.network->labels + i;
+		char own = label->named ? (label->sure ? "PLO" : "plo")[label->type] : 0;
+
+		if (own == mark && label->begins == begins)
+			return i;
+	}
+	g_assert_not_reached();
+}
+
+/* `words` is what the network is supposed to have said, as in "P王教授 来 了". */
+static void assert_mends(const char *words, const char *expected)
+{
+	gunichar chars[PIECE_LIMIT];
+	uint8_t labels[PIECE_LIMIT];
+	Passage passage = { &model, dictionary, { chars, labels, 0 } };
+	g_auto(GStrv) parts = g_strsplit(words, " ", -1);
+	g_autoptr(GString) text = g_string_new(NULL);
+	g_autoptr(GString) found = g_string_new(NULL);
+	Names names;
+
+	for (char **part = parts; *part; part++) {
+		char mark = g_ascii_isalpha(**part) ? **part : 0;
+		const char *word = *part + (mark != 0);
+
+		g_string_append(text, word);
+		for (const char *cursor = word; *cursor; passage.sentence.length++) {
+			labels[passage.sentence.length] = label_for(mark, cursor == word);
+			chars[passage.sentence.length] = fold_char(text_next(&cursor));
+		}
+	}
+	names_read(&passage, &names);
+	for (size_t i = 0; i < names.count; i++)
+		describe(found, text->str, names.items + i);
+	g_assert_cmpstr(found->str, ==, expected);
+}
+
+static void test_marks(void)
+{
+	assert_mends("P“张伟明， 来 了", "P张伟明");
+	assert_mends("L刚果（金） 和 L上海）", "L刚果（金） L上海");
+	assert_mends("P…… O“", "");
+}
+
+static void test_guesses(void)
+{
+	assert_mends("p岚翠 p鲁迅 P岚翠", "P鲁迅 P岚翠");
+}
+
+static void test_titles(void)
+{
+	assert_mends("P王教授 和 P总经理张伟明 和 P先生", "P王 P张伟明");
+	assert_mends("P老薛 和 P薛某 和 P老子", "P薛 P薛 P老子");
+}
+
+static void test_cut_names(void)
+{
+	assert_mends("毛 P里求斯 和 L马达加斯 加", "L毛里求斯 L马达加斯加");
+	assert_mends("P阿塔利 班 说", "O阿塔利班");
+	assert_mends("P郭沫 若 说", "P郭沫若");
+	assert_mends("P让 - P保罗 和 P张三 ， P李四", "P让-保罗 P张三 P李四");
+	assert_mends("P张白 L俄罗斯", "P张白 L俄罗斯");
+}
+
+static void test_lists(void)
+{
+	assert_mends("P卢萨卡 的 P法塔赫 在 挪威", "L卢萨卡 O法塔赫 L挪威");
+	assert_mends("P张伟明、李小龙 和 O工业、农业部", "P张伟明 P李小龙 O工业、农业部");
+	assert_mends("P卡洛维 、 P米拉多 、 L巴黎 、 P奥斯塔", "L卡洛维 L米拉多 L巴黎 L奥斯塔");
+	assert_mends("L巴黎 ， P奥斯塔 说", "L巴黎 P奥斯塔");
+}
+
+static void test_short_forms(void)
+{
+	assert_mends("P法军 和 P德方 和 P张军", "P张军");
+	assert_mends("L中法 和 P韩中", "L中 L法 L韩 L中");
+	assert_mends("L巴黎 的 P卡尼", "L巴黎 P卡尼");
+}
+
+static void test_foreign_places(void)
+{
+	assert_mends("P米拉多斯克 位于 P卡洛维", "L米拉多斯克 L卡洛维");
+	assert_mends("P卡洛维 南部 和 P米拉多 等 地", "L卡洛维 L米拉多");
+	assert_mends("P李海峰 和 P卡洛维 政府", "P李海峰 P卡洛维");
+}
+
+static void test_ordinary_words(void)
+{
+	assert_mends("L高速公路 O核心技术 O新问题 P丰盛晚餐", "");
+	assert_mends("L开封 的 P周恩来 和 O技术学院", "L开封 P周恩来 O技术学院");
+}
+
+static void test_what_goes_with_places(void)
+{
+	assert_mends("L新疆北部地区 和 O挪威政府 和 O市政府", "L新疆 L挪威 O市政府");
+	assert_mends("L挪威 队 和 L挪威 队伍", "O挪威队 L挪威");
+}
+
+int main(int argc, char **argv)
+{
+	g_autoptr(GError) error = NULL;
+
+	g_test_init(&argc, &argv, NULL);
+
+	g_autoptr(Dictionary) own_dictionary = dictionary = dictionary_open(&error);
+	g_assert_no_error(error);
+	g_autoptr(Tagger) own_tagger = tagger = tagger_open(dictionary, &error);
+	g_assert_no_error(error);
+	g_autoptr(GBytes) image = model_open(&model, &error);
+	g_assert_no_error(error);
+
+	g_test_add_func("/tagger/sentences", test_sentences);
+	g_test_add_func("/tagger/astral", test_astral);
+	g_test_add_func("/tagger/batching", test_batching);
+	g_test_add_func("/tagger/unpunctuated", test_unpunctuated);
+	g_test_add_data_func("/kernel/avx2", "avx2", test_kernel);
+	g_test_add_data_func("/kernel/avx512", "avx512", test_kernel);
+	g_test_add_func("/kernel/setting", test_kernel_setting);
+	g_test_add_func("/rules/marks", test_marks);
+	g_test_add_func("/rules/guesses", test_guesses);
+	g_test_add_func("/rules/titles", test_titles);
+	g_test_add_func("/rules/cut-names", test_cut_names);
+	g_test_add_func("/rules/lists", test_lists);
+	g_test_add_func("/rules/short-forms", test_short_forms);
+	g_test_add_func("/rules/foreign-places", test_foreign_places);
+	g_test_add_func("/rules/ordinary-words", test_ordinary_words);
+	g_test_add_func("/rules/what-goes-with-places", test_what_goes_with_places);
+	return g_test_run();
+}
