@@ -36,8 +36,8 @@ bool flag_paths(const char *arg, void *target, GError **error);	 /* the same, an
 bool flag_count(const char *arg, void *target, GError **error);	 /* size_t */
 bool flag_choice(const char *arg, void *target, GError **error); /* Choice */
 bool flag_span(const char *arg, void *target, GError **error);	 /* Time, as a length */
-bool flag_since(const char *arg, void *target, GError **error);	 /* Time */
-bool flag_until(const char *arg, void *target, GError **error);	 /* Time */
+bool flag_since(const char *arg, void *target, GError **error);	 /* Window */
+bool flag_until(const char *arg, void *target, GError **error);	 /* Window */
 
 enum {
 	CLI_READS = 1 << 0,  /* takes --encoding and --rejects */
@@ -66,6 +66,8 @@ int cli_main_verbs(const char *program, const char *doc, const Command *const *v
 char **cli_args(const Cli *cli);
 /* What --encoding named, or NULL. */
 const char *cli_encoding(const Cli *cli);
+/* The same, for a file beside the main input, as in cli_read_aside(). */
+const char *cli_encoding_aside(Cli *cli);
 
 /*
  * Reads the files named, else stdin. Bad records and unreadable files are reported and set the
@@ -90,12 +92,20 @@ bool cli_reject(const Reject *reject, void *cli, GError **error);
 
 /* Prints a record. A RecordFn. */
 bool cli_emit(Record *record, void *cli, GError **error);
+/* Prints the first `limit` of an array of records. */
+bool cli_emit_all(Cli *cli, const GPtrArray *records, size_t limit, GError **error);
 bool cli_print(Cli *cli, const char *text, size_t size, GError **error);
+/* The same for lines of users' text, which a terminal must not take for commands. */
+bool cli_print_plain(Cli *cli, const char *text, size_t size, GError **error);
+/* A bare number, or {count} if a format was asked for. */
+bool cli_print_count(Cli *cli, size_t count, GError **error);
 bool cli_printf(Cli *cli, GError **error, const char *format, ...) G_GNUC_PRINTF(3, 4);
 /* Replaces the command's default columns, before anything is printed. */
 void cli_set_columns(Cli *cli, const char *columns);
 /* Whether a person is reading: stdout is a terminal, and no format or fields were asked for. */
 bool cli_is_for_person(const Cli *cli);
+/* Whether a person will see what is said on stderr, so that remarks are welcome. */
+bool cli_is_watched(const Cli *cli);
 /* Whether --format or --fields was given. */
 bool cli_has_style(const Cli *cli);
 
@@ -103,6 +113,7 @@ bool cli_has_style(const Cli *cli);
 void cli_say(Cli *cli, const char *format, ...) G_GNUC_PRINTF(2, 3);
 /* Prints an error and makes it the exit status, for a run that goes on. */
 void cli_report(Cli *cli, const GError *error);
+void cli_complain(Cli *cli, int status, const char *format, ...) G_GNUC_PRINTF(3, 4);
 /* Counts work done, which shows on stderr if that is a terminal and the run is long. */
 void cli_progress(Cli *cli, size_t records);
 

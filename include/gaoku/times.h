@@ -46,12 +46,25 @@ bool time_parse(const char *text, Time *time, GError **error);
 /* "90s", "15m", "12h", "3d" or "2w", as milliseconds. */
 bool time_parse_span(const char *text, Time *span, GError **error);
 
+/* since <= t < until */
+typedef struct {
+	Time since, until;
+	bool to_now; /* it began a span ago, and no end was given */
+} Window;
+
+#define WINDOW_ALL { TIME_NONE, TIME_END, false }
+
 /*
- * The ends of a window, since <= t < until. Each is a time, a span back from now, or a day,
- * month or year, which is included whole.
+ * Each takes a time, a span back from now, or a day, month or year, which is included whole.
+ * When GAOKU_NOW replays a day, a window that counts back from it also ends there.
  */
-bool time_parse_since(const char *text, Time *since, GError **error);
-bool time_parse_until(const char *text, Time *until, GError **error);
+bool window_set_since(Window *window, const char *text, GError **error);
+bool window_set_until(Window *window, const char *text, GError **error);
+
+static inline bool window_is_all(Window window)
+{
+	return window.since == TIME_NONE && window.until == TIME_END;
+}
 
 typedef struct {
 	char text[40];

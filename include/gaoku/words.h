@@ -10,11 +10,18 @@
 
 typedef struct {
 	const char *text; /* into the text that was cut; not closed by a NUL */
-	uint32_t size : 31;
+	uint32_t size : 30;
+	uint32_t listed : 1; /* a white or shipped word */
 	uint32_t may_have_space : 1;
 	uint32_t start, end; /* in code points */
 	Tag tag;
 } Word;
+
+/*
+ * Moves a word forward, to another range of its text, which a NUL must close. Start from
+ * { .text = text }. False, and no move, if the range is not all there.
+ */
+bool word_move(Word *word, uint32_t start, uint32_t end);
 
 typedef struct Words Words;
 

@@ -19,6 +19,12 @@ const char *cli_encoding(const Cli *cli)
 	return cli->encoding;
 }
 
+const char *cli_encoding_aside(Cli *cli)
+{
+	cli->has_aside = true;
+	return cli->encoding;
+}
+
 static void clear_progress(Cli *cli)
 {
 	if (cli->shows_progress)
@@ -67,6 +73,16 @@ void cli_report(Cli *cli, const GError *error)
 		cli->status = error_status(error);
 }
 
+void cli_complain(Cli *cli, int status, const char *format, ...)
+{
+	va_list args;
+
+	va_start(args, format);
+	g_autoptr(GError) error = g_error_new_valist(GAOKU_ERROR, status, format, args);
+	va_end(args);
+	cli_report(cli, error);
+}
+
 static Output *output(Cli *cli)
 {
 	if (!cli->output) {
@@ -84,9 +100,39 @@ bool cli_emit(Record *record, void *cli, GError **error)
 	return output_record(output(cli), record, error);
 }
 
+bool cli_emit_all(Cli *cli, const GPtrArray *records, size_t limit, GError **error)
+{
+	for (size_t i = 0; i < MIN(records->len, limit); i++)
+		if (!cli_emit(records->pdata[i], cli, error))
+			return false;
+	return true;
+}
+
 bool cli_print(Cli *cli, const char *text, size_t size, GError **error)
 {
 	return output_text(output(cli), text, size, error);
+}
+
+bool cli_print_plain(Cli *cli, const char *text, size_t size, GError **error)
+{
+	if (!isatty(STDOUT_FILENO))
+		return cli_print(cli, text, size, error);
+
+	g_autoptr(GString) harmless = g_string_new(NULL);
+
+	terminal_append(harmless, text, size, true);
+	return cli_print(cli, harmless->str, harmless->len, error);
+}
+
+bool cli_print_count(Cli *cli, size_t count, GError **error)
+{
+	if (!cli_has_style(cli))
+		return cli_printf(cli, error, "%zu\n", count);
+
+	g_autoptr(Record) record = record_new();
+
+	record_set_int(record, "count", count);
+	return cli_emit(record, cli, error);
 }
 
 bool cli_printf(Cli *cli, GError **error, const char *format, ...)
@@ -107,6 +153,11 @@ void cli_set_columns(Cli *cli, const char *columns)
 bool cli_has_style(const Cli *cli)
 {
 	return cli->style.format != FORMAT_AUTO || cli->style.fields;
+}
+
+bool cli_is_watched(G_GNUC_UNUSED const Cli *cli)
+{
+	return isatty(STDERR_FILENO) || isatty(STDOUT_FILENO);
 }
 
 bool cli_is_for_person(const Cli *cli)

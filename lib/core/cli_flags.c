@@ -72,12 +72,12 @@ bool flag_span(const char *arg, void *target, GError **error)
 
 bool flag_since(const char *arg, void *target, GError **error)
 {
-	return check_argument(arg, error) && time_parse_since(arg, target, error);
+	return check_argument(arg, error) && window_set_since(target, arg, error);
 }
 
 bool flag_until(const char *arg, void *target, GError **error)
 {
-	return check_argument(arg, error) && time_parse_until(arg, target, error);
+	return check_argument(arg, error) && window_set_until(target, arg, error);
 }
 
 static bool flag_format(const char *arg, void *target, GError **error)

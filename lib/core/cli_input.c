@@ -24,14 +24,12 @@ static bool save_reject(Cli *cli, const Reject *reject, GError **error)
 bool cli_reject(const Reject *reject, void *data, GError **error)
 {
 	Cli *cli = data;
-	g_autoptr(GError) report = NULL;
 
 	cli->rejected++;
 	if (cli->rejects_path)
 		return save_reject(cli, reject, error);
-	error_set(&report, EX_DATAERR, "%s:%zu: %s", reject->origin.file, reject->origin.line,
+	cli_complain(cli, EX_DATAERR, "%s:%zu: %s", reject->origin.file, reject->origin.line,
 		  reject->cause->message);
-	cli_report(cli, report);
 	return true;
 }
 

@@ -68,7 +68,7 @@ static Field *find(const Record *record, const char *name)
 static Field *add(Record *record, char *name)
 {
 	if (record->count == record->capacity) {
-		record->capacity = MAX(16, 2 * record->capacity);
+		record->capacity = MAX(8, 2 * record->capacity);
 		record->fields = g_renew(Field, record->fields, record->capacity);
 	}
 	record->fields[record->count] = (Field){ .name = name };

@@ -8,6 +8,7 @@ const char *const period_names[] = { "day", "week", "month", "year", NULL };
 
 static GTimeZone *configured_zone;
 static Time configured_now = TIME_NONE;
+static bool configured_clock; /* else it is the midnight that ends the day */
 
 GTimeZone *time_zone_find(const char *name, GError **error)
 {
@@ -24,17 +25,15 @@ GTimeZone *time_zone_find(const char *name, GError **error)
 
 bool time_configure(const char *zone, const char *now, GError **error)
 {
-	bool has_clock;
-
 	g_clear_pointer(&configured_zone, g_time_zone_unref);
 	configured_zone = time_zone_find(zone ?: "Asia/Shanghai", error);
 	configured_now = TIME_NONE;
 	if (!configured_zone || !now)
 		return configured_zone;
-	if (!time_parse_in(now, configured_zone, DATE_ORDER_UNKNOWN, &configured_now, &has_clock,
+	if (!time_parse_in(now, configured_zone, DATE_ORDER_UNKNOWN, &configured_now, &configured_clock,
 			   error))
 		return fail_prefix(error, "GAOKU_NOW: ");
-	if (!has_clock)
+	if (!configured_clock)
 		configured_now = time_period_start(configured_now, PERIOD_DAY, 1);
 	return true;
 }
@@ -96,14 +95,20 @@ static bool parse_window_end(const char *text, bool is_until, Time *end, GError 
 	return true;
 }
 
-bool time_parse_since(const char *text, Time *since, GError **error)
+bool window_set_since(Window *window, const char *text, GError **error)
 {
-	return parse_window_end(text, false, since, error);
+	Time span;
+
+	window->to_now = window->until == TIME_END && time_parse_span(text, &span, NULL);
+	if (window->to_now && configured_now != TIME_NONE)
+		window->until = configured_now + configured_clock;
+	return parse_window_end(text, false, &window->since, error);
 }
 
-bool time_parse_until(const char *text, Time *until, GError **error)
+bool window_set_until(Window *window, const char *text, GError **error)
 {
-	return parse_window_end(text, true, until, error);
+	window->to_now = false;
+	return parse_window_end(text, true, &window->until, error);
 }
 
 /* The local calendar fields of a time; tm_gmtoff is in whole minutes, as ISO 8601 needs. */

@@ -14,7 +14,7 @@ enum {
 	DEPTH = 4,
 
 	UNKNOWN_COST = 19 * NAT,
-	ATOM_COST = 8 * NAT,
+	ATOM_COST = 14 * NAT,
 	DATE_COST = ATOM_COST + 3 * NAT,
 	RARE_COST = 8 * NAT, /* a character alone that costs more may be part of a new word */
 };

@@ -3,6 +3,23 @@
 
 #define INNER_SPACE "\u00a0"
 
+static const char *skip_chars(const char *p, uint32_t count)
+{
+	for (; count > 0 && p; count--)
+		p = text_next(&p) ? p : NULL;
+	return p;
+}
+
+bool word_move(Word *word, uint32_t start, uint32_t end)
+{
+	const char *text = skip_chars(word->text, start - word->start);
+	const char *after = skip_chars(text, end - start);
+
+	if (after)
+		*word = (Word){ text, after - text, false, true, start, end, word->tag };
+	return after;
+}
+
 void words_clear(Words *words)
 {
 	g_free(words->at);

@@ -1,0 +1,85 @@
+/* store put, and store restore. */
+#include "gaoku/loader.h"
+#include "verbs.h"
+
+enum { CONFLICT_FAIL, CONFLICT_SKIP };
+
+static struct {
+	bool replace, verbose;
+	Choice on_conflict;
+} options = { .on_conflict = { (const char *[]){ "fail", "skip", NULL }, CONFLICT_FAIL } };
+
+static const Flag put_flags[] = {
+	{ "replace", 0, NULL, flag_switch, &options.replace,
+	  "Replace all of a stored record's fields, not only those given" },
+	{ "on-conflict", 0, "ACTION", flag_choice, &options.on_conflict,
+	  "For a record that changed since it was read: fail (the default) or skip" },
+	{ "verbose", 'v', NULL, flag_switch, &options.verbose,
+	  "Print how many records were created, updated and unchanged" },
+	{ 0 },
+};
+
+static void report_conflict(const Record *record, void *cli)
+{
+	cli_complain(cli, EX_TEMPFAIL,
+		     "%s:%zu: did not write \"%s\": it is no longer stored at version %s\n"
+		     "hint: read it again, or drop the field _version to write it regardless",
+		     record_origin(record).file, record_origin(record).line,
+		     record_text(record, "id"), record_text(record, "_version"));
+}
+
+static bool print_counts(Cli *cli, const LoadCounts *counts, GError **error)
+{
+	g_autoptr(Record) summary = record_new();
+
+	record_set_int(summary, "created", counts->created);
+	record_set_int(summary, "updated", counts->updated);
+	record_set_int(summary, "unchanged", counts->unchanged);
+	record_set_int(summary, "conflicts", counts->conflicts);
+	return cli_emit(summary, cli, error);
+}
+
+static bool load(Cli *cli, LoadMode mode, GError **error)
+{
+	bool skips = options.on_conflict.value == CONFLICT_SKIP;
+	LoadOptions how = { collection(), mode, skips ? NULL : report_conflict, cli };
+	g_autoptr(Store) store = store_open(error);
+	g_autoptr(Loader) loader = store ? loader_new(store, &how, error) : NULL;
+	LoadCounts counts;
+
+	if (!loader || !cli_each(cli, loader_add, loader, error) ||
+	    !loader_finish(loader, &counts, error))
+		return false;
+	return !(options.verbose || cli_is_for_person(cli)) || print_counts(cli, &counts, error);
+}
+
+static bool put(Cli *cli, GError **error)
+{
+	return load(cli, options.replace ? LOAD_REPLACE : LOAD_MERGE, error);
+}
+
+static bool restore(Cli *cli, GError **error)
+{
+	return load(cli, LOAD_RESTORE, error);
+}
+
+const Command put_verb = {
+	.name = "put",
+	.args = "[FILE...]",
+	.doc = "Merge each record into the stored one that has its id.",
+	.flags = put_flags,
+	.shared_flags = collection_flags,
+	.uses = CLI_READS,
+	.columns = "",
+	.run = put,
+};
+
+const Command restore_verb = {
+	.name = "restore",
+	.args = "[FILE...]",
+	.doc = "Write the records of a dump back, exactly as they are.",
+	.shared_flags = collection_flags,
+	.uses = CLI_READS,
+	.columns = "",
+	.run = restore,
+};

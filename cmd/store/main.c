@@ -1,0 +1,26 @@
+/* store: keep records in named collections. */
+#include "verbs.h"
+
+const char *named_collection;
+
+static bool flag_collection(const char *arg, void *target, GError **error)
+{
+	return store_check_name(arg, error) && flag_text(arg, target, error);
+}
+
+const Flag collection_flags[] = {
+	{ "collection", 'c', "NAME", flag_collection, &named_collection,
+	  "Work on this collection (default: articles; for dump, all)" },
+	{ 0 },
+};
+
+int main(int argc, char **argv)
+{
+	static const Command *const verbs[] = {
+		&put_verb,   &get_verb,	 &disable_verb, &enable_verb, &delete_verb,
+		&count_verb, &dump_verb, &restore_verb, &check_verb,  NULL,
+	};
+
+	return cli_main_verbs("store", "Keep articles, and other records, in the archive.", verbs, argc,
+			      argv);
+}

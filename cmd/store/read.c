@@ -1,0 +1,112 @@
+/* store get, count, dump and check. */
+#include "gaoku/articles.h"
+#include "gaoku/display.h"
+#include "gaoku/picker.h"
+#include "gaoku/search.h"
+#include "verbs.h"
+
+static const char *status;
+
+static bool print_record(Cli *cli, Record *record, EventNames *events, GError **error)
+{
+	if (!event_names_fill(events, record, error))
+		return false;
+	if (!cli_is_for_person(cli))
+		return cli_emit(record, cli, error);
+
+	g_autoptr(GString) text = g_string_new(NULL);
+
+	display_record(text, record);
+	return cli_print(cli, text->str, text->len, error);
+}
+
+static bool get(Cli *cli, GError **error)
+{
+	g_autoptr(Store) store = store_open(error);
+	g_autoptr(EventNames) events = event_names_new(store);
+
+	for (char **id = cli_args(cli); store && *id; id++) {
+		g_autoptr(Record) record = NULL;
+
+		if (!store_get_one(store, collection(), *id, &record, error))
+			return false;
+		if (!record)
+			report_missing(cli, collection(), *id);
+		else if (!print_record(cli, record, events, error))
+			return false;
+	}
+	return store;
+}
+
+static bool count(Cli *cli, GError **error)
+{
+	bool has_status = strcmp(collection(), ARTICLES) == 0 || strcmp(collection(), EVENTS) == 0;
+	g_autoptr(Query) query = query_status(status ?: has_status ? NULL : "all", error);
+	g_autoptr(Store) store = query ? store_open(error) : NULL;
+	size_t found;
+
+	return store && store_count(store, collection(), query, &found, error) &&
+	       cli_print_count(cli, found, error);
+}
+
+static bool dump_record(Record *record, void *cli, GError **error)
+{
+	cli_progress(cli, 1);
+	return cli_emit(record, cli, error);
+}
+
+static bool dump(Cli *cli, GError **error)
+{
+	g_autoptr(Store) store = store_open(error);
+
+	return store && store_dump(store, named_collection, dump_record, cli, error);
+}
+
+static void report_problem(const char *name, const char *id, const char *problem, void *cli)
+{
+	cli_complain(cli, EX_DATAERR, "%s%s%s: %s", name ?: "the store", id ? ": " : "", id ?: "",
+		     problem);
+}
+
+static bool check(Cli *cli, GError **error)
+{
+	g_autoptr(Store) store = store_open(error);
+	size_t checked;
+
+	if (!store || !store_check(store, report_problem, cli, &checked, error))
+		return false;
+	return !cli_is_for_person(cli) ||
+	       cli_printf(cli, error, "checked %zu record%s\n", checked, plural(checked));
+}
+
+const Command get_verb = {
+	.name = "get",
+	.args = "ID...",
+	.doc = "Print records, whatever their status; on a terminal, as text to read.",
+	.shared_flags = collection_flags,
+	.uses = CLI_WRITES | CLI_TEXTS,
+	.run = get,
+};
+
+const Command count_verb = {
+	.name = "count",
+	.doc = "Print how many records there are.",
+	.flags = (const Flag[]){ { "status", 0, "STATUS", flag_text, &status, STATUS_HELP }, { 0 } },
+	.shared_flags = collection_flags,
+	.uses = CLI_WRITES,
+	.run = count,
+};
+
+const Command dump_verb = {
+	.name = "dump",
+	.doc = "Print every record of every collection, as of one moment.",
+	.shared_flags = collection_flags,
+	.uses = CLI_WRITES,
+	.run = dump,
+};
+
+const Command check_verb = {
+	.name = "check",
+	.doc = "Look for damage in the store, its indexes and its articles.",
+	.run = check,
+};

@@ -1,0 +1,66 @@
+/* store disable, enable and delete. */
+#include "gaoku/articles.h"
+#include "gaoku/picker.h"
+#include "verbs.h"
+
+static bool purge;
+
+static bool set_status(Record **record, G_GNUC_UNUSED size_t index, void *status,
+		       G_GNUC_UNUSED GError **error)
+{
+	article_set_status(*record, *(Status *)status);
+	return true;
+}
+
+static bool change(Cli *cli, Status status, GError **error)
+{
+	g_autoptr(Store) store = store_open(error);
+
+	return store && edit_picked(cli, cli_args(cli), store, collection(),
+				    purge ? edit_erase : set_status, &status, error);
+}
+
+static bool disable(Cli *cli, GError **error)
+{
+	return change(cli, STATUS_DISABLE, error);
+}
+
+static bool enable(Cli *cli, GError **error)
+{
+	return change(cli, STATUS_ENABLE, error);
+}
+
+static bool delete_(Cli *cli, GError **error)
+{
+	return change(cli, STATUS_DELETE, error);
+}
+
+const Command disable_verb = {
+	.name = "disable",
+	.args = "[ID...]",
+	.doc = "Take down the articles named, or those on stdin, until they are enabled.",
+	.shared_flags = collection_flags,
+	.uses = CLI_READS | CLI_TEXTS,
+	.run = disable,
+};
+
+const Command enable_verb = {
+	.name = "enable",
+	.args = "[ID...]",
+	.doc = "Bring back articles that were disabled or deleted.",
+	.shared_flags = collection_flags,
+	.uses = CLI_READS | CLI_TEXTS,
+	.run = enable,
+};
+
+const Command delete_verb = {
+	.name = "delete",
+	.args = "[ID...]",
+	.doc = "Mark the articles named, or those on stdin, as deleted.",
+	.flags = (const Flag[]){ { "purge", 0, NULL, flag_switch, &purge,
+				   "Erase them for good; loading them again brings them back" },
+				 { 0 } },
+	.shared_flags = collection_flags,
+	.uses = CLI_READS | CLI_TEXTS,
+	.run = delete_,
+};

@@ -1,0 +1,18 @@
+/* What the verbs of `store` share. */
+#pragma once
+
+#include "gaoku/cli.h"
+#include "gaoku/store.h"
+
+extern const Command put_verb, restore_verb;
+extern const Command get_verb, count_verb, dump_verb, check_verb;
+extern const Command disable_verb, enable_verb, delete_verb;
+
+/* -c NAME; NULL if it was not given. */
+extern const char *named_collection;
+extern const Flag collection_flags[];
+
+static inline const char *collection(void)
+{
+	return named_collection ?: ARTICLES;
+}

@@ -1,0 +1,49 @@
+/* The rules that articles are kept by, and what editors do to them. gaoku-records(5) has them. */
+#pragma once
+
+#include "gaoku/analyzer.h"
+#include "gaoku/store.h"
+
+typedef enum { STATUS_ENABLE, STATUS_DISABLE, STATUS_DELETE } Status;
+extern const char *const status_names[];
+
+/* Whether it is neither taken down nor deleted. It serves for events too. */
+bool record_is_enabled(const Record *record);
+
+/* Whether gaoku gives the field a meaning, so that null clears it. */
+bool article_has_field(const char *name);
+
+/* Checks an incoming article, and brings its values to their one spelling. Fails with EX_DATAERR. */
+bool article_admit(Record *article, GError **error);
+
+/*
+ * Applies the rules to `next`, which is `given` merged into `stored` (NULL if it is new): the
+ * defaults, what editors did, and the fields that derive from the text.
+ */
+void article_settle(Record *next, const Record *stored, const Record *given,
+		    const Analyzer *analyzer);
+
+/* Why a stored article is not as the rules would leave it, or NULL. */
+const char *article_problem(const Record *article);
+
+/* An editor's decision, which holds against reloads until the article is enabled again. */
+void article_set_status(Record *article, Status status);
+
+/* A new string, or NULL if it is not filed. */
+char *article_event_id(const Record *article);
+bool article_refuses(const Record *article, const char *event_id);
+/* `by` is "AI" or "PERSON". */
+void article_file(Record *article, const Record *event, const char *by);
+/* Takes it out of its event, and remembers that it does not belong there. */
+void article_unfile(Record *article);
+
+/* Fills in the names and times of the events that articles are filed under. */
+typedef struct EventNames EventNames;
+
+EventNames *event_names_new(Store *store);
+void event_names_free(EventNames *names);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(EventNames, event_names_free)
+
+bool event_names_fill(EventNames *names, Record *article, GError **error);
+/* The reverse: leaves only the id, if the store has that event. */
+bool event_names_strip(EventNames *names, Record *article, GError **error);

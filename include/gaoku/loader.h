@@ -1,0 +1,33 @@
+/* Writes a stream of records to the store, in batches and under its rules. */
+#pragma once
+
+#include "gaoku/store.h"
+
+typedef enum {
+	LOAD_MERGE,   /* lay the record's fields over the stored ones */
+	LOAD_REPLACE, /* keep none of the stored fields, but for what editors did */
+	LOAD_RESTORE, /* write verbatim, to the collection that `_collection` names */
+} LoadMode;
+
+typedef struct {
+	size_t created, updated, unchanged, conflicts;
+} LoadCounts;
+
+typedef struct {
+	const char *collection;
+	LoadMode mode;
+	/* Told of each record that was not written, because its `_version` is no longer stored. */
+	void (*conflict)(const Record *record, void *data);
+	void *data;
+} LoadOptions;
+
+typedef struct Loader Loader;
+
+Loader *loader_new(Store *store, const LoadOptions *options, GError **error);
+void loader_free(Loader *loader);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Loader, loader_free)
+
+/* A RecordFn. It may change the record. */
+bool loader_add(Record *record, void *loader, GError **error);
+/* Writes what is still held. `counts` may be NULL. */
+bool loader_finish(Loader *loader, LoadCounts *counts, GError **error);

@@ -1,0 +1,14 @@
+/* Edits the records that a user picked: by their ids as arguments, or by piping them in. */
+#pragma once
+
+#include "gaoku/cli.h"
+#include "gaoku/store.h"
+
+/*
+ * `ids` is NULL-terminated; if it is empty, records are read from stdin. An id that is not stored
+ * is reported and never reaches `edit`, whose index is then meaningless.
+ */
+bool edit_picked(Cli *cli, char **ids, Store *store, const char *collection, EditFn edit, void *data,
+		 GError **error);
+
+void report_missing(Cli *cli, const char *collection, const char *id);

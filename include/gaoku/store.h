@@ -1,0 +1,100 @@
+/*
+ * Named collections of records, each with an `id`, on whichever back end is configured.
+ *
+ * Every write is a compare-and-swap, so any number of programs may work at once and none holds a
+ * lock while it waits for input or output. Reading creates nothing: a collection that was never
+ * written to is empty. One thread at a time may use a store.
+ */
+#pragma once
+
+#include "gaoku/query.h"
+
+#define ARTICLES "articles"
+#define EVENTS "events"
+#define WORDS "words"
+#define FEEDBACK "feedback"
+#define ANALYSES "analyses"
+
+enum { LONGEST_ID = 512 }; /* bytes */
+
+typedef struct Store Store;
+
+Store *store_open(GError **error);
+void store_free(Store *store);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Store, store_free)
+
+/* Lower-case letters, digits, - and _. Fails with EX_USAGE. */
+bool store_check_name(const char *collection, GError **error);
+/* A record's id, if the store can take it; else it fails with EX_DATAERR. */
+const char *store_require_id(const Record *record, GError **error);
+
+/* The records, in the order of the ids, with NULL for each that is missing. */
+GPtrArray *store_get(Store *store, const char *collection, const char *const *ids, size_t count,
+		     GError **error);
+/* *record is NULL if it is missing. */
+bool store_get_one(Store *store, const char *collection, const char *id, Record **record,
+		   GError **error);
+
+typedef enum { ORDER_NEWEST, ORDER_OLDEST, ORDER_ID, ORDER_RELEVANCE } Order;
+extern const char *const order_names[];
+
+/* Records without a time count as the oldest. Ties are in the order of the ids. */
+typedef struct {
+	const char *collection;
+	const Query *query; /* NULL for all */
+	Order order;
+	size_t limit; /* 0 for none */
+	/* If set, records may come with only their id and this field, which is faster. */
+	const char *only_field;
+} Selection;
+
+/* Hands over the records, holding a page of them at a time. `take` may use the store. */
+bool store_each(Store *store, const Selection *selection, RecordFn take, void *data, GError **error);
+/* All of them at once, for selections that are known to be small. */
+GPtrArray *store_select(Store *store, const Selection *selection, GError **error);
+bool store_count(Store *store, const char *collection, const Query *query, size_t *count,
+		 GError **error);
+
+/* A new string that differs after every write to the collection; "" before the first. */
+char *store_change_mark(Store *store, const char *collection, GError **error);
+
+typedef enum {
+	CHANGE_NONE,
+	CHANGE_CREATED,
+	CHANGE_UPDATED,
+	CHANGE_ERASED,
+} Change;
+
+/*
+ * Works out a record's next state. *record is a copy of the stored one, or NULL if there is none;
+ * change it, replace it, or clear it to erase it. If another writer gets in first, this is called
+ * again for the same index, so it must have no other effect that cannot be repeated.
+ */
+typedef bool (*EditFn)(Record **record, size_t index, void *data, GError **error);
+
+typedef struct {
+	const char *collection;
+	const char *const *ids; /* one that comes again sees the result of its earlier edits */
+	size_t count;
+	EditFn edit;
+	void *data;
+	bool verbatim;	 /* leave createTime, updateTime and _version as the edit gave them */
+	Change *changes; /* if wanted: what became of each id, told at its first place */
+} Edits;
+
+/* Writes those records that the edits changed, and stamps them. */
+bool store_edit(Store *store, const Edits *edits, GError **error);
+
+/* An EditFn. */
+bool edit_erase(Record **record, size_t index, void *data, GError **error);
+
+/* Gives `next` the store's own fields as `old`, which may be NULL, has them. */
+void record_keep_stamps(Record *next, const Record *old);
+
+/* Hands over every record of a collection, or of all if it is NULL, with `_collection` set. */
+bool store_dump(Store *store, const char *collection, RecordFn take, void *data, GError **error);
+
+typedef void (*ProblemFn)(const char *collection, const char *id, const char *problem, void *data);
+
+/* Looks for damage in the back end, its indexes and the records. `id` may be NULL. */
+bool store_check(Store *store, ProblemFn report, void *data, size_t *checked, GError **error);

@@ -1,0 +1,266 @@
+#include "gaoku/search.h"
+#include "gaoku/library.h"
+#include "gaoku/text.h"
+
+const char *const search_scope_names[] = { "title", "content", NULL };
+
+Query *query_status(const char *statuses, GError **error)
+{
+	if (statuses && text_choice((const char *[]){ "all", "any", NULL }, statuses) >= 0)
+		return query_all_of();
+
+	g_auto(GStrv) names = g_strsplit(statuses ?: "ENABLE", ",", -1);
+	g_autoptr(Query) query = query_some_of(1);
+
+	for (char **name = names; *name; name++) {
+		int status;
+
+		if (!text_choose(status_names, *name, &status, error)) {
+			g_prefix_error(error, "--status: ");
+			fail_as(error, EX_USAGE);
+			return NULL;
+		}
+		query_add(query, query_equals("status", status_names[status]));
+	}
+	return g_steal_pointer(&query);
+}
+
+static Query *phrase(const Search *search, const char *text)
+{
+	if (search->scope != IN_TITLE)
+		return query_text(search->scope == IN_CONTENT ? "content" : NULL, text);
+	return query_add(query_add(query_some_of(1), query_text("title", text)),
+			 query_text("subTitle", text));
+}
+
+/* Whether a folded text lies in some text, from the start of one of its words to the end of one. */
+static bool spans_words(const char *wanted, const Words *words)
+{
+	for (size_t first = 0; first < words->count; first++) {
+		const char *p = words->at[first].text, *rest = wanted;
+		size_t last = first;
+
+		while (*rest && *p && fold_char(text_next(&p)) == g_utf8_get_char(rest))
+			rest = g_utf8_next_char(rest);
+		while (!*rest && last + 1 < words->count && words->at[last + 1].text < p)
+			last++;
+		if (!*rest && words->at[last].text + words->at[last].size == p)
+			return true;
+	}
+	return false;
+}
+
+static bool has_whole_words(const Record *article, const char *wanted, void *data)
+{
+	const Search *search = data;
+	const char *subtitle = record_text_or_empty(article, "subTitle");
+	g_auto(Words) words = { 0 };
+
+	if (search->scope != IN_CONTENT)
+		analyzer_cut(search->analyzer, subtitle, strlen(subtitle), NULL, &words);
+	for (TextField field = 0; field < TEXT_FIELDS && !spans_words(wanted, &words); field++)
+		if (search->scope == IN_ALL || search->scope == (SearchScope)field)
+			analyzer_read_words(search->analyzer, article, field, &words);
+	return spans_words(wanted, &words);
+}
+
+static Query *exact(Search *search, const char *text)
+{
+	g_autofree char *trimmed = text_trimmed(text);
+	g_autofree char *folded = text_fold(*trimmed ? trimmed : text);
+
+	return query_add(query_add(query_all_of(), phrase(search, folded)),
+			 query_test(has_whole_words, folded, search));
+}
+
+/* A query's different words, folded; without marks and stop words, if it has others. */
+static GPtrArray *telling_words(const Analyzer *analyzer, const char *text)
+{
+	GPtrArray *found = g_ptr_array_new_with_free_func(g_free);
+	g_auto(Words) words = { 0 };
+
+	analyzer_cut(analyzer, text, strlen(text), NULL, &words);
+	for (int lenient = 0; lenient < 2 && !found->len; lenient++) {
+		for (const Word *word = words.at; word < words.at + words.count; word++) {
+			g_autofree char *spelling = g_strndup(word->text, word->size);
+			g_autofree char *folded = text_fold(spelling);
+			bool dull = strcmp(word->tag.name, "w") == 0 ||
+				    lexicon_find(analyzer->lexicon, word->text, word->size).stop;
+
+			if ((lenient || !dull) &&
+			    !g_ptr_array_find_with_equal_func(found, folded, g_str_equal, NULL))
+				g_ptr_array_add(found, g_steal_pointer(&folded));
+		}
+	}
+	return found;
+}
+
+static bool parse_min_match(const char *text, size_t words, size_t *least, GError **error)
+{
+	char *rest;
+	uint64_t number = g_ascii_strtoull(text, &rest, 10);
+	bool percent = strcmp(rest, "%") == 0;
+
+	if (!g_ascii_isdigit(*text) || (*rest && !percent) || (percent && number > 100))
+		return fail(error, EX_USAGE, "--min-match: \"%s\" is neither a number nor a percentage",
+			    text);
+	number = MIN(percent ? number * words / 100 : number, words);
+	*least = MAX(number, 1);
+	return true;
+}
+
+static Query *fuzzy(Search *search, const char *text, const char *min_match, GError **error)
+{
+	g_autoptr(GPtrArray) words = telling_words(search->analyzer, text);
+	size_t least;
+
+	if (!parse_min_match(min_match ?: "1", words->len, &least, error))
+		return NULL;
+
+	Query *query = query_some_of(least);
+
+	for (size_t i = 0; i < words->len; i++) {
+		query_add(query, phrase(search, words->pdata[i]));
+		g_ptr_array_add(search->marks, g_strdup(words->pdata[i]));
+	}
+	return query;
+}
+
+static bool add_texts(Search *search, const SearchRequest *request, GError **error)
+{
+	g_autoptr(Query) texts = request->any ? query_some_of(1) : query_all_of();
+
+	for (char **text = request->texts; text && *text; text++) {
+		if (!**text)
+			return fail(error, EX_USAGE, "a query is empty");
+
+		Query *one = request->mode == MATCH_FUZZY ? fuzzy(search, *text, request->min_match, error)
+			     : request->mode == MATCH_EXACT ? exact(search, *text)
+							    : phrase(search, *text);
+
+		if (!one)
+			return false;
+		query_add(texts, one);
+		g_ptr_array_add(search->marks, g_strdup(*text));
+	}
+	if (texts->children->len)
+		query_add(search->query, g_steal_pointer(&texts));
+	for (char **text = request->excluded; text && *text; text++)
+		query_add(search->query, query_not(request->mode == MATCH_EXACT ? exact(search, *text)
+										: phrase(search, *text)));
+	return true;
+}
+
+static bool has_entity(const Record *article, const char *wanted, void *data)
+{
+	const Search *search = data;
+
+	for (JsonIter it = json_iter(record_get(article, "entities")); json_next(&it);) {
+		g_autofree char *name = json_text(json_member(it.value, "text"));
+		g_autofree char *folded = text_fold(name ?: "");
+
+		if (strcmp(folded, wanted) == 0 &&
+		    (search->scope == IN_ALL ||
+		     json_is_text(json_member(it.value, "field"), text_field_names[search->scope])))
+			return true;
+	}
+	return false;
+}
+
+static void add_entity(Search *search, const char *name)
+{
+	g_autofree char *folded = text_fold(name);
+
+	query_add(search->query, phrase(search, name));
+	query_add(search->query, query_test(has_entity, folded, search));
+	g_ptr_array_add(search->marks, g_strdup(name));
+}
+
+/* An article holds only its event's id, so a name is looked up among the events first. */
+static Query *filed_under(Store *store, const char *field, const char *value, GError **error)
+{
+	g_autoptr(Query) which = query_equals(field, value);
+	g_autoptr(GPtrArray) events = store_select(store, &(Selection){ EVENTS, .query = which }, error);
+	Query *query = events ? query_some_of(1) : NULL;
+
+	for (size_t i = 0; events && i < events->len; i++)
+		query_add(query, query_equals("relationEvent.eventId",
+					      record_text_or_empty(events->pdata[i], "id")));
+	return query;
+}
+
+static bool add_condition(Search *search, Store *store, const char *condition, GError **error)
+{
+	g_auto(GStrv) sides = g_strsplit(condition, "=", 2);
+
+	if (!sides[1] || !*sides[0])
+		return fail(error, EX_USAGE, "--where: \"%s\" is not FIELD=VALUE", condition);
+
+	bool by_event = strcmp(sides[0], "relationEvent.eventName") == 0 ||
+			strcmp(sides[0], "relationEvent.eventTime") == 0;
+	Query *query = by_event ? filed_under(store, strchr(sides[0], '.') + 1, sides[1], error)
+				: query_equals(sides[0], sides[1]);
+
+	return query && query_add(search->query, query);
+}
+
+static void add_material_types(Search *search, char **lists)
+{
+	g_autofree char *joined = g_strjoinv(",", lists);
+	g_auto(GStrv) types = g_strsplit(joined, ",", -1);
+	Query *any = query_some_of(1);
+
+	for (char **type = types; *type; type++)
+		query_add(any, query_equals("materialType", *type));
+	query_add(search->query, any);
+}
+
+static bool add_filters(Search *search, Store *store, const SearchRequest *request, GError **error)
+{
+	const char *statuses = request->statuses;
+
+	for (char **condition = request->conditions; condition && *condition; condition++) {
+		if (!add_condition(search, store, *condition, error))
+			return false;
+		if (!statuses && g_str_has_prefix(*condition, "status="))
+			statuses = "all";
+	}
+	for (char **name = request->entities; name && *name; name++)
+		add_entity(search, *name);
+	if (request->window.since >= request->window.until)
+		return fail(error, EX_USAGE, "--since is later than --until");
+	if (!window_is_all(request->window))
+		query_add(search->query, query_time(request->window.since, request->window.until));
+	if (request->material_types)
+		add_material_types(search, request->material_types);
+	if (request->event)
+		query_add(search->query, query_equals("relationEvent.eventId", request->event));
+	if (request->unfiled)
+		query_add(search->query, query_equals("relationEvent.eventId", ""));
+
+	Query *status = query_status(statuses, error);
+
+	return status && query_add(search->query, status);
+}
+
+Search *search_new(Store *store, const SearchRequest *request, GError **error)
+{
+	g_autoptr(Search) search = g_new(Search, 1);
+
+	*search = (Search){ query_all_of(), g_ptr_array_new_with_free_func(g_free),
+			    event_names_new(store), NULL, request->scope };
+	if (request->mode != MATCH_PHRASE && !(search->analyzer = library_analyzer(store, error)))
+		return NULL;
+	if (!add_texts(search, request, error) || !add_filters(search, store, request, error))
+		return NULL;
+	return g_steal_pointer(&search);
+}
+
+void search_free(Search *search)
+{
+	query_free(search->query);
+	g_ptr_array_unref(search->marks);
+	event_names_free(search->events);
+	g_clear_pointer(&search->analyzer, analyzer_free);
+	g_free(search);
+}

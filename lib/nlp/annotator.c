@@ -1,0 +1,130 @@
+#include "gaoku/annotator.h"
+#include "gaoku/pool.h"
+
+enum { BATCH_SIZE = 192 << 10 };
+
+struct Annotator {
+	const Analyzer *analyzer;
+	Annotations wanted;
+	Tagger *tagger; /* opened for the first article that needs it */
+	RecordFn take;
+	void *data;
+	Pool *pool;
+	struct Batch *batch;
+};
+
+typedef struct Batch {
+	GPtrArray *articles;
+	GPtrArray *untagged; /* some of them */
+	size_t size;
+} Batch;
+
+static Batch *batch_new(void)
+{
+	return g_memdup2(&(Batch){ record_array_new(), g_ptr_array_new(), 0 }, sizeof(Batch));
+}
+
+static void batch_free(void *data)
+{
+	Batch *batch = data;
+
+	g_ptr_array_unref(batch->articles);
+	g_ptr_array_unref(batch->untagged);
+	g_free(batch);
+}
+
+static void tag(const Tagger *tagger, Record **articles, size_t count)
+{
+	g_autofree Entities *found = g_new(Entities, count);
+	g_autofree TaggerText *texts = g_new(TaggerText, count * TEXT_FIELDS);
+
+	for (size_t i = 0; i < count; i++) {
+		found[i] = entities_new();
+		for (TextField field = 0; field < TEXT_FIELDS; field++) {
+			const char *text = record_text_or_empty(articles[i], text_field_names[field]);
+
+			texts[i * TEXT_FIELDS + field] =
+				(TaggerText){ text, strlen(text), found[i].in[field] };
+		}
+	}
+	tagger_run(tagger, texts, count * TEXT_FIELDS);
+	for (size_t i = 0; i < count; i++) {
+		entities_write(articles[i], &found[i]);
+		entities_clear(&found[i]);
+	}
+}
+
+static void annotate(void *item, void *data)
+{
+	const Annotator *annotator = data;
+	const Batch *batch = item;
+	GPtrArray *to_cut = annotator->wanted & ANNOTATE_WORDS ? batch->articles : batch->untagged;
+
+	if (batch->untagged->len)
+		tag(annotator->tagger, (Record **)batch->untagged->pdata, batch->untagged->len);
+	for (size_t i = 0; i < to_cut->len; i++)
+		analyzer_write_words(annotator->analyzer, to_cut->pdata[i]);
+}
+
+static bool hand_on(void *item, void *data, GError **error)
+{
+	const Annotator *annotator = data;
+	const Batch *batch = item;
+
+	for (size_t i = 0; i < batch->articles->len; i++)
+		if (!annotator->take(batch->articles->pdata[i], annotator->data, error))
+			return false;
+	return true;
+}
+
+Annotator *annotator_new(const Analyzer *analyzer, Annotations wanted, size_t jobs, RecordFn take,
+			 void *data)
+{
+	Annotator *annotator = g_new(Annotator, 1);
+
+	*annotator = (Annotator){ analyzer, wanted, NULL, take, data, NULL, batch_new() };
+	annotator->pool = pool_new(jobs, (PoolTask){ annotate, hand_on, batch_free, annotator });
+	return annotator;
+}
+
+void annotator_free(Annotator *annotator)
+{
+	pool_free(annotator->pool);
+	batch_free(annotator->batch);
+	g_clear_pointer(&annotator->tagger, tagger_free);
+	g_free(annotator);
+}
+
+static bool send_batch(Annotator *annotator, GError **error)
+{
+	Batch *batch = annotator->batch;
+
+	annotator->batch = batch_new();
+	return pool_add(annotator->pool, batch, error);
+}
+
+bool annotator_add(Record *article, void *data, GError **error)
+{
+	Annotator *annotator = data;
+	Batch *batch = annotator->batch;
+
+	if (!article_check_text(article, error))
+		return false;
+	if (!annotator->wanted)
+		return annotator->take(article, annotator->data, error);
+	if (annotator->wanted & ANNOTATE_ENTITIES && !entities_are_current(article)) {
+		if (!annotator->tagger)
+			annotator->tagger = tagger_open(annotator->analyzer->dictionary, error);
+		if (!annotator->tagger)
+			return false;
+		g_ptr_array_add(batch->untagged, article);
+	}
+	g_ptr_array_add(batch->articles, record_ref(article));
+	batch->size += record_size(article) + 256;
+	return batch->size < BATCH_SIZE || send_batch(annotator, error);
+}
+
+bool annotator_flush(Annotator *annotator, GError **error)
+{
+	return send_batch(annotator, error) && pool_drain(annotator->pool, error);
+}

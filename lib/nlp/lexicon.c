@@ -1,0 +1,219 @@
+#include "lexicon_image.h"
+
+const char *const word_list_names[] = { "white", "black", "stop", NULL };
+const char *const word_type_names[] = {
+	"PERSON", "POSITION", "ORG",	  "GOODS",  "EVENT",	"PHRASE", "LITERARY",
+	"IDIOM",  "VERSE",    "DOCUMENT", "CENTER", "CONSTANT", "CK",	  NULL,
+};
+
+enum { SHIPPED = 0, MOST_LAYERS = 3 };
+
+typedef struct {
+	GBytes *image;
+	Trie words, verses;
+	const LexiconEntry *entries;
+	const char *spellings;
+	size_t entry_count, spellings_size;
+} Layer;
+
+struct Lexicon {
+	Layer layers[MOST_LAYERS];
+	size_t count;
+};
+
+Tag word_type_tag(WordType type)
+{
+	static const Tag tags[TYPE_COUNT] = {
+		[TYPE_PERSON] = { "nr" }, [TYPE_POSITION] = { "ns" }, [TYPE_ORG] = { "nt" },
+		[TYPE_GOODS] = { "n" },	  [TYPE_LITERARY] = { "nw" }, [TYPE_IDIOM] = { "i" },
+		[TYPE_VERSE] = { "l" },
+	};
+
+	return type != TYPE_NONE && tags[type].name[0] ? tags[type] : (Tag){ "nz" };
+}
+
+bool char_is_pause(gunichar c)
+{
+	c = fold_char(c);
+	return c < 0x80 ? c && strchr(",;:.!? ", (int)c) : c == U'、' || c == U'。';
+}
+
+bool lexicon_add(Lexicon *lexicon, GBytes *image, GError **error)
+{
+	Section sections[LEXICON_SECTIONS];
+	Layer layer;
+
+	g_assert(lexicon->count < MOST_LAYERS);
+	if (!image_unpack(image, LEXICON_KIND, sections, LEXICON_SECTIONS, error) ||
+	    !trie_attach(&layer.words, sections + LEXICON_WORDS, error) ||
+	    !trie_attach(&layer.verses, sections + LEXICON_VERSES, error))
+		return fail_prefix(error, "could not use compiled word lists: ");
+	layer.entries = sections[LEXICON_ENTRIES].bytes;
+	layer.entry_count = sections[LEXICON_ENTRIES].size / sizeof(LexiconEntry);
+	layer.spellings = sections[LEXICON_SPELLINGS].bytes;
+	layer.spellings_size = sections[LEXICON_SPELLINGS].size;
+	if (!layer.entry_count || !layer.spellings_size || layer.spellings[layer.spellings_size - 1])
+		return fail(error, EX_OSFILE, "the compiled word lists are damaged");
+	layer.image = g_bytes_ref(image);
+	lexicon->layers[lexicon->count++] = layer;
+	return true;
+}
+
+Lexicon *lexicon_new(GError **error)
+{
+	Section sections[LEXICON_SECTIONS];
+	g_autoptr(Lexicon) lexicon = g_new0(Lexicon, 1);
+	g_autoptr(GBytes) shipped =
+		image_open_shared("lists.img", LEXICON_KIND, sections, LEXICON_SECTIONS, error);
+
+	return shipped && lexicon_add(lexicon, shipped, error) ? g_steal_pointer(&lexicon) : NULL;
+}
+
+void lexicon_free(Lexicon *lexicon)
+{
+	for (size_t i = 0; i < lexicon->count; i++)
+		g_bytes_unref(lexicon->layers[i].image);
+	g_free(lexicon);
+}
+
+static const LexiconEntry *entry_at(const Layer *layer, const Trie *trie, uint32_t node)
+{
+	uint32_t index = trie->nodes[node].value;
+
+	return &layer->entries[index < layer->entry_count ? index : 0];
+}
+
+static void note(Listing *listing, const Layer *layer, const LexiconEntry *entry, bool shipped)
+{
+	if (entry->spelling && entry->spelling < layer->spellings_size) {
+		listing->spelling = layer->spellings + entry->spelling;
+		if (!shipped && !listing->white) { /* the user's say replaces the shipped one */
+			listing->types = 0;
+			listing->stop = false;
+			listing->white = true;
+		}
+	}
+	listing->types |= entry->white;
+	listing->barred |= entry->barred;
+	listing->black |= entry->black;
+	listing->stop |= entry->stop;
+}
+
+static uint32_t walk_verse(const Trie *verses, const char *word, size_t size)
+{
+	uint32_t node = 0;
+
+	for (const char *end = word + size; word < end;) {
+		gunichar c = text_next(&word);
+
+		if (!char_is_pause(c) && !(node = trie_step(verses, node, c)))
+			break;
+	}
+	return node;
+}
+
+Listing lexicon_find(const Lexicon *lexicon, const char *word, size_t size)
+{
+	Listing listing = { 0 };
+
+	for (size_t i = 0; i < lexicon->count; i++) {
+		const Layer *layer = &lexicon->layers[i];
+		uint32_t verse = walk_verse(&layer->verses, word, size);
+		uint32_t node = trie_walk(&layer->words, 0, word, size);
+
+		note(&listing, layer, entry_at(layer, &layer->verses, verse), i == SHIPPED);
+		note(&listing, layer, entry_at(layer, &layer->words, node), i == SHIPPED);
+	}
+	listing.types &= listing.black ? 0 : ~listing.barred;
+	return listing;
+}
+
+typedef struct {
+	const char *start, *end;
+} Range;
+
+/* The folded character at `p`, or 0 outside the text. */
+static gunichar char_at(Range text, const char *p)
+{
+	return p && p < text.end ? fold_char(g_utf8_get_char(p)) : 0;
+}
+
+static bool is_alphanumeric(gunichar c)
+{
+	return c < 0x2000 && g_unichar_isalnum(c);
+}
+
+/* Whether a cut at `p` would fall inside a Latin word or a number. */
+static bool is_inside_atom(Range text, const char *p)
+{
+	const char *before = g_utf8_find_prev_char(text.start, p);
+	gunichar left = char_at(text, before), right = char_at(text, p);
+
+	if (left == '.' && g_unichar_isdigit(right))
+		return g_unichar_isdigit(char_at(text, g_utf8_find_prev_char(text.start, before)));
+	if (right == '.' && g_unichar_isdigit(left))
+		return g_unichar_isdigit(char_at(text, g_utf8_next_char(p)));
+	return is_alphanumeric(left) && is_alphanumeric(right);
+}
+
+/* Makes `word` the longest white word of a trie that begins where it does, if that is longer. */
+static void lengthen(Word *word, Range text, const Layer *layer, const Trie *trie, uint32_t node)
+{
+	const char *p = g_utf8_next_char(word->text);
+	bool pauses = trie == &layer->verses;
+
+	for (uint32_t length = 1; node && length <= 2 * LONGEST_WORD; length++) {
+		const LexiconEntry *entry = entry_at(layer, trie, node);
+
+		if (entry->spelling && p - word->text > word->size && !is_inside_atom(text, p)) {
+			word->size = p - word->text;
+			word->end = word->start + length;
+			word->tag = word_type_tag(g_bit_nth_lsf(entry->white, -1));
+		}
+		for (int skipped = 0; pauses && skipped < 2 && char_is_pause(char_at(text, p));
+		     skipped++, length++)
+			p = g_utf8_next_char(p);
+		node = p < text.end ? trie_step(trie, node, text_next(&p)) : 0;
+	}
+}
+
+void lexicon_find_white(const Lexicon *lexicon, const char *text, size_t size, Words *found)
+{
+	const Layer *first = lexicon->layers + SHIPPED + 1, *last = lexicon->layers + lexicon->count;
+	Range range = { text, text + size };
+
+	for (uint32_t position = 0; first < last && text < range.end; position++) {
+		Word word = { .text = text, .listed = true, .may_have_space = true, .start = position };
+		gunichar c = text_next(&text);
+
+		for (const Layer *layer = first; layer < last; layer++) {
+			uint32_t node = trie_step(&layer->words, 0, c);
+
+			if (node)
+				lengthen(&word, range, layer, &layer->words, node);
+			if ((node = trie_step(&layer->verses, 0, c)))
+				lengthen(&word, range, layer, &layer->verses, node);
+		}
+		if (!word.size || is_inside_atom(range, word.text))
+			continue;
+		words_add(found, word);
+		text = word.text + word.size;
+		position = word.end - 1;
+	}
+}
+
+size_t lexicon_match_shipped(const Lexicon *lexicon, const Word *words, size_t count)
+{
+	const Layer *layer = &lexicon->layers[SHIPPED];
+	size_t longest = 0;
+	uint32_t node = 0;
+
+	for (size_t i = 0; i < count && (i == 0 || words[i].start == words[i - 1].end); i++) {
+		node = trie_walk(&layer->words, node, words[i].text, words[i].size);
+		if (!node)
+			break;
+		if (entry_at(layer, &layer->words, node)->spelling)
+			longest = i + 1;
+	}
+	return longest;
+}

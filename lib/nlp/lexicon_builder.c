@@ -1,0 +1,127 @@
+#include "lexicon_image.h"
+
+struct LexiconBuilder {
+	GHashTable *words, *verses; /* from key to entry index */
+	GArray *entries;
+	GString *spellings;
+};
+
+LexiconBuilder *lexicon_builder_new(void)
+{
+	LexiconBuilder *builder = g_new(LexiconBuilder, 1);
+
+	builder->words = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+	builder->verses = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+	builder->entries = g_array_set_size(g_array_new(false, true, sizeof(LexiconEntry)), 1);
+	builder->spellings = g_string_new_len("", 1);
+	return builder;
+}
+
+void lexicon_builder_free(LexiconBuilder *builder)
+{
+	g_hash_table_unref(builder->words);
+	g_hash_table_unref(builder->verses);
+	g_array_unref(builder->entries);
+	g_string_free(builder->spellings, true);
+	g_free(builder);
+}
+
+char *word_clean(const char *word, GError **error)
+{
+	g_autofree char *clean = text_trimmed(word);
+
+	for (const char *p = clean; *p;) {
+		if (g_unichar_iscntrl(text_next(&p))) {
+			error_set(error, EX_DATAERR, "\"%s\" holds a tab, line break or control character",
+				  clean);
+			return NULL;
+		}
+	}
+	if (!*clean)
+		error_set(error, EX_DATAERR, "a word is empty");
+	else if (g_utf8_strlen(clean, -1) > LONGEST_WORD)
+		error_set(error, EX_DATAERR, "a word is longer than %d characters", LONGEST_WORD);
+	else
+		return g_steal_pointer(&clean);
+	return NULL;
+}
+
+char *verse_key(const char *word, size_t size)
+{
+	GString *key = g_string_sized_new(size);
+
+	for (const char *end = word + size; word < end;) {
+		gunichar c = text_next(&word);
+
+		if (!char_is_pause(c))
+			g_string_append_unichar(key, fold_char(c));
+	}
+	return g_string_free(key, false);
+}
+
+/* Takes the key. */
+static LexiconEntry *entry_for(LexiconBuilder *builder, GHashTable *table, char *key)
+{
+	guint index = GPOINTER_TO_UINT(g_hash_table_lookup(table, key));
+
+	if (!index) {
+		index = builder->entries->len;
+		g_array_set_size(builder->entries, index + 1);
+	}
+	g_hash_table_insert(table, key, GUINT_TO_POINTER(index));
+	return &g_array_index(builder->entries, LexiconEntry, index);
+}
+
+static void mark(LexiconBuilder *builder, LexiconEntry *entry, const char *word, WordList list,
+		 WordType type)
+{
+	TypeSet types = type == TYPE_NONE ? 0 : TYPE_BIT(type);
+
+	if (list == LIST_STOP) {
+		entry->stop = true;
+	} else if (list == LIST_BLACK) {
+		entry->black |= !types;
+		entry->barred |= types;
+	} else {
+		entry->white |= types;
+		if (entry->spelling)
+			return;
+		entry->spelling = builder->spellings->len;
+		g_string_append_len(builder->spellings, word, strlen(word) + 1);
+	}
+}
+
+void lexicon_builder_add(LexiconBuilder *builder, const char *word, WordList list, WordType type)
+{
+	mark(builder, entry_for(builder, builder->words, text_fold(word)), word, list, type);
+	if (type == TYPE_VERSE || (list == LIST_BLACK && type == TYPE_NONE))
+		mark(builder, entry_for(builder, builder->verses, verse_key(word, strlen(word))), word,
+		     list, type);
+}
+
+GBytes *lexicon_compile(LexiconBuilder *builder, const char *label, GError **error)
+{
+	Section sections[LEXICON_SECTIONS] = {
+		[LEXICON_ENTRIES] = { builder->entries->data,
+				      builder->entries->len * sizeof(LexiconEntry) },
+		[LEXICON_SPELLINGS] = { builder->spellings->str, builder->spellings->len },
+		[LEXICON_LABEL] = { label, strlen(label) },
+	};
+	GBytes *image = NULL;
+
+	if (trie_compile(builder->words, sections + LEXICON_WORDS, error) &&
+	    trie_compile(builder->verses, sections + LEXICON_VERSES, error))
+		image = image_pack(LEXICON_KIND, sections, LEXICON_SECTIONS);
+	for (size_t i = 0; i < LEXICON_ENTRIES; i++)
+		g_free((void *)sections[i].bytes);
+	return image;
+}
+
+bool lexicon_image_has_label(GBytes *image, const char *label)
+{
+	Section sections[LEXICON_SECTIONS];
+
+	return image_unpack(image, LEXICON_KIND, sections, LEXICON_SECTIONS, NULL) &&
+	       sections[LEXICON_LABEL].size == strlen(label) &&
+	       memcmp(sections[LEXICON_LABEL].bytes, label, strlen(label)) == 0;
+}

@@ -1,0 +1,174 @@
+#include "gaoku/articles.h"
+#include "gaoku/text.h"
+
+const char *const status_names[] = { "ENABLE", "DISABLE", "DELETE", NULL };
+
+static const char *const filing_fields[] = { "relationEvent", "archiveStatus", "archiveReason", NULL };
+
+bool record_is_enabled(const Record *record)
+{
+	return !json_is_set(record_get(record, "status")) || record_is(record, "status", "ENABLE");
+}
+
+bool article_has_field(const char *name)
+{
+	static const char *const fields[] = {
+		"title",	 "content",	 "publishTime",	 "subTitle",
+		"repairTitle",	 "materialType", "source",	 "materialAdditionalType",
+		"systemSource",	 "url",		 "videoUrl",	 "audioUrl",
+		"status",	 "statusHeld",	 "titleNLP",	 "contentNLP",
+		"entities",	 "entityStamp",	 "pedia",	 "refusedEvents",
+		"vcaFace",	 "vcrFace",	 "vcaRaw",	 "vcrRaw",
+		"mediaText",	 NULL,
+	};
+
+	return g_strv_contains(fields, name) || g_strv_contains(filing_fields, name);
+}
+
+static bool admit_choice(Record *article, const char *field, const char *const *names, GError **error)
+{
+	g_autofree char *given = json_text(record_get(article, field));
+	int index;
+
+	if (!given)
+		return true;
+	if (!text_choose(names, given, &index, error))
+		return fail_prefix(error, "could not read field \"%s\": ", field);
+	record_set_text(article, field, names[index]);
+	return true;
+}
+
+bool article_admit(Record *article, GError **error)
+{
+	static const char *const filers[] = { "NONE", "AI", "PERSON", NULL };
+	g_autofree char *event = article_event_id(article);
+
+	if (json_is_set(record_get(article, "relationEvent")) && !event)
+		return fail(error, EX_DATAERR, "the field \"relationEvent\" has no eventId");
+	return article_check_text(article, error) && record_check_text(article, "subTitle", error) &&
+	       record_check_text(article, "materialType", error) &&
+	       record_normalise_time(article, "publishTime", error) &&
+	       admit_choice(article, "status", status_names, error) &&
+	       admit_choice(article, "archiveStatus", filers, error);
+}
+
+static void keep_filing(Record *next, const Record *stored)
+{
+	for (const char *const *field = filing_fields; *field; field++)
+		record_copy_field(next, stored, *field);
+}
+
+/* Only a record that was read from the store, and so has a version, may undo a person's filing. */
+static void settle_filing(Record *next, const Record *stored, const Record *given)
+{
+	bool informed = json_is_set(record_get(given, "_version"));
+	bool by_person = record_is(given, "archiveStatus", "PERSON");
+
+	if (!informed && json_is_set(record_get(stored, "refusedEvents")))
+		record_copy_field(next, stored, "refusedEvents");
+
+	g_autofree char *proposed = article_event_id(next);
+
+	if (!informed && record_is(stored, "archiveStatus", "PERSON"))
+		keep_filing(next, stored);
+	else if (proposed && !by_person && article_refuses(next, proposed))
+		keep_filing(next, stored);
+
+	if (!json_is_set(record_get(next, "relationEvent"))) {
+		record_set_text(next, "archiveStatus", "NONE");
+		record_remove(next, "archiveReason");
+	} else if (!record_is(next, "archiveStatus", "AI")) {
+		record_set_text(next, "archiveStatus", "PERSON");
+	}
+}
+
+static void settle_status(Record *next, const Record *stored)
+{
+	if (record_is(stored, "statusHeld", "true")) {
+		record_copy_field(next, stored, "status");
+		record_copy_field(next, stored, "statusHeld");
+	}
+	if (!record_text(next, "status"))
+		record_set_text(next, "status", "ENABLE");
+}
+
+static bool term_is_at(const char *term, Json position, const char *content)
+{
+	JsonIter it = json_iter(position);
+	int64_t start = json_next(&it) ? json_int(it.value, -1) : -1;
+	int64_t end = json_next(&it) ? json_int(it.value, -1) : -1;
+	Word word = { .text = content };
+
+	if (start < 0 || end <= start || end > INT32_MAX || !word_move(&word, start, end))
+		return false;
+
+	g_autoptr(GString) found = g_string_new(NULL);
+	g_autofree char *folded = text_fold(term ?: "");
+
+	text_append_folded(found, word.text, word.size);
+	return strcmp(found->str, folded) == 0;
+}
+
+/* Whether every position of every note points at its term. */
+static bool pedia_fits(const Record *article)
+{
+	const char *content = record_text_or_empty(article, "content");
+
+	for (JsonIter note = json_iter(record_get(article, "pedia")); json_next(&note);) {
+		g_autofree char *term = json_text(json_member(note.value, "term"));
+
+		for (JsonIter it = json_iter(json_member(note.value, "positions")); json_next(&it);)
+			if (!term_is_at(term, it.value, content))
+				return false;
+	}
+	return true;
+}
+
+static bool same_field(const Record *a, const Record *b, const char *name)
+{
+	return json_equal(record_get(a, name), record_get(b, name));
+}
+
+static void settle_pedia(Record *next, const Record *stored, const Record *given)
+{
+	bool same_text = same_field(next, stored, "content");
+
+	if ((same_text && same_field(next, stored, "pedia")) ||
+	    (record_get(given, "pedia").size && pedia_fits(next)))
+		return;
+	record_copy_field(next, same_text && record_get(next, "pedia").size ? stored : NULL, "pedia");
+}
+
+void article_settle(Record *next, const Record *stored, const Record *given,
+		    const Analyzer *analyzer)
+{
+	if (!stored && !record_text(next, "materialAdditionalType"))
+		record_set_text(next, "materialAdditionalType", "NORMAL");
+	settle_status(next, stored);
+	settle_filing(next, stored, given);
+	settle_pedia(next, stored, given);
+	if (record_get(given, "entityStamp").size && !entities_fit_text(next)) {
+		record_copy_field(next, stored, "entities");
+		record_copy_field(next, stored, "entityStamp");
+	}
+	analyzer_write_words(analyzer, next);
+}
+
+const char *article_problem(const Record *article)
+{
+	g_auto(Words) words = { 0 };
+
+	for (TextField field = 0; field < TEXT_FIELDS; field++)
+		if (!words_parse(&words, record_text_or_empty(article, words_field_names[field]),
+				 record_text_or_empty(article, text_field_names[field])))
+			return "its words do not spell its text";
+	if (record_get(article, "entityStamp").size && !entities_fit_text(article))
+		return "its entities are from another text";
+	return pedia_fits(article) ? NULL : "an encyclopedia note does not point at its term";
+}
+
+void article_set_status(Record *article, Status status)
+{
+	record_set_text(article, "status", status_names[status]);
+	record_set(article, "statusHeld", status == STATUS_ENABLE ? (Json){ 0 } : JSON("true"));
+}

@@ -1,0 +1,54 @@
+/*
+ * What a back end must do. It knows nothing of merging, versions or any collection's rules, and
+ * it is only asked queries that came from query_widen().
+ */
+#pragma once
+
+#include "schema.h"
+
+/* Raise it, and add a migration, when stored data changes its shape. */
+enum { STORE_FORMAT = 1 };
+
+/* A stored record, and the back end's token for this state of it. */
+typedef struct {
+	Record *record; /* NULL if there is none */
+	int64_t revision[2];
+} Stored;
+
+/* Made only if the id still has the state `old`, which may be that of having no record. */
+typedef struct {
+	const char *id;
+	Stored old;
+	Record *next; /* NULL erases */
+	bool lost;    /* set if another writer came first */
+} Write;
+
+/* `stale` is set if the record may have changed since it was matched. Set *stop to end early. */
+typedef bool (*ScanFn)(Record *record, bool stale, bool *stop, void *data, GError **error);
+
+typedef struct Backend Backend;
+
+struct Backend {
+	bool (*get)(Backend *backend, const char *collection, const char *const *ids, size_t count,
+		    Stored *found, GError **error);
+	/* No id comes twice. When it returns, the writes are durable and can be searched. */
+	bool (*write)(Backend *backend, const char *collection, Write *writes, size_t count,
+		      GError **error);
+	bool (*scan)(Backend *backend, const Selection *selection, ScanFn take, void *data,
+		     GError **error);
+	bool (*count)(Backend *backend, const char *collection, const Query *query, size_t *count,
+		      GError **error);
+	char *(*change_mark)(Backend *backend, const char *collection, GError **error);
+	/* A new array of new strings, in order. */
+	GPtrArray *(*collections)(Backend *backend, GError **error);
+	/* While it is on, reads see one moment, as far as the back end can arrange that. */
+	bool (*freeze)(Backend *backend, bool on, GError **error);
+	bool (*check)(Backend *backend, ProblemFn report, void *data, GError **error);
+	void (*free)(Backend *backend);
+};
+
+Backend *sqlite_backend_new(const char *path);
+
+struct Store {
+	Backend *backend;
+};

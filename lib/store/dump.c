@@ -1,0 +1,87 @@
+/*
+ * Walks over the whole store. A dump is spooled to a file first: a slow reader of it would
+ * otherwise hold the snapshot open, and SQLite's log would grow for as long.
+ */
+#include "backend.h"
+#include "gaoku/articles.h"
+#include "gaoku/files.h"
+
+typedef struct {
+	const char *collection;
+	void *data;
+} Visit;
+
+static bool each_record(Store *store, const char *only, RecordFn take, void *data, GError **error)
+{
+	g_autoptr(GPtrArray) names = store->backend->collections(store->backend, error);
+
+	for (size_t i = 0; names && i < names->len; i++) {
+		Visit visit = { names->pdata[i], data };
+
+		if ((!only || strcmp(only, visit.collection) == 0) &&
+		    !store_each(store, &(Selection){ visit.collection, .order = ORDER_ID }, take,
+				&visit, error))
+			return false;
+	}
+	return names;
+}
+
+static bool spool_record(Record *record, void *data, GError **error)
+{
+	const Visit *visit = data;
+	g_autoptr(GString) line = g_string_sized_new(record_size(record) + 128);
+
+	record_set_text(record, "_collection", visit->collection);
+	record_append(line, record);
+	g_string_append_c(line, '\n');
+	return spool_write(visit->data, line->str, line->len, error);
+}
+
+typedef struct {
+	RecordFn take;
+	void *data;
+} Taker;
+
+static bool unspool_record(char *line, size_t size, void *data, GError **error)
+{
+	const Taker *taker = data;
+	g_autoptr(Record) record = record_from_json((Json){ line, size }, error);
+
+	return record && taker->take(record, taker->data, error);
+}
+
+bool store_dump(Store *store, const char *collection, RecordFn take, void *data, GError **error)
+{
+	Backend *backend = store->backend;
+	g_autoptr(FILE) spool = spool_new(error);
+
+	return spool && backend->freeze(backend, true, error) &&
+	       each_record(store, collection, spool_record, spool, error) &&
+	       backend->freeze(backend, false, error) &&
+	       spool_each_line(spool, unspool_record, &(Taker){ take, data }, error);
+}
+
+typedef struct {
+	ProblemFn report;
+	void *data;
+	size_t *checked;
+} Check;
+
+static bool check_record(Record *record, void *data, G_GNUC_UNUSED GError **error)
+{
+	const Visit *visit = data;
+	const Check *check = visit->data;
+	const char *problem = strcmp(visit->collection, ARTICLES) ? NULL : article_problem(record);
+
+	if (problem)
+		check->report(visit->collection, record_text(record, "id"), problem, check->data);
+	++*check->checked;
+	return true;
+}
+
+bool store_check(Store *store, ProblemFn report, void *data, size_t *checked, GError **error)
+{
+	*checked = 0;
+	return store->backend->check(store->backend, report, data, error) &&
+	       each_record(store, NULL, check_record, &(Check){ report, data, checked }, error);
+}

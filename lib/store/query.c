@@ -1,0 +1,182 @@
+#include "gaoku/text.h"
+#include "schema.h"
+
+static Query *query_new(Query query)
+{
+	query.children = g_ptr_array_new_with_free_func((GDestroyNotify)query_free);
+	return g_memdup2(&query, sizeof(query));
+}
+
+void query_free(Query *query)
+{
+	g_ptr_array_unref(query->children);
+	g_free(query->field);
+	g_free(query->value);
+	g_free(query);
+}
+
+Query *query_all_of(void)
+{
+	return query_new((Query){ .kind = QUERY_ALL_OF });
+}
+
+Query *query_some_of(size_t least)
+{
+	return query_new((Query){ .kind = QUERY_SOME_OF, .least = least });
+}
+
+Query *query_add(Query *parent, Query *child)
+{
+	if (parent->kind != QUERY_ALL_OF || child->kind != QUERY_ALL_OF) {
+		g_ptr_array_add(parent->children, child);
+		return parent;
+	}
+	while (child->children->len)
+		g_ptr_array_add(parent->children, g_ptr_array_steal_index(child->children, 0));
+	query_free(child);
+	return parent;
+}
+
+Query *query_not(Query *child)
+{
+	return query_add(query_new((Query){ .kind = QUERY_NOT }), child);
+}
+
+Query *query_text(const char *field, const char *text)
+{
+	return query_new((Query){ QUERY_TEXT, .field = g_strdup(field), .value = text_fold(text) });
+}
+
+Query *query_equals(const char *path, const char *value)
+{
+	return query_new((Query){ QUERY_EQUALS, .field = g_strdup(path), .value = g_strdup(value) });
+}
+
+Query *query_time(Time since, Time until)
+{
+	return query_new((Query){ QUERY_TIME, .since = MAX(since, TIME_NONE + 1), .until = until });
+}
+
+Query *query_test(QueryTest test, const char *value, void *data)
+{
+	return query_new((Query){ QUERY_TEST, .value = g_strdup(value), .test = test, .data = data });
+}
+
+/* A record under test. Each text field is folded once, however many queries look at it. */
+typedef struct {
+	const Schema *schema;
+	const Record *record;
+	char *folded[MOST_TEXTS];
+} Subject;
+
+static bool has_text(const Query *query, Subject *subject)
+{
+	for (size_t i = 0; subject->schema->texts[i]; i++) {
+		const char *field = subject->schema->texts[i];
+
+		if (query->field && strcmp(query->field, field) != 0)
+			continue;
+		if (!subject->folded[i])
+			subject->folded[i] = text_fold(record_text_or_empty(subject->record, field));
+		if (strstr(subject->folded[i], query->value))
+			return true;
+	}
+	return false;
+}
+
+static bool has_value(const Query *query, const Subject *subject)
+{
+	int key = schema_key(subject->schema, query->field);
+
+	if (key >= 0) {
+		g_autofree char *value = schema_key_value(&subject->schema->keys[key], subject->record);
+
+		return strcmp(value, query->value) == 0;
+	}
+
+	g_autoptr(GArray) values = record_values(subject->record, query->field);
+
+	for (size_t i = 0; i < values->len; i++)
+		if (json_is_text(g_array_index(values, Json, i), query->value))
+			return true;
+	return !values->len && !*query->value;
+}
+
+static bool matches(const Query *query, Subject *subject);
+
+static bool enough_match(const GPtrArray *queries, size_t needed, Subject *subject)
+{
+	for (size_t i = 0; needed > 0 && needed <= queries->len - i; i++)
+		needed -= matches(queries->pdata[i], subject);
+	return needed == 0;
+}
+
+static bool matches(const Query *query, Subject *subject)
+{
+	Time time;
+
+	switch (query->kind) {
+	case QUERY_ALL_OF:
+		return enough_match(query->children, query->children->len, subject);
+	case QUERY_SOME_OF:
+		return enough_match(query->children, query->least, subject);
+	case QUERY_NOT:
+		return !matches(query->children->pdata[0], subject);
+	case QUERY_TEXT:
+		return has_text(query, subject);
+	case QUERY_EQUALS:
+		return has_value(query, subject);
+	case QUERY_TIME:
+		time = record_time(subject->record, subject->schema->time);
+		return time >= query->since && time < query->until;
+	case QUERY_TEST:
+		return query->test(subject->record, query->value, query->data);
+	}
+	return false;
+}
+
+bool query_matches(const Query *query, const Schema *schema, const Record *record)
+{
+	Subject subject = { schema, record, { 0 } };
+	bool found = !query || matches(query, &subject);
+
+	for (size_t i = 0; i < MOST_TEXTS; i++)
+		g_free(subject.folded[i]);
+	return found;
+}
+
+static Query *widen_leaf(const Query *query, const Schema *schema, bool *exact)
+{
+	if (query->kind == QUERY_TIME)
+		return query_time(query->since, query->until);
+	if (query->kind == QUERY_EQUALS && schema_key(schema, query->field) >= 0)
+		return query_equals(query->field, query->value);
+	if (query->kind == QUERY_TEXT && schema->texts[0] &&
+	    (!query->field || g_strv_contains(schema->texts, query->field)))
+		return query_text(query->field, query->value);
+	*exact = false;
+	return query_all_of();
+}
+
+Query *query_widen(const Query *query, const Schema *schema, bool *exact)
+{
+	if (!query)
+		return query_all_of();
+	if (query->kind == QUERY_NOT) {
+		bool child_exact = true;
+		g_autoptr(Query) child = query_widen(query->children->pdata[0], schema, &child_exact);
+
+		*exact &= child_exact;
+		return child_exact ? query_not(g_steal_pointer(&child)) : query_all_of();
+	}
+	if (query->kind != QUERY_ALL_OF && query->kind != QUERY_SOME_OF)
+		return widen_leaf(query, schema, exact);
+
+	bool all = query->kind == QUERY_ALL_OF || query->least == query->children->len;
+	Query *wide = all ? query_all_of() : query_some_of(1);
+
+	*exact &= all || query->least == 1;
+	for (size_t i = 0; i < query->children->len; i++)
+		query_add(wide, query_widen(query->children->pdata[i], schema, exact));
+	return wide;
+}

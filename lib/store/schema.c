@@ -1,0 +1,67 @@
+#include "schema.h"
+
+/* The order of the keys and texts is part of the store's format. */
+static const Schema articles = {
+	"publishTime",
+	{ "title", "subTitle", "content" },
+	{ { "status", "ENABLE" },
+	  { "relationEvent.eventId", NULL },
+	  { "archiveStatus", "NONE" },
+	  { "materialType", NULL } },
+};
+
+static const struct {
+	const char *collection;
+	Schema schema;
+} others[] = {
+	{ EVENTS, { "eventTime", { "eventName" }, { { "status", "ENABLE" } } } },
+	{ WORDS, { "createTime", { 0 }, { { "list", NULL }, { "type", NULL } } } },
+	{ FEEDBACK, { .time = "createTime" } },
+	{ ANALYSES, { .time = "updateTime" } },
+};
+
+const Schema *schema_of(const char *collection)
+{
+	for (size_t i = 0; i < G_N_ELEMENTS(others); i++)
+		if (strcmp(collection, others[i].collection) == 0)
+			return &others[i].schema;
+	return &articles;
+}
+
+int schema_key(const Schema *schema, const char *path)
+{
+	for (int i = 0; i < KEYS && schema->keys[i].path; i++)
+		if (strcmp(schema->keys[i].path, path) == 0)
+			return i;
+	return -1;
+}
+
+char *schema_key_value(const Key *key, const Record *record)
+{
+	g_autoptr(GArray) values = record_values(record, key->path);
+
+	return values->len ? json_text(g_array_index(values, Json, 0)) : g_strdup(key->fallback ?: "");
+}
+
+bool store_check_name(const char *collection, GError **error)
+{
+	size_t size = strspn(collection, "abcdefghijklmnopqrstuvwxyz0123456789-_");
+
+	if (g_ascii_islower(collection[0]) && !collection[size] && size <= 100)
+		return true;
+	error_set(error, EX_USAGE, "\"%s\" cannot be the name of a collection", collection);
+	return fail_hint(error, "begin with a lower-case letter, and go on with those, digits, - and _");
+}
+
+const char *store_require_id(const Record *record, GError **error)
+{
+	const char *id = record_require_text(record, "id", error);
+
+	if (!id && !json_is_set(record_get(record, "id")))
+		error_hint(error, "ingest gives an id to articles that have none");
+	if (id && strlen(id) > LONGEST_ID) {
+		error_set(error, EX_DATAERR, "the id is longer than %d bytes", LONGEST_ID);
+		return NULL;
+	}
+	return id;
+}

@@ -1,0 +1,103 @@
+/* Checks the file's pages, that the heads agree with the bodies, and the text indexes. */
+#include "sqlite.h"
+
+typedef struct {
+	ProblemFn report;
+	void *data;
+	Collection collection;
+} Checker;
+
+static bool check_pages(Sqlite *s, const Checker *checker, GError **error)
+{
+	g_autoptr(sqlite3_stmt) check = sql_prepare(s, error, "PRAGMA integrity_check");
+	bool row;
+
+	while (check && sql_step(s, check, &row, error)) {
+		if (!row)
+			return true;
+
+		const char *finding = (const char *)sqlite3_column_text(check, 0);
+
+		if (strcmp(finding, "ok") != 0)
+			checker->report(NULL, NULL, finding, checker->data);
+	}
+	return false;
+}
+
+/* The columns are the JSON, the id, the time and the keys. */
+static const char *head_problem(Sqlite *s, const Schema *schema, sqlite3_stmt *row)
+{
+	if (sqlite3_column_type(row, 1) == SQLITE_NULL)
+		return "a record has no entry in the index of ids";
+
+	g_autoptr(Record) record = sql_record(s, row, 0, NULL);
+
+	if (!record)
+		return "the record is missing or is not JSON";
+	if (!record_is(record, "id", (const char *)sqlite3_column_text(row, 1)))
+		return "it is indexed under another id";
+	if (record_time(record, schema->time) != sqlite3_column_int64(row, 2))
+		return "it is indexed under another time";
+	for (int i = 0; i < KEYS && schema->keys[i].path; i++) {
+		g_autofree char *value = schema_key_value(&schema->keys[i], record);
+
+		if (g_strcmp0(value, (const char *)sqlite3_column_text(row, 3 + i)) != 0)
+			return "a field differs from what it is indexed under";
+	}
+	return NULL;
+}
+
+static bool check_heads(Sqlite *s, const Collection *c, void *data, GError **error)
+{
+	Checker *checker = data;
+	g_autoptr(sqlite3_stmt) rows =
+		sql_prepare(s, error,
+			    "SELECT json, id, time, key0, key1, key2, key3"
+			    " FROM \"%w.head\" FULL JOIN \"%w.body\" USING (row)",
+			    c->name, c->name);
+	bool row;
+
+	checker->collection = *c;
+	while (rows && sql_step(s, rows, &row, error)) {
+		if (!row)
+			return true;
+
+		const char *problem = head_problem(s, c->schema, rows);
+
+		if (problem)
+			checker->report(c->name, (const char *)sqlite3_column_text(rows, 1), problem,
+					checker->data);
+	}
+	return false;
+}
+
+/* Only with the rank 1 does FTS5 compare the index with the text. It takes the write lock. */
+static bool check_text(Sqlite *s, const Checker *checker, GError **error)
+{
+	const Collection *c = &checker->collection;
+	g_autoptr(GError) cause = NULL;
+
+	if (!c->schema->texts[0] ||
+	    sql_execute(s, &cause, "INSERT INTO %s (%s, rank) VALUES ('integrity-check', 1)",
+			c->text_index, c->text_index))
+		return true;
+	if ((sqlite3_errcode(s->db) & 0xff) != SQLITE_CORRUPT)
+		return fail_with(error, &cause);
+	checker->report(c->name, NULL, "the text index differs from the text", checker->data);
+	return true;
+}
+
+bool sqlite_check(Backend *backend, ProblemFn report, void *data, GError **error)
+{
+	Sqlite *s = (Sqlite *)backend;
+	g_autoptr(GPtrArray) names = sqlite_collections(backend, error);
+	Checker checker = { report, .data = data };
+
+	if (!names || (s->db && !check_pages(s, &checker, error)))
+		return false;
+	for (size_t i = 0; i < names->len; i++)
+		if (!sqlite_transact(s, names->pdata[i], ACCESS_READ, check_heads, &checker, error) ||
+		    !check_text(s, &checker, error))
+			return false;
+	return true;
+}

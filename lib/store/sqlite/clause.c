@@ -1,0 +1,113 @@
+/* Turns a query into SQL. All that users typed is bound, and quoted where FTS5 would read it. */
+#include "sqlite.h"
+
+#include <inttypes.h>
+
+static bool is_text_only(const Query *query)
+{
+	if (query->kind != QUERY_ALL_OF && query->kind != QUERY_SOME_OF)
+		return query->kind == QUERY_TEXT;
+	for (size_t i = 0; i < query->children->len; i++)
+		if (!is_text_only(query->children->pdata[i]))
+			return false;
+	return query->children->len > 0;
+}
+
+static void append_match(GString *match, const Query *query)
+{
+	if (query->kind == QUERY_TEXT) {
+		g_autoptr(GString) phrase = g_string_new(query->value);
+
+		g_string_replace(phrase, "\"", "\"\"", 0);
+		g_string_append_printf(match, "%s%s\"%s\"", query->field ?: "",
+				       query->field ? ": " : "", phrase->str);
+		return;
+	}
+	for (size_t i = 0; i < query->children->len; i++) {
+		g_string_append(match, !i ? "(" : query->kind == QUERY_ALL_OF ? " AND " : " OR ");
+		append_match(match, query->children->pdata[i]);
+	}
+	g_string_append_c(match, ')');
+}
+
+static void append_condition(Clause *clause, const Collection *c, const Query *query);
+
+static void append_children(Clause *clause, const Collection *c, const Query *query)
+{
+	bool any = query->kind == QUERY_SOME_OF;
+
+	g_string_append(clause->sql, query->kind == QUERY_NOT ? "NOT (1" : any ? "(0" : "(1");
+	for (size_t i = 0; i < query->children->len; i++) {
+		g_string_append(clause->sql, any ? " OR " : " AND ");
+		append_condition(clause, c, query->children->pdata[i]);
+	}
+	g_string_append_c(clause->sql, ')');
+}
+
+static void append_condition(Clause *clause, const Collection *c, const Query *query)
+{
+	if (is_text_only(query)) {
+		GString *match = g_string_new(NULL);
+
+		append_match(match, query);
+		g_ptr_array_add(clause->values, g_string_free(match, false));
+		g_string_append_printf(clause->sql, "+head.row IN (SELECT rowid FROM %s(?))",
+				       c->text_index);
+	} else if (query->kind == QUERY_EQUALS) {
+		int key = schema_key(c->schema, query->field);
+
+		g_ptr_array_add(clause->values, g_strdup(query->value));
+		g_string_append_printf(clause->sql, "(key%d = ?", key);
+		if (*query->value) /* says that an index which leaves out blanks will do */
+			g_string_append_printf(clause->sql, " AND key%d <> ''", key);
+		g_string_append_c(clause->sql, ')');
+	} else if (query->kind == QUERY_TIME) {
+		g_string_append_printf(clause->sql, "(time >= %" PRId64 " AND time < %" PRId64 ")",
+				       query->since, query->until);
+	} else {
+		append_children(clause, c, query);
+	}
+}
+
+/* The text that every hit must have drives the search; a plain join would let the heads do so. */
+Clause clause_new(const Collection *c, const Query *query)
+{
+	Clause clause = { g_string_new("FROM "), g_ptr_array_new_with_free_func(g_free), false };
+	const Query *const *parts = &query;
+	g_autoptr(GString) match = g_string_new(NULL);
+	size_t count = 1;
+
+	if (query->kind == QUERY_ALL_OF) {
+		parts = (const Query *const *)query->children->pdata;
+		count = query->children->len;
+	}
+	for (size_t i = 0; i < count; i++)
+		if (is_text_only(parts[i]))
+			append_match(g_string_append(match, match->len ? " AND " : ""), parts[i]);
+	clause.ranked = match->len > 0;
+	if (clause.ranked) {
+		g_ptr_array_add(clause.values, g_strdup(match->str));
+		g_string_append_printf(clause.sql, "%s(?) AS text CROSS JOIN ", c->text_index);
+	}
+	g_string_append_printf(clause.sql, "\"%s.head\" AS head WHERE %s", c->name,
+			       clause.ranked ? "head.row = text.rowid" : "1");
+	for (size_t i = 0; i < count; i++) {
+		if (!is_text_only(parts[i])) {
+			g_string_append(clause.sql, " AND ");
+			append_condition(&clause, c, parts[i]);
+		}
+	}
+	return clause;
+}
+
+void clause_clear(Clause *clause)
+{
+	g_string_free(clause->sql, true);
+	g_ptr_array_unref(clause->values);
+}
+
+void clause_bind(const Clause *clause, sqlite3_stmt *statement)
+{
+	for (size_t i = 0; i < clause->values->len; i++)
+		sqlite3_bind_text(statement, i + 1, clause->values->pdata[i], -1, SQLITE_STATIC);
+}

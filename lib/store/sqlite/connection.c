@@ -1,0 +1,253 @@
+/* The file, its format, its collections, and transactions. */
+#include "gaoku/files.h"
+#include "sqlite.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <sys/file.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+enum {
+	APPLICATION_ID = 0x67616f6b, /* "gaok" */
+	PATIENCE = 60 * 60 * 1000,   /* milliseconds that a writer waits for another */
+};
+
+static bool open_file(Sqlite *s, const char *path, int flags, GError **error)
+{
+	/* Keeping the log's files lets those read who may not write to the folder. */
+	int keep_log = 1;
+
+	if (sqlite3_open_v2(path, &s->db, SQLITE_OPEN_READWRITE | SQLITE_OPEN_NOMUTEX | flags, NULL))
+		return sql_failed(s, error);
+	sqlite3_busy_timeout(s->db, PATIENCE);
+	sqlite3_file_control(s->db, "main", SQLITE_FCNTL_PERSIST_WAL, &keep_log);
+	return true;
+}
+
+/*
+ * The file gets its name only when it is whole and in WAL mode. SQLite does not wait for others
+ * while it changes the mode, so two first writers would otherwise collide.
+ */
+static bool create_file(Sqlite *s, GError **error)
+{
+	g_autofree char *draft = g_strconcat(s->path, ".new", NULL);
+
+	unlink(draft);
+
+	bool ok = open_file(s, draft, SQLITE_OPEN_CREATE, error) &&
+		  sql_execute(s, error,
+			      "PRAGMA page_size = 8192; PRAGMA journal_mode = MEMORY;"
+			      "PRAGMA application_id = %d; PRAGMA user_version = %d;"
+			      "CREATE TABLE collection (name TEXT PRIMARY KEY, revision INTEGER NOT NULL,"
+			      " mark TEXT NOT NULL, text_version INTEGER NOT NULL) WITHOUT ROWID;"
+			      "PRAGMA journal_mode = WAL",
+			      APPLICATION_ID, STORE_FORMAT);
+
+	g_clear_pointer(&s->db, sqlite3_close);
+	/* A log that a deleted store left behind must not be played into the new one. */
+	for (const char *const *ending = (const char *[]){ "-wal", "-shm", NULL }; *ending; ending++) {
+		g_autofree char *orphan = g_strconcat(s->path, *ending, NULL);
+
+		unlink(orphan);
+	}
+	return ok && (rename(draft, s->path) == 0 ||
+		      fail_errno(error, EX_CANTCREAT, "could not create \"%s\"", s->path));
+}
+
+static bool create_once(Sqlite *s, GError **error)
+{
+	g_autofree char *folder = g_path_get_dirname(s->path);
+
+	if (!file_make_folder(folder, error))
+		return false;
+
+	int lock = open(folder, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+
+	if (lock < 0)
+		return fail_errno(error, EX_CANTCREAT, "could not open \"%s\"", folder);
+
+	bool ok = flock(lock, LOCK_EX) == 0 ||
+		  fail_errno(error, EX_IOERR, "could not lock \"%s\"", folder);
+
+	ok = ok && (access(s->path, F_OK) == 0 || create_file(s, error));
+	fsync(lock);
+	close(lock);
+	return ok;
+}
+
+static bool read_pragma(Sqlite *s, const char *name, int *value, GError **error)
+{
+	g_autoptr(sqlite3_stmt) pragma = sql_prepare(s, error, "PRAGMA %s", name);
+	bool row;
+
+	if (!pragma || !sql_step(s, pragma, &row, error))
+		return false;
+	*value = sqlite3_column_int(pragma, 0);
+	return true;
+}
+
+static bool check_format(Sqlite *s, GError **error)
+{
+	int application, format;
+
+	if (!read_pragma(s, "application_id", &application, error) ||
+	    !read_pragma(s, "user_version", &format, error))
+		return false;
+	if (application != APPLICATION_ID)
+		return fail(error, EX_CONFIG, "\"%s\" is not a gaoku store", s->path);
+	if (format > STORE_FORMAT)
+		return fail(error, EX_CONFIG,
+			    "the store \"%s\" has format %d, which needs a newer gaoku; this one knows %d",
+			    s->path, format, STORE_FORMAT);
+	return true;
+}
+
+bool sqlite_connect(Sqlite *s, Access wanted, GError **error)
+{
+	if (s->db)
+		return true;
+	if (access(s->path, F_OK) != 0) {
+		if (errno != ENOENT)
+			return fail_errno(error, EX_NOPERM, "could not open the store \"%s\"", s->path);
+		if (wanted == ACCESS_READ)
+			return true;
+		if (!create_once(s, error))
+			return false;
+	}
+	if (open_file(s, s->path, 0, error) && check_format(s, error) &&
+	    sqlite_register_text(s, error) &&
+	    sql_execute(s, error, "PRAGMA journal_size_limit = %d; PRAGMA cache_size = -16000",
+			64 << 20))
+		return true;
+	g_clear_pointer(&s->db, sqlite3_close);
+	return false;
+}
+
+static bool find_collection(Sqlite *s, Collection *c, GError **error)
+{
+	g_autoptr(sqlite3_stmt) find = sql_prepare(
+		s, error, "SELECT revision, text_version FROM collection WHERE name = %Q", c->name);
+
+	if (!find || !sql_step(s, find, &c->exists, error))
+		return false;
+	c->revision = c->exists ? sqlite3_column_int64(find, 0) : 0;
+	sqlite3_snprintf(sizeof(c->text_index), c->text_index, "\"%w.text.%d\"", c->name,
+			 c->exists ? sqlite3_column_int(find, 1) : 1);
+	return true;
+}
+
+static bool create_collection(Sqlite *s, const Collection *c, GError **error)
+{
+	const char *name = c->name;
+
+	return sql_execute(s, error,
+			   "INSERT INTO collection VALUES (%Q, 0, '', 1);"
+			   "CREATE TABLE \"%w.head\" (row INTEGER PRIMARY KEY, id TEXT NOT NULL UNIQUE,"
+			   " revision INTEGER NOT NULL, time INTEGER NOT NULL,"
+			   " key0 TEXT, key1 TEXT, key2 TEXT, key3 TEXT);"
+			   "CREATE TABLE \"%w.body\" (row INTEGER PRIMARY KEY, json TEXT NOT NULL);"
+			   "CREATE INDEX \"%w.time\" ON \"%w.head\" (time DESC, id)",
+			   name, name, name, name, name) &&
+	       (!c->schema->texts[0] ||
+		(sql_execute(s, error, "CREATE INDEX \"%w.key1\" ON \"%w.head\" (key1) WHERE key1 <> ''",
+			     name, name) &&
+		 sqlite_create_text_index(s, c, error)));
+}
+
+/* The mark is random, because a count could come round again after a backup was put back. */
+static bool begin_writing(Sqlite *s, Collection *c, GError **error)
+{
+	if (!c->exists && !create_collection(s, c, error))
+		return false;
+	c->exists = true;
+	return sql_execute(s, error,
+			   "UPDATE collection SET revision = %lld, mark = hex(randomblob(12))"
+			   " WHERE name = %Q",
+			   (long long)++c->revision, c->name);
+}
+
+bool sqlite_transact(Sqlite *s, const char *name, Access access, SqliteFn work, void *data,
+		     GError **error)
+{
+	Collection collection = { name, .schema = schema_of(name) };
+
+	if (!sqlite_connect(s, access, error))
+		return false;
+	if (!s->db)
+		return true;
+
+	bool frozen = !sqlite3_get_autocommit(s->db);
+	bool ok = (frozen || sql_execute(s, error, access ? "BEGIN IMMEDIATE" : "BEGIN")) &&
+		  find_collection(s, &collection, error) &&
+		  (access == ACCESS_READ || begin_writing(s, &collection, error)) &&
+		  (!collection.exists || work(s, &collection, data, error)) &&
+		  (frozen || sql_execute(s, error, "COMMIT"));
+
+	if (!ok && !sqlite3_get_autocommit(s->db))
+		sql_execute(s, NULL, "ROLLBACK");
+	return ok;
+}
+
+/* The first column of each row, as new strings. */
+static GPtrArray *read_catalogue(Sqlite *s, const char *format, const char *name, GError **error)
+{
+	g_autoptr(GPtrArray) values = g_ptr_array_new_with_free_func(g_free);
+
+	if (!sqlite_connect(s, ACCESS_READ, error))
+		return NULL;
+	if (!s->db)
+		return g_steal_pointer(&values);
+
+	g_autoptr(sqlite3_stmt) rows = sql_prepare(s, error, format, name);
+	bool row;
+
+	while (rows && sql_step(s, rows, &row, error)) {
+		if (!row)
+			return g_steal_pointer(&values);
+		g_ptr_array_add(values, g_strdup((const char *)sqlite3_column_text(rows, 0)));
+	}
+	return NULL;
+}
+
+GPtrArray *sqlite_collections(Backend *backend, GError **error)
+{
+	return read_catalogue((Sqlite *)backend, "SELECT name FROM collection ORDER BY name", NULL,
+			      error);
+}
+
+static char *change_mark(Backend *backend, const char *name, GError **error)
+{
+	g_autoptr(GPtrArray) marks = read_catalogue(
+		(Sqlite *)backend, "SELECT mark FROM collection WHERE name = %Q", name, error);
+
+	return marks ? g_strdup(marks->len ? marks->pdata[0] : "") : NULL;
+}
+
+static bool freeze(Backend *backend, bool on, GError **error)
+{
+	Sqlite *s = (Sqlite *)backend;
+
+	return sqlite_connect(s, ACCESS_READ, error) &&
+	       (!s->db || on != (bool)sqlite3_get_autocommit(s->db) ||
+		sql_execute(s, error, on ? "BEGIN" : "COMMIT"));
+}
+
+static void sqlite_free(Backend *backend)
+{
+	Sqlite *s = (Sqlite *)backend;
+
+	sqlite3_close(s->db);
+	g_free(s->path);
+	g_free(s);
+}
+
+Backend *sqlite_backend_new(const char *path)
+{
+	Sqlite *s = g_new0(Sqlite, 1);
+
+	s->backend = (Backend){ sqlite_get,	    sqlite_write, sqlite_scan,	sqlite_count, change_mark,
+				sqlite_collections, freeze,	  sqlite_check, sqlite_free };
+	s->path = g_strdup(path);
+	return &s->backend;
+}

@@ -1,0 +1,203 @@
+/* Getting and writing records by id. */
+#include "sqlite.h"
+
+#include <stdlib.h>
+
+typedef struct {
+	const char *const *ids;
+	size_t count;
+	Stored *found;
+} Lookup;
+
+static bool look_up(Sqlite *s, const Collection *c, void *data, GError **error)
+{
+	const Lookup *lookup = data;
+	g_autoptr(sqlite3_stmt) find = sql_prepare(
+		s, error,
+		"SELECT revision, row, json FROM \"%w.head\" CROSS JOIN \"%w.body\" USING (row)"
+		" WHERE id = ?",
+		c->name, c->name);
+
+	for (size_t i = 0; find && i < lookup->count; i++) {
+		Stored *stored = &lookup->found[i];
+		bool row;
+
+		sqlite3_bind_text(find, 1, lookup->ids[i], -1, SQLITE_STATIC);
+		if (!sql_step(s, find, &row, error))
+			return false;
+		if (row) {
+			*stored = (Stored){ sql_record(s, find, 2, error),
+					    { sqlite3_column_int64(find, 0),
+					      sqlite3_column_int64(find, 1) } };
+			if (!stored->record)
+				return false;
+		}
+		sqlite3_reset(find);
+	}
+	return find;
+}
+
+bool sqlite_get(Backend *backend, const char *name, const char *const *ids, size_t count,
+		Stored *found, GError **error)
+{
+	return sqlite_transact((Sqlite *)backend, name, ACCESS_READ, look_up,
+			       &(Lookup){ ids, count, found }, error);
+}
+
+/* The head's statements all take: row, revision expected, id, revision, time, and the keys. */
+enum { CREATE_HEAD, UPDATE_HEAD, ERASE_HEAD, SET_BODY, ERASE_BODY, INDEX_TEXT, STATEMENTS };
+
+typedef struct {
+	Sqlite *s;
+	const Collection *collection;
+	sqlite3_stmt *statements[STATEMENTS];
+	GString *json;
+} Writer;
+
+static void writer_clear(Writer *w)
+{
+	for (size_t i = 0; i < STATEMENTS; i++)
+		sqlite3_finalize(w->statements[i]);
+	g_string_free(w->json, true);
+}
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Writer, writer_clear)
+
+static bool prepare(Writer *w, GError **error)
+{
+	static const char *const formats[] = {
+		[CREATE_HEAD] = "INSERT OR IGNORE INTO \"%w.head\""
+				" VALUES (NULL, ?3, ?4, ?5, ?6, ?7, ?8, ?9)",
+		[UPDATE_HEAD] = "UPDATE \"%w.head\" SET (revision, time, key0, key1, key2, key3)"
+				" = (?4, ?5, ?6, ?7, ?8, ?9) WHERE row = ?1 AND revision = ?2",
+		[ERASE_HEAD] = "DELETE FROM \"%w.head\" WHERE row = ?1 AND revision = ?2",
+		[SET_BODY] = "REPLACE INTO \"%w.body\" VALUES (?1, ?2)",
+		[ERASE_BODY] = "DELETE FROM \"%w.body\" WHERE row = ?1",
+	};
+	const Collection *c = w->collection;
+
+	for (size_t i = 0; i < G_N_ELEMENTS(formats); i++)
+		if (!(w->statements[i] = sql_prepare(w->s, error, formats[i], c->name)))
+			return false;
+	if (!c->schema->texts[0])
+		return true;
+
+	g_autofree char *columns = g_strjoinv(", ", (char **)c->schema->texts);
+	int places = 3 * g_strv_length((char **)c->schema->texts);
+
+	w->statements[INDEX_TEXT] =
+		sql_prepare(w->s, error, "INSERT INTO %s (%s, rowid, %s) VALUES (?, ?%.*s)",
+			    c->text_index, c->text_index, columns, places, ", ?, ?, ?");
+	return w->statements[INDEX_TEXT];
+}
+
+/* The compare-and-swap itself. Sets *row to the record's number. */
+static bool write_head(Writer *w, Write *write, int64_t *row, GError **error)
+{
+	const Schema *schema = w->collection->schema;
+	sqlite3_stmt *head = w->statements[!write->next	       ? ERASE_HEAD
+					   : write->old.record ? UPDATE_HEAD
+							       : CREATE_HEAD];
+
+	sqlite3_bind_int64(head, 1, write->old.revision[1]);
+	sqlite3_bind_int64(head, 2, write->old.revision[0]);
+	if (write->next) {
+		sqlite3_bind_text(head, 3, write->id, -1, SQLITE_STATIC);
+		sqlite3_bind_int64(head, 4, w->collection->revision);
+		sqlite3_bind_int64(head, 5, record_time(write->next, schema->time));
+		for (int i = 0; i < KEYS && schema->keys[i].path; i++)
+			sqlite3_bind_text(head, 6 + i, schema_key_value(&schema->keys[i], write->next),
+					  -1, g_free);
+	}
+	if (!sql_run(w->s, head, error))
+		return false;
+	write->lost = sqlite3_changes(w->s->db) == 0;
+	*row = write->old.record ? write->old.revision[1] : sqlite3_last_insert_rowid(w->s->db);
+	return true;
+}
+
+static bool write_body(Writer *w, const Record *record, int64_t row, GError **error)
+{
+	sqlite3_stmt *body = w->statements[record ? SET_BODY : ERASE_BODY];
+
+	sqlite3_bind_int64(body, 1, row);
+	if (record) {
+		record_append(g_string_truncate(w->json, 0), record);
+		sqlite3_bind_text64(body, 2, w->json->str, w->json->len, SQLITE_STATIC, SQLITE_UTF8);
+	}
+	return sql_run(w->s, body, error);
+}
+
+/* `command` is NULL to add a record's text, or "delete" to take it out. */
+static bool index_text(Writer *w, const char *command, const Record *record, int64_t row,
+		       GError **error)
+{
+	sqlite3_stmt *index = w->statements[INDEX_TEXT];
+	const char *const *fields = w->collection->schema->texts;
+
+	if (!record)
+		return true;
+	sqlite3_bind_text(index, 1, command, -1, SQLITE_STATIC);
+	sqlite3_bind_int64(index, 2, row);
+	for (int i = 0; fields[i]; i++)
+		sqlite3_bind_text(index, 3 + i, record_text(record, fields[i]), -1, SQLITE_STATIC);
+	return sql_run(w->s, index, error);
+}
+
+static bool needs_indexing(const Schema *schema, const Write *write)
+{
+	for (const char *const *field = schema->texts; *field; field++)
+		if (!write->old.record || !write->next ||
+		    !json_equal(record_get(write->old.record, *field), record_get(write->next, *field)))
+			return true;
+	return false;
+}
+
+typedef struct {
+	Write *write;
+	int64_t row;
+} Placed;
+
+static int by_row(const void *a, const void *b)
+{
+	int64_t left = ((const Placed *)a)->row, right = ((const Placed *)b)->row;
+
+	return (left > right) - (left < right);
+}
+
+/* Heads first, so that FTS5 gets its rows in ascending order, which is three times as fast. */
+static bool write_all(Sqlite *s, const Collection *c, void *data, GError **error)
+{
+	GArray *writes = data;
+	g_auto(Writer) w = { s, c, .json = g_string_new(NULL) };
+	Placed *placed = (Placed *)writes->data;
+
+	if (!prepare(&w, error))
+		return false;
+	for (size_t i = 0; i < writes->len; i++)
+		if (!write_head(&w, placed[i].write, &placed[i].row, error))
+			return false;
+	g_array_sort(writes, by_row); /* stable: a row that was erased may be used again */
+	for (size_t i = 0; i < writes->len; i++)
+		if (!placed[i].write->lost &&
+		    !write_body(&w, placed[i].write->next, placed[i].row, error))
+			return false;
+	for (size_t i = 0; i < writes->len; i++) {
+		const Write *write = placed[i].write;
+
+		if (!write->lost && needs_indexing(c->schema, write) &&
+		    !(index_text(&w, "delete", write->old.record, placed[i].row, error) &&
+		      index_text(&w, NULL, write->next, placed[i].row, error)))
+			return false;
+	}
+	return true;
+}
+
+bool sqlite_write(Backend *backend, const char *name, Write *writes, size_t count, GError **error)
+{
+	g_autoptr(GArray) placed = g_array_sized_new(false, false, sizeof(Placed), count);
+
+	for (size_t i = 0; i < count; i++)
+		g_array_append_vals(placed, &(Placed){ .write = &writes[i] }, 1);
+	return sqlite_transact((Sqlite *)backend, name, ACCESS_WRITE, write_all, placed, error);
+}

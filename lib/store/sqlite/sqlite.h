@@ -1,0 +1,84 @@
+/*
+ * The SQLite back end: one file in WAL mode. Each collection NAME has these tables:
+ *
+ *   NAME.head    a narrow row for each record: its id, revision, time and keys
+ *   NAME.body    the record's JSON, under the same row number
+ *   NAME.text.V  an FTS5 index of single characters over the bodies; V is its version
+ *
+ * A revision is the collection's count of write transactions. No statement stays open while a
+ * caller's function runs, so a slow pipe never keeps the log from being emptied.
+ */
+#pragma once
+
+#include "../backend.h"
+
+#include <sqlite3.h>
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(sqlite3_stmt, sqlite3_finalize)
+
+typedef struct {
+	Backend backend;
+	char *path;
+	sqlite3 *db; /* NULL until the file is there */
+	unsigned scans;
+} Sqlite;
+
+typedef struct {
+	const char *name;
+	const Schema *schema;
+	bool exists;
+	int64_t revision;
+	char text_index[144]; /* its table's name, in quotes */
+} Collection;
+
+/* Sets `error` from the connection. Returns false. */
+bool sql_failed(Sqlite *s, GError **error);
+/* The format is sqlite3_mprintf()'s. Users' text never goes into it, but is bound. */
+sqlite3_stmt *sql_prepare(Sqlite *s, GError **error, const char *format, ...);
+bool sql_execute(Sqlite *s, GError **error, const char *format, ...);
+/* Steps a statement that gives no rows, and resets it. */
+bool sql_run(Sqlite *s, sqlite3_stmt *statement, GError **error);
+/* Steps a statement; *row tells whether there is one. */
+bool sql_step(Sqlite *s, sqlite3_stmt *statement, bool *row, GError **error);
+/* Parses a column that holds a body. */
+Record *sql_record(Sqlite *s, sqlite3_stmt *statement, int column, GError **error);
+
+typedef enum { ACCESS_READ, ACCESS_WRITE } Access;
+
+/* Opens the file if it is there; for writing it is made. s->db stays NULL otherwise. */
+bool sqlite_connect(Sqlite *s, Access access, GError **error);
+
+typedef bool (*SqliteFn)(Sqlite *s, const Collection *collection, void *data, GError **error);
+
+/*
+ * Calls `work` in a transaction. For writing, the collection is created and its revision raised.
+ * For reading one that does not exist, nothing is called and all is well.
+ */
+bool sqlite_transact(Sqlite *s, const char *name, Access access, SqliteFn work, void *data,
+		     GError **error);
+
+/* Makes the tokenizer and the function that the text indexes use known to a connection. */
+bool sqlite_register_text(Sqlite *s, GError **error);
+bool sqlite_create_text_index(Sqlite *s, const Collection *collection, GError **error);
+
+/* "FROM ... WHERE ..." for a query, where the heads are `head`, and the values to bind to it. */
+typedef struct {
+	GString *sql;
+	GPtrArray *values;
+	bool ranked; /* the text index is joined, and gives a `rank` */
+} Clause;
+
+Clause clause_new(const Collection *collection, const Query *query);
+void clause_clear(Clause *clause);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Clause, clause_clear)
+void clause_bind(const Clause *clause, sqlite3_stmt *statement);
+
+bool sqlite_get(Backend *backend, const char *name, const char *const *ids, size_t count,
+		Stored *found, GError **error);
+bool sqlite_write(Backend *backend, const char *name, Write *writes, size_t count, GError **error);
+bool sqlite_scan(Backend *backend, const Selection *selection, ScanFn take, void *data,
+		 GError **error);
+bool sqlite_count(Backend *backend, const char *name, const Query *query, size_t *count,
+		  GError **error);
+GPtrArray *sqlite_collections(Backend *backend, GError **error);
+bool sqlite_check(Backend *backend, ProblemFn report, void *data, GError **error);

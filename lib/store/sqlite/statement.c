@@ -1,0 +1,86 @@
+/* SQLite's calls, with GErrors. */
+#include "sqlite.h"
+
+static int status_of(int code)
+{
+	switch (code) {
+	case SQLITE_BUSY:
+	case SQLITE_LOCKED:
+	case SQLITE_PROTOCOL:
+		return EX_TEMPFAIL;
+	case SQLITE_READONLY:
+	case SQLITE_PERM:
+	case SQLITE_CANTOPEN:
+		return EX_NOPERM;
+	default:
+		return EX_IOERR;
+	}
+}
+
+bool sql_failed(Sqlite *s, GError **error)
+{
+	int code = sqlite3_errcode(s->db) & 0xff, system = sqlite3_system_errno(s->db);
+	bool has_cause = system && (code == SQLITE_IOERR || code == SQLITE_CANTOPEN);
+
+	error_set(error, status_of(code), "could not use the store \"%s\": %s", s->path,
+		  has_cause ? strerror(system) : sqlite3_errmsg(s->db));
+	if (code == SQLITE_CORRUPT || code == SQLITE_NOTADB)
+		error_hint(error, "move the file away, and restore a dump");
+	return false;
+}
+
+sqlite3_stmt *sql_prepare(Sqlite *s, GError **error, const char *format, ...)
+{
+	sqlite3_stmt *statement = NULL;
+	va_list args;
+
+	va_start(args, format);
+	char *sql = sqlite3_vmprintf(format, args);
+	va_end(args);
+	if (sqlite3_prepare_v2(s->db, sql, -1, &statement, NULL) != SQLITE_OK)
+		sql_failed(s, error);
+	sqlite3_free(sql);
+	return statement;
+}
+
+bool sql_execute(Sqlite *s, GError **error, const char *format, ...)
+{
+	va_list args;
+
+	va_start(args, format);
+	char *sql = sqlite3_vmprintf(format, args);
+	va_end(args);
+
+	bool ok = sqlite3_exec(s->db, sql, NULL, NULL, NULL) == SQLITE_OK || sql_failed(s, error);
+
+	sqlite3_free(sql);
+	return ok;
+}
+
+bool sql_step(Sqlite *s, sqlite3_stmt *statement, bool *row, GError **error)
+{
+	int code = sqlite3_step(statement);
+
+	*row = code == SQLITE_ROW;
+	return *row || code == SQLITE_DONE || sql_failed(s, error);
+}
+
+bool sql_run(Sqlite *s, sqlite3_stmt *statement, GError **error)
+{
+	bool row, ok = sql_step(s, statement, &row, error);
+
+	sqlite3_reset(statement);
+	return ok;
+}
+
+Record *sql_record(Sqlite *s, sqlite3_stmt *statement, int column, GError **error)
+{
+	const char *bytes = sqlite3_column_blob(statement, column);
+	Record *record = record_from_json((Json){ bytes, sqlite3_column_bytes(statement, column) }, error);
+
+	if (!record) {
+		g_prefix_error(error, "could not read a record of the store \"%s\": ", s->path);
+		fail_as(error, EX_IOERR);
+	}
+	return record;
+}

@@ -1,0 +1,83 @@
+/*
+ * The text index. Every folded character is a token, punctuation and spaces too, so a phrase
+ * query is a search for a substring. The index keeps no copy of the text, but reads it from the
+ * bodies through a view.
+ */
+#include "gaoku/text.h"
+#include "sqlite.h"
+
+typedef int (*TokenFn)(void *context, int flags, const char *token, int size, int start, int end);
+
+static int create_tokenizer(void *api, G_GNUC_UNUSED const char **args, G_GNUC_UNUSED int count,
+			    Fts5Tokenizer **tokenizer)
+{
+	*tokenizer = api; /* it has no state, but may not be NULL */
+	return SQLITE_OK;
+}
+
+static void delete_tokenizer(G_GNUC_UNUSED Fts5Tokenizer *tokenizer)
+{
+}
+
+static int tokenize(G_GNUC_UNUSED Fts5Tokenizer *tokenizer, void *context, G_GNUC_UNUSED int flags,
+		    const char *text, int size, TokenFn take)
+{
+	int code = SQLITE_OK;
+
+	for (const char *p = text; p - text < size && code == SQLITE_OK;) {
+		int start = p - text;
+		char token[8];
+		int token_size = g_unichar_to_utf8(fold_char(text_next(&p)), token);
+
+		code = take(context, 0, token, token_size, start, p - text);
+	}
+	return code;
+}
+
+/* gaoku_text(json, field). SQLite's own json_extract() would stop at a \u0000. */
+static void field_text(sqlite3_context *context, G_GNUC_UNUSED int count, sqlite3_value **args)
+{
+	const char *bytes = (const char *)sqlite3_value_text(args[0]);
+	g_autoptr(Record) record = record_parse(bytes ?: "", sqlite3_value_bytes(args[0]), NULL);
+	const char *text = record_text(record, (const char *)sqlite3_value_text(args[1]) ?: "");
+
+	sqlite3_result_text(context, text, -1, SQLITE_TRANSIENT);
+}
+
+bool sqlite_register_text(Sqlite *s, GError **error)
+{
+	static fts5_tokenizer characters = { create_tokenizer, delete_tokenizer, tokenize };
+	g_autoptr(sqlite3_stmt) ask = sql_prepare(s, error, "SELECT fts5(?)");
+	fts5_api *api = NULL;
+
+	if (!ask)
+		return false;
+	sqlite3_bind_pointer(ask, 1, &api, "fts5_api_ptr", NULL);
+	if (!sql_run(s, ask, error))
+		return false;
+	return (api && !api->xCreateTokenizer(api, "gaoku", api, &characters, NULL) &&
+		!sqlite3_create_function(s->db, "gaoku_text", 2,
+					 SQLITE_UTF8 | SQLITE_DETERMINISTIC | SQLITE_INNOCUOUS, NULL,
+					 field_text, NULL, NULL)) ||
+	       sql_failed(s, error);
+}
+
+bool sqlite_create_text_index(Sqlite *s, const Collection *c, GError **error)
+{
+	g_autoptr(GString) columns = g_string_new(NULL);
+	g_autoptr(GString) values = g_string_new(NULL);
+	const char *name = c->name, *index = c->text_index;
+
+	for (const char *const *field = c->schema->texts; *field; field++) {
+		g_string_append_printf(columns, "%s, ", *field);
+		g_string_append_printf(values, ", gaoku_text(json, '%s') AS %s", *field, *field);
+	}
+	/* A larger hash lets a whole batch become one segment, which saves most of the merging. */
+	return sql_execute(s, error,
+			   "CREATE VIEW IF NOT EXISTS \"%w.texts\" AS SELECT row%s FROM \"%w.body\";"
+			   "CREATE VIRTUAL TABLE %s USING fts5(%s content = '%q.texts',"
+			   " content_rowid = row, tokenize = gaoku);"
+			   "INSERT INTO %s (%s, rank) VALUES ('hashsize', %d),"
+			   " ('rank', 'bm25(4.0, 2.0, 1.0)')",
+			   name, values->str, name, index, columns->str, name, index, index, 16 << 20);
+}

@@ -1,0 +1,118 @@
+/* Opening the store, and reading from it. */
+#include "backend.h"
+#include "gaoku/config.h"
+
+const char *const order_names[] = { "newest", "oldest", "id", "relevance", NULL };
+
+Store *store_open(GError **error)
+{
+	if (config_text("store")) {
+		error_set(error, EX_CONFIG, "GAOKU_STORE is set, but only SQLite is supported");
+		return NULL;
+	}
+
+	g_autofree char *path = config_home_file("gaoku.db");
+	Store *store = g_new(Store, 1);
+
+	store->backend = sqlite_backend_new(path);
+	return store;
+}
+
+void store_free(Store *store)
+{
+	store->backend->free(store->backend);
+	g_free(store);
+}
+
+GPtrArray *store_get(Store *store, const char *collection, const char *const *ids, size_t count,
+		     GError **error)
+{
+	g_autofree Stored *found = g_new0(Stored, count);
+	g_autoptr(GPtrArray) records = record_array_new();
+	bool ok = !count || store->backend->get(store->backend, collection, ids, count, found, error);
+
+	for (size_t i = 0; i < count; i++)
+		g_ptr_array_add(records, found[i].record);
+	return ok ? g_steal_pointer(&records) : NULL;
+}
+
+bool store_get_one(Store *store, const char *collection, const char *id, Record **record,
+		   GError **error)
+{
+	g_autoptr(GPtrArray) found = store_get(store, collection, &id, 1, error);
+
+	*record = found ? g_ptr_array_steal_index(found, 0) : NULL;
+	return found;
+}
+
+/* Tests what the back end could not, and counts up to the limit. */
+typedef struct {
+	const Selection *selection;
+	bool exact;
+	size_t taken;
+	RecordFn take;
+	void *data;
+} Sieve;
+
+static bool sift(Record *record, bool stale, bool *stop, void *data, GError **error)
+{
+	Sieve *sieve = data;
+	const Selection *selection = sieve->selection;
+
+	if ((stale || !sieve->exact) &&
+	    !query_matches(selection->query, schema_of(selection->collection), record))
+		return true;
+	*stop = ++sieve->taken == selection->limit;
+	return sieve->take(record, sieve->data, error);
+}
+
+bool store_each(Store *store, const Selection *selection, RecordFn take, void *data, GError **error)
+{
+	Sieve sieve = { selection, true, 0, take, data };
+	g_autoptr(Query) query =
+		query_widen(selection->query, schema_of(selection->collection), &sieve.exact);
+	Selection wide = *selection;
+
+	wide.query = query;
+	if (!sieve.exact) {
+		wide.limit = 0;
+		wide.only_field = NULL;
+	}
+	return store->backend->scan(store->backend, &wide, sift, &sieve, error);
+}
+
+static bool collect(Record *record, void *records, G_GNUC_UNUSED GError **error)
+{
+	g_ptr_array_add(records, record_ref(record));
+	return true;
+}
+
+GPtrArray *store_select(Store *store, const Selection *selection, GError **error)
+{
+	g_autoptr(GPtrArray) records = record_array_new();
+
+	return store_each(store, selection, collect, records, error) ? g_steal_pointer(&records) : NULL;
+}
+
+static bool count_one(G_GNUC_UNUSED Record *record, void *count, G_GNUC_UNUSED GError **error)
+{
+	++*(size_t *)count;
+	return true;
+}
+
+bool store_count(Store *store, const char *collection, const Query *query, size_t *count,
+		 GError **error)
+{
+	bool exact = true;
+	g_autoptr(Query) wide = query_widen(query, schema_of(collection), &exact);
+
+	*count = 0;
+	if (exact)
+		return store->backend->count(store->backend, collection, wide, count, error);
+	return store_each(store, &(Selection){ collection, .query = query }, count_one, count, error);
+}
+
+char *store_change_mark(Store *store, const char *collection, GError **error)
+{
+	return store->backend->change_mark(store->backend, collection, error);
+}
