@@ -21,7 +21,8 @@ static const Flag flags[] = {
 	  "Print a record for each word, with its position" },
 	{ "words", 0, "FILE", flag_paths, &options.word_files,
 	  "Keep these words whole, beside the library's; one a line" },
-	{ "jobs", 'j', "N", flag_count, &options.jobs, "Use N threads (default: one for each core)" },
+	{ "jobs", 'j', "N", flag_count, &options.jobs,
+	  "Use N threads (default: one for each core)" },
 	{ 0 },
 };
 
@@ -45,7 +46,8 @@ static bool add_word_files(Cli *cli, Lexicon *lexicon, GError **error)
 		for (size_t i = 0; i < words->len; i++) {
 			const ListedWord *word = &g_array_index(words, ListedWord, i);
 
-			lexicon_builder_add(builder, word->word, MAX(word->list, LIST_WHITE), word->type);
+			lexicon_builder_add(builder, word->word, MAX(word->list, LIST_WHITE),
+					    word->type);
 		}
 	}
 
@@ -121,20 +123,21 @@ static bool cut_lines(Job *job, GError **error)
 	g_autoptr(LineCutter) cutter = job->cutter = line_cutter_new(
 		job->analyzer, !options.fast, options.jobs, print_lines, job->cli, error);
 
-	return cutter && cli_read(job->cli, read_lines, &(Lines){ take_line, job }, NULL, NULL, error) &&
+	return cutter &&
+	       cli_read(job->cli, read_lines, &(Lines){ take_line, job }, NULL, NULL, error) &&
 	       line_cutter_flush(cutter, error);
 }
 
 static bool cut_records(Job *job, GError **error)
 {
-	g_autoptr(Annotator) annotator = job->annotator =
-		annotator_new(job->analyzer, ANNOTATE_WORDS | (options.fast ? 0 : ANNOTATE_ENTITIES),
-			      options.jobs, print_article, job);
+	g_autoptr(Annotator) annotator = job->annotator = annotator_new(
+		job->analyzer, ANNOTATE_WORDS | (options.fast ? 0 : ANNOTATE_ENTITIES),
+		options.jobs, print_article, job);
 
 	if (options.tokens)
 		cli_set_columns(job->cli, "");
-	return cli_read(job->cli, options.text ? read_lines : read_ndjson, &(Lines){ take_line, job },
-			take_article, job, error) &&
+	return cli_read(job->cli, options.text ? read_lines : read_ndjson,
+			&(Lines){ take_line, job }, take_article, job, error) &&
 	       annotator_flush(annotator, error);
 }
 

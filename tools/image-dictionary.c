@@ -5,6 +5,8 @@
 
 #include <math.h>
 
+enum { YEAR_COST = 14 * NAT };
+
 static const char states[] = "BMES";
 
 typedef struct {
@@ -40,6 +42,26 @@ static void sort_words(Tables *tables, GHashTable *entries)
 
 		g_hash_table_insert(entry->use == JIEBA_WORD ? tables->words : tables->others,
 				    word->data, GUINT_TO_POINTER(value));
+	}
+}
+
+/* Years spelt digit by digit, such as 二〇二四年, with each of the zeros in use. */
+static void add_years(Tables *tables)
+{
+	static const gunichar zeros[] = U"〇○零", digits[] = U"0一二三四五六七八九";
+	void *value = GUINT_TO_POINTER(word_value(TAG_DATE, YEAR_COST));
+
+	for (const gunichar *zero = zeros; *zero; zero++) {
+		for (int year = 1800; year < 2100; year++) {
+			gunichar word[] = U"0000年";
+
+			for (int i = 3, rest = year; i >= 0; i--, rest /= 10)
+				word[i] = rest % 10 ? digits[rest % 10] : *zero;
+
+			g_autofree char *text = g_ucs4_to_utf8(word, -1, NULL, NULL, NULL);
+
+			g_hash_table_insert(tables->words, (char *)g_intern_string(text), value);
+		}
 	}
 }
 
@@ -94,7 +116,8 @@ static void fill_costs(HmmCosts *costs, size_t count, uint16_t cost)
 
 static bool compile(Cli *cli, GError **error)
 {
-	static Tables tables = { .tags = { FIRST_TAGS } };
+	static const char *const first_tags[] = { FIRST_TAGS };
+	static Tables tables;
 	static Section sections[DICTIONARY_SECTIONS];
 	static CharInfo chars[BMP];
 	static HmmCosts emission_costs[BMP];
@@ -106,9 +129,12 @@ static bool compile(Cli *cli, GError **error)
 
 	if (!entries)
 		return false;
+	for (size_t i = 0; i < G_N_ELEMENTS(first_tags); i++)
+		g_strlcpy(tables.tags[i].name, first_tags[i], sizeof(Tag));
 	tables.words = g_hash_table_new(g_str_hash, g_str_equal);
 	tables.others = g_hash_table_new(g_str_hash, g_str_equal);
 	sort_words(&tables, entries);
+	add_years(&tables);
 	if (!trie_compile(tables.words, sections + SECTION_WORDS, error) ||
 	    !trie_compile(tables.others, sections + SECTION_OTHERS, error) ||
 	    !trie_attach(&emissions.words, sections + SECTION_WORDS, error))

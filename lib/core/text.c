@@ -1,10 +1,51 @@
 #include "gaoku/text.h"
 
+typedef unsigned char Bytes __attribute__((vector_size(16)));
+
+static Bytes bytes_at(const char *p)
+{
+	Bytes bytes;
+
+	memcpy(&bytes, p, sizeof(bytes));
+	return bytes;
+}
+
+/*
+ * Whether 16 bytes follow rightly on the two before them, and have no NUL and none of the lead
+ * bytes that need a closer look: 0xc0, 0xc1, 0xe0, 0xed, and 0xf0 and up.
+ */
+static inline bool is_plain_block(const char *p)
+{
+	Bytes here = bytes_at(p);
+	Bytes due = (Bytes)((bytes_at(p - 1) >= 0xc0) | (bytes_at(p - 2) >= 0xe0));
+	Bytes follows = (Bytes)((here & 0xc0) == 0x80);
+	Bytes odd = (Bytes)((due != follows) | (here == 0) | ((here & 0xfe) == 0xc0) |
+			    (here == 0xe0) | (here == 0xed) | (here >= 0xf0));
+	uint64_t halves[2];
+
+	memcpy(halves, &odd, sizeof(odd));
+	return !(halves[0] | halves[1]);
+}
+
+/* Steps over whole characters that are sure to be valid, which in Chinese is nearly all. */
+static const char *skip_plain(const char *text, const char *end)
+{
+	char first[2 + sizeof(Bytes)] = "  ";
+	const char *p = text + sizeof(Bytes);
+
+	if (end - text < (ptrdiff_t)sizeof(Bytes) ||
+	    !is_plain_block(memcpy(first + 2, text, sizeof(Bytes))))
+		return text;
+	while (end - p >= (ptrdiff_t)sizeof(Bytes) && is_plain_block(p))
+		p += sizeof(Bytes);
+	return g_utf8_prev_char(p);
+}
+
 bool text_check(const char *text, size_t size, GError **error)
 {
-	const char *fault;
+	const char *rest = skip_plain(text, text + size), *fault;
 
-	if (g_utf8_validate_len(text, size, &fault))
+	if (g_utf8_validate_len(rest, size - (rest - text), &fault))
 		return true;
 	if (!*fault) {
 		error_set(error, EX_DATAERR, "holds a NUL byte, so it is not UTF-8 text");

@@ -41,7 +41,8 @@ static void tag(const Tagger *tagger, Record **articles, size_t count)
 	for (size_t i = 0; i < count; i++) {
 		found[i] = entities_new();
 		for (TextField field = 0; field < TEXT_FIELDS; field++) {
-			const char *text = record_text_or_empty(articles[i], text_field_names[field]);
+			const char *text =
+				record_text_or_empty(articles[i], text_field_names[field]);
 
 			texts[i * TEXT_FIELDS + field] =
 				(TaggerText){ text, strlen(text), found[i].in[field] };

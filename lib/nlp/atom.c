@@ -74,6 +74,8 @@ static Atom finish_number(Scan *scan)
 {
 	size_t suffix = date_suffix(scan);
 
+	if (suffix && peek(scan, 0) == U'月') /* the others may begin a word: 5 日元 */
+		return (Atom){ scan->length + suffix, TAG_DATE, 0 };
 	if (suffix)
 		return (Atom){ scan->length, TAG_NUMBER, scan->length + suffix };
 	while (peek(scan, 0) == U'万' || peek(scan, 0) == U'亿')
@@ -89,6 +91,8 @@ Atom atom_measure(const char *text, const CharInfo *chars, size_t count)
 
 	if (chars->kind == CHAR_DIGIT || chars->kind == CHAR_LETTER)
 		return take_run(&scan) ? (Atom){ scan.length, TAG_LATIN, 0 } : finish_number(&scan);
+	if (char_is_flag_half(peek(&scan, 0)))
+		return (Atom){ 1 + char_is_flag_half(peek(&scan, 1)), TAG_MARK, 0 };
 	for (gunichar mark = peek(&scan, 0); peek(&scan, 0) == mark;)
 		step(&scan);
 	return (Atom){ scan.length, TAG_MARK, 0 };

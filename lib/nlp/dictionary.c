@@ -2,24 +2,37 @@
 
 #include <math.h>
 
+enum { UNKNOWN_COST = 19 * NAT };
+
+/* The zero-width joiner, skin tones, and the tags that spell a region's flag. */
+static bool is_emoji_part(gunichar c)
+{
+	return c == 0x200d || (c >= 0x1f3fb && c <= 0x1f3ff) || (c >= 0xe0020 && c <= 0xe007f);
+}
+
 static CharKind char_kind(gunichar c)
 {
 	if (char_is_han(c))
 		return CHAR_HAN;
 	if (char_is_space(c))
 		return CHAR_SPACE;
-	if (c == 0x2014 || c == 0x2026)
-		return CHAR_DASH;
+	if (c == 0x2014 || c == 0x2026 || char_is_flag_half(c))
+		return CHAR_PAIRED;
 	if (g_unichar_isdigit(c))
 		return CHAR_DIGIT;
 	if (g_unichar_isalpha(c))
 		return CHAR_LETTER;
-	return g_unichar_ismark(c) ? CHAR_JOINED : CHAR_MARK;
+	return g_unichar_ismark(c) || is_emoji_part(c) ? CHAR_JOINED : CHAR_MARK;
 }
 
 CharInfo char_info(const Trie *words, gunichar c)
 {
-	return (CharInfo){ trie_label(words, fold_char(c)), char_kind(fold_char(c)) };
+	CharKind kind = char_kind(fold_char(c));
+	uint32_t label = trie_label(words, fold_char(c)), node = trie_child(words, 0, label);
+	uint32_t unknown = word_value(kind == CHAR_HAN ? TAG_UNKNOWN : TAG_MARK, UNKNOWN_COST);
+	uint32_t value = words->nodes[node].value ?: unknown;
+
+	return (CharInfo){ label, node, value_cost(value), value_tag(value), kind };
 }
 
 Dictionary *dictionary_open(GError **error)

@@ -4,7 +4,7 @@
 #include "gaoku/dictionary.h"
 #include "gaoku/trie.h"
 
-#define DICTIONARY_KIND "gaoku dictionary 1"
+#define DICTIONARY_KIND "gaoku dictionary 2"
 
 enum {
 	SECTION_WORDS,					/* what the segmenter cuts text into */
@@ -37,26 +37,29 @@ static inline uint32_t value_tag(uint32_t value)
 
 /* The tags of what is in no dictionary come first in the table. */
 enum { TAG_UNKNOWN, TAG_MARK, TAG_NUMBER, TAG_DATE, TAG_LATIN, TAG_NEW };
-#define FIRST_TAGS                                     \
-	{ "x" }, { "w" }, { "m" }, { "t" }, { "eng" }, \
-	{                                              \
-		"nz"                                   \
-	}
+#define FIRST_TAGS "x", "w", "m", "t", "eng", "nz"
 
 typedef enum {
 	CHAR_HAN,
 	CHAR_SPACE,
 	CHAR_MARK,
 	/* From here on, a character may be one word with its neighbour whatever they are. */
-	CHAR_DASH, /* written twice for one mark: —— and …… */
+	CHAR_PAIRED, /* two make one mark: ——, …… and the halves of a flag */
 	CHAR_DIGIT,
 	CHAR_LETTER,
 	CHAR_JOINED, /* part of the character before it, such as an accent */
 } CharKind;
 
+static inline bool char_is_flag_half(gunichar c)
+{
+	return c >= 0x1f1e6 && c <= 0x1f1ff;
+}
+
+/* All that the lattice asks about one character, in one load. */
 typedef struct {
-	uint16_t label; /* in the trie of words */
-	uint16_t kind;
+	uint16_t label, node; /* in the trie of words, where the root's children come first */
+	uint16_t cost;	      /* as a word alone */
+	uint8_t tag, kind;
 } CharInfo;
 
 CharInfo char_info(const Trie *words, gunichar c);

@@ -13,15 +13,34 @@ enum {
 	MARGIN = 64, /* words that begin this near a window's end are left to the next */
 	DEPTH = 4,
 
-	UNKNOWN_COST = 19 * NAT,
 	ATOM_COST = 14 * NAT,
 	DATE_COST = ATOM_COST + 3 * NAT,
 	RARE_COST = 8 * NAT, /* a character alone that costs more may be part of a new word */
 };
 
-/* A path's cost, over the length of its first word, so that the cheaper and then longer is less. */
+/*
+ * A path's cost, over the length, strayness and tag of its first word. Of two paths the cheaper is
+ * less, and then the one whose first word is longer.
+ */
 typedef uint64_t Path;
 #define NO_PATH ((Path)1 << 60)
+#define COST_BITS (~(Path)0 << 32)
+#define STRAY ((Path)TAGS) /* one Han character that is seldom a word alone */
+
+static inline Path word_path(uint32_t length, uint32_t tag, uint32_t cost)
+{
+	return (Path)cost << 32 | (0xffff - length) << 16 | tag;
+}
+
+static inline uint32_t first_length(Path path)
+{
+	return 0xffff - (path >> 16 & 0xffff);
+}
+
+static inline uint32_t first_tag(Path path)
+{
+	return path & (TAGS - 1);
+}
 
 typedef struct {
 	const Dictionary *dictionary;
@@ -29,10 +48,10 @@ typedef struct {
 	uint32_t count, position;
 	CharInfo chars[WINDOW + DEPTH];
 	uint16_t offsets[WINDOW + 1];
-	uint32_t values[WINDOW][DEPTH]; /* of the words that begin here, by length; 0 for none */
-	uint32_t deep[WINDOW];		/* the node after DEPTH characters, or 0 */
+	Path words[DEPTH][WINDOW]; /* by length and start */
+	uint32_t deep[WINDOW];	   /* the node after DEPTH characters, or 0 */
 	Atom atoms[WINDOW];
-	Path best[WINDOW + DEPTH]; /* from here to the end */
+	Path best[WINDOW + 1]; /* from here to the end */
 } Lattice;
 
 static void decode(Lattice *l, const char *end)
@@ -53,51 +72,96 @@ static void decode(Lattice *l, const char *end)
 	memset(l->chars + i, 0, DEPTH * sizeof(CharInfo));
 }
 
-static void find_words(Lattice *l)
-{
-	const Trie trie = l->dictionary->words;
-	uint32_t nodes[WINDOW], alive = 0, count = l->count;
+/* The walks through the trie that are under way: where each began, and the node it is at. */
+typedef struct {
+	uint32_t count;
 	uint16_t starts[WINDOW];
+	uint32_t nodes[WINDOW];
+} Walks;
+
+/* Every character is a word, known or not. */
+static void start_walks(Lattice *l, Walks *walks)
+{
+	uint32_t count = walks->count = l->count;
 
 	for (uint32_t i = 0; i < count; i++) {
-		uint32_t node = trie_child(&trie, 0, l->chars[i].label);
-		uint32_t unknown =
-			word_value(l->chars[i].kind ? TAG_MARK : TAG_UNKNOWN, UNKNOWN_COST);
+		CharInfo c = l->chars[i];
+		bool stray = (c.kind == CHAR_HAN) & (c.cost > RARE_COST);
 
-		memset(l->values[i], 0, sizeof(l->values[i]));
-		l->values[i][0] = trie.nodes[node].value ?: unknown;
-		starts[alive] = i;
-		nodes[alive] = node;
-		alive += node != 0;
+		l->words[0][i] = word_path(1, c.tag, c.cost) | STRAY * stray;
+		for (uint32_t depth = 1; depth < DEPTH; depth++)
+			l->words[depth][i] = NO_PATH;
+		walks->starts[i] = i;
+		walks->nodes[i] = c.node;
 	}
+}
+
+/* A loop of its own: where these writes go depends on the look-ups, and would hold up the next. */
+static void drop_ended(Walks *walks)
+{
+	uint32_t count = walks->count, left = 0;
+
+	for (uint32_t w = 0; w < count; w++) {
+		uint32_t node = walks->nodes[w];
+
+		walks->starts[left] = walks->starts[w];
+		walks->nodes[left] = node;
+		left += node != 0;
+	}
+	walks->count = left;
+}
+
+static void advance(Lattice *l, Walks *walks, uint32_t depth)
+{
+	const Trie trie = l->dictionary->words;
+	const CharInfo *next = l->chars + depth;
+	uint32_t count = walks->count;
+
+	for (uint32_t w = 0; w < count; w++)
+		__builtin_prefetch(trie.nodes + trie.nodes[walks->nodes[w]].base +
+				   next[walks->starts[w]].label);
+	for (uint32_t w = 0; w < count; w++) {
+		uint32_t i = walks->starts[w];
+		uint32_t node = walks->nodes[w] = trie_child(&trie, walks->nodes[w], next[i].label);
+		uint32_t value = trie.nodes[node].value;
+
+		l->words[depth][i] = word_path(depth + 1, value_tag(value), value_cost(value)) |
+				     NO_PATH * !value;
+	}
+}
+
+static void find_words(Lattice *l)
+{
+	Walks walks;
+
+	start_walks(l, &walks);
 	for (uint32_t depth = 1; depth < DEPTH; depth++) {
-		uint32_t walks = alive;
-
-		alive = 0;
-		for (uint32_t w = 0; w < walks; w++) {
-			uint32_t i = starts[w];
-			uint32_t node = trie_child(&trie, nodes[w], l->chars[i + depth].label);
-
-			l->values[i][depth] = trie.nodes[node].value;
-			starts[alive] = i;
-			nodes[alive] = node;
-			alive += node != 0;
-		}
+		drop_ended(&walks);
+		advance(l, &walks, depth);
 	}
-	memset(l->deep, 0, count * sizeof(*l->deep));
-	for (uint32_t w = 0; w < alive; w++)
-		l->deep[starts[w]] = nodes[w];
+	memset(l->deep, 0, l->count * sizeof(*l->deep));
+	for (uint32_t w = 0; w < walks.count; w++)
+		l->deep[walks.starts[w]] = walks.nodes[w];
+}
+
+/* An accent with nothing before it is a mark. A joiner ties on the emoji after it. */
+static void settle_joined(Lattice *l, uint32_t i)
+{
+	if (i == 0 || l->chars[i - 1].kind == CHAR_SPACE)
+		l->chars[i].kind = CHAR_MARK;
+	else if (l->chars[i + 1].kind == CHAR_MARK &&
+		 g_utf8_get_char(l->text + l->offsets[i]) == 0x200d)
+		l->chars[i + 1].kind = CHAR_JOINED;
 }
 
 /* Marks the inside of each atom, where no word may begin, as CHAR_JOINED. */
 static void find_atoms(Lattice *l)
 {
 	for (uint32_t i = 0; i < l->count; i++) {
-		if (G_LIKELY(l->chars[i].kind < CHAR_DASH))
+		if (G_LIKELY(l->chars[i].kind < CHAR_PAIRED))
 			continue;
 		if (l->chars[i].kind == CHAR_JOINED) {
-			if (i == 0 || l->chars[i - 1].kind == CHAR_SPACE)
-				l->chars[i].kind = CHAR_MARK;
+			settle_joined(l, i);
 			continue;
 		}
 
@@ -109,28 +173,14 @@ static void find_atoms(Lattice *l)
 	}
 }
 
-/* The path that begins at `i` with a word of this length and cost. */
-static inline Path path(const Lattice *l, uint32_t i, uint32_t length, uint32_t cost)
-{
-	return (l->best[i + length] | 0xffff) + ((Path)cost << 16) - length;
-}
-
-static inline uint32_t first_length(Path best)
-{
-	return 0xffff - (best & 0xffff);
-}
-
 static void offer(Lattice *l, uint32_t i, uint32_t length, uint32_t value)
 {
 	while (i + length < l->count && l->chars[i + length].kind == CHAR_JOINED)
 		length++;
 
-	Path offered = path(l, i, length, value_cost(value));
+	Path word = word_path(length, value_tag(value), value_cost(value));
 
-	if (offered >= l->best[i])
-		return;
-	l->best[i] = offered;
-	l->values[i][MIN(length, DEPTH) - 1] = value;
+	l->best[i] = MIN(l->best[i], word + (l->best[i + length] & COST_BITS));
 }
 
 /* Tries what the main loop leaves out: long words, atoms, and a character with its accents. */
@@ -144,7 +194,7 @@ static void offer_others(Lattice *l, uint32_t i)
 		l->best[i] = NO_PATH;
 		return;
 	}
-	if (l->chars[i].kind >= CHAR_DASH) {
+	if (l->chars[i].kind >= CHAR_PAIRED) {
 		offer(l, i, atom->length, word_value(atom->tag, ATOM_COST));
 		if (atom->date_length)
 			offer(l, i, atom->date_length, word_value(TAG_DATE, DATE_COST));
@@ -155,43 +205,42 @@ static void offer_others(Lattice *l, uint32_t i)
 			offer(l, i, length, trie->nodes[node].value);
 	}
 	if (l->best[i] >= NO_PATH)
-		offer(l, i, 1, l->values[i][0]);
+		offer(l, i, 1, word_value(l->chars[i].tag, l->chars[i].cost));
 }
 
 static void find_paths(Lattice *l)
 {
-	for (uint32_t i = 0; i < DEPTH; i++)
-		l->best[l->count + i] = i ? NO_PATH : 0;
+	Path after[DEPTH] = { 0 }; /* best[i + 1] and on; no word reaches past the end */
+
+	l->best[l->count] = 0;
 	for (uint32_t i = l->count; i-- > 0;) {
 		Path best = NO_PATH;
 
 #pragma GCC unroll 4
-		for (uint32_t length = DEPTH; length > 0; length--) {
-			uint32_t value = l->values[i][length - 1];
-			Path none = (Path)!value << 60;
-
-			best = MIN(best, path(l, i, length, value_cost(value)) + none);
+		for (uint32_t depth = DEPTH; depth-- > 0;) {
+			best = MIN(best, l->words[depth][i] + after[depth]);
+			after[depth] = after[depth ? depth - 1 : 0];
 		}
 		l->best[i] = best;
-		if (G_UNLIKELY(l->deep[i] | (l->chars[i].kind >= CHAR_DASH) | (best >= NO_PATH)))
+		if (G_UNLIKELY(l->deep[i] | (l->chars[i].kind >= CHAR_PAIRED) |
+			       (best >= NO_PATH))) {
 			offer_others(l, i);
+			best = l->best[i];
+		}
+		after[0] = best & COST_BITS;
 	}
 }
 
-static inline Word word_at(const Lattice *l, uint32_t start, uint32_t end, uint32_t tag)
+/* Field by field: copying a whole Word that was only just put together stalls the processor. */
+static inline void set_word(Word *word, const Lattice *l, uint32_t start, uint32_t end,
+			    uint32_t tag)
 {
-	return (Word){ .text = l->text + l->offsets[start],
-		       .size = l->offsets[end] - l->offsets[start],
-		       .start = l->position + start,
-		       .end = l->position + end,
-		       .tag = l->dictionary->tags[tag] };
-}
-
-/* Whether the path from `i` begins with one Han character that is seldom a word alone. */
-static inline bool is_stray(const Lattice *l, uint32_t i)
-{
-	return (first_length(l->best[i]) == 1) & (l->chars[i].kind == CHAR_HAN) &
-	       (value_cost(l->values[i][0]) > RARE_COST);
+	word->text = l->text + l->offsets[start];
+	word->size = l->offsets[end] - l->offsets[start];
+	word->listed = word->may_have_space = false;
+	word->start = l->position + start;
+	word->end = l->position + end;
+	word->tag = l->dictionary->tags[tag];
 }
 
 /* Makes words of the strays that begin at *at, and steps over them. */
@@ -200,14 +249,13 @@ static Word *group_strays(const Lattice *l, uint32_t *at, Word *out)
 	uint32_t first = *at, count = 2;
 	bool ends[HMM_LONGEST];
 
-	while (count < HMM_LONGEST && first + count < l->count && is_stray(l, first + count))
+	while (count < HMM_LONGEST && l->best[first + count] & STRAY)
 		count++;
 	hmm_group(l->dictionary, l->chars + first, count, ends);
 	for (uint32_t end = first + 1; end <= first + count; end++) {
 		if (!ends[end - 1 - first])
 			continue;
-		*out++ = word_at(l, *at, end,
-				 end - *at > 1 ? TAG_NEW : value_tag(l->values[*at][0]));
+		set_word(out++, l, *at, end, end - *at > 1 ? TAG_NEW : first_tag(l->best[*at]));
 		*at = end;
 	}
 	return out;
@@ -220,13 +268,13 @@ static uint32_t follow_path(const Lattice *l, uint32_t stop, Words *words)
 	uint32_t i = 0;
 
 	while (i < stop) {
-		uint32_t length = first_length(l->best[i]), next = MIN(i + 1, l->count - 1);
+		uint32_t length = first_length(l->best[i]);
 
-		if (G_UNLIKELY(is_stray(l, i) & is_stray(l, next) & (next > i))) {
+		if (G_UNLIKELY(l->best[i] & l->best[i + 1] & STRAY)) {
 			out = group_strays(l, &i, out);
 			continue;
 		}
-		*out = word_at(l, i, i + length, value_tag(l->values[i][MIN(length, DEPTH) - 1]));
+		set_word(out, l, i, i + length, first_tag(l->best[i]));
 		out += l->chars[i].kind != CHAR_SPACE;
 		i += length;
 	}
