@@ -1,0 +1,161 @@
+#include "gaoku/boilerplate.h"
+
+enum {
+	OPENING_LINES = 3, /* a dateline may follow a heading */
+	LONGEST = 360,	   /* bytes of any one piece */
+};
+
+/* The patterns ignore white space, and are matched from the start of a piece. */
+#define OUTLET "(?: [\\p{Han}\\w]{0,10} (?: [报网社台刊视] | 新闻 | 在线 | 客户端 | 频道 | 财经 | 融媒体? ) )"
+#define DATE "(?: \\d{1,2} \\s? 月 \\s? \\d{1,2} \\s? 日 )"
+#define BRACKETS "(?: [（(【\\[] [^）)】\\]]{1,30} [）)】\\]] )"
+#define ENDS "(?= [\\s：:，,（(【\\[] | $ )"
+#define ROLE                                                                                   \
+	"(?: (?: 本版 | 本文 | 值班 | 执行 | 责任 | 总 | 视频 | 文字 | 图片 | 版式 | 海报 | 文章 | 稿件 )?" \
+	"    (?: 编辑 | 责编 | 主编 | 编审 | 编导 | 记者 | 作者 | 通讯员 | 实习生 | 撰稿 | 主笔 | 执笔 | 来源"  \
+	"      | 摄影 | 摄像 | 制图 | 图表 | 配音 | 剪辑 | 包装 | 后期 | 策划 | 监制 | 统筹 | 制作 | 设计"     \
+	"      | 出品人? | 制片人? | 审核 | 审校 | 校对 | 终审 | 签发 | 报道员 | [文图] ) \\s* [：:/|｜丨] )"
+#define REPORTER "(?: (?: 见习 | 实习 | 特约 | 首席 | 全媒体 | 融媒体 )? (?: 记者 | 通讯员 | 评论员 ) )"
+#define NAMES "(?: \\p{Han}{1,4} (?: [、\\s]+ \\p{Han}{1,4} )* )"
+
+/* 本报讯（记者 王岚）, 某某社北京3月1日电, 某某网消息：, 【某某网报道】 */
+static const char dateline[] =
+	"\\s* (?! 另?据 ) (?:"
+	"    " OUTLET " \\p{Han}{0,10} \\s? " DATE " (?: 专?电 | 讯 )"
+	"  | [\\p{Han}\\w]{2,16} \\s? " DATE " (?: 专?电 | 讯 | 消息 ) " ENDS
+	"  | " OUTLET " (?: \\p{Han}{0,4}? (?: (?<! 通 ) 讯 | 专电 ) | 电 | 消息 | 报道 | 快报 ) " ENDS
+	"  | [\\p{Han}\\w]{2,12} (?: [快简]讯 | 消息 | 快报 ) (?= [：:（(] )"
+	"  | 本 [报台刊网] (?: 讯 | 消息 )"
+	"  | [【\\[] " OUTLET " \\p{Han}{0,4} (?: 讯 | 电 | 消息 | 报道 ) [^】\\]]{0,20} [】\\]]"
+	") (?: \\s* " BRACKETS " )? \\s* [：:，,]?";
+
+/* （记者 王岚）, （责编：王岚）, （王岚 摄）, （完） */
+static const char aside[] = "[（(] \\s* (?:"
+			    "    (?: [^（()）]{0,30} ，)? " OUTLET "? " REPORTER " (?! [会站证节] ) [^（()）]{0,30}"
+			    "  | " ROLE " [^（()）]{1,40}"
+			    "  | [^（()）]{2,30} (?: (?<! 拍 ) 摄 | 供图 )"
+			    "  | 完"
+			    ") \\s* [）)]";
+
+/* The last sentence of a line, as a whole. */
+static const char credit[] =
+	"\\s* (?:"
+	"    " ROLE " [^。！？，的]{0,60} $"
+	"  | (?: " OUTLET " " REPORTER " | " REPORTER " \\s ) \\s* " NAMES "? \\s* (?: 摄 | 报道 | 整理 )? $"
+	"  | \\p{Han}{2,4} \\s* (?<! 拍 ) 摄 " BRACKETS "? $"
+	"  | " OUTLET " (?: 发 " BRACKETS "? | \\p{Han}{0,5} 部 (?: 制作 | 出品 ) ) $"
+	"  | https?:// [!-~]+ $"
+	"  | (?: 获取 | 了解 | 查看 ) 更多 [^。]{0,30} $"
+	"  | 更多 [^。]{0,12} 请? (?: 关注 | 下载 | 访问 | 点击 | 扫码 )"
+	"  | (?: 免责 | 版权 ) 声明 [：:]"
+	"  | .* (?: 版 \\s? 权 \\s? 所 \\s? 有 (?! [者人权方] ) | © | (?i: all \\s rights \\s reserved )"
+	"         | 转载 .{0,4} 注明 | (?: 未经 .{0,16} (?: 不得 | 禁止 | 请勿 | 严禁 ) .{0,8} | ^ 禁止 | 谢绝 ) 转载 )"
+	")";
+
+typedef struct {
+	GRegex *dateline, *aside, *credit;
+} Patterns;
+
+static GRegex *compile(const char *pattern)
+{
+	return g_regex_new(pattern, G_REGEX_EXTENDED | G_REGEX_ANCHORED | G_REGEX_OPTIMIZE, 0, NULL);
+}
+
+static const Patterns *patterns(void)
+{
+	static Patterns all, *ready;
+
+	if (g_once_init_enter(&ready)) {
+		all = (Patterns){ compile(dateline), compile(aside), compile(credit) };
+		g_once_init_leave(&ready, &all);
+	}
+	return ready;
+}
+
+/* Where a match at `start` ends, or NULL. */
+static const char *match(const GRegex *regex, const char *start, const char *end)
+{
+	g_autoptr(GMatchInfo) info = NULL;
+	int size;
+
+	if (end - start > LONGEST)
+		end = g_utf8_find_prev_char(start, start + LONGEST);
+	if (!g_regex_match_full(regex, start, end - start, 0, 0, &info, NULL))
+		return NULL;
+	g_match_info_fetch_pos(info, 0, NULL, &size);
+	return start + size;
+}
+
+/* Where the last sentence begins, or NULL if it is too long to be boilerplate. */
+static const char *last_sentence(const char *start, const char *end)
+{
+	for (const char *p = end - 1; p >= start + 3; p--) {
+		if (end - p > LONGEST)
+			return NULL;
+		if (memcmp(p - 3, "。", 3) == 0 || memcmp(p - 3, "！", 3) == 0 ||
+		    memcmp(p - 3, "？", 3) == 0)
+			return p;
+	}
+	return start < end ? start : NULL;
+}
+
+static const char *next_bracket(const char *p, const char *end)
+{
+	for (; p < end; p++)
+		if (*p == '(' || (*p == "（"[0] && p[1] == "（"[1] && p[2] == "（"[2]))
+			return p;
+	return NULL;
+}
+
+static void add(GArray *found, const char *start, const char *end)
+{
+	if (start < end)
+		g_array_append_vals(found, &(Stretch){ start, end }, 1);
+}
+
+static void find_in_line(const char *start, const char *end, bool opening, GArray *found)
+{
+	const Patterns *all = patterns();
+	const char *story = opening ? match(all->dateline, start, end) ?: start : start;
+	const char *credits = end, *p;
+
+	add(found, start, story);
+	while ((p = last_sentence(story, credits)) && match(all->credit, p, credits))
+		credits = p;
+	for (p = story; (p = next_bracket(p, credits));) {
+		const char *after = match(all->aside, p, credits);
+
+		add(found, p, after ?: p);
+		p = after ?: p + 1;
+	}
+	add(found, credits, end);
+}
+
+void boilerplate_find(const char *text, GArray *found)
+{
+	g_array_set_size(found, 0);
+	for (size_t lines = 0; *text;) {
+		const char *end = strchrnul(text, '\n');
+		size_t size = end - text;
+
+		text_trim(&text, &size);
+		if (size)
+			find_in_line(text, text + size, lines++ < OPENING_LINES, found);
+		text = end + (*end == '\n');
+	}
+}
+
+char *boilerplate_strip(const char *text)
+{
+	g_autoptr(GArray) found = g_array_new(false, false, sizeof(Stretch));
+	GString *story = g_string_new(NULL);
+
+	boilerplate_find(text, found);
+	for (size_t i = 0; i < found->len; i++) {
+		Stretch stretch = g_array_index(found, Stretch, i);
+
+		g_string_append_len(story, text, stretch.start - text);
+		text = stretch.end;
+	}
+	return g_string_free(g_string_append(story, text), false);
+}

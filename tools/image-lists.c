@@ -1,0 +1,93 @@
+/* Compiles lists.img: the lists in share/words, and the dictionary's idioms and set compounds. */
+#include "gaoku/cli.h"
+#include "gaoku/image.h"
+#include "gaoku/jieba.h"
+#include "gaoku/lexicon.h"
+#include "gaoku/text.h"
+
+enum {
+	UNCOUNTED = 3,	   /* the frequency of words that were added to the dictionary unseen */
+	ESTABLISHED = 100, /* the frequency from which a compound is taken for one term */
+	SHORTEST_IDIOM = 4,
+	SHORTEST_HALF_VERSE = 5,
+};
+
+typedef struct {
+	const char *file;
+	WordList list;
+	WordType type;
+	LexiconBuilder *builder;
+} List;
+
+static void add_word(const List *list, const char *word)
+{
+	g_auto(GStrv) halves = g_strsplit(word, "，", -1);
+
+	lexicon_builder_add(list->builder, word, list->list, list->type);
+	for (char **half = halves; list->type == TYPE_VERSE && *half; half++)
+		if (g_utf8_strlen(*half, -1) >= SHORTEST_HALF_VERSE)
+			lexicon_builder_add(list->builder, *half, list->list, list->type);
+}
+
+static bool add_line(const char *line, G_GNUC_UNUSED size_t size, G_GNUC_UNUSED Origin origin,
+		     void *list, G_GNUC_UNUSED GError **error)
+{
+	g_auto(GStrv) words = g_strsplit(line, " ", -1);
+
+	for (char **word = words; line[0] != '#' && *word; word++)
+		if (**word)
+			add_word(list, *word);
+	return true;
+}
+
+static bool add_lists(LexiconBuilder *builder, const char *folder, GError **error)
+{
+	List lists[] = {
+		{ "stop.txt", LIST_STOP, TYPE_NONE, builder },
+		{ "goods.txt", LIST_WHITE, TYPE_GOODS, builder },
+		{ "phrases.txt", LIST_WHITE, TYPE_PHRASE, builder },
+		{ "verse.txt", LIST_WHITE, TYPE_VERSE, builder },
+	};
+
+	for (size_t i = 0; i < G_N_ELEMENTS(lists); i++) {
+		g_autofree char *path = g_build_filename(folder, lists[i].file, NULL);
+		g_autoptr(Source) source = source_open(path, NULL, error);
+
+		if (!source ||
+		    !read_lines(source, &(Sink){ 0 }, &(Lines){ add_line, &lists[i] }, error))
+			return false;
+	}
+	return true;
+}
+
+/* The dictionary also tags free phrases as idioms, but those are uncounted, or are compounds. */
+static void add_entry(G_GNUC_UNUSED void *folded, void *value, void *builder)
+{
+	const JiebaEntry *entry = value;
+	const char *tag = entry->tag.name;
+
+	if (entry->use == JIEBA_WORD && strcmp(tag, "i") == 0 && entry->frequency > UNCOUNTED &&
+	    g_utf8_strlen(entry->spelling, -1) >= SHORTEST_IDIOM)
+		lexicon_builder_add(builder, entry->spelling, LIST_WHITE, TYPE_IDIOM);
+	if (entry->use == JIEBA_COMPOUND && entry->frequency >= ESTABLISHED && strchr("nlij", tag[0]))
+		lexicon_builder_add(builder, entry->spelling, LIST_WHITE, TYPE_NONE);
+}
+
+static bool compile(Cli *cli, GError **error)
+{
+	g_autoptr(LexiconBuilder) builder = lexicon_builder_new();
+	g_autoptr(GHashTable) entries = jieba_read(cli_args(cli)[0], error);
+
+	if (!entries || !add_lists(builder, cli_args(cli)[1], error))
+		return false;
+	g_hash_table_foreach(entries, add_entry, builder);
+
+	g_autoptr(GBytes) image = lexicon_compile(builder, "", error);
+
+	return image && image_write(image, cli_args(cli)[2], error);
+}
+
+int main(int argc, char **argv)
+{
+	return cli_main(&(Command){ "image-lists", "JIEBA LISTS OUT", .run = compile }, argc, argv);
+}
