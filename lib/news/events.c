@@ -1,0 +1,256 @@
+/*
+ * Numbers events without a lock. Each writer asks for the day's next number with a create-only
+ * write, and looks at whichever event got it before it asks for another. Two that add the same
+ * event thus meet at one id. A write holds one event of each day, so none skips a number unseen.
+ */
+#include "gaoku/events.h"
+#include "gaoku/batch.h"
+#include "gaoku/text.h"
+
+enum { DAY_DIGITS = 8, LAST_SEQUENCE = G_MAXINT32 };
+
+/* What is known of one day, and the events that wait for its numbers. */
+typedef struct {
+	char digits[DAY_DIGITS + 1];
+	guint64 last;
+	GHashTable *events; /* by event_key() */
+	GQueue waiting;	    /* of indexes into the input */
+} Day;
+
+typedef struct {
+	Store *store;
+	bool writes;
+	const GPtrArray *input;
+	GPtrArray *results;
+	GHashTable *days;      /* by their digits */
+	GHashTable *unwritten; /* by id: the events that would have been stored */
+} Numbering;
+
+static char *day_digits(const Record *event)
+{
+	TimeText day = time_format_period(record_time(event, "eventTime"), PERIOD_DAY);
+	GString *digits = g_string_new(day.text);
+
+	g_string_replace(digits, "-", "", 0);
+	return g_string_free(digits, false);
+}
+
+/* Equal for events that are the same. */
+static char *event_key(const Record *event)
+{
+	g_autofree char *name = text_fold(record_text_or_empty(event, "eventName"));
+	g_autofree char *day = day_digits(event);
+
+	return g_strconcat(day, name, NULL);
+}
+
+bool event_is_same(const Record *a, const Record *b)
+{
+	g_autofree char *left = event_key(a), *right = event_key(b);
+
+	return strcmp(left, right) == 0;
+}
+
+GPtrArray *events_of_day(Store *store, Time time, GError **error)
+{
+	g_autoptr(Query) query = query_time(time_period_start(time, PERIOD_DAY, 0),
+					    time_period_start(time, PERIOD_DAY, 1));
+
+	return store_select(store, &(Selection){ EVENTS, query, .order = ORDER_ID }, error);
+}
+
+bool event_count_articles(Store *store, const Record *event, size_t *count, GError **error)
+{
+	g_autoptr(Query) query = query_all_of();
+
+	query_add(query, query_equals("relationEvent.eventId", record_text_or_empty(event, "id")));
+	query_add(query, query_equals("status", "ENABLE"));
+	return store_count(store, ARTICLES, query, count, error);
+}
+
+static void day_free(void *data)
+{
+	Day *day = data;
+
+	g_hash_table_unref(day->events);
+	g_queue_clear(&day->waiting);
+	g_free(day);
+}
+
+static void day_note(Day *day, Record *event)
+{
+	const char *id = record_text_or_empty(event, "id");
+	g_autofree char *key = event_key(event);
+	guint64 number;
+
+	if (g_str_has_prefix(id, day->digits) &&
+	    g_ascii_string_to_unsigned(id + strlen(day->digits), 10, 0, LAST_SEQUENCE, &number,
+				       NULL))
+		day->last = MAX(day->last, number);
+	if (!g_hash_table_contains(day->events, key))
+		g_hash_table_insert(day->events, g_steal_pointer(&key), record_ref(event));
+}
+
+static Day *day_of(Numbering *numbering, const Record *event, GError **error)
+{
+	g_autofree char *digits = day_digits(event);
+	Day *day = g_hash_table_lookup(numbering->days, digits);
+
+	if (day)
+		return day;
+
+	g_autoptr(GPtrArray) stored =
+		events_of_day(numbering->store, record_time(event, "eventTime"), error);
+
+	if (!stored)
+		return NULL;
+	day = g_new0(Day, 1);
+	g_strlcpy(day->digits, digits, sizeof(day->digits));
+	day->events = g_hash_table_new_full(g_str_hash, g_str_equal, g_free,
+					    (GDestroyNotify)record_unref);
+	g_hash_table_insert(numbering->days, day->digits, day);
+	for (size_t i = 0; i < stored->len; i++)
+		day_note(day, stored->pdata[i]);
+	return day;
+}
+
+/* Settles the waiting events that are known by now, up to one that needs a number, or NULL. */
+static Record *day_propose(Day *day, Numbering *numbering)
+{
+	while (day->waiting.length) {
+		size_t index = GPOINTER_TO_SIZE(g_queue_peek_head(&day->waiting));
+		const Record *event = numbering->input->pdata[index];
+		g_autofree char *key = event_key(event);
+		Record *known = g_hash_table_lookup(day->events, key);
+
+		if (!known) {
+			Record *proposal = record_new();
+
+			record_take_text(proposal, "id",
+					 g_strdup_printf("%s%03" G_GUINT64_FORMAT, day->digits,
+							 ++day->last));
+			for (size_t i = 0; i < record_field_count(event); i++)
+				record_set(proposal, record_name_at(event, i),
+					   record_value_at(event, i));
+			return proposal;
+		}
+		numbering->results->pdata[index] = record_ref(known);
+		g_queue_pop_head(&day->waiting);
+	}
+	return NULL;
+}
+
+static Record *pretend_to_create(Numbering *numbering, Record *event)
+{
+	const char *id = record_text(event, "id");
+
+	if (!g_hash_table_contains(numbering->unwritten, id))
+		g_hash_table_insert(numbering->unwritten, (char *)id, record_ref(event));
+	return g_hash_table_lookup(numbering->unwritten, id);
+}
+
+/* Asks for the events' ids, and returns whatever holds each of them afterwards. */
+static GPtrArray *claim(Numbering *numbering, const GPtrArray *events, GError **error)
+{
+	g_autofree const char **ids = record_ids(events);
+
+	if (numbering->writes && !store_create(numbering->store, EVENTS, events, NULL, error))
+		return NULL;
+
+	g_autoptr(GPtrArray) holders = store_get(numbering->store, EVENTS, ids, events->len, error);
+
+	for (size_t i = 0; holders && i < holders->len; i++) {
+		Day *day = day_of(numbering, events->pdata[i], error);
+
+		if (!day)
+			return NULL;
+		if (!holders->pdata[i])
+			holders->pdata[i] =
+				record_ref(pretend_to_create(numbering, events->pdata[i]));
+		day_note(day, holders->pdata[i]);
+	}
+	return g_steal_pointer(&holders);
+}
+
+/* These go first, so that no other event takes their ids. */
+static bool place_given(Numbering *numbering, GError **error)
+{
+	const GPtrArray *input = numbering->input;
+	g_autoptr(GPtrArray) given = g_ptr_array_new();
+
+	for (size_t i = 0; i < input->len; i++)
+		if (record_text(input->pdata[i], "id"))
+			g_ptr_array_add(given, input->pdata[i]);
+
+	g_autoptr(GPtrArray) holders = claim(numbering, given, error);
+
+	for (size_t i = 0, next = 0; holders && i < input->len; i++)
+		if (record_text(input->pdata[i], "id"))
+			numbering->results->pdata[i] = record_ref(holders->pdata[next++]);
+	return holders;
+}
+
+static bool queue_others(Numbering *numbering, GError **error)
+{
+	for (size_t i = 0; i < numbering->input->len; i++) {
+		Day *day = day_of(numbering, numbering->input->pdata[i], error);
+
+		if (!day)
+			return false;
+		if (!numbering->results->pdata[i])
+			g_queue_push_tail(&day->waiting, GSIZE_TO_POINTER(i));
+	}
+	return true;
+}
+
+static bool place_others(Numbering *numbering, GError **error)
+{
+	for (;;) {
+		g_autoptr(GPtrArray) proposals = record_array_new();
+		GHashTableIter iter;
+		void *day;
+
+		g_hash_table_iter_init(&iter, numbering->days);
+		while (g_hash_table_iter_next(&iter, NULL, &day)) {
+			Record *proposal = day_propose(day, numbering);
+
+			if (proposal)
+				g_ptr_array_add(proposals, proposal);
+		}
+
+		g_autoptr(GPtrArray) holders = claim(numbering, proposals, error);
+
+		if (!holders || !holders->len)
+			return holders;
+	}
+}
+
+static GPtrArray *place(Store *store, const GPtrArray *events, bool writes, GError **error)
+{
+	g_autoptr(GHashTable) days = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, day_free);
+	g_autoptr(GPtrArray) results = record_array_new();
+	g_autoptr(GHashTable) unwritten =
+		g_hash_table_new_full(g_str_hash, g_str_equal, NULL, (GDestroyNotify)record_unref);
+	Numbering numbering = { store, writes, events, results, days, unwritten };
+
+	g_ptr_array_set_size(results, events->len);
+	if (!place_given(&numbering, error) || !queue_others(&numbering, error) ||
+	    !place_others(&numbering, error))
+		return NULL;
+	return g_steal_pointer(&results);
+}
+
+GPtrArray *events_add(Store *store, const GPtrArray *events, GError **error)
+{
+	return place(store, events, true, error);
+}
+
+bool events_number(Store *store, const GPtrArray *events, GError **error)
+{
+	g_autoptr(GPtrArray) placed = place(store, events, false, error);
+
+	for (size_t i = 0; placed && i < placed->len; i++)
+		if (!record_text(events->pdata[i], "id"))
+			record_copy_field(events->pdata[i], placed->pdata[i], "id");
+	return placed;
+}
