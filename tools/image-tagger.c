@@ -109,17 +109,31 @@ static GPtrArray *read_names(const char *lac, const char *name, size_t count, GE
 	return names;
 }
 
-/* The smallest step in which one output's weights fit a byte each, and PAIR_LIMIT in pairs. */
+/* Whether the weights, rounded to that step, keep the promise of SAFE_QUADS. */
+static bool is_safe(const float *weights, size_t stride, float step)
+{
+	long totals[UNITS / QUAD / SAFE_QUADS][2][2] = { 0 }; /* by run, half of a quad and sign */
+
+	for (size_t unit = 0; unit < UNITS; unit++) {
+		long weight = lrintf(weights[unit * stride] / step);
+		long *total = &totals[unit / QUAD / SAFE_QUADS][unit % QUAD / 2][weight < 0];
+
+		*total += labs(weight);
+		if (*total * (STATE_ZERO + STATE_ONE) > INT16_MAX)
+			return false;
+	}
+	return true;
+}
+
+/* The smallest step, to within 1%, in which one output's weights are safe and fit a byte each. */
 static float column_step(const float *weights, size_t stride)
 {
 	float step = G_MINFLOAT;
 
-	for (size_t unit = 0; unit < UNITS; unit += 2) {
-		float even = weights[unit * stride], odd = weights[(unit + 1) * stride];
-
-		step = fmaxf(step, fmaxf(fabsf(even), fabsf(odd)) / INT8_MAX);
-		step = fmaxf(step, fabsf(even + odd) / (PAIR_LIMIT - 1));
-	}
+	for (size_t unit = 0; unit < UNITS; unit++)
+		step = fmaxf(step, fabsf(weights[unit * stride]) / INT8_MAX);
+	while (!is_safe(weights, stride, step))
+		step *= 1.01f;
 	return step;
 }
 
@@ -332,11 +346,21 @@ static bool read_terms(const char *words, GArray *terms, GError **error)
 	return text;
 }
 
+static void note_initials(const GArray *terms, uint32_t *initials)
+{
+	for (size_t i = 0; i < terms->len; i++) {
+		const Term *term = &g_array_index(terms, Term, i);
+
+		initials[term->chars[0] % ALPHABET] |= 1U << term->kind;
+	}
+}
+
 static bool compile(const char *jieba, const char *words, const char *out, GError **error)
 {
 	static Weights weights;
 	static Network network;
 	static uint16_t alphabet[ALPHABET];
+	static uint32_t initials[ALPHABET];
 	g_autoptr(GArray) letters = g_array_new(false, false, sizeof(Letter));
 	g_autoptr(GArray) terms = g_array_new(false, false, sizeof(Term));
 	g_autofree char *lac = g_build_filename(jieba, "lac_small", NULL);
@@ -346,6 +370,7 @@ static bool compile(const char *jieba, const char *words, const char *out, GErro
 	    !read_terms(words, terms, error))
 		return false;
 	alias_marks(alphabet);
+	note_initials(terms, initials);
 	pack_layers(&network, &weights);
 	pack_crf(&network, &weights);
 
@@ -354,6 +379,7 @@ static bool compile(const char *jieba, const char *words, const char *out, GErro
 		[SECTION_ALPHABET] = { alphabet, sizeof(alphabet) },
 		[SECTION_LETTERS] = { letters->data, letters->len * sizeof(Letter) },
 		[SECTION_TERMS] = { terms->data, terms->len * sizeof(Term) },
+		[SECTION_INITIALS] = { initials, sizeof(initials) },
 	};
 	g_autoptr(GBytes) image = image_pack(MODEL_KIND, sections, SECTIONS);
 

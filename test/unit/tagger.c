@@ -117,7 +117,7 @@ static void fill_states(State *states, GRand *random)
 {
 	for (size_t row = 0; row < ROWS; row++) {
 		for (size_t i = 0; i < UNITS; i++)
-			states[row].units[i] = g_rand_int_range(random, 1, 256);
+			states[row].units[i] = g_rand_int_range(random, 1, 2 * STATE_ZERO);
 	}
 	memset(states + 0, STATE_ZERO + STATE_ONE, sizeof(State));
 	memset(states + 1, STATE_ZERO - STATE_ONE, sizeof(State));
@@ -239,7 +239,7 @@ static void test_guesses(void)
 static void test_titles(void)
 {
 	assert_mends("P王教授 和 P总经理张伟明 和 P先生", "P王 P张伟明");
-	assert_mends("P老薛 和 P薛某 和 P老子", "P薛 P薛 P老子");
+	assert_mends("P老薛 和 P薛某 和 P老舍", "P薛 P薛 P老舍");
 }
 
 static void test_cut_names(void)

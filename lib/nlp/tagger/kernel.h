@@ -20,8 +20,7 @@ typedef struct {
 
 	/* Sets a cell's sums to the biases plus what a letter adds. */
 	void (*embed)(Cell *cell, const float *biases, const int8_t *sums, float scale);
-	/* Sets each row of `out` to that of `base` plus states times panels. Strides are in floats.
-	 */
+	/* Sets `out`, row by row, to `base` plus states times panels. Strides count floats. */
 	void (*multiply)(const Panel *panels, size_t count, const State *states, size_t rows,
 			 const float *base, size_t base_stride, float *out, size_t stride);
 	/* Gives what the reset gates let through of the cells' values. */

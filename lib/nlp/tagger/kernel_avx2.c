@@ -1,4 +1,4 @@
-/* The kernel for AVX2. Its sums of two products would saturate, were it not for PAIR_LIMIT. */
+/* The kernel for AVX2. A lane's partial sum is two of 16 bits; see SAFE_QUADS. */
 #include "kernel.h"
 
 #ifdef __x86_64__
@@ -6,10 +6,11 @@
 
 #define TARGET __attribute__((target("avx2")))
 
-enum { LANES = 8, TILE_ROWS = 4, TILE_VECTORS = 2 };
+enum { LANES = 8, TILE_ROWS = 2, TILE_VECTORS = 4, RUN = SAFE_QUADS };
 
 typedef float Floats __attribute__((vector_size(4 * LANES), may_alias));
 typedef int32_t Ints __attribute__((vector_size(4 * LANES), may_alias));
+typedef uint16_t Partial __attribute__((vector_size(4 * LANES)));
 
 TARGET static inline Floats smaller(Floats a, Floats b)
 {
@@ -35,12 +36,19 @@ TARGET static inline void narrow(uint8_t *bytes, Ints lanes)
 	_mm_storel_epi64((__m128i *)bytes, _mm_packus_epi16(shorts, shorts));
 }
 
-TARGET static inline Ints dot(Ints sums, int32_t units, Ints weights)
+TARGET static inline Partial dot(Partial sums, int32_t units, Ints weights)
 {
 	__m256i pairs = _mm256_maddubs_epi16(_mm256_set1_epi32(units), (__m256i)weights);
 
-	return (Ints)_mm256_add_epi32((__m256i)sums,
-				      _mm256_madd_epi16(pairs, _mm256_set1_epi16(1)));
+	sums += (Partial)pairs;
+	/* Else GCC makes all of a run's products before it adds any, and runs out of registers. */
+	__asm__("" : "+x"(sums));
+	return sums;
+}
+
+TARGET static inline Ints settle(Partial sums)
+{
+	return (Ints)_mm256_madd_epi16((__m256i)sums, _mm256_set1_epi16(1));
 }
 
 #include "kernel_body.h"

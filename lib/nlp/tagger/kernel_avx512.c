@@ -6,10 +6,11 @@
 
 #define TARGET __attribute__((target("avx512f,avx512vnni")))
 
-enum { LANES = 16, TILE_ROWS = 6, TILE_VECTORS = 4 };
+enum { LANES = 16, TILE_ROWS = 6, TILE_VECTORS = 4, RUN = UNITS / QUAD };
 
 typedef float Floats __attribute__((vector_size(4 * LANES), may_alias));
 typedef int32_t Ints __attribute__((vector_size(4 * LANES), may_alias));
+typedef Ints Partial;
 
 TARGET static inline Floats smaller(Floats a, Floats b)
 {
@@ -31,9 +32,14 @@ TARGET static inline void narrow(uint8_t *bytes, Ints lanes)
 	_mm_storeu_si128((__m128i *)bytes, _mm512_cvtepi32_epi8((__m512i)lanes));
 }
 
-TARGET static inline Ints dot(Ints sums, int32_t units, Ints weights)
+TARGET static inline Partial dot(Partial sums, int32_t units, Ints weights)
 {
 	return (Ints)_mm512_dpbusd_epi32((__m512i)sums, _mm512_set1_epi32(units), (__m512i)weights);
+}
+
+TARGET static inline Ints settle(Partial sums)
+{
+	return sums;
 }
 
 #include "kernel_body.h"

@@ -5,12 +5,15 @@
  *
  *   TARGET              the attribute that allows its instructions
  *   Floats, Ints        vectors of LANES numbers
+ *   Partial             a vector of LANES partial sums, in any form
  *   TILE_ROWS           how many rows, and
  *   TILE_VECTORS        how many vectors of sums for each, fit in the registers
  *   smaller, larger     of two vectors, lane by lane
  *   widen               LANES signed bytes to Ints
  *   narrow              stores the low byte of each lane
- *   dot                 adds to each lane its four weights times a quad of units
+ *   dot                 adds to each lane's partial sum its four weights times a quad of units
+ *   RUN                 how many quads a partial sum can take
+ *   settle              turns partial sums into Ints
  *
  * Floats meet only + - * / and comparisons, which round alike everywhere, in an order that does
  * not depend on LANES. Nothing calls libm, and the Makefile forbids fusing.
@@ -39,19 +42,29 @@ INLINE Floats to_floats(Ints values)
 	return __builtin_convertvector(values, Floats);
 }
 
-/* tanh's Padé approximant of order 5/4, held where it reaches 1. It errs by under 0.0014. */
-INLINE Floats squash(Floats x)
+/* Division is the slowest step, so it is put off until two can be made as one. */
+typedef struct {
+	Floats above, below;
+} Fraction;
+
+/* tanh(x / unit), by its Padé approximant of order 5/4, held where that reaches 1, times `top`. */
+INLINE Fraction squash(Floats x, float unit, float top)
 {
-	x = larger(smaller(x, all(3.6467f)), all(-3.6467f));
+	const float limit = 3.6467f * unit, u2 = unit * unit, u4 = u2 * u2, k = unit / top;
+
+	x = larger(smaller(x, all(limit)), all(-limit));
 
 	Floats square = x * x;
 
-	return x * ((square + 105) * square + 945) / ((square * 15 + 420) * square + 945);
+	return (Fraction){ x * ((square + 105 * u2) * square + 945 * u4),
+			   (square * (15 * k) + 420 * u2 * k) * square + 945 * u4 * k };
 }
 
-INLINE Floats sigmoid(Floats x)
+INLINE Fraction sigmoid(Floats x)
 {
-	return squash(x * 0.5f) * 0.5f + 0.5f;
+	Fraction centred = squash(x, 2, 0.5f);
+
+	return (Fraction){ centred.above + centred.below * 0.5f, centred.below };
 }
 
 /* Adding 1.5 * 2^23 rounds a small number to an integer, and leaves that in the low bits. */
@@ -80,21 +93,39 @@ INLINE int32_t quad_at(const State *state, size_t quad)
 	return units;
 }
 
-/* `rows` is a constant wherever this is inlined, so the sums stay in registers. */
+/* `rows` is a constant wherever these are inlined, so that a tile can stay in registers. */
+typedef Ints Tile[TILE_ROWS][TILE_VECTORS];
+
+#define FOR_TILE(row, i, rows)                       \
+	UNROLLED                                     \
+	for (size_t row = 0; row < (rows); row++)    \
+		UNROLLED                             \
+	for (size_t i = 0; i < TILE_VECTORS; i++)
+
+INLINE void add_run(Tile sums, const Panel *panel, size_t column, const State *states, size_t rows,
+		    size_t first)
+{
+	Partial partial[TILE_ROWS][TILE_VECTORS] = { 0 };
+
+	_Pragma("GCC unroll 8")
+	for (size_t done = 0; done < RUN; done++) {
+		size_t quad = first + done;
+
+		FOR_TILE(row, i, rows)
+			partial[row][i] = dot(partial[row][i], quad_at(states + row, quad),
+					      weights_at(panel, quad, column + i * LANES));
+	}
+	FOR_TILE(row, i, rows)
+		sums[row][i] += settle(partial[row][i]);
+}
+
 INLINE void multiply_tile(const Panel *panel, size_t column, const State *states, size_t rows,
 			  const float *base, size_t base_stride, float *out, size_t stride)
 {
-	Ints sums[TILE_ROWS][TILE_VECTORS] = { 0 };
+	Tile sums = { 0 };
 
-	for (size_t quad = 0; quad < UNITS / QUAD; quad++) {
-		UNROLLED
-		for (size_t row = 0; row < rows; row++) {
-			UNROLLED
-			for (size_t i = 0; i < TILE_VECTORS; i++)
-				sums[row][i] = dot(sums[row][i], quad_at(states + row, quad),
-						   weights_at(panel, quad, column + i * LANES));
-		}
-	}
+	for (size_t quad = 0; quad < UNITS / QUAD; quad += RUN)
+		add_run(sums, panel, column, states, rows, quad);
 	UNROLLED
 	for (size_t row = 0; row < rows; row++) {
 		UNROLLED
@@ -135,9 +166,11 @@ TARGET static void multiply(const Panel *panels, size_t count, const State *stat
 TARGET static void reset(const Cell *cells, size_t rows, State *out)
 {
 	for (const Cell *cell = cells; cell < cells + rows; cell++, out++) {
-		for (size_t i = 0; i < UNITS; i += LANES)
-			quantise(out->units + i,
-				 sigmoid(load(cell->sums + RESET + i)) * load(cell->values + i));
+		for (size_t i = 0; i < UNITS; i += LANES) {
+			Fraction gate = sigmoid(load(cell->sums + RESET + i));
+
+			quantise(out->units + i, gate.above / gate.below * load(cell->values + i));
+		}
 	}
 }
 
@@ -145,11 +178,12 @@ TARGET static void update(Cell *cells, size_t rows, State *out)
 {
 	for (Cell *cell = cells; cell < cells + rows; cell++, out++) {
 		for (size_t i = 0; i < UNITS; i += LANES) {
-			Floats gate = sigmoid(load(cell->sums + UPDATE + i));
-			Floats candidate = squash(load(cell->sums + CANDIDATE + i));
+			Fraction gate = sigmoid(load(cell->sums + UPDATE + i));
+			Fraction candidate = squash(load(cell->sums + CANDIDATE + i), 1, 1);
 			Floats value = load(cell->values + i);
 
-			value += gate * (candidate - value);
+			value += gate.above * (candidate.above - value * candidate.below) /
+				 (gate.below * candidate.below);
 			store(cell->values + i, value);
 			quantise(out->units + i, value);
 		}

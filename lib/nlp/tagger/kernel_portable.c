@@ -3,13 +3,13 @@
 
 #define TARGET
 
-enum { LANES = 4, TILE_ROWS = 4, TILE_VECTORS = 2 };
+enum { LANES = 4, TILE_ROWS = 2, TILE_VECTORS = 4, RUN = SAFE_QUADS };
 
 typedef float Floats __attribute__((vector_size(4 * LANES), may_alias));
 typedef int32_t Ints __attribute__((vector_size(4 * LANES), may_alias));
 typedef uint32_t Words __attribute__((vector_size(4 * LANES)));
 typedef int16_t Shorts __attribute__((vector_size(4 * LANES)));
-typedef uint16_t Halves __attribute__((vector_size(4 * LANES)));
+typedef uint16_t Partial __attribute__((vector_size(4 * LANES)));
 
 TARGET static inline Floats choose(Ints mask, Floats yes, Floats no)
 {
@@ -38,15 +38,18 @@ TARGET static inline void narrow(uint8_t *bytes, Ints lanes)
 }
 
 /* Shifts take the bytes and the pairs apart, signs and all, whatever the byte order. */
-TARGET static inline Ints dot(Ints sums, int32_t units, Ints weights)
+TARGET static inline Partial dot(Partial sums, int32_t units, Ints weights)
 {
-	Halves quads = (Halves)(Ints){ units, units, units, units };
-	Halves low = (Halves)((Shorts)((Halves)weights << 8) >> 8);
-	Halves high = (Halves)((Shorts)weights >> 8);
-	Words pairs = (Words)(low * (quads & 0xff) + high * (quads >> 8));
+	Partial quads = (Partial)(Ints){ units, units, units, units };
+	Partial low = (Partial)((Shorts)((Partial)weights << 8) >> 8);
+	Partial high = (Partial)((Shorts)weights >> 8);
 
-	return (Ints)((Words)sums + (Words)((Ints)(pairs << 16) >> 16) +
-		      (Words)((Ints)pairs >> 16));
+	return sums + low * (quads & 0xff) + high * (quads >> 8);
+}
+
+TARGET static inline Ints settle(Partial sums)
+{
+	return ((Ints)((Words)sums << 16) >> 16) + ((Ints)sums >> 16);
 }
 
 #include "kernel_body.h"

@@ -7,7 +7,8 @@ static bool is_whole(const Section *sections)
 	uint16_t highest = 0;
 
 	if (sections[SECTION_NETWORK].size != sizeof(Network) ||
-	    sections[SECTION_ALPHABET].size != ALPHABET * sizeof(*alphabet))
+	    sections[SECTION_ALPHABET].size != ALPHABET * sizeof(*alphabet) ||
+	    sections[SECTION_INITIALS].size != ALPHABET * sizeof(uint32_t))
 		return false;
 	for (size_t c = 0; c < ALPHABET; c++)
 		highest = MAX(highest, alphabet[c]);
@@ -33,6 +34,7 @@ GBytes *model_open(Model *model, GError **error)
 		.letters = sections[SECTION_LETTERS].bytes,
 		.terms = sections[SECTION_TERMS].bytes,
 		.term_count = sections[SECTION_TERMS].size / sizeof(Term),
+		.initials = sections[SECTION_INITIALS].bytes,
 	};
 	return g_steal_pointer(&image);
 }

@@ -10,9 +10,9 @@
 
 #include "gaoku/tagger.h"
 
-#define MODEL_KIND "gaoku tagger 1"
+#define MODEL_KIND "gaoku tagger 2"
 
-enum { SECTION_NETWORK, SECTION_ALPHABET, SECTION_LETTERS, SECTION_TERMS, SECTIONS };
+enum { SECTION_NETWORK, SECTION_ALPHABET, SECTION_LETTERS, SECTION_TERMS, SECTION_INITIALS, SECTIONS };
 
 enum { FORWARD, BACKWARD, DIRECTIONS };
 
@@ -29,18 +29,22 @@ enum {
 };
 
 /* The values of a GRU's units, from -1 to 1, as STATE_ZERO + STATE_ONE * value. */
-enum { STATE_ZERO = 128, STATE_ONE = 127 };
+enum { STATE_ZERO = 64, STATE_ONE = 63 };
 
 typedef struct {
 	_Alignas(64) uint8_t units[UNITS];
 } State;
 
-enum { QUAD = 4, BLOCK_WIDTH = 16, PANEL_WIDTH = 64, PAIR_LIMIT = 128 };
+enum { QUAD = 4, BLOCK_WIDTH = 16, PANEL_WIDTH = 64 };
 
 /*
- * The weights from four units to sixteen outputs. An even unit's weight and the next one's add up
- * to at most PAIR_LIMIT in size, so that their two products fit 16 bits, as AVX2 needs.
+ * A processor without VNNI is fastest at summing in 16 bits, the first two products of each quad
+ * apart from the last two. Weights are scaled so that no State can overflow such a sum within a run
+ * of this many quads.
  */
+enum { SAFE_QUADS = 8 };
+
+/* The weights from four units to sixteen outputs. */
 typedef struct {
 	_Alignas(64) int8_t weights[BLOCK_WIDTH][QUAD];
 } Block;
@@ -75,8 +79,7 @@ typedef struct {
 	Panel lower_to_upper[DIRECTIONS][DIRECTIONS][SUMS / PANEL_WIDTH]; /* by [upper][lower] */
 	Panel upper_to_labels[DIRECTIONS];
 	Scores biases, first; /* `first` replaces `biases` at a sentence's first character */
-	/* The CRF's scores for going from one label to the next, both ways round, and for ending.
-	 */
+	/* The CRF's scores: from one label to the next, both ways round, and for ending. */
 	Scores after[LABELS], before[LABELS], last;
 	Label labels[LABELS];
 } Network;
@@ -125,11 +128,13 @@ static inline int term_compare(const void *a, const void *b)
 
 typedef struct {
 	const Network *network;
-	const uint16_t
-		*alphabet; /* from a code point to its Letter; the first is for unknown ones */
+	/* From a code point to its Letter; the first is for unknown ones. */
+	const uint16_t *alphabet;
 	const Letter *letters;
 	const Term *terms;
 	size_t term_count;
+	/* From a code point to a bit for each kind of term that begins with it. */
+	const uint32_t *initials;
 } Model;
 
 /* Maps tagger.img. The model points into the image that is returned. */

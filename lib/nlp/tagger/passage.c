@@ -8,11 +8,15 @@ enum { WORD_LIMIT = 16, ORDINARY_FREQUENCY = 10 };
 bool passage_is(const Passage *passage, uint32_t start, uint32_t end, TermKind kind)
 {
 	const Model *model = passage->model;
+	const gunichar *chars = passage->sentence.chars + start;
+
+	if (start == end || end - start > TERM_LIMIT ||
+	    !(model->initials[*chars % ALPHABET] >> kind & 1))
+		return false;
+
 	Term term = { .kind = kind };
 
-	if (end - start > TERM_LIMIT)
-		return false;
-	memcpy(term.chars, passage->sentence.chars + start, (end - start) * sizeof(gunichar));
+	memcpy(term.chars, chars, (end - start) * sizeof(gunichar));
 	return bsearch(&term, model->terms, model->term_count, sizeof(Term), term_compare);
 }
 

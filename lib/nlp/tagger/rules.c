@@ -92,7 +92,7 @@ static void trim_titles(const Passage *passage, Entity *name)
 	}
 }
 
-/* So are 王氏 and 王某, and 老薛 is 薛. But 老子, which the dictionary knows, is 老子. */
+/* So are 王氏 and 王某, and 老薛 is 薛. But 老舍, whom the dictionary knows, is 老舍. */
 static void trim_familiar(const Passage *passage, Entity *name)
 {
 	if (name->type != ENTITY_PERSON || length_of(name) != 2 ||
