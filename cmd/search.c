@@ -48,7 +48,7 @@ typedef struct {
 	Search *search;
 	Tally *tally;
 	bool snippets;
-	size_t hits;
+	size_t hits, rows;
 } Job;
 
 static bool take_hit(Record *article, void *data, GError **error)
@@ -78,24 +78,31 @@ static bool print_hits(Job *job, Store *store, GError **error)
 	Selection selection = { options.collection, job->search->query,
 				options.order.value < 0 ? usual : (Order)options.order.value,
 				.limit = options.limit == SIZE_MAX ? 0 : options.limit };
+	bool articles = strcmp(options.collection, ARTICLES) == 0;
 
-	job->snippets = job->search->marks->len && cli_is_for_person(job->cli);
+	job->snippets = articles && job->search->marks->len && cli_is_for_person(job->cli);
+	if (!articles || request.statuses)
+		cli_set_columns(job->cli, articles ? "id,publishTime,status,title" : "");
 	return !options.limit || store_each(store, &selection, take_hit, job, error);
+}
+
+static bool print_row(Record *row, void *data, GError **error)
+{
+	Job *job = data;
+
+	return job->rows++ >= options.limit || cli_emit(row, job->cli, error);
 }
 
 static bool print_tally(Job *job, Store *store, GError **error)
 {
-	g_autoptr(Tally) tally = job->tally = tally_new(options.by, "publishTime", request.window);
+	g_autoptr(Tally) tally = job->tally =
+		tally_new(options.by, store_time_field(options.collection), request.window);
 	Selection selection = { options.collection, job->search->query,
 				.only_field = tally_field(tally) };
 
-	if (!store_each(store, &selection, take_hit, job, error))
-		return false;
-
-	g_autoptr(GPtrArray) rows = tally_rows(tally);
-
 	cli_set_columns(job->cli, "");
-	return cli_emit_all(job->cli, rows, options.limit, error);
+	return store_each(store, &selection, take_hit, job, error) &&
+	       tally_each(tally, print_row, job, error);
 }
 
 static bool print_count(Job *job, Store *store, GError **error)
@@ -106,23 +113,28 @@ static bool print_count(Job *job, Store *store, GError **error)
 
 static bool end_of_archive(Store *store, Order order, Time *time, GError **error)
 {
+	const char *field = store_time_field(options.collection);
 	g_autoptr(Query) dated = query_time(TIME_NONE, TIME_END);
 	g_autoptr(GPtrArray) found = store_select(
-		store, &(Selection){ options.collection, dated, order, 1, "publishTime" }, error);
+		store, &(Selection){ options.collection, dated, order, 1, field }, error);
 
-	*time = found && found->len ? record_time(found->pdata[0], "publishTime") : TIME_NONE;
+	*time = found && found->len ? record_time(found->pdata[0], field) : TIME_NONE;
 	return found;
 }
 
 /* The usual reason is a window that counts back from today, over an older archive. */
 static bool explain_no_hits(Cli *cli, Store *store, GError **error)
 {
+	g_autofree char *mark = store_change_mark(store, options.collection, error);
 	Time oldest, newest;
 
-	if (!end_of_archive(store, ORDER_OLDEST, &oldest, error) ||
+	if (!mark || !end_of_archive(store, ORDER_OLDEST, &oldest, error) ||
 	    !end_of_archive(store, ORDER_NEWEST, &newest, error))
 		return false;
-	if (window_is_all(request.window) || newest == TIME_NONE)
+	if (!*mark)
+		cli_say(cli, "found nothing: no %s have been stored\n"
+			     "hint: check GAOKU_HOME, or load some with store put", options.collection);
+	else if (window_is_all(request.window) || newest == TIME_NONE)
 		cli_say(cli, "found nothing");
 	else
 		cli_say(cli, "found nothing in that time; the archive runs from %s to %s",
@@ -137,6 +149,9 @@ static bool complete_request(Cli *cli, GError **error)
 		return fail(error, EX_USAGE, "give only one of --phrase, --exact and --fuzzy");
 	if (request.min_match && !options.fuzzy)
 		return fail(error, EX_USAGE, "--min-match needs --fuzzy");
+	if (options.by && !*options.by)
+		return fail(error, EX_USAGE, "--by is empty");
+	request.statuses = request.statuses ?: usual_statuses(options.collection);
 	request.texts = cli_args(cli);
 	request.mode = options.fuzzy ? MATCH_FUZZY : options.exact ? MATCH_EXACT : MATCH_PHRASE;
 	request.scope = options.scope.value;

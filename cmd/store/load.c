@@ -1,8 +1,12 @@
 /* store put, and store restore. */
+#include "gaoku/config.h"
 #include "gaoku/loader.h"
 #include "verbs.h"
 
 enum { CONFLICT_FAIL, CONFLICT_SKIP };
+
+/* A stored article has its words and entities too, and so may be far larger than what was put. */
+enum { LARGEST_STORED = 1 << 30 };
 
 static struct {
 	bool replace, verbose;
@@ -39,6 +43,38 @@ static bool print_counts(Cli *cli, const LoadCounts *counts, GError **error)
 	return cli_emit(summary, cli, error);
 }
 
+typedef struct {
+	Loader *loader;
+	size_t taken, passed_over;
+} Selector;
+
+/* With -c, only that collection of a dump is restored. */
+static bool add_if_named(Record *record, void *data, GError **error)
+{
+	Selector *selector = data;
+	const char *from = record_text(record, "_collection");
+
+	if (named_collection && from && strcmp(from, named_collection) != 0) {
+		selector->passed_over++;
+		return true;
+	}
+	selector->taken++;
+	return loader_add(record, selector->loader, error);
+}
+
+static bool read_dump(Cli *cli, Loader *loader, GError **error)
+{
+	Selector selector = { .loader = loader };
+
+	limits.record = LARGEST_STORED;
+	if (!cli_each(cli, add_if_named, &selector, error))
+		return false;
+	if (selector.taken || !selector.passed_over)
+		return true;
+	error_set(error, EX_NOINPUT, "the dump has no collection \"%s\"", named_collection);
+	return fail_hint(error, "to copy records into it, drop their field _collection");
+}
+
 static bool load(Cli *cli, LoadMode mode, GError **error)
 {
 	bool skips = options.on_conflict.value == CONFLICT_SKIP;
@@ -47,7 +83,8 @@ static bool load(Cli *cli, LoadMode mode, GError **error)
 	g_autoptr(Loader) loader = store ? loader_new(store, &how, error) : NULL;
 	LoadCounts counts;
 
-	if (!loader || !cli_each(cli, loader_add, loader, error) ||
+	if (!loader ||
+	    !(mode == LOAD_RESTORE ? read_dump(cli, loader, error) : cli_each(cli, loader_add, loader, error)) ||
 	    !loader_finish(loader, &counts, error))
 		return false;
 	return !(options.verbose || cli_is_for_person(cli)) || print_counts(cli, &counts, error);

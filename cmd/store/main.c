@@ -10,7 +10,7 @@ static bool flag_collection(const char *arg, void *target, GError **error)
 
 const Flag collection_flags[] = {
 	{ "collection", 'c', "NAME", flag_collection, &named_collection,
-	  "Work on this collection (default: articles; for dump, all)" },
+	  "Work on this collection (default: articles; for dump and restore, all)" },
 	{ 0 },
 };
 

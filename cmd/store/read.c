@@ -40,8 +40,7 @@ static bool get(Cli *cli, GError **error)
 
 static bool count(Cli *cli, GError **error)
 {
-	bool has_status = strcmp(collection(), ARTICLES) == 0 || strcmp(collection(), EVENTS) == 0;
-	g_autoptr(Query) query = query_status(status ?: has_status ? NULL : "all", error);
+	g_autoptr(Query) query = query_status(status ?: usual_statuses(collection()), error);
 	g_autoptr(Store) store = query ? store_open(error) : NULL;
 	size_t found;
 
@@ -62,21 +61,30 @@ static bool dump(Cli *cli, GError **error)
 	return store && store_dump(store, named_collection, dump_record, cli, error);
 }
 
-static void report_problem(const char *name, const char *id, const char *problem, void *cli)
+typedef struct {
+	Cli *cli;
+	bool damaged;
+} Findings;
+
+static void report_problem(const char *name, const char *id, const char *problem, void *data)
 {
-	cli_complain(cli, EX_DATAERR, "%s%s%s: %s", name ?: "the store", id ? ": " : "", id ?: "",
-		     problem);
+	Findings *findings = data;
+
+	findings->damaged = true;
+	cli_complain(findings->cli, EX_DATAERR, "%s%s%s: %s", name ?: "the store", id ? ": " : "",
+		     id ?: "", problem);
 }
 
 static bool check(Cli *cli, GError **error)
 {
 	g_autoptr(Store) store = store_open(error);
+	Findings findings = { cli, false };
 	size_t checked;
 
-	if (!store || !store_check(store, report_problem, cli, &checked, error))
+	if (!store || !store_check(store, report_problem, &findings, &checked, error))
 		return false;
-	return !cli_is_for_person(cli) ||
-	       cli_printf(cli, error, "checked %zu record%s\n", checked, plural(checked));
+	return findings.damaged || !cli_is_for_person(cli) ||
+	       cli_printf(cli, error, "no damage in %zu record%s\n", checked, plural(checked));
 }
 
 const Command get_verb = {

@@ -16,9 +16,12 @@ bool article_has_field(const char *name);
 /* Checks an incoming article, and brings its values to their one spelling. Fails with EX_DATAERR. */
 bool article_admit(Record *article, GError **error);
 
+/* Cuts an admitted article's words afresh. It needs no store, so any thread may do it. */
+void article_prepare(Record *article, const Analyzer *analyzer);
+
 /*
- * Applies the rules to `next`, which is `given` merged into `stored` (NULL if it is new): the
- * defaults, what editors did, and the fields that derive from the text.
+ * Applies the rules to `next`, which is the prepared `given` merged into `stored` (NULL if it is
+ * new): the defaults, what editors did, and the fields that derive from the text.
  */
 void article_settle(Record *next, const Record *stored, const Record *given,
 		    const Analyzer *analyzer);
@@ -28,6 +31,8 @@ const char *article_problem(const Record *article);
 
 /* An editor's decision, which holds against reloads until the article is enabled again. */
 void article_set_status(Record *article, Status status);
+/* Carries that decision, if there was one, from a stored record of any kind to its next state. */
+void record_keep_status(Record *next, const Record *stored);
 
 /* A new string, or NULL if it is not filed. */
 char *article_event_id(const Record *article);

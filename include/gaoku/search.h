@@ -7,6 +7,8 @@
 
 /* `statuses` is as in STATUS_HELP; NULL is the default. Fails with EX_USAGE. */
 Query *query_status(const char *statuses, GError **error);
+/* What a collection is filtered by unless asked: only articles and events are taken down. */
+const char *usual_statuses(const char *collection);
 
 typedef enum { MATCH_PHRASE, MATCH_EXACT, MATCH_FUZZY } MatchMode;
 typedef enum { IN_ALL = -1, IN_TITLE, IN_CONTENT } SearchScope;
@@ -29,6 +31,7 @@ typedef struct {
 	EventNames *events;
 	Analyzer *analyzer; /* if the query needs one */
 	SearchScope scope;
+	Tagger *tagger; /* for articles that were stored without entities */
 } Search;
 
 /* Fails with EX_USAGE for a request that makes no sense. */
@@ -47,5 +50,5 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Tally, tally_free)
 /* The one field that the tally reads. */
 const char *tally_field(const Tally *tally);
 void tally_add(Tally *tally, const Record *record);
-/* {BY, count}: periods in order, values by count, and last those records that have none. */
-GPtrArray *tally_rows(const Tally *tally);
+/* Hands over {BY, count}: periods in order, values by count, and last the records without. */
+bool tally_each(const Tally *tally, RecordFn take, void *data, GError **error);

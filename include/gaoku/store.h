@@ -27,6 +27,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Store, store_free)
 bool store_check_name(const char *collection, GError **error);
 /* A record's id, if the store can take it; else it fails with EX_DATAERR. */
 const char *store_require_id(const Record *record, GError **error);
+/* The field that time queries and the order by time look at. */
+const char *store_time_field(const char *collection);
 
 /* The records, in the order of the ids, with NULL for each that is missing. */
 GPtrArray *store_get(Store *store, const char *collection, const char *const *ids, size_t count,

@@ -20,34 +20,38 @@ static void append_styled(GString *out, const char *style, const char *text, siz
 		g_string_append(out, "\033[m");
 }
 
+/* A link's id, name and time; the names in a list of entities or notes; else the values. */
+static GArray *telling_values(const Record *record, const char *name)
+{
+	if (strcmp(name, "relationEvent") != 0)
+		return record_values(record, !strcmp(name, "entities") ? "entities.text"
+					     : !strcmp(name, "pedia")  ? "pedia.term"
+								       : name);
+
+	GArray *values = g_array_new(false, false, sizeof(Json));
+
+	for (JsonIter it = json_iter(record_get(record, name)); json_next(&it);)
+		g_array_append_val(values, it.value);
+	return values;
+}
+
 static void append_field(GString *out, const Record *record, const char *name)
 {
 	static const char *const hidden[] = { "title",	     "content", "titleNLP", "contentNLP",
 					      "entityStamp", "vcaRaw",	"vcrRaw",   NULL };
-	const char *path = !strcmp(name, "entities")	    ? "entities.text"
-			   : !strcmp(name, "pedia")	    ? "pedia.term"
-			   : !strcmp(name, "relationEvent") ? NULL
-							    : name;
-	g_autoptr(GArray) values = record_values(record, path ?: name);
-	g_autoptr(GPtrArray) texts = g_ptr_array_new_with_free_func(g_free);
+	g_autoptr(GArray) values = telling_values(record, name);
+	g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+	g_autofree char *label = g_strdup_printf("%-22s", name);
 
-	for (JsonIter it = json_iter(record_get(record, name)); !path && json_next(&it);)
-		g_ptr_array_add(texts, json_text(it.value) ?: g_strdup(""));
-	for (size_t i = 0; path && i < values->len; i++) {
-		g_autofree char *text = json_text(g_array_index(values, Json, i));
-
-		if (!g_ptr_array_find_with_equal_func(texts, text, g_str_equal, NULL))
-			g_ptr_array_add(texts, g_steal_pointer(&text));
-	}
-	if (!texts->len || g_strv_contains(hidden, name))
+	if (!values->len || g_strv_contains(hidden, name))
 		return;
-	g_ptr_array_add(texts, NULL);
-
-	g_autofree char *label = g_strdup_printf("%-14s ", name);
-	g_autofree char *line = g_strjoinv("  ", (char **)texts->pdata);
-
 	append_styled(out, FAINT, label, strlen(label));
-	append_styled(out, NULL, line, strlen(line));
+	for (size_t i = 0; i < values->len; i++) {
+		char *text = json_text(g_array_index(values, Json, i)) ?: g_strdup("");
+
+		if (g_hash_table_add(seen, text) || strcmp(name, "entities") != 0)
+			append_styled(g_string_append(out, "  "), NULL, text, strlen(text));
+	}
 	g_string_append_c(out, '\n');
 }
 

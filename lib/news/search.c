@@ -9,7 +9,7 @@ Query *query_status(const char *statuses, GError **error)
 	if (statuses && text_choice((const char *[]){ "all", "any", NULL }, statuses) >= 0)
 		return query_all_of();
 
-	g_auto(GStrv) names = g_strsplit(statuses ?: "ENABLE", ",", -1);
+	g_auto(GStrv) names = g_strsplit(statuses && *statuses ? statuses : "ENABLE", ",", -1);
 	g_autoptr(Query) query = query_some_of(1);
 
 	for (char **name = names; *name; name++) {
@@ -23,6 +23,11 @@ Query *query_status(const char *statuses, GError **error)
 		query_add(query, query_equals("status", status_names[status]));
 	}
 	return g_steal_pointer(&query);
+}
+
+const char *usual_statuses(const char *collection)
+{
+	return strcmp(collection, ARTICLES) == 0 || strcmp(collection, EVENTS) == 0 ? NULL : "all";
 }
 
 static Query *phrase(const Search *search, const char *text)
@@ -50,16 +55,21 @@ static bool spans_words(const char *wanted, const Words *words)
 	return false;
 }
 
+static bool looks_in(const Search *search, TextField field)
+{
+	return search->scope == IN_ALL || search->scope == (SearchScope)field;
+}
+
 static bool has_whole_words(const Record *article, const char *wanted, void *data)
 {
 	const Search *search = data;
 	const char *subtitle = record_text_or_empty(article, "subTitle");
 	g_auto(Words) words = { 0 };
 
-	if (search->scope != IN_CONTENT)
+	if (looks_in(search, FIELD_TITLE))
 		analyzer_cut(search->analyzer, subtitle, strlen(subtitle), NULL, &words);
 	for (TextField field = 0; field < TEXT_FIELDS && !spans_words(wanted, &words); field++)
-		if (search->scope == IN_ALL || search->scope == (SearchScope)field)
+		if (looks_in(search, field))
 			analyzer_read_words(search->analyzer, article, field, &words);
 	return spans_words(wanted, &words);
 }
@@ -131,9 +141,6 @@ static bool add_texts(Search *search, const SearchRequest *request, GError **err
 	g_autoptr(Query) texts = request->any ? query_some_of(1) : query_all_of();
 
 	for (char **text = request->texts; text && *text; text++) {
-		if (!**text)
-			return fail(error, EX_USAGE, "a query is empty");
-
 		Query *one = request->mode == MATCH_FUZZY ? fuzzy(search, *text, request->min_match, error)
 			     : request->mode == MATCH_EXACT ? exact(search, *text)
 							    : phrase(search, *text);
@@ -151,19 +158,51 @@ static bool add_texts(Search *search, const SearchRequest *request, GError **err
 	return true;
 }
 
+/* Those that the article has if they fit its text, else what the tagger finds now. */
+static Entities entities_of(const Search *search, const Record *article)
+{
+	if (entities_fit_text(article))
+		return entities_read(article);
+
+	Entities found = entities_new();
+	TaggerText texts[TEXT_FIELDS];
+
+	for (TextField field = 0; field < TEXT_FIELDS; field++) {
+		const char *text = record_text_or_empty(article, text_field_names[field]);
+
+		texts[field] = (TaggerText){ text, strlen(text), found.in[field] };
+	}
+	tagger_run(search->tagger, texts, TEXT_FIELDS);
+	return found;
+}
+
+static bool names_entity(const char *text, const GArray *entities, const char *wanted)
+{
+	g_autoptr(GString) folded = g_string_new(NULL);
+	Word name = { .text = text };
+
+	for (size_t i = 0; i < entities->len; i++) {
+		Entity entity = g_array_index(entities, Entity, i);
+
+		if (!word_move(&name, entity.start, entity.end))
+			continue;
+		text_append_folded(g_string_truncate(folded, 0), name.text, name.size);
+		if (strcmp(folded->str, wanted) == 0)
+			return true;
+	}
+	return false;
+}
+
 static bool has_entity(const Record *article, const char *wanted, void *data)
 {
 	const Search *search = data;
+	g_auto(Entities) entities = entities_of(search, article);
 
-	for (JsonIter it = json_iter(record_get(article, "entities")); json_next(&it);) {
-		g_autofree char *name = json_text(json_member(it.value, "text"));
-		g_autofree char *folded = text_fold(name ?: "");
-
-		if (strcmp(folded, wanted) == 0 &&
-		    (search->scope == IN_ALL ||
-		     json_is_text(json_member(it.value, "field"), text_field_names[search->scope])))
+	for (TextField field = 0; field < TEXT_FIELDS; field++)
+		if (looks_in(search, field) &&
+		    names_entity(record_text_or_empty(article, text_field_names[field]),
+				 entities.in[field], wanted))
 			return true;
-	}
 	return false;
 }
 
@@ -193,7 +232,7 @@ static bool add_condition(Search *search, Store *store, const char *condition, G
 {
 	g_auto(GStrv) sides = g_strsplit(condition, "=", 2);
 
-	if (!sides[1] || !*sides[0])
+	if (!sides[0] || !sides[1] || !*sides[0])
 		return fail(error, EX_USAGE, "--where: \"%s\" is not FIELD=VALUE", condition);
 
 	bool by_event = strcmp(sides[0], "relationEvent.eventName") == 0 ||
@@ -243,15 +282,43 @@ static bool add_filters(Search *search, Store *store, const SearchRequest *reque
 	return status && query_add(search->query, status);
 }
 
+static bool has_blank(char **texts)
+{
+	return texts && g_strv_contains((const char *const *)texts, "");
+}
+
+/* An empty text is as a rule a script's unset variable, and must not select everything. */
+static bool check_blanks(const SearchRequest *request, GError **error)
+{
+	const char *blank = has_blank(request->texts)		      ? "a query"
+			    : has_blank(request->excluded)	      ? "--not"
+			    : has_blank(request->entities)	      ? "--entity"
+			    : has_blank(request->material_types)      ? "--material-type"
+			    : request->event && !*request->event      ? "--event"
+								      : NULL;
+
+	return !blank || fail(error, EX_USAGE, "%s is empty", blank);
+}
+
+static bool open_tools(Search *search, Store *store, const SearchRequest *request, GError **error)
+{
+	if (request->mode == MATCH_PHRASE && !request->entities)
+		return true;
+	search->analyzer = library_analyzer(store, error);
+	if (!search->analyzer || !request->entities)
+		return search->analyzer;
+	search->tagger = tagger_open(search->analyzer->dictionary, error);
+	return search->tagger;
+}
+
 Search *search_new(Store *store, const SearchRequest *request, GError **error)
 {
 	g_autoptr(Search) search = g_new(Search, 1);
 
 	*search = (Search){ query_all_of(), g_ptr_array_new_with_free_func(g_free),
-			    event_names_new(store), NULL, request->scope };
-	if (request->mode != MATCH_PHRASE && !(search->analyzer = library_analyzer(store, error)))
-		return NULL;
-	if (!add_texts(search, request, error) || !add_filters(search, store, request, error))
+			    event_names_new(store), .scope = request->scope };
+	if (!check_blanks(request, error) || !open_tools(search, store, request, error) ||
+	    !add_texts(search, request, error) || !add_filters(search, store, request, error))
 		return NULL;
 	return g_steal_pointer(&search);
 }
@@ -261,6 +328,7 @@ void search_free(Search *search)
 	query_free(search->query);
 	g_ptr_array_unref(search->marks);
 	event_names_free(search->events);
+	g_clear_pointer(&search->tagger, tagger_free);
 	g_clear_pointer(&search->analyzer, analyzer_free);
 	g_free(search);
 }

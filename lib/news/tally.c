@@ -74,18 +74,25 @@ void tally_add(Tally *tally, const Record *record)
 	}
 }
 
-static Record *add_row(GPtrArray *rows, const Tally *tally, Json value, size_t count)
-{
-	Record *row = record_new();
+typedef struct {
+	const Tally *tally;
+	RecordFn take;
+	void *data;
+} Rows;
 
-	record_set(row, strcmp(tally->by, "count") ? tally->by : "value", value);
+static bool hand_over(const Rows *rows, const char *json, size_t count, GError **error)
+{
+	g_autoptr(Record) row = record_new();
+	const char *by = rows->tally->by;
+
+	record_set(row, strcmp(by, "count") ? by : "value", (Json){ json, strlen(json) });
 	record_set_int(row, "count", count);
-	g_ptr_array_add(rows, row);
-	return row;
+	return rows->take(row, rows->data, error);
 }
 
-static void add_periods(GPtrArray *rows, const Tally *tally)
+static bool each_period(const Rows *rows, GError **error)
 {
+	const Tally *tally = rows->tally;
 	Window window = tally->window;
 	Time first = window.since == TIME_NONE ? tally->first : window.since;
 	Time last = window.until != TIME_END ? window.until - 1
@@ -94,10 +101,12 @@ static void add_periods(GPtrArray *rows, const Tally *tally)
 
 	for (Time time = first; time <= last; time = time_period_start(time, tally->period, 1)) {
 		TimeText name = time_format_period(time, tally->period);
+		g_autofree char *json = g_strconcat("\"", name.text, "\"", NULL);
 
-		record_set_text(add_row(rows, tally, JSON("null"), count_of(tally, name.text)),
-				tally->by, name.text);
+		if (!hand_over(rows, json, count_of(tally, name.text), error))
+			return false;
 	}
+	return true;
 }
 
 static int commoner_first(const void *a, const void *b, void *tally)
@@ -107,19 +116,21 @@ static int commoner_first(const void *a, const void *b, void *tally)
 	return left == right ? strcmp(a, b) : left > right ? -1 : 1;
 }
 
-GPtrArray *tally_rows(const Tally *tally)
+static bool each_value(const Rows *rows, GError **error)
 {
-	GPtrArray *rows = record_array_new();
-	g_autoptr(GList) keys = NULL;
+	g_autoptr(GList) keys = g_list_sort_with_data(g_hash_table_get_keys(rows->tally->counts),
+						      commoner_first, (void *)rows->tally);
 
-	if (tally->period >= 0)
-		add_periods(rows, tally);
-	else
-		keys = g_list_sort_with_data(g_hash_table_get_keys(tally->counts), commoner_first,
-					     (void *)tally);
 	for (const GList *key = keys; key; key = key->next)
-		add_row(rows, tally, (Json){ key->data, strlen(key->data) }, count_of(tally, key->data));
-	if (tally->without)
-		add_row(rows, tally, JSON("null"), tally->without);
-	return rows;
+		if (!hand_over(rows, key->data, count_of(rows->tally, key->data), error))
+			return false;
+	return true;
+}
+
+bool tally_each(const Tally *tally, RecordFn take, void *data, GError **error)
+{
+	Rows rows = { tally, take, data };
+
+	return (tally->period < 0 ? each_value : each_period)(&rows, error) &&
+	       (!tally->without || hand_over(&rows, "null", tally->without, error));
 }

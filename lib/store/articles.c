@@ -52,44 +52,86 @@ bool article_admit(Record *article, GError **error)
 	       admit_choice(article, "archiveStatus", filers, error);
 }
 
-static void keep_filing(Record *next, const Record *stored)
+void article_prepare(Record *article, const Analyzer *analyzer)
 {
-	for (const char *const *field = filing_fields; *field; field++)
-		record_copy_field(next, stored, *field);
+	bool clears_entities = json_type(record_get(article, "entities")) == JSON_NULL;
+
+	analyzer_write_words(analyzer, article);
+	if (clears_entities)
+		record_set(article, "entities", JSON("null"));
 }
 
-/* Only a record that was read from the store, and so has a version, may undo a person's filing. */
+/* Only a record that was read from the store, and so has a version, may undo what a person did. */
+static bool is_informed(const Record *given)
+{
+	return json_is_set(record_get(given, "_version"));
+}
+
+static bool is_overruled(const Record *next, const Record *stored, const Record *given)
+{
+	g_autofree char *proposed = article_event_id(next);
+	bool refused = proposed && article_refuses(next, proposed);
+
+	if (is_informed(given))
+		return refused && !record_is(given, "archiveStatus", "PERSON");
+	return refused || record_is(stored, "archiveStatus", "PERSON");
+}
+
+/* Makes archiveStatus and archiveReason agree with the link. */
+static void settle_filer(Record *next, const Record *stored, const Record *given)
+{
+	g_autofree char *event = article_event_id(next);
+	g_autofree char *old_event = article_event_id(stored);
+	bool moved = g_strcmp0(event, old_event) != 0;
+	bool says_none = record_is(given, "archiveStatus", "NONE");
+
+	if (!event || (!moved && says_none && is_informed(given))) {
+		record_set_text(next, "archiveStatus", "NONE");
+		record_remove(next, "relationEvent");
+		record_remove(next, "archiveReason");
+		return;
+	}
+	if (moved || (!says_none && record_text(given, "archiveStatus")))
+		record_set_text(next, "archiveStatus",
+				record_is(given, "archiveStatus", "AI") ? "AI" : "PERSON");
+	else
+		record_copy_field(next, stored, "archiveStatus");
+	if (moved && !record_get(given, "archiveReason").size)
+		record_remove(next, "archiveReason");
+}
+
 static void settle_filing(Record *next, const Record *stored, const Record *given)
 {
-	bool informed = json_is_set(record_get(given, "_version"));
-	bool by_person = record_is(given, "archiveStatus", "PERSON");
-
-	if (!informed && json_is_set(record_get(stored, "refusedEvents")))
+	if (!is_informed(given) && json_is_set(record_get(stored, "refusedEvents")))
 		record_copy_field(next, stored, "refusedEvents");
-
-	g_autofree char *proposed = article_event_id(next);
-
-	if (!informed && record_is(stored, "archiveStatus", "PERSON"))
-		keep_filing(next, stored);
-	else if (proposed && !by_person && article_refuses(next, proposed))
-		keep_filing(next, stored);
-
-	if (!json_is_set(record_get(next, "relationEvent"))) {
-		record_set_text(next, "archiveStatus", "NONE");
-		record_remove(next, "archiveReason");
-	} else if (!record_is(next, "archiveStatus", "AI")) {
-		record_set_text(next, "archiveStatus", "PERSON");
+	if (!is_overruled(next, stored, given)) {
+		settle_filer(next, stored, given);
+		return;
 	}
+	for (const char *const *field = filing_fields; *field; field++)
+		record_copy_field(next, stored, *field);
+	if (!stored)
+		record_set_text(next, "archiveStatus", "NONE");
 }
 
-static void settle_status(Record *next, const Record *stored)
+void record_keep_status(Record *next, const Record *stored)
 {
 	if (record_is(stored, "statusHeld", "true")) {
 		record_copy_field(next, stored, "status");
 		record_copy_field(next, stored, "statusHeld");
 	}
+}
+
+/* A default fills the gap in a new article, and the one that --replace leaves. */
+static void settle_defaults(Record *next, const Record *stored, const Record *given)
+{
+	const char *kind = "materialAdditionalType";
+
 	if (!record_text(next, "status"))
 		record_set_text(next, "status", "ENABLE");
+	if (!record_get(next, kind).size && !record_get(given, kind).size &&
+	    (!stored || record_get(stored, kind).size))
+		record_set_text(next, kind, "NORMAL");
 }
 
 static bool term_is_at(const char *term, Json position, const char *content)
@@ -139,19 +181,27 @@ static void settle_pedia(Record *next, const Record *stored, const Record *given
 	record_copy_field(next, same_text && record_get(next, "pedia").size ? stored : NULL, "pedia");
 }
 
+/* The words that came with `given` stand, unless the merge brought other text or entities. */
+static void settle_words(Record *next, const Record *given, const Analyzer *analyzer)
+{
+	static const char *const sources[] = { "title", "content", "entityStamp", "entities" };
+
+	for (size_t i = 0; i < G_N_ELEMENTS(sources); i++) {
+		if (!same_field(next, given, sources[i])) {
+			analyzer_write_words(analyzer, next);
+			return;
+		}
+	}
+}
+
 void article_settle(Record *next, const Record *stored, const Record *given,
 		    const Analyzer *analyzer)
 {
-	if (!stored && !record_text(next, "materialAdditionalType"))
-		record_set_text(next, "materialAdditionalType", "NORMAL");
-	settle_status(next, stored);
+	record_keep_status(next, stored);
+	settle_defaults(next, stored, given);
 	settle_filing(next, stored, given);
 	settle_pedia(next, stored, given);
-	if (record_get(given, "entityStamp").size && !entities_fit_text(next)) {
-		record_copy_field(next, stored, "entities");
-		record_copy_field(next, stored, "entityStamp");
-	}
-	analyzer_write_words(analyzer, next);
+	settle_words(next, given, analyzer);
 }
 
 const char *article_problem(const Record *article)

@@ -64,24 +64,36 @@ bool store_dump(Store *store, const char *collection, RecordFn take, void *data,
 typedef struct {
 	ProblemFn report;
 	void *data;
-	size_t *checked;
+	size_t checked, problems;
 } Check;
+
+static void note_problem(const char *collection, const char *id, const char *problem, void *data)
+{
+	Check *check = data;
+
+	check->problems++;
+	check->report(collection, id, problem, check->data);
+}
 
 static bool check_record(Record *record, void *data, G_GNUC_UNUSED GError **error)
 {
 	const Visit *visit = data;
-	const Check *check = visit->data;
+	Check *check = visit->data;
 	const char *problem = strcmp(visit->collection, ARTICLES) ? NULL : article_problem(record);
 
 	if (problem)
-		check->report(visit->collection, record_text(record, "id"), problem, check->data);
-	++*check->checked;
+		note_problem(visit->collection, record_text(record, "id"), problem, check);
+	check->checked++;
 	return true;
 }
 
+/* Records are read only from a sound back end: a damaged one may hand over anything. */
 bool store_check(Store *store, ProblemFn report, void *data, size_t *checked, GError **error)
 {
-	*checked = 0;
-	return store->backend->check(store->backend, report, data, error) &&
-	       each_record(store, NULL, check_record, &(Check){ report, data, checked }, error);
+	Check check = { report, .data = data };
+	bool ok = store->backend->check(store->backend, note_problem, &check, error) &&
+		  (check.problems || each_record(store, NULL, check_record, &check, error));
+
+	*checked = check.checked;
+	return ok;
 }

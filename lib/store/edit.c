@@ -1,5 +1,6 @@
 /* Read, change, compare and swap; and again for the records where another writer came first. */
 #include "backend.h"
+#include "gaoku/config.h"
 
 enum { MOST_ROUNDS = 1000 };
 
@@ -77,6 +78,10 @@ static bool apply(const Round *round, Chain chain, Write *write, GError **error)
 		record_set_text(write->next, "id", write->id);
 		record_keep_stamps(write->next, write->old.record);
 	}
+	/* It could not be read again, nor could its dump, which has one more. */
+	if (record_field_count(write->next) >= limits.fields)
+		return fail(error, EX_CANTCREAT, "could not write \"%s\": it would have %zu fields",
+			    write->id, record_field_count(write->next));
 	return true;
 }
 

@@ -1,46 +1,31 @@
+/*
+ * Records are gathered into batches. Other threads cut a batch's words while the caller's thread,
+ * the only one to use the store, writes the batch before it.
+ */
 #include "gaoku/loader.h"
 #include "gaoku/articles.h"
+#include "gaoku/config.h"
 #include "gaoku/library.h"
+#include "gaoku/pool.h"
 
-enum { BATCH_SIZE = 8 << 20, RECORD_OVERHEAD = 1 << 10 };
+enum {
+	BATCH_SIZE = 4 << 20,
+	RECORD_OVERHEAD = 1 << 10,
+	CUTTERS = 2,	 /* more would only wait for the writer */
+	OWN_FIELDS = 16, /* at most so many are added to a record by the store */
+};
 
 struct Loader {
 	Store *store;
 	LoadOptions options;
-	char *collection;   /* of the batch */
+	char *collection;   /* of the batches that are not yet written */
 	Analyzer *analyzer; /* these two are set where the articles' rules apply */
 	EventNames *events;
-	GPtrArray *batch;
+	GPtrArray *batch; /* that is being filled */
 	size_t batch_size;
-	bool *conflicts; /* for the batch, while it is written */
+	Pool *pool;
 	LoadCounts counts;
 };
-
-Loader *loader_new(Store *store, const LoadOptions *options, GError **error)
-{
-	g_autoptr(Loader) loader = g_new0(Loader, 1);
-
-	loader->store = store;
-	loader->options = *options;
-	loader->collection = g_strdup(options->collection);
-	loader->batch = record_array_new();
-	if (options->mode != LOAD_RESTORE && strcmp(options->collection, ARTICLES) == 0) {
-		loader->events = event_names_new(store);
-		loader->analyzer = library_analyzer(store, error);
-		if (!loader->analyzer)
-			return NULL;
-	}
-	return g_steal_pointer(&loader);
-}
-
-void loader_free(Loader *loader)
-{
-	g_clear_pointer(&loader->analyzer, analyzer_free);
-	g_clear_pointer(&loader->events, event_names_free);
-	g_ptr_array_unref(loader->batch);
-	g_free(loader->collection);
-	g_free(loader);
-}
 
 static Record *merged(const Loader *loader, const Record *stored, const Record *given)
 {
@@ -57,6 +42,8 @@ static Record *merged(const Loader *loader, const Record *stored, const Record *
 	}
 	if (loader->analyzer)
 		article_settle(next, stored, given, loader->analyzer);
+	else
+		record_keep_status(next, stored);
 	if (stored)
 		record_keep_stamps(next, stored);
 	return next;
@@ -72,21 +59,28 @@ static bool brings_change(const Loader *loader, const Record *stored, const Reco
 	return !stored || !record_equal(same, next);
 }
 
+typedef struct {
+	const Loader *loader;
+	Record **given;
+	bool *conflicts;
+} Writing;
+
 static bool apply(Record **record, size_t index, void *data, G_GNUC_UNUSED GError **error)
 {
-	Loader *loader = data;
-	Record *given = loader->batch->pdata[index];
+	const Writing *writing = data;
+	const Loader *loader = writing->loader;
+	Record *given = writing->given[index];
 	Json version = record_get(given, "_version");
 	bool restoring = loader->options.mode == LOAD_RESTORE;
-	g_autoptr(Record) next = restoring ? record_copy(given) : merged(loader, *record, given);
+	g_autoptr(Record) next = restoring ? record_ref(given) : merged(loader, *record, given);
+	bool stale = !restoring && json_is_set(version) &&
+		     !json_equal(version, record_get(*record, "_version"));
 
-	loader->conflicts[index] = false;
-	if (!restoring && json_is_set(version) && !json_equal(version, record_get(*record, "_version"))) {
-		loader->conflicts[index] = brings_change(loader, *record, next);
-		return true;
+	writing->conflicts[index] = stale && brings_change(loader, *record, next);
+	if (!stale) {
+		record_unref(*record);
+		*record = g_steal_pointer(&next);
 	}
-	record_unref(*record);
-	*record = g_steal_pointer(&next);
 	return true;
 }
 
@@ -102,25 +96,77 @@ static void tally(Loader *loader, const Record *record, Change change, bool conf
 		loader->options.conflict(record, loader->options.data);
 }
 
-static bool flush(Loader *loader, GError **error)
+static void prepare_batch(void *item, void *data)
 {
-	size_t count = loader->batch->len;
-	g_autofree const char **ids = g_new(const char *, count + 1);
-	g_autofree Change *changes = g_new(Change, count + 1);
-	g_autofree bool *conflicts = g_new0(bool, count + 1);
-	Edits edits = { loader->collection, ids, count, apply, loader,
-			loader->options.mode == LOAD_RESTORE, changes };
+	const GPtrArray *batch = item;
+	const Loader *loader = data;
 
-	for (size_t i = 0; i < count; i++)
-		ids[i] = record_text(loader->batch->pdata[i], "id");
-	loader->conflicts = conflicts;
+	for (size_t i = 0; loader->analyzer && i < batch->len; i++)
+		article_prepare(batch->pdata[i], loader->analyzer);
+}
+
+static bool write_batch(void *item, void *data, GError **error)
+{
+	const GPtrArray *batch = item;
+	Loader *loader = data;
+	g_autofree const char **ids = g_new(const char *, batch->len + 1);
+	g_autofree Change *changes = g_new(Change, batch->len + 1);
+	g_autofree bool *conflicts = g_new0(bool, batch->len + 1);
+	Writing writing = { loader, (Record **)batch->pdata, conflicts };
+	Edits edits = { loader->collection, ids, batch->len, apply, &writing,
+			.verbatim = loader->options.mode == LOAD_RESTORE, .changes = changes };
+
+	for (size_t i = 0; i < batch->len; i++)
+		ids[i] = record_text(batch->pdata[i], "id");
 	if (!store_edit(loader->store, &edits, error))
 		return false;
-	for (size_t i = 0; i < count; i++)
-		tally(loader, loader->batch->pdata[i], changes[i], conflicts[i]);
-	g_ptr_array_set_size(loader->batch, 0);
-	loader->batch_size = 0;
+	for (size_t i = 0; i < batch->len; i++)
+		tally(loader, batch->pdata[i], changes[i], conflicts[i]);
 	return true;
+}
+
+Loader *loader_new(Store *store, const LoadOptions *options, GError **error)
+{
+	g_autoptr(Loader) loader = g_new0(Loader, 1);
+	bool has_rules = options->mode != LOAD_RESTORE && !strcmp(options->collection, ARTICLES);
+	PoolTask task = { prepare_batch, write_batch, (GDestroyNotify)g_ptr_array_unref, loader };
+
+	loader->store = store;
+	loader->options = *options;
+	loader->collection = g_strdup(options->collection);
+	loader->batch = record_array_new();
+	loader->pool = pool_new(has_rules ? CUTTERS : 1, task);
+	if (has_rules) {
+		loader->events = event_names_new(store);
+		loader->analyzer = library_analyzer(store, error);
+		if (!loader->analyzer)
+			return NULL;
+	}
+	return g_steal_pointer(&loader);
+}
+
+void loader_free(Loader *loader)
+{
+	pool_free(loader->pool);
+	g_clear_pointer(&loader->analyzer, analyzer_free);
+	g_clear_pointer(&loader->events, event_names_free);
+	g_ptr_array_unref(loader->batch);
+	g_free(loader->collection);
+	g_free(loader);
+}
+
+static bool send_batch(Loader *loader, GError **error)
+{
+	GPtrArray *batch = loader->batch;
+
+	loader->batch = record_array_new();
+	loader->batch_size = 0;
+	return pool_add(loader->pool, batch, error);
+}
+
+static bool flush(Loader *loader, GError **error)
+{
+	return send_batch(loader, error) && pool_drain(loader->pool, error);
 }
 
 /* Follows a dump from one collection to the next. */
@@ -150,9 +196,14 @@ static bool admit(Loader *loader, Record *record, GError **error)
 
 	if (json_is_set(version) && json_int(version, -1) < 0)
 		return fail(error, EX_DATAERR, "the field \"_version\" is not a whole number");
-	if (!loader->analyzer)
+	if (loader->options.mode == LOAD_RESTORE)
 		return true;
-	return article_admit(record, error) && event_names_strip(loader->events, record, error);
+	if (record_field_count(record) > limits.fields - OWN_FIELDS)
+		return fail(error, EX_DATAERR, "more than %zu fields", limits.fields - OWN_FIELDS);
+	if (strcmp(loader->collection, EVENTS) == 0)
+		return record_normalise_time(record, "eventTime", error);
+	return !loader->analyzer ||
+	       (article_admit(record, error) && event_names_strip(loader->events, record, error));
 }
 
 bool loader_add(Record *record, void *data, GError **error)
@@ -164,9 +215,10 @@ bool loader_add(Record *record, void *data, GError **error)
 		return false;
 	record_set_text(record, "id", id);
 	record_remove(record, "_collection");
-	g_ptr_array_add(loader->batch, record_ref(record));
+	/* A copy, because the caller may go on using the record while another thread has it. */
+	g_ptr_array_add(loader->batch, record_copy(record));
 	loader->batch_size += record_size(record) + RECORD_OVERHEAD;
-	return loader->batch_size < BATCH_SIZE || flush(loader, error);
+	return loader->batch_size < BATCH_SIZE || send_batch(loader, error);
 }
 
 bool loader_finish(Loader *loader, LoadCounts *counts, GError **error)

@@ -1,5 +1,7 @@
 #include "gaoku/picker.h"
 
+#include <unistd.h>
+
 enum { BATCH = 256 };
 
 typedef struct {
@@ -58,6 +60,8 @@ bool edit_picked(Cli *cli, char **ids, Store *store, const char *collection, Edi
 	g_autoptr(GPtrArray) batch = g_ptr_array_new_with_free_func(g_free);
 	Picker picker = { cli, store, collection, edit, data, .ids = batch };
 
+	if (!*ids && isatty(STDIN_FILENO))
+		return fail(error, EX_USAGE, "give ids, or pipe in records that have them");
 	if (!*ids && !cli_read_path(cli, "-", read_ndjson, NULL, pick_record, &picker, error))
 		return false;
 	for (; *ids; ids++)

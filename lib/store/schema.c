@@ -28,6 +28,11 @@ const Schema *schema_of(const char *collection)
 	return &articles;
 }
 
+const char *store_time_field(const char *collection)
+{
+	return schema_of(collection)->time;
+}
+
 int schema_key(const Schema *schema, const char *path)
 {
 	for (int i = 0; i < KEYS && schema->keys[i].path; i++)

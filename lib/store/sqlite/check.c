@@ -25,12 +25,13 @@ static bool check_pages(Sqlite *s, const Checker *checker, GError **error)
 }
 
 /* The columns are the JSON, the id, the time and the keys. */
-static const char *head_problem(Sqlite *s, const Schema *schema, sqlite3_stmt *row)
+static const char *head_problem(const Schema *schema, sqlite3_stmt *row)
 {
 	if (sqlite3_column_type(row, 1) == SQLITE_NULL)
 		return "a record has no entry in the index of ids";
 
-	g_autoptr(Record) record = sql_record(s, row, 0, NULL);
+	const char *json = (const char *)sqlite3_column_text(row, 0);
+	g_autoptr(Record) record = record_parse(json ?: "", sqlite3_column_bytes(row, 0), NULL);
 
 	if (!record)
 		return "the record is missing or is not JSON";
@@ -62,7 +63,7 @@ static bool check_heads(Sqlite *s, const Collection *c, void *data, GError **err
 		if (!row)
 			return true;
 
-		const char *problem = head_problem(s, c->schema, rows);
+		const char *problem = head_problem(c->schema, rows);
 
 		if (problem)
 			checker->report(c->name, (const char *)sqlite3_column_text(rows, 1), problem,

@@ -32,14 +32,18 @@ static void append_match(GString *match, const Query *query)
 
 static void append_condition(Clause *clause, const Collection *c, const Query *query);
 
-static void append_children(Clause *clause, const Collection *c, const Query *query)
+/* In halves, since SQLite counts a flat list of a thousand as too deep an expression. */
+static void append_list(Clause *clause, const Collection *c, bool any, void **queries, size_t count)
 {
-	bool any = query->kind == QUERY_SOME_OF;
-
-	g_string_append(clause->sql, query->kind == QUERY_NOT ? "NOT (1" : any ? "(0" : "(1");
-	for (size_t i = 0; i < query->children->len; i++) {
+	g_string_append_c(clause->sql, '(');
+	if (count == 0) {
+		g_string_append_c(clause->sql, any ? '0' : '1');
+	} else if (count == 1) {
+		append_condition(clause, c, queries[0]);
+	} else {
+		append_list(clause, c, any, queries, count / 2);
 		g_string_append(clause->sql, any ? " OR " : " AND ");
-		append_condition(clause, c, query->children->pdata[i]);
+		append_list(clause, c, any, queries + count / 2, count - count / 2);
 	}
 	g_string_append_c(clause->sql, ')');
 }
@@ -65,7 +69,9 @@ static void append_condition(Clause *clause, const Collection *c, const Query *q
 		g_string_append_printf(clause->sql, "(time >= %" PRId64 " AND time < %" PRId64 ")",
 				       query->since, query->until);
 	} else {
-		append_children(clause, c, query);
+		g_string_append(clause->sql, query->kind == QUERY_NOT ? "NOT " : "");
+		append_list(clause, c, query->kind == QUERY_SOME_OF, query->children->pdata,
+			    query->children->len);
 	}
 }
 
@@ -75,6 +81,7 @@ Clause clause_new(const Collection *c, const Query *query)
 	Clause clause = { g_string_new("FROM "), g_ptr_array_new_with_free_func(g_free), false };
 	const Query *const *parts = &query;
 	g_autoptr(GString) match = g_string_new(NULL);
+	g_autoptr(GPtrArray) others = g_ptr_array_new();
 	size_t count = 1;
 
 	if (query->kind == QUERY_ALL_OF) {
@@ -84,19 +91,16 @@ Clause clause_new(const Collection *c, const Query *query)
 	for (size_t i = 0; i < count; i++)
 		if (is_text_only(parts[i]))
 			append_match(g_string_append(match, match->len ? " AND " : ""), parts[i]);
+		else
+			g_ptr_array_add(others, (void *)parts[i]);
 	clause.ranked = match->len > 0;
 	if (clause.ranked) {
 		g_ptr_array_add(clause.values, g_strdup(match->str));
 		g_string_append_printf(clause.sql, "%s(?) AS text CROSS JOIN ", c->text_index);
 	}
 	g_string_append_printf(clause.sql, "\"%s.head\" AS head WHERE %s", c->name,
-			       clause.ranked ? "head.row = text.rowid" : "1");
-	for (size_t i = 0; i < count; i++) {
-		if (!is_text_only(parts[i])) {
-			g_string_append(clause.sql, " AND ");
-			append_condition(&clause, c, parts[i]);
-		}
-	}
+			       clause.ranked ? "head.row = text.rowid AND " : "");
+	append_list(&clause, c, false, others->pdata, others->len);
 	return clause;
 }
 

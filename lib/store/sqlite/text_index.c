@@ -25,11 +25,13 @@ static int tokenize(G_GNUC_UNUSED Fts5Tokenizer *tokenizer, void *context, G_GNU
 	int code = SQLITE_OK;
 
 	for (const char *p = text; p - text < size && code == SQLITE_OK;) {
-		int start = p - text;
-		char token[8];
-		int token_size = g_unichar_to_utf8(fold_char(text_next(&p)), token);
+		const char *start = p;
+		gunichar c = text_next(&p), folded = fold_char(c);
+		char other[8];
 
-		code = take(context, 0, token, token_size, start, p - text);
+		code = take(context, 0, folded == c ? start : other,
+			    folded == c ? p - start : g_unichar_to_utf8(folded, other), start - text,
+			    p - text);
 	}
 	return code;
 }
