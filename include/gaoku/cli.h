@@ -87,6 +87,8 @@ bool cli_read_aside(Cli *cli, const char *path, Reader reader, void *settings, R
 bool cli_each(Cli *cli, RecordFn take, void *data, GError **error);
 /* cli_each(), printing each record after `change` has had it. */
 bool cli_filter(Cli *cli, RecordFn change, void *data, GError **error);
+/* Fails, saying what is left `undone`, if a file was unreadable or every record was bad. */
+bool cli_require_whole_input(const Cli *cli, const char *undone, GError **error);
 /* Rejects a record that was taken earlier. A RejectFn. */
 bool cli_reject(const Reject *reject, void *cli, GError **error);
 

@@ -79,7 +79,10 @@ Listing lexicon_find(const Lexicon *lexicon, const char *word, size_t size);
  */
 void lexicon_find_white(const Lexicon *lexicon, const char *text, size_t size, Words *found);
 
-/* How many of these words, from the first, make the longest shipped word; 0 if none do. */
+/*
+ * How many of these words, from the first, make the longest shipped word; 0 if none do. A word
+ * that is `listed` already is part of none.
+ */
 size_t lexicon_match_shipped(const Lexicon *lexicon, const Word *words, size_t count);
 
 /* The part of speech that a word of this type has. */

@@ -53,6 +53,15 @@ void cli_finish_input(Cli *cli)
 		cli_report(cli, error);
 }
 
+bool cli_require_whole_input(const Cli *cli, const char *undone, GError **error)
+{
+	size_t rejected = cli->rejected - cli->rejected_aside;
+
+	if (rejected && rejected >= cli->seen)
+		return fail(error, EX_DATAERR, "%s: no record could be used", undone);
+	return !cli->lost_file || fail(error, cli->status, "%s: a file could not be read", undone);
+}
+
 /* Reading the file that rejects are added to would never end. */
 static bool check_not_rejects(const Cli *cli, const char *path, GError **error)
 {
@@ -104,6 +113,7 @@ bool cli_read_path(Cli *cli, const char *path, Reader reader, void *settings, Re
 		return fail_with(error, &cause);
 	if (!ok)
 		cli_report(cli, cause);
+	cli->lost_file |= !ok;
 	return true;
 }
 

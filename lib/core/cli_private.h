@@ -12,7 +12,7 @@ struct Cli {
 	Output *output; /* made at the first use */
 
 	const char *encoding;
-	bool has_aside;
+	bool has_aside, lost_file;
 	const char *rejects_path;
 	int rejects_fd; /* -1 until the first reject */
 	size_t seen, rejected, rejected_aside;

@@ -210,7 +210,7 @@ size_t lexicon_match_shipped(const Lexicon *lexicon, const Word *words, size_t c
 
 	for (size_t i = 0; i < count && (i == 0 || words[i].start == words[i - 1].end); i++) {
 		node = trie_walk(&layer->words, node, words[i].text, words[i].size);
-		if (!node)
+		if (!node || words[i].listed)
 			break;
 		if (entry_at(layer, &layer->words, node)->spelling)
 			longest = i + 1;

@@ -1,0 +1,17 @@
+/* What an article names, by type: its entities, its listed words and the works that it cites. */
+#pragma once
+
+#include "gaoku/story.h"
+
+typedef struct {
+	const char *name; /* into the article or the lexicon; not closed by a NUL */
+	size_t size;
+	WordType type;
+} Mention;
+
+/*
+ * Adds a Mention to `found` for each time that a field names something, but for what the black
+ * and stop lists bar. The article's entities must have been found. `story` is scratch space.
+ */
+void mentions_find(const Analyzer *analyzer, const Record *article, TextField field, Story *story,
+		   GArray *found);

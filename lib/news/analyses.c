@@ -1,0 +1,86 @@
+#include "gaoku/analyses.h"
+#include "gaoku/config.h"
+#include "gaoku/reader.h"
+
+static bool replace(Record **record, G_GNUC_UNUSED size_t index, void *analysis,
+		    G_GNUC_UNUSED GError **error)
+{
+	Record *next = record_copy(analysis);
+
+	record_keep_stamps(next, *record);
+	record_unref(*record);
+	*record = next;
+	return true;
+}
+
+bool analysis_save(Store *store, const char *name, const GPtrArray *rows, GError **error)
+{
+	g_autoptr(Record) analysis = record_new();
+	GString *list = g_string_new("[");
+
+	for (size_t i = 0; i < rows->len; i++)
+		record_append(g_string_append(list, i ? "," : ""), rows->pdata[i]);
+	record_set_text(analysis, "id", name);
+	record_set_text(analysis, "name", name);
+	record_take_bytes(analysis, "words", g_string_append_c(list, ']'));
+	if (!store_require_id(analysis, error))
+		return fail_prefix(error, "could not save under that name: ");
+	if (record_size(analysis) + 1024 > limits.record) {
+		error_set(error, EX_DATAERR, "could not save \"%s\": %u words are more than a record holds",
+			  name, rows->len);
+		return fail_hint(error, "keep fewer with --top");
+	}
+	return store_edit(store, &(Edits){ ANALYSES, &name, 1, replace, .data = analysis }, error);
+}
+
+static bool fail_missing(const char *name, GError **error)
+{
+	error_set(error, EX_NOINPUT, "no analysis is saved as \"%s\"", name);
+	return fail_hint(error, "hotwords --saved lists them");
+}
+
+GPtrArray *analysis_rows(Store *store, const char *name, GError **error)
+{
+	g_autoptr(GPtrArray) rows = record_array_new();
+	g_autoptr(Record) analysis = NULL;
+
+	if (!store_get_one(store, ANALYSES, name, &analysis, error) ||
+	    !(analysis || fail_missing(name, error)))
+		return NULL;
+	for (JsonIter it = json_iter(record_get(analysis, "words")); json_next(&it);) {
+		Record *row = record_from_json(it.value, error);
+
+		if (!row)
+			return NULL;
+		g_ptr_array_add(rows, row);
+	}
+	return g_steal_pointer(&rows);
+}
+
+bool analysis_forget(Store *store, const char *name, GError **error)
+{
+	Change change;
+
+	return store_edit(store, &(Edits){ ANALYSES, &name, 1, edit_erase, .changes = &change }, error) &&
+	       (change == CHANGE_ERASED || fail_missing(name, error));
+}
+
+static bool summarise(Record *analysis, void *data, GError **error)
+{
+	const Sink *sink = data;
+	g_autoptr(Record) summary = record_new();
+	size_t words = 0;
+
+	for (JsonIter it = json_iter(record_get(analysis, "words")); json_next(&it);)
+		words++;
+	record_copy_field(summary, analysis, "name");
+	record_set_int(summary, "words", words);
+	record_copy_field(summary, analysis, "updateTime");
+	return sink->take(summary, sink->data, error);
+}
+
+bool analyses_list(Store *store, RecordFn take, void *data, GError **error)
+{
+	return store_each(store, &(Selection){ .collection = ANALYSES }, summarise,
+			  &(Sink){ take, .data = data }, error);
+}

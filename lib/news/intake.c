@@ -1,0 +1,97 @@
+#include "gaoku/intake.h"
+#include "gaoku/annotator.h"
+#include "gaoku/articles.h"
+#include "gaoku/documents.h"
+#include "gaoku/docx.h"
+#include "gaoku/text.h"
+
+bool flag_statuses(const char *arg, void *target, GError **error)
+{
+	g_auto(GStrv) names = g_strsplit(arg, ",", -1);
+	StatusSet *statuses = target;
+
+	for (char **name = names; *name; name++) {
+		int status;
+
+		if (g_ascii_strcasecmp(*name, "all") == 0)
+			*statuses = ~0u;
+		else if (text_choose(status_names, *name, &status, error))
+			*statuses |= 1u << status;
+		else
+			return false;
+	}
+	return true;
+}
+
+typedef struct {
+	Cli *cli;
+	const Intake *intake;
+	Annotator *annotator;
+	size_t left_out;
+} Reading;
+
+static bool take_article(Record *article, void *data, GError **error)
+{
+	Reading *reading = data;
+	int status = text_choice(status_names, record_text_or_empty(article, "status"));
+
+	if (!record_get(article, "title").bytes && !record_get(article, "content").bytes) {
+		error_set(error, EX_DATAERR, "the record has neither \"title\" nor \"content\"");
+		return fail_hint(error, "ingest makes articles of records with other fields");
+	}
+	if ((reading->intake->statuses ?: 1u << STATUS_ENABLE) & 1u << MAX(status, STATUS_ENABLE))
+		return annotator_add(article, reading->annotator, error);
+	reading->left_out++;
+	return true;
+}
+
+static bool read_document(Reading *reading, const char *path, GError **error)
+{
+	if (!docx_is_named(path))
+		return cli_read_path(reading->cli, path,
+				     document_kind(path) == DOCUMENT_PAGE ? read_page : read_text, NULL,
+				     take_article, reading, error);
+
+	g_autoptr(GError) cause = NULL;
+	g_autoptr(Record) article = docx_read(path, &cause);
+
+	if (!article)
+		cli_report(reading->cli, cause);
+	return !article || take_article(article, reading, error);
+}
+
+static bool read_main(Reading *reading, GError **error)
+{
+	char **paths = cli_args(reading->cli);
+
+	if (!reading->intake->documents)
+		return cli_each(reading->cli, take_article, reading, error);
+	if (!*paths)
+		return read_document(reading, "-", error);
+	for (; *paths; paths++)
+		if (!read_document(reading, *paths, error))
+			return false;
+	return true;
+}
+
+bool intake_read_aside(Cli *cli, const Intake *intake, const char *path, RecordFn take, void *data,
+		       GError **error)
+{
+	g_autoptr(Annotator) annotator = annotator_new(
+		intake->analyzer, intake->entities ? ANNOTATE_ENTITIES : 0, intake->jobs, take, data);
+	Reading reading = { cli, intake, annotator, 0 };
+
+	if (!(path ? cli_read_aside(cli, path, read_ndjson, NULL, take_article, &reading, error)
+		   : read_main(&reading, error)) ||
+	    !annotator_flush(annotator, error))
+		return false;
+	if (reading.left_out && !intake->statuses && cli_is_watched(cli))
+		cli_say(cli, "left out %zu disabled or deleted article%s; --status all takes them in",
+			reading.left_out, plural(reading.left_out));
+	return true;
+}
+
+bool intake_read(Cli *cli, const Intake *intake, RecordFn take, void *data, GError **error)
+{
+	return intake_read_aside(cli, intake, NULL, take, data, error);
+}

@@ -1,0 +1,102 @@
+#include "gaoku/mentions.h"
+#include "gaoku/works.h"
+
+#define NAME_TYPES (TYPE_BIT(TYPE_PERSON) | TYPE_BIT(TYPE_POSITION) | TYPE_BIT(TYPE_ORG))
+
+typedef struct {
+	const Lexicon *lexicon;
+	const Story *story;
+	GArray *found;
+} Finder;
+
+static void add(const Finder *finder, const char *name, size_t size, WordType type)
+{
+	Listing listing = lexicon_find(finder->lexicon, name, size);
+
+	if (listing.black || listing.stop || listing.barred & TYPE_BIT(type))
+		return;
+	if (listing.types & TYPE_BIT(type)) {
+		name = listing.spelling;
+		size = strlen(name);
+	}
+	g_array_append_vals(finder->found, &(Mention){ name, size, type }, 1);
+}
+
+/* A word that is listed as a work is not counted again where it is cited as one. */
+static void add_listed(const Finder *finder, const GArray *works)
+{
+	const Words *words = &finder->story->words;
+	const Work *work = (const Work *)works->data;
+	size_t next = 0;
+
+	for (size_t i = 0; i < words->count; i++) {
+		const Word *word = &words->at[i];
+
+		if (!word->listed)
+			continue;
+
+		TypeSet types = lexicon_find(finder->lexicon, word->text, word->size).types;
+
+		while (next < works->len && work[next].cited.end <= word->text)
+			next++;
+		if (next < works->len && work[next].cited.start <= word->text)
+			types &= ~TYPE_BIT(TYPE_LITERARY);
+		for (WordType type = 0; type < TYPE_COUNT; type++)
+			if (types & TYPE_BIT(type))
+				add(finder, word->text, word->size, type);
+	}
+}
+
+/* A white word beats a name that it overlaps; if they coincide, only by being listed as a name. */
+static bool is_overruled(const Finder *finder, const Word *name, size_t *next)
+{
+	const Words *words = &finder->story->words;
+
+	while (*next < words->count && words->at[*next].end <= name->start)
+		++*next;
+	for (size_t i = *next; i < words->count && words->at[i].start < name->end; i++) {
+		const Word *word = &words->at[i];
+
+		if (word->listed)
+			return word->start != name->start || word->end != name->end ||
+			       lexicon_find(finder->lexicon, word->text, word->size).types & NAME_TYPES;
+	}
+	return false;
+}
+
+/* One character, as in 中美, is too little to tell what is meant. */
+static void add_names(const Finder *finder, const GArray *entities)
+{
+	Word name = { .text = finder->story->text };
+	size_t next = 0;
+
+	for (size_t i = 0; i < entities->len; i++) {
+		Entity entity = g_array_index(entities, Entity, i);
+
+		if (entity.end - entity.start > 1 && word_move(&name, entity.start, entity.end) &&
+		    !story_skips(finder->story, name.text) && !is_overruled(finder, &name, &next))
+			add(finder, name.text, name.size, (WordType)entity.type);
+	}
+}
+
+void mentions_find(const Analyzer *analyzer, const Record *article, TextField field, Story *story,
+		   GArray *found)
+{
+	TextField other = field == FIELD_TITLE ? FIELD_CONTENT : FIELD_TITLE;
+	g_auto(Entities) entities = entities_read(article);
+	Finder finder = { analyzer->lexicon, story, found };
+
+	story_read(story, analyzer, article, field);
+	add_names(&finder, entities.in[field]);
+
+	g_autoptr(GArray) works =
+		works_find(story, record_text_or_empty(article, text_field_names[other]));
+
+	story_join_terms(story, analyzer->lexicon);
+	add_listed(&finder, works);
+	for (size_t i = 0; i < works->len; i++) {
+		Stretch title = g_array_index(works, Work, i).title;
+
+		add(&finder, title.start, title.end - title.start, TYPE_LITERARY);
+	}
+}

@@ -1,0 +1,306 @@
+#include "gaoku/word_counts.h"
+#include "gaoku/mentions.h"
+
+#include <math.h>
+
+typedef struct Spelling Spelling;
+
+typedef struct {
+	const Spelling *commonest;
+	size_t in_article;
+} Term;
+
+/* Lists and the dictionary are asked once for each spelling, not at each occurrence. */
+struct Spelling {
+	const char *text;
+	size_t size, freq;
+	Term *term; /* NULL if it is not counted */
+};
+
+typedef struct {
+	size_t freq, docs;
+} Count;
+
+typedef struct {
+	int64_t number;
+	size_t articles;
+	GHashTable *counts; /* from Term to Count */
+} Bin;
+
+struct WordCounts {
+	const Analyzer *analyzer;
+	WordType type;
+	GStringChunk *texts;
+	GHashTable *spellings; /* a set */
+	GHashTable *terms;     /* by folded word */
+	GHashTable *bins;      /* by number */
+	GPtrArray *in_article; /* of Term */
+	Story story;
+};
+
+static guint spelling_hash(const void *key)
+{
+	const Spelling *spelling = key;
+
+	return text_hash(spelling->text, spelling->size, 0);
+}
+
+static gboolean spelling_equal(const void *left, const void *right)
+{
+	const Spelling *a = left, *b = right;
+
+	return a->size == b->size && memcmp(a->text, b->text, a->size) == 0;
+}
+
+static void bin_free(void *bin)
+{
+	g_hash_table_unref(((Bin *)bin)->counts);
+	g_free(bin);
+}
+
+WordCounts *word_counts_new(const Analyzer *analyzer, WordType type)
+{
+	WordCounts *counts = g_new(WordCounts, 1);
+
+	*counts = (WordCounts){
+		.analyzer = analyzer,
+		.type = type,
+		.texts = g_string_chunk_new(1 << 16),
+		.spellings = g_hash_table_new_full(spelling_hash, spelling_equal, g_free, NULL),
+		.terms = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free),
+		.bins = g_hash_table_new_full(g_int64_hash, g_int64_equal, NULL, bin_free),
+		.in_article = g_ptr_array_new(),
+	};
+	return counts;
+}
+
+void word_counts_free(WordCounts *counts)
+{
+	g_string_chunk_free(counts->texts);
+	g_hash_table_unref(counts->spellings);
+	g_hash_table_unref(counts->terms);
+	g_hash_table_unref(counts->bins);
+	g_ptr_array_unref(counts->in_article);
+	story_clear(&counts->story);
+	g_free(counts);
+}
+
+static bool is_among(const char *characters, gunichar c)
+{
+	return g_utf8_strchr(characters, -1, c);
+}
+
+static bool is_numeral(gunichar c)
+{
+	return g_unichar_isdigit(c) || is_among("〇零一二两三四五六七八九十百千万亿第", c);
+}
+
+bool word_is_figure(const Dictionary *dictionary, const char *word)
+{
+	const char *p = word;
+	gunichar first = fold_char(g_utf8_get_char(word));
+	bool counts = (is_numeral(first) && first != U'零') || is_among("多几数首余半", first);
+	Tag tag;
+
+	if (counts && dictionary_find(dictionary, word, strlen(word), &tag, NULL) && tag.name[0] == 'm')
+		return true;
+	while (*p) {
+		gunichar c = fold_char(text_next(&p));
+
+		if (g_unichar_isalpha(c) && !is_numeral(c) && !(counts && is_among("年月份日号时", c)))
+			return false;
+	}
+	return true;
+}
+
+static Term *term_for(WordCounts *counts, const char *word)
+{
+	const Analyzer *analyzer = counts->analyzer;
+	Listing listing = lexicon_find(analyzer->lexicon, word, strlen(word));
+
+	if (listing.black || listing.stop ||
+	    (counts->type == TYPE_NONE && !listing.spelling &&
+	     word_is_figure(analyzer->dictionary, word)))
+		return NULL;
+
+	g_autofree char *key = text_fold(listing.spelling ?: word);
+	Term *term = g_hash_table_lookup(counts->terms, key);
+
+	if (!term)
+		g_hash_table_insert(counts->terms, g_steal_pointer(&key), term = g_new0(Term, 1));
+	return term;
+}
+
+static void count(WordCounts *counts, const char *text, size_t size)
+{
+	Spelling *spelling = g_hash_table_lookup(counts->spellings, &(Spelling){ text, size, 0, NULL });
+
+	if (!spelling) {
+		const char *word = g_string_chunk_insert_len(counts->texts, text, size);
+
+		spelling = g_new(Spelling, 1);
+		*spelling = (Spelling){ word, size, 0, term_for(counts, word) };
+		g_hash_table_add(counts->spellings, spelling);
+	}
+
+	Term *term = spelling->term;
+	const Spelling *rival = term ? term->commonest : NULL;
+
+	if (!term)
+		return;
+	spelling->freq++;
+	if (rival != spelling &&
+	    (!rival || spelling->freq > rival->freq ||
+	     (spelling->freq == rival->freq && strcmp(spelling->text, rival->text) < 0)))
+		term->commonest = spelling;
+	if (!term->in_article++)
+		g_ptr_array_add(counts->in_article, term);
+}
+
+static void count_words(WordCounts *counts, const Record *article, TextField field)
+{
+	const Words *words = &counts->story.words;
+
+	story_read(&counts->story, counts->analyzer, article, field);
+	story_join_terms(&counts->story, counts->analyzer->lexicon);
+	for (size_t i = 0; i < words->count; i++)
+		if (words->at[i].end - words->at[i].start > 1)
+			count(counts, words->at[i].text, words->at[i].size);
+}
+
+static void count_mentions(WordCounts *counts, const Record *article, TextField field)
+{
+	g_autoptr(GArray) mentions = g_array_new(false, false, sizeof(Mention));
+
+	mentions_find(counts->analyzer, article, field, &counts->story, mentions);
+	for (size_t i = 0; i < mentions->len; i++) {
+		Mention mention = g_array_index(mentions, Mention, i);
+
+		if (mention.type == counts->type)
+			count(counts, mention.name, mention.size);
+	}
+}
+
+static Bin *bin_for(WordCounts *counts, int64_t number)
+{
+	Bin *bin = g_hash_table_lookup(counts->bins, &number);
+
+	if (!bin) {
+		bin = g_new(Bin, 1);
+		*bin = (Bin){ number, 0, g_hash_table_new_full(NULL, NULL, NULL, g_free) };
+		g_hash_table_insert(counts->bins, &bin->number, bin);
+	}
+	return bin;
+}
+
+void word_counts_add(WordCounts *counts, const Record *article, int64_t number)
+{
+	Bin *bin = bin_for(counts, number);
+
+	for (TextField field = 0; field < TEXT_FIELDS; field++)
+		(counts->type == TYPE_NONE ? count_words : count_mentions)(counts, article, field);
+	for (size_t i = 0; i < counts->in_article->len; i++) {
+		Term *term = counts->in_article->pdata[i];
+		Count *total = g_hash_table_lookup(bin->counts, term);
+
+		if (!total)
+			g_hash_table_insert(bin->counts, term, total = g_new0(Count, 1));
+		total->freq += term->in_article;
+		total->docs++;
+		term->in_article = 0;
+	}
+	g_ptr_array_set_size(counts->in_article, 0);
+	bin->articles++;
+}
+
+size_t word_counts_articles(const WordCounts *counts, int64_t number)
+{
+	const Bin *bin = g_hash_table_lookup(counts->bins, &number);
+
+	return bin ? bin->articles : 0;
+}
+
+#define COMPARE(a, b) (((a) > (b)) - ((a) < (b)))
+
+static int compare_numbers(const void *a, const void *b)
+{
+	return COMPARE(*(const int64_t *)a, *(const int64_t *)b);
+}
+
+GArray *word_counts_bins(const WordCounts *counts)
+{
+	GArray *numbers = g_array_new(false, false, sizeof(int64_t));
+	GHashTableIter it;
+	void *number;
+
+	for (g_hash_table_iter_init(&it, counts->bins); g_hash_table_iter_next(&it, &number, NULL);)
+		g_array_append_vals(numbers, number, 1);
+	g_array_sort(numbers, compare_numbers);
+	return numbers;
+}
+
+static int compare_ranked(const void *left, const void *right)
+{
+	const Ranked *a = left, *b = right;
+
+	return COMPARE(b->score, a->score) ?: COMPARE(b->freq, a->freq) ?: COMPARE(b->docs, a->docs) ?: strcmp(a->word, b->word);
+}
+
+void ranking_sort(GArray *ranking, size_t top)
+{
+	g_array_sort(ranking, compare_ranked);
+	g_array_set_size(ranking, MIN(ranking->len, top));
+}
+
+/* The part of G² that one set of articles gives, of which `with` have the word. */
+static double deviance(double with, double all, double share)
+{
+	double without = all - with;
+
+	return (with ? 2 * with * log(with / (all * share)) : 0) +
+	       (without ? 2 * without * log(without / (all * (1 - share))) : 0);
+}
+
+/* False if the word did not rise. */
+static bool score_rise(Ranked *word, const Bin *bin, const Bin *base, const Term *term)
+{
+	const Count *before = g_hash_table_lookup(base->counts, term) ?: &(Count){ 0, 0 };
+	double share = (double)(word->docs + before->docs) / (double)(bin->articles + base->articles);
+
+	word->base_freq = before->freq;
+	word->base_docs = before->docs;
+	word->score = deviance(word->docs, bin->articles, share) +
+		      deviance(before->docs, base->articles, share);
+	return word->docs * base->articles > before->docs * bin->articles;
+}
+
+static GArray *rank(const Bin *bin, const Bin *base)
+{
+	GArray *ranking = g_array_new(false, false, sizeof(Ranked));
+	GHashTableIter it;
+	const Term *term;
+	const Count *total;
+
+	if (!bin)
+		return ranking;
+	g_hash_table_iter_init(&it, bin->counts);
+	while (g_hash_table_iter_next(&it, (void **)&term, (void **)&total)) {
+		Ranked word = { term->commonest->text, total->freq, .docs = total->docs };
+
+		if (!base || score_rise(&word, bin, base, term))
+			g_array_append_val(ranking, word);
+	}
+	return ranking;
+}
+
+GArray *word_counts_frequent(const WordCounts *counts, int64_t bin)
+{
+	return rank(g_hash_table_lookup(counts->bins, &bin), NULL);
+}
+
+GArray *word_counts_rising(const WordCounts *counts, int64_t bin, int64_t baseline)
+{
+	const Bin *base = g_hash_table_lookup(counts->bins, &baseline);
+
+	return rank(base ? g_hash_table_lookup(counts->bins, &bin) : NULL, base);
+}
