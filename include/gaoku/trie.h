@@ -10,7 +10,8 @@
 #include "gaoku/text.h"
 
 typedef struct {
-	uint32_t base, parent;
+	uint32_t base; /* 0 if it has no children */
+	uint32_t parent;
 	uint32_t value; /* 0 if no word ends here */
 } TrieNode;
 

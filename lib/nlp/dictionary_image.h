@@ -4,7 +4,7 @@
 #include "gaoku/dictionary.h"
 #include "gaoku/trie.h"
 
-#define DICTIONARY_KIND "gaoku dictionary 2"
+#define DICTIONARY_KIND "gaoku dictionary 3"
 
 enum {
 	SECTION_WORDS,					/* what the segmenter cuts text into */

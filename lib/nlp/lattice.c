@@ -49,7 +49,7 @@ typedef struct {
 	CharInfo chars[WINDOW + DEPTH];
 	uint16_t offsets[WINDOW + 1];
 	Path words[DEPTH][WINDOW]; /* by length and start */
-	uint32_t deep[WINDOW];	   /* the node after DEPTH characters, or 0 */
+	uint32_t deep[WINDOW];	   /* the node after DEPTH characters if it has children, or 0 */
 	Atom atoms[WINDOW];
 	Path best[WINDOW + 1]; /* from here to the end */
 } Lattice;
@@ -72,76 +72,83 @@ static void decode(Lattice *l, const char *end)
 	memset(l->chars + i, 0, DEPTH * sizeof(CharInfo));
 }
 
-/* The walks through the trie that are under way: where each began, and the node it is at. */
+/* A walk through the trie: where it began, the node it is at, and where its next may be. */
 typedef struct {
-	uint32_t count;
-	uint16_t starts[WINDOW];
-	uint32_t nodes[WINDOW];
-} Walks;
+	uint32_t start, node, next;
+} Walk;
 
-/* Every character is a word, known or not. */
-static void start_walks(Lattice *l, Walks *walks)
+/* Aims a walk at the child under a label, and asks for it early. Returns whether one may exist. */
+static inline bool aim(Walk *walk, const Trie *trie, uint32_t base, uint32_t label)
 {
-	uint32_t count = walks->count = l->count;
+	uint32_t next = walk->next = base + label;
 
-	for (uint32_t i = 0; i < count; i++) {
+	__builtin_prefetch(trie->nodes + MIN(next, trie->node_count));
+	return (base != 0) & (label != 0) & (next < trie->node_count);
+}
+
+/* Every character is a word, known or not. Returns the number of walks. */
+static uint32_t start_walks(Lattice *l, Walk *walks)
+{
+	const Trie trie = l->dictionary->words;
+	Walk *out = walks;
+
+	for (uint32_t i = 0, count = l->count; i < count; i++) {
 		CharInfo c = l->chars[i];
 		bool stray = (c.kind == CHAR_HAN) & (c.cost > RARE_COST);
 
 		l->words[0][i] = word_path(1, c.tag, c.cost) | STRAY * stray;
-		for (uint32_t depth = 1; depth < DEPTH; depth++)
-			l->words[depth][i] = NO_PATH;
-		walks->starts[i] = i;
-		walks->nodes[i] = c.node;
+		out->start = i;
+		out->node = c.node;
+		out += aim(out, &trie, trie.nodes[c.node].base, l->chars[i + 1].label) & !!c.node;
+	}
+	return out - walks;
+}
+
+/* Notes the words that the walks reach. Leaves in `next` the base of each new node, or 0. */
+static void advance(Lattice *l, Walk *walks, uint32_t count, uint32_t depth)
+{
+	const TrieNode *nodes = l->dictionary->words.nodes;
+
+	for (Walk *walk = walks; walk < walks + count; walk++) {
+		TrieNode node = nodes[walk->next];
+		uint32_t found = -(uint32_t)(node.parent == walk->node), value = node.value & found;
+
+		l->words[depth][walk->start] =
+			word_path(depth + 1, value_tag(value), value_cost(value)) | NO_PATH * !value;
+		walk->node = walk->next;
+		walk->next = node.base & found;
 	}
 }
 
 /* A loop of its own: where these writes go depends on the look-ups, and would hold up the next. */
-static void drop_ended(Walks *walks)
-{
-	uint32_t count = walks->count, left = 0;
-
-	for (uint32_t w = 0; w < count; w++) {
-		uint32_t node = walks->nodes[w];
-
-		walks->starts[left] = walks->starts[w];
-		walks->nodes[left] = node;
-		left += node != 0;
-	}
-	walks->count = left;
-}
-
-static void advance(Lattice *l, Walks *walks, uint32_t depth)
+static uint32_t drop_ended(const Lattice *l, Walk *walks, uint32_t count, uint32_t depth)
 {
 	const Trie trie = l->dictionary->words;
-	const CharInfo *next = l->chars + depth;
-	uint32_t count = walks->count;
+	Walk *out = walks;
 
-	for (uint32_t w = 0; w < count; w++)
-		__builtin_prefetch(trie.nodes + trie.nodes[walks->nodes[w]].base +
-				   next[walks->starts[w]].label);
 	for (uint32_t w = 0; w < count; w++) {
-		uint32_t i = walks->starts[w];
-		uint32_t node = walks->nodes[w] = trie_child(&trie, walks->nodes[w], next[i].label);
-		uint32_t value = trie.nodes[node].value;
+		uint32_t start = walks[w].start, node = walks[w].node, base = walks[w].next;
 
-		l->words[depth][i] = word_path(depth + 1, value_tag(value), value_cost(value)) |
-				     NO_PATH * !value;
+		out->start = start;
+		out->node = node;
+		out += aim(out, &trie, base, l->chars[start + depth + 1].label);
 	}
+	return out - walks;
 }
 
 static void find_words(Lattice *l)
 {
-	Walks walks;
+	Walk walks[WINDOW];
+	uint32_t count = start_walks(l, walks);
 
-	start_walks(l, &walks);
 	for (uint32_t depth = 1; depth < DEPTH; depth++) {
-		drop_ended(&walks);
-		advance(l, &walks, depth);
+		memset(l->words[depth], NO_PATH >> 56, l->count * sizeof(Path)); /* none is less */
+		advance(l, walks, count, depth);
+		count = drop_ended(l, walks, count, depth);
 	}
 	memset(l->deep, 0, l->count * sizeof(*l->deep));
-	for (uint32_t w = 0; w < walks.count; w++)
-		l->deep[walks.starts[w]] = walks.nodes[w];
+	for (uint32_t w = 0; w < count; w++)
+		l->deep[walks[w].start] = walks[w].node;
 }
 
 /* An accent with nothing before it is a mark. A joiner ties on the emoji after it. */

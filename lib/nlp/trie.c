@@ -74,7 +74,7 @@ static uint64_t used_from(const Builder *builder, size_t index)
 static uint32_t find_base(Builder *builder, const uint16_t *family, size_t count)
 {
 	size_t *from = &builder->search_from[g_bit_storage(count - 1) - (count == 1)];
-	size_t base = *from > family[0] ? *from - family[0] : 0;
+	size_t base = *from > family[0] ? *from - family[0] : 1;
 
 	g_array_set_size(builder->used, (builder->nodes->len + LABELS) / 64 + 4);
 	for (;; base += 64) {
