@@ -35,6 +35,7 @@ bool flag_texts(const char *arg, void *target, GError **error);	 /* char **; NUL
 bool flag_paths(const char *arg, void *target, GError **error);	 /* the same, any bytes */
 bool flag_count(const char *arg, void *target, GError **error);	 /* size_t */
 bool flag_choice(const char *arg, void *target, GError **error); /* Choice */
+bool flag_encoding(const char *arg, void *target, GError **error); /* const char * */
 bool flag_span(const char *arg, void *target, GError **error);	 /* Time, as a length */
 bool flag_since(const char *arg, void *target, GError **error);	 /* Window */
 bool flag_until(const char *arg, void *target, GError **error);	 /* Window */
@@ -87,6 +88,8 @@ bool cli_read_aside(Cli *cli, const char *path, Reader reader, void *settings, R
 bool cli_each(Cli *cli, RecordFn take, void *data, GError **error);
 /* cli_each(), printing each record after `change` has had it. */
 bool cli_filter(Cli *cli, RecordFn change, void *data, GError **error);
+/* Reports a file of the main input that could not be read. */
+void cli_lose_file(Cli *cli, const GError *cause);
 /* Fails, saying what is left `undone`, if a file was unreadable or every record was bad. */
 bool cli_require_whole_input(const Cli *cli, const char *undone, GError **error);
 /* Rejects a record that was taken earlier. A RejectFn. */

@@ -33,6 +33,12 @@ typedef enum {
 } WordType;
 extern const char *const word_type_names[];
 
+/* NULL for TYPE_NONE. */
+static inline const char *word_type_name(WordType type)
+{
+	return type == TYPE_NONE ? NULL : word_type_names[type];
+}
+
 typedef uint16_t TypeSet;
 #define TYPE_BIT(type) ((TypeSet)(1u << (type)))
 
@@ -40,6 +46,9 @@ enum { LONGEST_WORD = 200 }; /* characters */
 
 /* A new string: the word without padding, if it may be listed; else it fails with EX_DATAERR. */
 char *word_clean(const char *word, GError **error);
+
+/* A new string: the verse folded, and without its pauses. */
+char *verse_key(const char *word, size_t size);
 
 /* What the lists say of one word. */
 typedef struct {
@@ -61,6 +70,8 @@ void lexicon_builder_add(LexiconBuilder *builder, const char *word, WordList lis
 /* An image for lexicon_add(). `label` is kept in it, to tell what it was made from. */
 GBytes *lexicon_compile(LexiconBuilder *builder, const char *label, GError **error);
 bool lexicon_image_has_label(GBytes *image, const char *label);
+/* Fails unless an image, which may be NULL, could take in words of these characters. */
+bool lexicon_image_has_room(GBytes *image, const char *characters, GError **error);
 
 typedef struct Lexicon Lexicon;
 

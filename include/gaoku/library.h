@@ -1,23 +1,28 @@
 /*
- * The word library: the user's white, black and stop lists, kept in the store.
+ * The word library: the user's white, black and stop lists, kept in the store. An entry is
+ * {id, word, list, type}; a word has one for each list and type, whatever its case or width.
  *
  * Programs map a compiled copy, words.img in the home folder, so a large library costs nothing at
- * their start. Whoever finds that copy behind the store compiles it again.
+ * their start. Each change ends by compiling it, and so does whoever finds it behind the store.
  */
 #pragma once
 
 #include "gaoku/analyzer.h"
 #include "gaoku/store.h"
+#include "gaoku/word_file.h"
 
 /* An analyzer that knows the library. */
 Analyzer *library_analyzer(Store *store, GError **error);
 
-/* A new entry, {id, word, list, type}. A white word without a type is a PHRASE. */
-Record *library_entry(const char *word, WordList list, WordType type);
+/* A new string: the id of a word's entry. A white word without a type is a PHRASE. */
+char *library_id(const ListedWord *word);
 
-/* Reads a stored entry. False if it is none. */
-bool library_read_entry(const Record *entry, WordList *list, WordType *type);
+/* Adds an array of ListedWord in one write, and counts those that were not there. */
+bool library_add(Store *store, const GArray *words, size_t *added, GError **error);
 
-/* Adds entries, or removes those with their ids, in one write. Counts those that made a change. */
-bool library_add(Store *store, const GPtrArray *entries, size_t *added, GError **error);
-bool library_remove(Store *store, const GPtrArray *entries, size_t *removed, GError **error);
+/*
+ * Removes them in one write; one without a type goes as every type. Counts the entries, and appends
+ * to `absent` the ListedWord pointers of the words that had none.
+ */
+bool library_remove(Store *store, const GArray *words, size_t *removed, GPtrArray *absent,
+		    GError **error);

@@ -30,6 +30,8 @@ enum { TRIE_SECTIONS = 2 };
 bool trie_compile(GHashTable *words, Section sections[TRIE_SECTIONS], GError **error);
 /* Safe whatever the sections hold. */
 bool trie_attach(Trie *trie, const Section sections[TRIE_SECTIONS], GError **error);
+/* Fails unless its words could be compiled together with others, of these characters. */
+bool trie_has_room(const Trie *trie, const char *characters, GError **error);
 
 static inline uint32_t trie_label(const Trie *trie, gunichar folded)
 {

@@ -5,7 +5,7 @@
 #pragma once
 
 #include "gaoku/lexicon.h"
-#include "gaoku/record.h"
+#include "gaoku/reader.h"
 
 typedef struct {
 	char *word; /* it has passed word_clean() */
@@ -19,8 +19,21 @@ bool listed_words_add(GArray *words, const char *word, int list, WordType type, 
 /* A RecordFn that adds a record's `word`, with its `list` and `type`. */
 bool listed_words_add_record(Record *record, void *words, GError **error);
 
-/* All of a file's words, or none and an error that names the file. "-" is stdin. */
+typedef struct {
+	bool typed; /* 小米 14 is one word, however many lines end in a number */
+} WordLayout;
+
+/* A Reader of {word, list, type} from any of these but .scel. Its settings are a WordLayout, or
+ * NULL. */
+bool read_words(Source *source, Sink *sink, void *layout, GError **error);
+
+/* Adds all of a file's words, or none and fails, naming the file. "-" is stdin. */
+bool word_file_add(GArray *words, const char *path, const char *encoding, GError **error);
+/* The same, into a new array. */
 GArray *word_file_read(const char *path, const char *encoding, GError **error);
 
 /* Adds the words of a .scel file's bytes. */
 bool scel_read(const void *bytes, size_t size, GArray *words, GError **error);
+
+/* A plain list of clean words. One that would be misread is followed by a tab and a frequency. */
+GString *word_list_format(const GPtrArray *words);

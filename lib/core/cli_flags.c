@@ -85,7 +85,7 @@ static bool flag_format(const char *arg, void *target, GError **error)
 	return text_choose(format_names, arg, target, error);
 }
 
-static bool flag_encoding(const char *arg, void *target, GError **error)
+bool flag_encoding(const char *arg, void *target, GError **error)
 {
 	GIConv converter = g_iconv_open("UTF-8", arg);
 

@@ -32,8 +32,8 @@ char *word_clean(const char *word, GError **error)
 
 	for (const char *p = clean; *p;) {
 		if (g_unichar_iscntrl(text_next(&p))) {
-			error_set(error, EX_DATAERR, "\"%s\" holds a tab, line break or control character",
-				  clean);
+			error_set(error, EX_DATAERR,
+				  "\"%s\" holds a tab, line break or control character", clean);
 			return NULL;
 		}
 	}
@@ -95,8 +95,8 @@ void lexicon_builder_add(LexiconBuilder *builder, const char *word, WordList lis
 {
 	mark(builder, entry_for(builder, builder->words, text_fold(word)), word, list, type);
 	if (type == TYPE_VERSE || (list == LIST_BLACK && type == TYPE_NONE))
-		mark(builder, entry_for(builder, builder->verses, verse_key(word, strlen(word))), word,
-		     list, type);
+		mark(builder, entry_for(builder, builder->verses, verse_key(word, strlen(word))),
+		     word, list, type);
 }
 
 GBytes *lexicon_compile(LexiconBuilder *builder, const char *label, GError **error)
@@ -124,4 +124,14 @@ bool lexicon_image_has_label(GBytes *image, const char *label)
 	return image_unpack(image, LEXICON_KIND, sections, LEXICON_SECTIONS, NULL) &&
 	       sections[LEXICON_LABEL].size == strlen(label) &&
 	       memcmp(sections[LEXICON_LABEL].bytes, label, strlen(label)) == 0;
+}
+
+bool lexicon_image_has_room(GBytes *image, const char *characters, GError **error)
+{
+	Section sections[LEXICON_SECTIONS];
+	Trie trie = { 0 };
+
+	return (!image || (image_unpack(image, LEXICON_KIND, sections, LEXICON_SECTIONS, error) &&
+			   trie_attach(&trie, sections + LEXICON_WORDS, error))) &&
+	       trie_has_room(&trie, characters, error);
 }

@@ -21,6 +21,3 @@ typedef struct {
 	TypeSet white, barred;
 	uint16_t black, stop;
 } LexiconEntry;
-
-/* A new string: the word folded, and without its pauses. */
-char *verse_key(const char *word, size_t size);

@@ -38,6 +38,13 @@ static int commoner_first(const void *a, const void *b, void *data)
 	return left < right ? -1 : 1;
 }
 
+static bool check_alphabet(size_t size, GError **error)
+{
+	return size < LABELS ||
+	       fail(error, EX_DATAERR,
+		    "the word lists cannot hold more than %d different characters", LABELS - 1);
+}
+
 static bool assign_labels(Builder *builder, const Key *keys, size_t count, GError **error)
 {
 	g_autofree uint32_t *counts = g_new0(uint32_t, CODE_POINTS);
@@ -52,9 +59,8 @@ static bool assign_labels(Builder *builder, const Key *keys, size_t count, GErro
 			builder->label_count = MAX(builder->label_count, c + 1);
 		}
 	}
-	if (alphabet->len >= LABELS)
-		return fail(error, EX_DATAERR, "the words have more than %d different characters",
-			    LABELS - 1);
+	if (!check_alphabet(alphabet->len, error))
+		return false;
 	g_array_sort_with_data(alphabet, commoner_first, counts);
 	builder->labels = g_new0(uint16_t, builder->label_count + 1);
 	for (size_t i = 0; i < alphabet->len; i++)
@@ -165,4 +171,16 @@ bool trie_attach(Trie *trie, const Section sections[TRIE_SECTIONS], GError **err
 	*trie = (Trie){ sections[0].bytes, sections[1].bytes, sections[0].size / sizeof(uint16_t),
 			sections[1].size / sizeof(TrieNode) };
 	return trie->node_count || fail(error, EX_OSFILE, "a word table has no root");
+}
+
+bool trie_has_room(const Trie *trie, const char *characters, GError **error)
+{
+	g_autofree bool *wanted = g_new0(bool, CODE_POINTS);
+	size_t size = 0;
+
+	while (*characters)
+		wanted[fold_char(text_next(&characters))] = true;
+	for (gunichar c = 0; c < CODE_POINTS; c++)
+		size += wanted[c] || (c < trie->label_count && trie->labels[c]);
+	return check_alphabet(size, error);
 }

@@ -1,131 +1,131 @@
-#include "gaoku/library.h"
-#include "gaoku/config.h"
-#include "gaoku/files.h"
-#include "gaoku/image.h"
+/* Changes to the word library. */
 #include "gaoku/text.h"
+#include "library_image.h"
 
-enum { LONGEST_PLAIN_ID = 400 };
+enum { LONGEST_PLAIN_KEY = 400, LOOKUP_BATCH = 1000 };
 
-Record *library_entry(const char *word, WordList list, WordType type)
+static WordList list_of(const ListedWord *word)
 {
-	Record *entry = record_new();
-	g_autofree char *key = text_fold(word);
-
-	if (list == LIST_STOP)
-		type = TYPE_NONE;
-	if (list == LIST_WHITE && type == TYPE_NONE)
-		type = TYPE_PHRASE;
-
-	const char *type_name = type == TYPE_NONE ? NULL : word_type_names[type];
-	g_autofree char *digest = strlen(key) > LONGEST_PLAIN_ID
-					  ? g_compute_checksum_for_string(G_CHECKSUM_SHA256, key, -1)
-					  : NULL;
-
-	record_take_text(entry, "id",
-			 g_strjoin(":", word_list_names[list], type_name ?: "", digest ?: key, NULL));
-	record_set_text(entry, "word", word);
-	record_set_text(entry, "list", word_list_names[list]);
-	record_set_text(entry, "type", type_name);
-	return entry;
+	return MAX(word->list, LIST_WHITE);
 }
 
-bool library_read_entry(const Record *entry, WordList *list, WordType *type)
+static WordType type_of(const ListedWord *word)
 {
-	int index = text_choice(word_list_names, record_text(entry, "list") ?: "white");
-
-	*list = index;
-	*type = text_choice(word_type_names, record_text_or_empty(entry, "type"));
-	return index >= 0 && record_text(entry, "word");
+	if (list_of(word) == LIST_STOP)
+		return TYPE_NONE;
+	return list_of(word) == LIST_WHITE && word->type == TYPE_NONE ? TYPE_PHRASE : word->type;
 }
 
-static bool add_to_builder(Record *entry, void *builder, G_GNUC_UNUSED GError **error)
+char *library_id(const ListedWord *word)
 {
-	g_autofree char *word = word_clean(record_text_or_empty(entry, "word"), NULL);
-	WordList list;
-	WordType type;
+	WordType type = type_of(word);
+	g_autofree char *key = type == TYPE_VERSE ? verse_key(word->word, strlen(word->word))
+						  : text_fold(word->word);
+	g_autofree char *digest =
+		strlen(key) > LONGEST_PLAIN_KEY
+			? g_compute_checksum_for_string(G_CHECKSUM_SHA256, key, -1)
+			: NULL;
 
-	if (word && library_read_entry(entry, &list, &type))
-		lexicon_builder_add(builder, word, list, type);
-	return true;
+	return g_strjoin(":", word_list_names[list_of(word)], word_type_name(type) ?: "",
+			 digest ?: key, NULL);
 }
 
-/*
- * The mark was read before the words. If they change meanwhile, the image is labelled as older
- * than it is, and the next program compiles it again.
- */
-static GBytes *compile(Store *store, const char *mark, const char *path, GError **error)
+static bool change(Store *store, const GPtrArray *ids, EditFn edit, const void *data,
+		   size_t *changed, GError **error)
 {
-	g_autoptr(LexiconBuilder) builder = lexicon_builder_new();
+	g_autofree Change *changes = g_new(Change, ids->len + 1);
+	Edits edits = { WORDS,	      (const char **)ids->pdata, ids->len, edit,
+			(void *)data, .changes = changes };
 
-	if (!store_each(store, &(Selection){ WORDS, .order = ORDER_ID }, add_to_builder, builder, error))
-		return NULL;
-
-	GBytes *image = lexicon_compile(builder, mark, error);
-
-	/* One who may not write to the home folder can still work, only with a slower start. */
-	if (image && file_make_folder(config_home(), NULL))
-		image_write(image, path, NULL);
-	return image;
-}
-
-/* *image stays NULL if there never was a library. */
-static bool open_image(Store *store, GBytes **image, GError **error)
-{
-	g_autofree char *mark = store_change_mark(store, WORDS, error);
-	g_autofree char *path = config_home_file("words.img");
-
-	if (!mark || !*mark)
-		return mark;
-	*image = image_map(path, NULL);
-	if (*image && lexicon_image_has_label(*image, mark))
-		return true;
-	g_bytes_unref(*image);
-	*image = compile(store, mark, path, error);
-	return *image;
-}
-
-Analyzer *library_analyzer(Store *store, GError **error)
-{
-	g_autoptr(Analyzer) analyzer = analyzer_new(error);
-	g_autoptr(GBytes) image = NULL;
-
-	if (!analyzer || !open_image(store, &image, error) ||
-	    (image && !lexicon_add(analyzer->lexicon, image, error)))
-		return NULL;
-	return g_steal_pointer(&analyzer);
-}
-
-static bool create_entry(Record **record, size_t index, void *entries, G_GNUC_UNUSED GError **error)
-{
-	if (!*record)
-		*record = record_copy(((GPtrArray *)entries)->pdata[index]);
-	return true;
-}
-
-static bool change_library(Store *store, const GPtrArray *entries, EditFn edit, size_t *changed,
-			   GError **error)
-{
-	g_autofree const char **ids = g_new(const char *, entries->len + 1);
-	g_autofree Change *changes = g_new(Change, entries->len + 1);
-	Edits edits = { WORDS, ids, entries->len, edit, (void *)entries, .changes = changes };
-	g_autoptr(GBytes) image = NULL;
-
-	for (size_t i = 0; i < entries->len; i++)
-		ids[i] = record_text(entries->pdata[i], "id");
 	if (!store_edit(store, &edits, error))
 		return false;
 	*changed = 0;
-	for (size_t i = 0; i < entries->len; i++)
+	for (size_t i = 0; i < ids->len; i++)
 		*changed += changes[i] != CHANGE_NONE;
-	return open_image(store, &image, error);
+	return library_image_refresh(store, error) ||
+	       fail_hint(error,
+			 "the words are stored, but programs start slowly until this is mended");
 }
 
-bool library_add(Store *store, const GPtrArray *entries, size_t *added, GError **error)
+static bool create_entry(Record **entry, size_t index, void *words, G_GNUC_UNUSED GError **error)
 {
-	return change_library(store, entries, create_entry, added, error);
+	const ListedWord *word = &g_array_index((GArray *)words, ListedWord, index);
+
+	if (*entry)
+		return true;
+	*entry = record_new();
+	record_set_text(*entry, "word", word->word);
+	record_set_text(*entry, "list", word_list_names[list_of(word)]);
+	record_set_text(*entry, "type", word_type_name(type_of(word)));
+	return true;
 }
 
-bool library_remove(Store *store, const GPtrArray *entries, size_t *removed, GError **error)
+/* A library that cannot be compiled would stop every program, so it is never stored. */
+static bool check_room(Store *store, const GArray *words, GError **error)
 {
-	return change_library(store, entries, edit_erase, removed, error);
+	g_autoptr(GBytes) image = NULL;
+	g_autoptr(GString) characters = g_string_new(NULL);
+
+	for (size_t i = 0; i < words->len; i++)
+		g_string_append(characters, g_array_index(words, ListedWord, i).word);
+	return library_image_open(store, &image, error) &&
+	       lexicon_image_has_room(image, characters->str, error);
+}
+
+bool library_add(Store *store, const GArray *words, size_t *added, GError **error)
+{
+	g_autoptr(GPtrArray) ids = g_ptr_array_new_full(words->len, g_free);
+
+	for (size_t i = 0; i < words->len; i++)
+		g_ptr_array_add(ids, library_id(&g_array_index(words, ListedWord, i)));
+	return check_room(store, words, error) &&
+	       change(store, ids, create_entry, words, added, error);
+}
+
+/* The ids that a word may be stored under. */
+static size_t add_possible_ids(GPtrArray *ids, ListedWord word)
+{
+	size_t before = ids->len;
+	bool any_type = word.type == TYPE_NONE && word.list != LIST_STOP;
+
+	do
+		g_ptr_array_add(ids, library_id(&word));
+	while (any_type && ++word.type < TYPE_COUNT);
+	return ids->len - before;
+}
+
+static bool find_entries(Store *store, const ListedWord *words, size_t count, GPtrArray *found,
+			 GPtrArray *absent, GError **error)
+{
+	g_autoptr(GPtrArray) ids = g_ptr_array_new_with_free_func(g_free);
+	size_t tries[LOOKUP_BATCH];
+
+	for (size_t i = 0; i < count; i++)
+		tries[i] = add_possible_ids(ids, words[i]);
+
+	g_autoptr(GPtrArray) entries =
+		store_get(store, WORDS, (const char **)ids->pdata, ids->len, error);
+
+	for (size_t i = 0, at = 0; entries && i < count; i++) {
+		size_t before = found->len;
+
+		for (size_t end = at + tries[i]; at < end; at++)
+			if (entries->pdata[at])
+				g_ptr_array_add(found, g_strdup(ids->pdata[at]));
+		if (found->len == before)
+			g_ptr_array_add(absent, (void *)&words[i]);
+	}
+	return entries;
+}
+
+bool library_remove(Store *store, const GArray *words, size_t *removed, GPtrArray *absent,
+		    GError **error)
+{
+	g_autoptr(GPtrArray) ids = g_ptr_array_new_with_free_func(g_free);
+
+	for (size_t i = 0; i < words->len; i += LOOKUP_BATCH)
+		if (!find_entries(store, &g_array_index(words, ListedWord, i),
+				  MIN(words->len - i, LOOKUP_BATCH), ids, absent, error))
+			return false;
+	return change(store, ids, edit_erase, NULL, removed, error);
 }

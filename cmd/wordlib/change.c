@@ -1,0 +1,162 @@
+/* wordlib add, remove and import. */
+#include "verbs.h"
+
+#include <unistd.h>
+
+static struct {
+	const char *encoding;
+	bool verbose;
+} options;
+
+static const Flag flags[] = {
+	{ "list", 0, "LIST", flag_choice, &chosen_list,
+	  "white, black or stop (default: the record's, else white)" },
+	{ "type", 0, "TYPE", flag_choice, &chosen_type, TYPE_HELP },
+	{ "verbose", 'v', NULL, flag_switch, &options.verbose, "Print how many words changed" },
+	{ 0 },
+};
+
+static const Flag import_flags[] = {
+	{ "encoding", 0, "NAME", flag_encoding, &options.encoding,
+	  "Read text in this encoding, such as gb18030 (default: UTF-8)" },
+	{ 0 },
+};
+
+/* The options outrank what the input says. */
+static void apply_options(GArray *words)
+{
+	for (size_t i = 0; i < words->len; i++) {
+		ListedWord *word = &g_array_index(words, ListedWord, i);
+
+		word->list =
+			chosen_list.value >= 0 ? chosen_list.value : MAX(word->list, LIST_WHITE);
+		if (chosen_type.value != TYPE_NONE)
+			word->type = chosen_type.value;
+	}
+}
+
+static bool check_options(GError **error)
+{
+	return chosen_list.value != LIST_STOP || chosen_type.value == TYPE_NONE ||
+	       fail(error, EX_USAGE, "a stop word has no type");
+}
+
+/* The arguments, else stdin. */
+static bool gather(Cli *cli, GArray *words, GError **error)
+{
+	char **args = cli_args(cli);
+
+	if (!*args && isatty(STDIN_FILENO))
+		return fail(error, EX_USAGE, "give words, or pipe them in");
+	if (!*args)
+		return cli_read_path(cli, "-", read_words, &(WordLayout){ .typed = true },
+				     listed_words_add_record, words, error);
+	for (; *args; args++)
+		if (!listed_words_add(words, *args, -1, TYPE_NONE, error))
+			return false;
+	return true;
+}
+
+static bool summarise(Cli *cli, const char *what, size_t count, const char *other, size_t rest,
+		      GError **error)
+{
+	g_autoptr(Record) summary = record_new();
+
+	record_set_int(summary, what, count);
+	record_set_int(summary, other, rest);
+	return !(options.verbose || cli_is_for_person(cli)) || cli_emit(summary, cli, error);
+}
+
+static bool store_words(Cli *cli, GArray *words, GError **error)
+{
+	g_autoptr(Store) store = store_open(error);
+	size_t added;
+
+	apply_options(words);
+	return store && library_add(store, words, &added, error) &&
+	       summarise(cli, "added", added, "unchanged", words->len - added, error);
+}
+
+static bool add(Cli *cli, GError **error)
+{
+	g_autoptr(GArray) words = listed_words_new();
+
+	return check_options(error) && gather(cli, words, error) && store_words(cli, words, error);
+}
+
+static bool import(Cli *cli, GError **error)
+{
+	g_autoptr(GArray) words = listed_words_new();
+
+	if (!check_options(error))
+		return false;
+	for (char **path = cli_args(cli); *path; path++) {
+		g_autoptr(GError) cause = NULL;
+
+		if (!word_file_add(words, *path, options.encoding, &cause)) {
+			cli_report(cli, cause);
+			cli_say(cli, "imported nothing from \"%s\"", *path);
+		}
+	}
+	return store_words(cli, words, error);
+}
+
+static void report_absent(void *data, void *cli)
+{
+	const ListedWord *word = data;
+	const char *type = word_type_name(word->type);
+
+	cli_complain(
+		cli, EX_NOINPUT,
+		"could not find \"%s\" in the %s list%s%s\n"
+		"hint: wordlib list WORD shows where a word is; a shipped one cannot be removed",
+		word->word, word_list_names[word->list], type ? " as " : "", type ?: "");
+}
+
+static bool remove_words(Cli *cli, GError **error)
+{
+	g_autoptr(GArray) words = listed_words_new();
+	g_autoptr(GPtrArray) absent = g_ptr_array_new();
+	g_autoptr(Store) store = store_open(error);
+	size_t removed;
+
+	if (!store || !check_options(error) || !gather(cli, words, error))
+		return false;
+	apply_options(words);
+	if (!library_remove(store, words, &removed, absent, error))
+		return false;
+	g_ptr_array_foreach(absent, report_absent, cli);
+	return summarise(cli, "removed", removed, "absent", absent->len, error);
+}
+
+const Command add_verb = {
+	.name = "add",
+	.args = "[WORD...]",
+	.doc = "Add the words named, or those on stdin: plain lines, or records with a word.",
+	.flags = flags,
+	.uses = CLI_READS | CLI_TEXTS,
+	.columns = "",
+	.run = add,
+};
+
+const Command remove_verb = {
+	.name = "remove",
+	.args = "[WORD...]",
+	.doc = "Remove the words named, or those on stdin, from a list: as one type, or else as "
+	       "all.",
+	.flags = flags,
+	.uses = CLI_READS | CLI_TEXTS,
+	.columns = "",
+	.run = remove_words,
+};
+
+const Command import_verb = {
+	.name = "import",
+	.args = "FILE...",
+	.doc = "Add all of each file's words, or none: a plain list, a jieba or THUOCL dictionary, "
+	       "CSV, NDJSON or Sogou's .scel.",
+	.flags = flags,
+	.shared_flags = import_flags,
+	.columns = "",
+	.run = import,
+};

@@ -1,0 +1,16 @@
+/* wordlib: keep the white, black and stop lists. */
+#include "verbs.h"
+
+Choice chosen_list = { word_list_names, -1 }, chosen_type = { word_type_names, TYPE_NONE };
+
+int main(int argc, char **argv)
+{
+	static const Command *const verbs[] = { &add_verb,    &remove_verb, &list_verb,
+						&import_verb, &export_verb, &feedback_verb,
+						NULL };
+
+	return cli_main_verbs("wordlib",
+			      "Keep the words that are cut whole (white), that stay out of results "
+			      "(black), and that are too common to count (stop).",
+			      verbs, argc, argv);
+}
