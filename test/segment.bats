@@ -20,8 +20,10 @@ random_text() {
 	python3 "$ROOT/test/random_text.py" "$@"
 }
 
+# as_articles FILE: one for each line. jq 1.6's -R breaks characters in long lines.
 as_articles() {
-	jq -Rc '{id: (input_line_number | tostring), content: .}'
+	jq -nc --rawfile text "$1" '$text | rtrimstr("\n") / "\n" | to_entries[] |
+		{id: (.key + 1 | tostring), content: .value}'
 }
 
 without_spaces() {
@@ -58,8 +60,8 @@ without_spaces() {
 @test "--fast keeps entities that fit the text, and drops those that do not" {
 	segment <<<"$ARTICLE" >tagged
 	segment --fast tagged | cmp - tagged
-	jq -c '.title = "天气晴朗"' tagged | segment --fast >out
-	gives 'has("entities"), .titleNLP' 'false 天气/n 晴朗/a' <out
+	jq -c '.title = "大会开幕"' tagged | segment --fast >out
+	gives 'has("entities"), .titleNLP' 'false 大会/n 开幕/v' <out
 }
 
 @test "unknown fields and records pass byte for byte, in order" {
@@ -118,7 +120,8 @@ without_spaces() {
 	cuts '2001年 12月 31日 8时'
 	cuts '２００１年 １２月 底 和 3月份'
 	cuts '二〇二四年 和 二○○一年'
-	cuts '过去 10 年 和 1990 年代'
+	cuts '2024年 底 和 2025年 初 的 1月 1日 元旦'
+	cuts '过去 10 年 、 1990 年代 、 2024 年度 和 5 日元'
 }
 
 @test "doubled marks, accents and emoji stay whole" {
@@ -258,11 +261,11 @@ without_spaces() {
 	random_text 2 60 >text
 	printf '%s\n' 'Blue Harbor论坛' 的了 AI >words
 	for mode in --fast --words=words; do
-		as_articles <text | segment --tokens "$mode" >tokens
+		as_articles text | segment --tokens "$mode" >tokens
 		jq -s --rawfile text text '($text / "\n" | map(explode)) as $lines |
 			map(select(($lines[(.id | tonumber) - 1][.start:.end] | implode) != .word)) +
 			[group_by(.id)[] | [.[:-1], .[1:]] | transpose[] | select(.[0].end > .[1].start)]
-		' tokens | gives . '[]'
+		' tokens | gives '.[:3]' '[]'
 		jq -j .word tokens | without_spaces | cmp - <(without_spaces text | tr -d '\n')
 	done
 }
@@ -279,7 +282,7 @@ without_spaces() {
 	local jobs
 
 	random_text 3 3000 >text
-	as_articles <text >news
+	as_articles text >news
 	head -n 500 news >some
 	for jobs in 1 2 7; do
 		{

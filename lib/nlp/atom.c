@@ -56,33 +56,39 @@ static bool take_run(Scan *scan)
 	}
 }
 
-/* How many characters after a number make a date or an hour of it. */
-static size_t date_suffix(const Scan *scan)
+static bool is_among(gunichar c, const gunichar *set)
 {
-	gunichar unit = peek(scan, 0);
+	while (*set && *set != c)
+		set++;
+	return *set;
+}
 
+/* How many characters after a number make a date or an hour of it. */
+static size_t date_suffix(const Scan *scan, gunichar unit)
+{
 	if (unit == U'年')
-		return scan->length == 4;
+		return scan->length == 4 && !is_among(peek(scan, 1), U"代度");
 	if (scan->length > 2)
 		return 0;
 	if (unit == U'月')
 		return peek(scan, 1) == U'份' ? 2 : 1;
-	return unit == U'日' || unit == U'时';
+	if (unit == U'日') /* 50 日元, but 1日 元旦 */
+		return peek(scan, 1) != U'元' || is_among(peek(scan, 2), U"旦宵首");
+	return unit == U'时';
 }
 
 static Atom finish_number(Scan *scan)
 {
-	size_t suffix = date_suffix(scan);
+	gunichar unit = peek(scan, 0);
+	size_t suffix = date_suffix(scan, unit);
 
-	if (suffix && peek(scan, 0) == U'月') /* the others may begin a word: 5 日元 */
-		return (Atom){ scan->length + suffix, TAG_DATE, 0 };
 	if (suffix)
-		return (Atom){ scan->length, TAG_NUMBER, scan->length + suffix };
-	while (peek(scan, 0) == U'万' || peek(scan, 0) == U'亿')
+		return (Atom){ scan->length + suffix, TAG_DATE };
+	for (; unit == U'万' || unit == U'亿'; unit = peek(scan, 0))
 		step(scan);
-	if (peek(scan, 0) == '%' || peek(scan, 0) == U'‰')
+	if (unit == '%' || unit == U'‰')
 		step(scan);
-	return (Atom){ scan->length, TAG_NUMBER, 0 };
+	return (Atom){ scan->length, TAG_NUMBER };
 }
 
 Atom atom_measure(const char *text, const CharInfo *chars, size_t count)
@@ -90,10 +96,10 @@ Atom atom_measure(const char *text, const CharInfo *chars, size_t count)
 	Scan scan = { text, chars, 0, count };
 
 	if (chars->kind == CHAR_DIGIT || chars->kind == CHAR_LETTER)
-		return take_run(&scan) ? (Atom){ scan.length, TAG_LATIN, 0 } : finish_number(&scan);
+		return take_run(&scan) ? (Atom){ scan.length, TAG_LATIN } : finish_number(&scan);
 	if (char_is_flag_half(peek(&scan, 0)))
-		return (Atom){ 1 + char_is_flag_half(peek(&scan, 1)), TAG_MARK, 0 };
+		return (Atom){ 1 + char_is_flag_half(peek(&scan, 1)), TAG_MARK };
 	for (gunichar mark = peek(&scan, 0); peek(&scan, 0) == mark;)
 		step(&scan);
-	return (Atom){ scan.length, TAG_MARK, 0 };
+	return (Atom){ scan.length, TAG_MARK };
 }

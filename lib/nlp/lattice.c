@@ -14,7 +14,6 @@ enum {
 	DEPTH = 4,
 
 	ATOM_COST = 14 * NAT,
-	DATE_COST = ATOM_COST + 3 * NAT,
 	RARE_COST = 8 * NAT, /* a character alone that costs more may be part of a new word */
 };
 
@@ -49,7 +48,7 @@ typedef struct {
 	CharInfo chars[WINDOW + DEPTH];
 	uint16_t offsets[WINDOW + 1];
 	Path words[DEPTH][WINDOW]; /* by length and start */
-	uint32_t deep[WINDOW];	   /* the node after DEPTH characters if it has children, or 0 */
+	uint32_t deep[WINDOW]; /* the node after DEPTH characters, or 0 if it leads no further */
 	Atom atoms[WINDOW];
 	Path best[WINDOW + 1]; /* from here to the end */
 } Lattice;
@@ -114,7 +113,8 @@ static void advance(Lattice *l, Walk *walks, uint32_t count, uint32_t depth)
 		uint32_t found = -(uint32_t)(node.parent == walk->node), value = node.value & found;
 
 		l->words[depth][walk->start] =
-			word_path(depth + 1, value_tag(value), value_cost(value)) | NO_PATH * !value;
+			word_path(depth + 1, value_tag(value), value_cost(value)) |
+			NO_PATH * !value;
 		walk->node = walk->next;
 		walk->next = node.base & found;
 	}
@@ -201,11 +201,8 @@ static void offer_others(Lattice *l, uint32_t i)
 		l->best[i] = NO_PATH;
 		return;
 	}
-	if (l->chars[i].kind >= CHAR_PAIRED) {
+	if (l->chars[i].kind >= CHAR_PAIRED)
 		offer(l, i, atom->length, word_value(atom->tag, ATOM_COST));
-		if (atom->date_length)
-			offer(l, i, atom->date_length, word_value(TAG_DATE, DATE_COST));
-	}
 	for (uint32_t length = DEPTH; node && i + length < l->count;) {
 		node = trie_child(trie, node, l->chars[i + length++].label);
 		if (trie->nodes[node].value && l->best[i + length] < NO_PATH)

@@ -11,7 +11,6 @@ uint32_t lattice_cut(const Dictionary *dictionary, const char *text, size_t size
 /* A stretch that no word may end inside, such as 3.5%, AIRBUS or ……, counted in characters. */
 typedef struct {
 	uint32_t length, tag;
-	uint32_t date_length; /* with the 年, 月 or 日 that may belong to it, or 0 */
 } Atom;
 
 /* Measures the atom at the start of a text, whose characters are `chars`. */
