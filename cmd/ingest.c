@@ -7,12 +7,15 @@
 
 static char **map;
 static Choice date_order = { date_order_names, DATE_ORDER_UNKNOWN };
+static Window window = WINDOW_ALL;
 
 static const Flag flags[] = {
 	{ "map", 0, "FIELD=COLUMN", flag_texts, &map,
 	  "Take FIELD from COLUMN, or with FIELD= from no column; may be repeated" },
 	{ "date-order", 0, "ORDER", flag_choice, &date_order,
 	  "Read 03/04/2024 with the day first (dmy) or the month first (mdy)" },
+	{ "since", 0, "TIME", flag_since, &window, "Only articles from this date or time, or 3d ago" },
+	{ "until", 0, "TIME", flag_until, &window, "Only up to this time, or all through this date" },
 	{ 0 },
 };
 
@@ -31,6 +34,8 @@ static bool take_article(Record *article, void *data, GError **error)
 
 	if (!article_clean(article, &ingest->cleaning, error))
 		return false;
+	if (!window_is_all(window) && !window_holds(window, record_time(article, "publishTime")))
+		return true;
 	ingest->undated += !json_is_set(record_get(article, "publishTime"));
 	return repeats_add(ingest->ids, record_text(article, "id"), error) &&
 	       cli_emit(article, ingest->cli, error);

@@ -3,6 +3,7 @@
 
 #include "gaoku/analyzer.h"
 #include "gaoku/cli.h"
+#include "gaoku/glossary.h"
 
 /* Bits, by Status; 0 is the default, ENABLE alone. */
 typedef unsigned StatusSet;
@@ -12,7 +13,7 @@ bool flag_statuses(const char *arg, void *target, GError **error); /* StatusSet 
 typedef struct {
 	const Analyzer *analyzer;
 	StatusSet statuses;
-	bool entities;
+	bool entities, needs_id;
 	size_t jobs; /* as for pool_new() */
 	/* The arguments are documents, one article each: plain text, HTML or .docx. */
 	bool documents;
@@ -23,3 +24,6 @@ bool intake_read(Cli *cli, const Intake *intake, RecordFn take, void *data, GErr
 /* The same for a file of records beside the main input. */
 bool intake_read_aside(Cli *cli, const Intake *intake, const char *path, RecordFn take, void *data,
 		       GError **error);
+
+/* Reads the glossaries named, or if that is NULL the configured one, if any. */
+bool intake_glossaries(Cli *cli, char **paths, Glossary *glossary, GError **error);

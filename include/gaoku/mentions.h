@@ -7,6 +7,7 @@ typedef struct {
 	const char *name; /* into the article or the lexicon; not closed by a NUL */
 	size_t size;
 	WordType type;
+	bool listed; /* as that type */
 } Mention;
 
 /*

@@ -66,6 +66,12 @@ static inline bool window_is_all(Window window)
 	return window.since == TIME_NONE && window.until == TIME_END;
 }
 
+/* TIME_NONE lies in none. */
+static inline bool window_holds(Window window, Time time)
+{
+	return time != TIME_NONE && window.since <= time && time < window.until;
+}
+
 typedef struct {
 	char text[40];
 } TimeText;

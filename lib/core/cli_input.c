@@ -53,6 +53,12 @@ void cli_finish_input(Cli *cli)
 		cli_report(cli, error);
 }
 
+void cli_lose_file(Cli *cli, const GError *cause)
+{
+	cli_report(cli, cause);
+	cli->lost_file = true;
+}
+
 bool cli_require_whole_input(const Cli *cli, const char *undone, GError **error)
 {
 	size_t rejected = cli->rejected - cli->rejected_aside;
@@ -112,8 +118,7 @@ bool cli_read_path(Cli *cli, const char *path, Reader reader, void *settings, Re
 	if (!ok && sink.stopped)
 		return fail_with(error, &cause);
 	if (!ok)
-		cli_report(cli, cause);
-	cli->lost_file |= !ok;
+		cli_lose_file(cli, cause);
 	return true;
 }
 

@@ -1,6 +1,7 @@
 #include "gaoku/intake.h"
 #include "gaoku/annotator.h"
 #include "gaoku/articles.h"
+#include "gaoku/config.h"
 #include "gaoku/documents.h"
 #include "gaoku/docx.h"
 #include "gaoku/text.h"
@@ -39,6 +40,8 @@ static bool take_article(Record *article, void *data, GError **error)
 		error_set(error, EX_DATAERR, "the record has neither \"title\" nor \"content\"");
 		return fail_hint(error, "ingest makes articles of records with other fields");
 	}
+	if (reading->intake->needs_id && !record_require_text(article, "id", error))
+		return fail_hint(error, "ingest gives every article an id");
 	if ((reading->intake->statuses ?: 1u << STATUS_ENABLE) & 1u << MAX(status, STATUS_ENABLE))
 		return annotator_add(article, reading->annotator, error);
 	reading->left_out++;
@@ -56,7 +59,7 @@ static bool read_document(Reading *reading, const char *path, GError **error)
 	g_autoptr(Record) article = docx_read(path, &cause);
 
 	if (!article)
-		cli_report(reading->cli, cause);
+		cli_lose_file(reading->cli, cause);
 	return !article || take_article(article, reading, error);
 }
 
@@ -94,4 +97,19 @@ bool intake_read_aside(Cli *cli, const Intake *intake, const char *path, RecordF
 bool intake_read(Cli *cli, const Intake *intake, RecordFn take, void *data, GError **error)
 {
 	return intake_read_aside(cli, intake, NULL, take, data, error);
+}
+
+bool intake_glossaries(Cli *cli, char **paths, Glossary *glossary, GError **error)
+{
+	g_autofree char *configured = config_path("glossary");
+	char *usual[] = { configured, NULL };
+
+	for (char **path = paths ?: usual; *path; path++) {
+		if (strcmp(*path, "-") == 0 && !*cli_args(cli))
+			return fail(error, EX_USAGE,
+				    "the glossary and the articles cannot both be on stdin");
+		if (!cli_read_aside(cli, *path, read_glossary, NULL, glossary_add, glossary, error))
+			return false;
+	}
+	return true;
 }

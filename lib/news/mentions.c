@@ -12,14 +12,15 @@ typedef struct {
 static void add(const Finder *finder, const char *name, size_t size, WordType type)
 {
 	Listing listing = lexicon_find(finder->lexicon, name, size);
+	bool listed = listing.types & TYPE_BIT(type);
 
 	if (listing.black || listing.stop || listing.barred & TYPE_BIT(type))
 		return;
-	if (listing.types & TYPE_BIT(type)) {
+	if (listed) {
 		name = listing.spelling;
 		size = strlen(name);
 	}
-	g_array_append_vals(finder->found, &(Mention){ name, size, type }, 1);
+	g_array_append_vals(finder->found, &(Mention){ name, size, type, listed }, 1);
 }
 
 /* A word that is listed as a work is not counted again where it is cited as one. */

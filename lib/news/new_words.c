@@ -9,6 +9,7 @@
 
 enum {
 	BREAK = 0,
+	FIGURE = 1, /* any number: 3人死亡 and 5人死亡 are no varied company for 人死亡 */
 	MOST_PIECES = 4,
 	LONGEST = 8, /* characters */
 };
@@ -54,7 +55,7 @@ NewWords *new_words_new(const Analyzer *analyzer)
 		.analyzer = analyzer,
 		.texts = g_string_chunk_new(1 << 16),
 		.numbers = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
-		.pieces = g_array_set_size(g_array_new(false, true, sizeof(Piece)), BREAK + 1),
+		.pieces = g_array_set_size(g_array_new(false, true, sizeof(Piece)), FIGURE + 1),
 		.row = g_array_set_size(numbers_new(), 1),
 		.article_ends = numbers_new(),
 		.places = numbers_new(),
@@ -85,8 +86,10 @@ static uint32_t add_piece(NewWords *finder, const Word *word)
 		.is_guess = strcmp(word->tag.name, "nz") == 0,
 	};
 
-	if (!text_has_han(text, word->size) && word_is_figure(finder->analyzer->dictionary, text))
+	if (strcmp(text, "丨") == 0) /* a character, but headlines use it as a bar */
 		return BREAK;
+	if (!text_has_han(text, word->size) && word_is_figure(finder->analyzer->dictionary, text))
+		return g_unichar_isdigit(g_utf8_get_char(text)) ? FIGURE : BREAK;
 	g_array_append_val(finder->pieces, piece);
 	return finder->pieces->len - 1;
 }
@@ -278,7 +281,7 @@ static void judge_runs(NewWords *finder, size_t length)
 
 		while (next < finder->places->len && !compare_runs(run, row + places[next], length))
 			next++;
-		while (whole < length && run[whole] != BREAK)
+		while (whole < length && run[whole] > FIGURE)
 			whole++;
 		if (whole == length && next - i >= finder->least)
 			judge(finder, (Candidate){ run, places + i, length, next - i });

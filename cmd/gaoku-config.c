@@ -1,0 +1,67 @@
+/* gaoku-config: tell scripts and people which settings hold. */
+#include "gaoku/cli.h"
+#include "gaoku/config.h"
+#include "gaoku/text.h"
+#include "gaoku/times.h"
+
+static char *home(void)
+{
+	return g_strdup(config_home());
+}
+
+static char *glossary(void)
+{
+	return config_path("glossary");
+}
+
+static char *zone(void)
+{
+	return g_strdup(g_time_zone_get_identifier(time_zone()));
+}
+
+static char *today(void)
+{
+	return g_strdup(time_format_period(time_clock(), PERIOD_DAY).text);
+}
+
+/* None of them can hold a secret. */
+static const char *const names[] = { "home", "glossary", "tz", "today", NULL };
+static char *(*const getters[])(void) = { home, glossary, zone, today };
+
+static bool print_setting(Cli *cli, int index, bool named, GError **error)
+{
+	g_autofree char *value = getters[index]();
+
+	if (named)
+		return cli_printf(cli, error, "%s = %s\n", names[index], value ?: "");
+	return !value || cli_printf(cli, error, "%s\n", value);
+}
+
+static bool run(Cli *cli, GError **error)
+{
+	char **args = cli_args(cli);
+	int index;
+
+	if (args[0] && args[1])
+		return fail(error, EX_USAGE, "name one setting at most");
+	if (args[0])
+		return (text_choose(names, args[0], &index, error) || fail_as(error, EX_USAGE)) &&
+		       print_setting(cli, index, false, error);
+	for (index = 0; names[index]; index++)
+		if (!print_setting(cli, index, true, error))
+			return false;
+	return true;
+}
+
+int main(int argc, char **argv)
+{
+	static const Command command = {
+		.name = "gaoku-config",
+		.args = "[NAME]",
+		.doc = "Check gaoku.conf, and print the settings that hold, or the value of one.",
+		.uses = CLI_TEXTS,
+		.run = run,
+	};
+
+	return cli_main(&command, argc, argv);
+}

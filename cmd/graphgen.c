@@ -1,0 +1,70 @@
+/* graphgen: write the knowledge graph of some articles. */
+#include "gaoku/graph.h"
+#include "gaoku/intake.h"
+#include "gaoku/library.h"
+#include "gaoku/search.h"
+
+static Intake intake = { .entities = true, .needs_id = true };
+static const char *folder;
+static char **glossaries;
+
+static const Flag flags[] = {
+	{ "out", 'o', "DIR", flag_path, &folder, "Write vertex.csv and edge.csv in this folder" },
+	{ "glossary", 'g', "FILE", flag_paths, &glossaries,
+	  "Mark its terms in names, beside those of the articles' pedia; may be repeated" },
+	{ "status", 0, "STATUS", flag_statuses, &intake.statuses, STATUS_HELP },
+	{ "jobs", 'j', "N", flag_count, &intake.jobs, "Find names in N threads (default: one a core)" },
+	{ 0 },
+};
+
+static bool sum_up(Cli *cli, GraphCounts counts, GError **error)
+{
+	if (counts.repeats)
+		cli_say(cli, "warning: %zu repeated id%s: the first to have one is in the graph",
+			counts.repeats, plural(counts.repeats));
+	return !cli_is_for_person(cli) ||
+	       cli_printf(cli, error, "%zu article%s, %zu vertices, %zu edges\n", counts.articles,
+			  plural(counts.articles), counts.vertices, counts.edges);
+}
+
+static bool build(Cli *cli, Store *store, Glossary *glossary, GError **error)
+{
+	g_autoptr(GraphFiles) files = graph_files_new(folder, error);
+	g_autoptr(Graph) graph =
+		files ? graph_new(intake.analyzer, store, glossary, files, error) : NULL;
+	GraphCounts counts;
+
+	return graph && intake_read(cli, &intake, graph_add, graph, error) &&
+	       cli_require_whole_input(cli, "no graph was written", error) &&
+	       graph_finish(graph, &counts, error) && graph_files_commit(files, error) &&
+	       sum_up(cli, counts, error);
+}
+
+static bool run(Cli *cli, GError **error)
+{
+	if (!folder || !*folder)
+		return fail(error, EX_USAGE, "name the folder to write to with --out DIR");
+
+	g_autoptr(Store) store = store_open(error);
+	g_autoptr(Analyzer) analyzer = store ? library_analyzer(store, error) : NULL;
+	g_autoptr(Glossary) glossary = analyzer ? glossary_new(analyzer->lexicon) : NULL;
+
+	intake.analyzer = analyzer;
+	return glossary && intake_glossaries(cli, glossaries, glossary, error) &&
+	       build(cli, store, glossary, error);
+}
+
+int main(int argc, char **argv)
+{
+	static const Command command = {
+		.name = "graphgen",
+		.args = "--out DIR [FILE...]",
+		.doc = "Make a vertex of each article, and join it to its event and to the people, "
+		       "places, works and listed words that it names.",
+		.flags = flags,
+		.uses = CLI_READS,
+		.run = run,
+	};
+
+	return cli_main(&command, argc, argv);
+}

@@ -1,0 +1,41 @@
+/* Encyclopedia entries, and where their terms stand in a text. */
+#pragma once
+
+#include "gaoku/lexicon.h"
+#include "gaoku/reader.h"
+
+/* A Reader of rows that names their columns term, abstract, url and picUrl. It has no settings. */
+bool read_glossary(Source *source, Sink *sink, void *settings, GError **error);
+
+typedef struct Glossary Glossary;
+
+/* Terms that the lexicon has as black or stop words are never found. */
+Glossary *glossary_new(const Lexicon *lexicon);
+void glossary_free(Glossary *glossary);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Glossary, glossary_free)
+
+/*
+ * Adds a row; a RecordFn. The first entry for a term stands. A term of one character, or with no
+ * Han character, is passed over.
+ */
+bool glossary_add(Record *row, void *glossary, GError **error);
+/* The same for a term alone. */
+void glossary_add_term(Glossary *glossary, const char *term);
+/* Call it once, after adding and before finding. */
+bool glossary_compile(Glossary *glossary, GError **error);
+
+typedef struct {
+	const char *term;
+	const char *members; /* of its JSON object */
+} GlossaryEntry;
+
+typedef struct {
+	const GlossaryEntry *entry;
+	uint32_t start, end;
+} TermPlace;
+
+/* A new array of TermPlace: terms that are whole words; the leftmost, and of those the longest. */
+GArray *glossary_find(const Glossary *glossary, const Words *words);
+
+/* Sets an article's `pedia` to the entries whose terms are among the words, sorted by pinyin. */
+void glossary_annotate(const Glossary *glossary, const Words *words, Record *article);

@@ -1,0 +1,102 @@
+#include "gaoku/graph_files.h"
+#include "gaoku/files.h"
+#include "gaoku/output.h"
+#include "gaoku/text.h"
+
+struct GraphFiles {
+	Draft *vertices, *edges;
+	GString *row;
+};
+
+static Draft *start_file(const char *folder, const char *name, const char *header, GError **error)
+{
+	g_autofree char *path = g_build_filename(folder, name, NULL);
+	g_autoptr(Draft) draft = draft_new(path, error);
+
+	return draft && draft_write(draft, header, strlen(header), error) ? g_steal_pointer(&draft)
+									  : NULL;
+}
+
+GraphFiles *graph_files_new(const char *folder, GError **error)
+{
+	g_autoptr(GraphFiles) files = g_new0(GraphFiles, 1);
+
+	files->row = g_string_new(NULL);
+	if (!file_make_folder(folder, error) ||
+	    !(files->vertices = start_file(folder, "vertex.csv", "id:ID#name#type#offset\n", error)) ||
+	    !(files->edges = start_file(folder, "edge.csv",
+					"_outV:START_ID#_inV:END_ID#label:LABEL#weight\n", error)))
+		return NULL;
+	return g_steal_pointer(&files);
+}
+
+void graph_files_free(GraphFiles *files)
+{
+	g_clear_pointer(&files->vertices, draft_free);
+	g_clear_pointer(&files->edges, draft_free);
+	g_string_free(files->row, true);
+	g_free(files);
+}
+
+char *graph_one_line(const char *text)
+{
+	GString *line = g_string_new(NULL);
+
+	while (*text) {
+		const char *start = text;
+		gunichar c = text_next(&text);
+
+		if (c < ' ' || (c >= 0x7f && c < 0xa0) || c == 0x2028 || c == 0x2029)
+			g_string_append_c(line, ' ');
+		else
+			g_string_append_len(line, start, text - start);
+	}
+	return g_string_free(line, false);
+}
+
+static void append_cells(GString *row, const char *first, const char *second, WordType type)
+{
+	const char *cells[] = { first, second, word_type_names[type] };
+
+	for (size_t i = 0; i < G_N_ELEMENTS(cells); i++) {
+		csv_append_cell(row, cells[i], '#');
+		g_string_append_c(row, '#');
+	}
+}
+
+bool graph_files_vertex(GraphFiles *files, const char *id, const char *name, WordType type,
+			const GArray *terms, GError **error)
+{
+	g_autofree char *line = graph_one_line(name);
+	GString *row = g_string_truncate(files->row, 0);
+
+	append_cells(row, id, line, type);
+	/* Last first, so that whoever marks the terms up need not move the offsets. */
+	for (size_t i = terms->len; i-- > 0;) {
+		TermPlace term = g_array_index(terms, TermPlace, i);
+
+		g_string_append_printf(row, "%c%u-%u", i + 1 == terms->len ? '[' : ',', term.start,
+				       term.end - 1);
+	}
+	g_string_append(row, terms->len ? "]\n" : "\n");
+	return draft_write(files->vertices, row->str, row->len, error);
+}
+
+bool graph_files_edges(GraphFiles *files, const char *a, const char *b, WordType label,
+		       size_t weight, GError **error)
+{
+	GString *rows = g_string_truncate(files->row, 0);
+
+	for (int back = 0; back < 2; back++) {
+		append_cells(rows, back ? b : a, back ? a : b, label);
+		json_append_int(rows, weight);
+		g_string_append_c(rows, '\n');
+	}
+	return draft_write(files->edges, rows->str, rows->len, error);
+}
+
+bool graph_files_commit(GraphFiles *files, GError **error)
+{
+	return draft_sync(files->vertices, error) && draft_sync(files->edges, error) &&
+	       draft_commit(files->vertices, error) && draft_commit(files->edges, error);
+}
