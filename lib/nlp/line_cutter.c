@@ -1,7 +1,7 @@
 #include "gaoku/line_cutter.h"
 #include "gaoku/pool.h"
 
-enum { BATCH_SIZE = 192 << 10 };
+enum { BATCH_SIZE = 192 << 10, TAGGED_BATCH_SIZE = 48 << 10 }; /* for the reason, see annotator.c */
 
 typedef struct {
 	GString *lines; /* each closed by a NUL */
@@ -106,10 +106,11 @@ static bool send_batch(LineCutter *cutter, GError **error)
 bool line_cutter_add(LineCutter *cutter, const char *line, size_t size, GError **error)
 {
 	Batch *batch = cutter->batch;
+	size_t limit = cutter->tagger ? TAGGED_BATCH_SIZE : BATCH_SIZE;
 
 	g_string_append_c(g_string_append_len(batch->lines, line, size), '\0');
 	batch->count++;
-	return batch->lines->len + 16 * batch->count < BATCH_SIZE || send_batch(cutter, error);
+	return batch->lines->len + 16 * batch->count < limit || send_batch(cutter, error);
 }
 
 bool line_cutter_flush(LineCutter *cutter, GError **error)
