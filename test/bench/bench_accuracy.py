@@ -33,6 +33,7 @@ def entities(lab: Lab) -> Iterator[Figure]:
 
 
 def frequent_people(lab: Lab) -> str:
+    """No program can tell which of them are wrong, so they are listed for the reader."""
     people = Counter(entity["text"]
                      for line in output(["segment", "--fields=entities", lab.records])
                      for entity in json.loads(line)["entities"] if entity["type"] == "PERSON")

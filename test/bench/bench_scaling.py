@@ -3,10 +3,8 @@
 from collections.abc import Iterator
 
 from figures import Figure
-from lab import Lab
+from lab import Lab, as_line
 from measure import Command, time_ratio, timed_with_memory
-
-FILTERS = [["ingest"], ["segment", "--fast"], ["hotwords"]]
 
 
 def growth(name: str, small: Command, large: Command) -> Iterator[Figure]:
@@ -18,8 +16,24 @@ def growth(name: str, small: Command, large: Command) -> Iterator[Figure]:
                  detail=f"{most:.3g} and {least:.3g} MB")
 
 
+def filters(lab: Lab) -> dict[str, Command]:
+    """Every twentieth headline is an event, and the glossary is one of idioms."""
+    events = (as_line({"id": str(number), "eventName": a["title"], "eventTime": a["publishTime"]})
+              for number, a in enumerate(lab.articles[::20]))
+    return {
+        "ingest": ["ingest"],
+        "segment --fast": ["segment", "--fast"],
+        "hotwords": ["hotwords"],
+        "archive": ["archive", "--events", lab.write("events.ndjson", events)],
+        "pedia": ["pedia", "--glossary", lab.data / "lexicon" / "idioms.ndjson.gz"],
+    }
+
+
 def run(lab: Lab) -> Iterator[Figure]:
-    for words in FILTERS:
-        yield from growth(" ".join(words), [*words, lab.records], [*words, lab.tenfold_records])
+    for name, words in filters(lab).items():
+        yield from growth(name, [*words, lab.records], [*words, lab.tenfold_records])
+    sample = lab.sample(2)  # the tagger would take minutes over all
+    yield from growth("segment", ["segment", lab.write("few.ndjson", map(as_line, sample))],
+                      ["segment", lab.write_tenfold("more.ndjson", sample)])
     yield time_ratio("A load: time at ten times the data", lab.tenfold_archive.load_seconds,
                      lab.archive.load_seconds, most=16)

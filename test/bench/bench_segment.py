@@ -20,7 +20,7 @@ def speed(lab: Lab) -> Iterator[Figure]:
         lambda: peer_rate("peer_jieba.py", "cut", file=sample),
         lambda: peer_rate("peer_jieba.py", "rjieba", file=lab.text))
     yield speed_ratio("`--fast --text` against jieba's `cut`", text, jieba, least=56)
-    yield speed_ratio("`--fast --text` against rjieba", text, rjieba)
+    yield speed_ratio("`--fast --text` against rjieba", text, rjieba, least=4)
     yield speed_ratio("`--fast` on records against jieba's `cut`", records, jieba)
 
 

@@ -72,21 +72,23 @@ class Lab:
     def records(self) -> Path:
         return self.write("news.ndjson", map(as_line, self.articles))
 
+    def write_tenfold(self, name: str, articles: list[dict]) -> Path:
+        copies = ({**article, "id": f"{article['id']}-{copy}"}
+                  for copy in range(10) for article in articles)
+        return self.write(name, map(as_line, copies))
+
     @cached_property
     def tenfold_records(self) -> Path:
-        copies = ({**article, "id": f"{article['id']}-{copy}"}
-                  for copy in range(10) for article in self.articles)
-        return self.write("tenfold.ndjson", map(as_line, copies))
+        return self.write_tenfold("tenfold.ndjson", self.articles)
 
-    def load(self, records: Path) -> Archive:
-        home = records.with_suffix(".home")
+    def load(self, records: Path, home: Path) -> Archive:
         pipeline = 'set -o pipefail; ingest "$1" | GAOKU_HOME=$2 store put'
         return Archive(home, timed(["bash", "-c", pipeline, "load", records, home]).cpu)
 
     @cached_property
     def archive(self) -> Archive:
-        return self.load(self.records)
+        return self.load(self.records, self.scratch / "news.home")
 
     @cached_property
     def tenfold_archive(self) -> Archive:
-        return self.load(self.tenfold_records)
+        return self.load(self.tenfold_records, self.scratch / "tenfold.home")

@@ -19,7 +19,8 @@ from pathlib import Path
 from figures import Figure, markdown
 from lab import Lab
 
-NAMES = ["segment", "accuracy", "entities", "hotwords", "ingest", "search", "phrases", "scaling"]
+NAMES = ["segment", "accuracy", "entities", "hotwords", "ingest", "search", "phrases", "reload",
+         "scaling"]
 PEERS = ["jieba", "rjieba", "onnxruntime"]
 
 
