@@ -321,6 +321,10 @@ static bool add_terms(GArray *terms, char *line, int *kind, GError **error)
 		[TERM_BODY] = "[body]",
 		[TERM_ORG_ENDING] = "[org-ending]",
 		[TERM_MODIFIER] = "[modifier]",
+		[TERM_SOUND] = "[sound]",
+		[TERM_PARTICLE] = "[particle]",
+		[TERM_THING] = "[thing]",
+		[TERM_TIES] = "[ties]",
 		NULL,
 	};
 

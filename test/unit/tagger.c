@@ -251,11 +251,32 @@ static void test_cut_names(void)
 	assert_mends("P张白 L俄罗斯", "P张白 L俄罗斯");
 }
 
+static void test_transliterations(void)
+{
+	assert_mends("会见 p卡洛维奇 和 总统 p塔洛 和 p塔洛", "P卡洛维奇 P塔洛");
+	assert_mends("泽 P连斯基 说 P卡洛维 耶娃 说", "P泽连斯基 P卡洛维耶娃");
+	assert_mends("P卡洛 P维奇 和 P张伟明 P卡洛维", "P卡洛维奇 P张伟明 P卡洛维");
+	assert_mends("P卡洛维 提 了 P卡洛维 沙拉", "P卡洛维 P卡洛维");
+}
+
+static void test_neighbours(void)
+{
+	assert_mends("委员 P长张伟明 和 委员 P张伟明", "P张伟明 P张伟明");
+	assert_mends("P和挪威 P向德 P向警予", "L挪威 P向警予");
+}
+
+static void test_things(void)
+{
+	assert_mends("“ P卡洛维 ” 和 P米拉多 导弹", "");
+	assert_mends("“ P卡洛维 来 了 ” 和 “ P鲁迅 ”", "P卡洛维 P鲁迅");
+}
+
 static void test_lists(void)
 {
 	assert_mends("P卢萨卡 的 P法塔赫 在 挪威", "L卢萨卡 O法塔赫 L挪威");
 	assert_mends("P张伟明、李小龙 和 O工业、农业部", "P张伟明 P李小龙 O工业、农业部");
 	assert_mends("P卡洛维 、 P米拉多 、 L巴黎 、 P奥斯塔", "L卡洛维 L米拉多 L巴黎 L奥斯塔");
+	assert_mends("总统 P卡洛维 、 L挪威 首相", "P卡洛维 L挪威");
 	assert_mends("L巴黎 ， P奥斯塔 说", "L巴黎 P奥斯塔");
 }
 
@@ -263,6 +284,7 @@ static void test_short_forms(void)
 {
 	assert_mends("P法军 和 P德方 和 P张军", "P张军");
 	assert_mends("L中法 和 P韩中", "L中 L法 L韩 L中");
+	assert_mends("L中非 合作 在 L中非 和 L巴西 合作", "L中 L非 L中非 L巴西");
 	assert_mends("L巴黎 的 P卡尼", "L巴黎 P卡尼");
 }
 
@@ -309,6 +331,9 @@ int main(int argc, char **argv)
 	g_test_add_func("/rules/guesses", test_guesses);
 	g_test_add_func("/rules/titles", test_titles);
 	g_test_add_func("/rules/cut-names", test_cut_names);
+	g_test_add_func("/rules/transliterations", test_transliterations);
+	g_test_add_func("/rules/neighbours", test_neighbours);
+	g_test_add_func("/rules/things", test_things);
 	g_test_add_func("/rules/lists", test_lists);
 	g_test_add_func("/rules/short-forms", test_short_forms);
 	g_test_add_func("/rules/foreign-places", test_foreign_places);

@@ -21,6 +21,7 @@
 
 #define INLINE TARGET static inline __attribute__((always_inline))
 #define UNROLLED _Pragma("GCC unroll 16")
+#define UNROLLED_BY_8 _Pragma("GCC unroll 8")
 
 INLINE Floats load(const float *from)
 {
@@ -96,10 +97,10 @@ INLINE int32_t quad_at(const State *state, size_t quad)
 /* `rows` is a constant wherever these are inlined, so that a tile can stay in registers. */
 typedef Ints Tile[TILE_ROWS][TILE_VECTORS];
 
-#define FOR_TILE(row, i, rows)                       \
-	UNROLLED                                     \
-	for (size_t row = 0; row < (rows); row++)    \
-		UNROLLED                             \
+#define FOR_TILE(row, i, rows)                    \
+	UNROLLED                                  \
+	for (size_t row = 0; row < (rows); row++) \
+		UNROLLED                          \
 	for (size_t i = 0; i < TILE_VECTORS; i++)
 
 INLINE void add_run(Tile sums, const Panel *panel, size_t column, const State *states, size_t rows,
@@ -107,7 +108,7 @@ INLINE void add_run(Tile sums, const Panel *panel, size_t column, const State *s
 {
 	Partial partial[TILE_ROWS][TILE_VECTORS] = { 0 };
 
-	_Pragma("GCC unroll 8")
+	UNROLLED_BY_8
 	for (size_t done = 0; done < RUN; done++) {
 		size_t quad = first + done;
 

@@ -54,11 +54,10 @@ static void follow_lists(const Passage *passage, Names *names)
 void names_read(const Passage *passage, Names *names)
 {
 	names->count = 0;
-	for (uint32_t start = 0, end = 1; start < passage->sentence.length; start = end++) {
+	for (uint32_t start = 0, end; start < passage->sentence.length; start = end) {
 		const Label *label = passage_label(passage, start);
 
-		while (!passage_is_boundary(passage, end))
-			end++;
+		end = passage_word_after(passage, start);
 		if (label->named)
 			consider_list(passage, names, (Entity){ start, end, label->type });
 		else if (end - start > 1 && passage_is(passage, start, end, TERM_PLACE))

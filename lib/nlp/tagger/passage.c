@@ -5,6 +5,39 @@
 /* No word of interest is longer, and none that is rarer is ordinary. */
 enum { WORD_LIMIT = 16, ORDINARY_FREQUENCY = 10 };
 
+uint32_t passage_word_before(const Passage *passage, uint32_t at)
+{
+	while (at > 0 && !passage_is_boundary(passage, --at))
+		;
+	return at;
+}
+
+uint32_t passage_word_after(const Passage *passage, uint32_t at)
+{
+	while (at < passage->sentence.length && !passage_is_boundary(passage, ++at))
+		;
+	return at;
+}
+
+bool passage_is_link(const Passage *passage, uint32_t at)
+{
+	gunichar c = passage->sentence.chars[at];
+
+	return c == U'·' || c == U'•' || c == '-';
+}
+
+bool passage_sounds_foreign(const Passage *passage, uint32_t start, uint32_t end)
+{
+	for (uint32_t at = start; at < end; at++) {
+		bool is_inner = at > start && at + 1 < end;
+
+		if (!passage_is(passage, at, at + 1, TERM_SOUND) &&
+		    !(is_inner && passage_is_link(passage, at)))
+			return false;
+	}
+	return true;
+}
+
 bool passage_is(const Passage *passage, uint32_t start, uint32_t end, TermKind kind)
 {
 	const Model *model = passage->model;

@@ -23,6 +23,15 @@ static inline bool passage_is_boundary(const Passage *passage, uint32_t at)
 	return at == passage->sentence.length || passage_label(passage, at)->begins;
 }
 
+/* Where the network's word before `at` begins, and where the one at `at` ends; else `at`. */
+uint32_t passage_word_before(const Passage *passage, uint32_t at);
+uint32_t passage_word_after(const Passage *passage, uint32_t at);
+
+/* Whether the character is a dot or a hyphen, as between the parts of a foreign name. */
+bool passage_is_link(const Passage *passage, uint32_t at);
+/* Whether the stretch has only such links and characters that transliterate. */
+bool passage_sounds_foreign(const Passage *passage, uint32_t start, uint32_t end);
+
 /* Whether the stretch is a term of that kind. */
 bool passage_is(const Passage *passage, uint32_t start, uint32_t end, TermKind kind);
 /* The length of the longest such term that begins, or ends, the stretch. 0 if none does. */
