@@ -92,10 +92,13 @@ static bool import(Cli *cli, GError **error)
 		return false;
 	for (char **path = cli_args(cli); *path; path++) {
 		g_autoptr(GError) cause = NULL;
+		size_t before = words->len;
 
 		if (!word_file_add(words, *path, options.encoding, &cause)) {
+			g_prefix_error(&cause, "skipped a file: ");
 			cli_report(cli, cause);
-			cli_say(cli, "imported nothing from \"%s\"", *path);
+		} else if (words->len == before) {
+			cli_say(cli, "warning: \"%s\" holds no words", *path);
 		}
 	}
 	return store_words(cli, words, error);

@@ -70,7 +70,7 @@ void lexicon_builder_add(LexiconBuilder *builder, const char *word, WordList lis
 /* An image for lexicon_add(). `label` is kept in it, to tell what it was made from. */
 GBytes *lexicon_compile(LexiconBuilder *builder, const char *label, GError **error);
 bool lexicon_image_has_label(GBytes *image, const char *label);
-/* Fails unless an image, which may be NULL, could take in words of these characters. */
+/* Fails unless an image could take in words of these characters. */
 bool lexicon_image_has_room(GBytes *image, const char *characters, GError **error);
 
 typedef struct Lexicon Lexicon;
@@ -90,6 +90,8 @@ Listing lexicon_find(const Lexicon *lexicon, const char *word, size_t size);
  */
 void lexicon_find_white(const Lexicon *lexicon, const char *text, size_t size, Words *found);
 
+/* How many of these words, from the first, begin no shipped word. A NUL must close their text. */
+size_t lexicon_skip_unshipped(const Lexicon *lexicon, const Word *words, size_t count);
 /*
  * How many of these words, from the first, make the longest shipped word; 0 if none do. A word
  * that is `listed` already is part of none.

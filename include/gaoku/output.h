@@ -26,3 +26,5 @@ bool output_finish(Output *output, GError **error);
 
 /* Appends a cell, quoted if it holds the separator, a quote or a line break. */
 void csv_append_cell(GString *out, const char *text, char separator);
+/* A cell's text without the apostrophe that kept a spreadsheet from running it. */
+const char *csv_unguarded(const char *cell);

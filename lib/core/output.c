@@ -99,13 +99,17 @@ void csv_append_cell(GString *out, const char *text, char separator)
 	g_string_append_c(out, '"');
 }
 
-/* Takes text for a cell. A spreadsheet would run it as a formula, but for an apostrophe. */
-static char *defused(const Output *output, char *text)
+static bool is_formula(const char *text)
 {
 	const char *first = text + strspn(text, " \t\r\n");
 
-	if (output->format != FORMAT_CSV || !*first ||
-	    !memchr("=+-@", MIN(fold_char(g_utf8_get_char(first)), 0x7f), 4))
+	return *first && memchr("=+-@", MIN(fold_char(g_utf8_get_char(first)), 0x7f), 4);
+}
+
+/* Takes text for a cell. A spreadsheet would run it as a formula, but for an apostrophe. */
+static char *defused(const Output *output, char *text)
+{
+	if (output->format != FORMAT_CSV || !is_formula(text))
 		return text;
 
 	g_autofree char *formula = text;
@@ -229,4 +233,9 @@ bool output_finish(Output *output, GError **error)
 	if (output->table)
 		table_finish(output->table, output->buffer);
 	return flush(output, error);
+}
+
+const char *csv_unguarded(const char *cell)
+{
+	return cell + (cell[0] == '\'' && is_formula(cell + 1));
 }

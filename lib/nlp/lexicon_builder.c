@@ -129,9 +129,9 @@ bool lexicon_image_has_label(GBytes *image, const char *label)
 bool lexicon_image_has_room(GBytes *image, const char *characters, GError **error)
 {
 	Section sections[LEXICON_SECTIONS];
-	Trie trie = { 0 };
+	Trie trie;
 
-	return (!image || (image_unpack(image, LEXICON_KIND, sections, LEXICON_SECTIONS, error) &&
-			   trie_attach(&trie, sections + LEXICON_WORDS, error))) &&
+	return image_unpack(image, LEXICON_KIND, sections, LEXICON_SECTIONS, error) &&
+	       trie_attach(&trie, sections + LEXICON_WORDS, error) &&
 	       trie_has_room(&trie, characters, error);
 }

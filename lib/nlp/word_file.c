@@ -1,5 +1,6 @@
 #include "gaoku/word_file.h"
 #include "gaoku/image.h"
+#include "gaoku/output.h"
 #include "gaoku/rows.h"
 #include "gaoku/text.h"
 #include "word_list.h"
@@ -31,13 +32,21 @@ bool listed_words_add(GArray *words, const char *word, int list, WordType type, 
 	return listed.word;
 }
 
+/* In the order of word_list_names and word_type_names. */
+static const char *const chinese_lists[] = { "白名单", "黑名单", "停用词", NULL };
+static const char *const chinese_types[] = { "人物",	 "地点", "机构", "物品", "事件", "短语",
+					     "文艺作品", "成语", "诗句", "稿件", NULL };
+
 static bool read_choice(const Record *record, const char *field, const char *const *names,
-			int *index, GError **error)
+			const char *const *chinese, int *index, GError **error)
 {
 	g_autofree char *name = text_trimmed(record_text_or_empty(record, field));
+	g_autofree char *folded = text_fold(name);
 
-	*index = -1;
-	return !*name || text_choose(names, name, index, error) ||
+	if (!record_check_text(record, field, error))
+		return false;
+	*index = MAX(text_choice(names, folded), text_choice(chinese, folded));
+	return *index >= 0 || !*name || text_choose(names, name, index, error) ||
 	       fail_prefix(error, "could not read field \"%s\": ", field);
 }
 
@@ -46,9 +55,9 @@ bool listed_words_add_record(Record *record, void *words, GError **error)
 	const char *word = record_require_text(record, "word", error);
 	int list, type;
 
-	return word && read_choice(record, "list", word_list_names, &list, error) &&
-	       read_choice(record, "type", word_type_names, &type, error) &&
-	       listed_words_add(words, word, list, type, error);
+	return word && read_choice(record, "list", word_list_names, chinese_lists, &list, error) &&
+	       read_choice(record, "type", word_type_names, chinese_types, &type, error) &&
+	       listed_words_add(words, csv_unguarded(word), list, type, error);
 }
 
 static bool has_extension(const char *path, const char *extension)
@@ -64,8 +73,8 @@ static bool is_table(const char *head, size_t size, bool named_csv)
 	g_autofree char *valid = g_utf8_make_valid(head, MIN(size, HEAD_SIZE));
 	g_auto(GStrv) lines = g_strsplit(g_strchug(valid), "\n", HEAD_LINES + 1);
 
-	if (valid[0] == '{' || (valid[0] == '[' && strchr(valid, '{')) ||
-	    (named_csv && strpbrk(valid, ",;")))
+	if (g_regex_match_simple("^[\\[\\s]*{\\s*\"|\\A\\[\\s*\\]", valid, G_REGEX_MULTILINE, 0) ||
+	    (named_csv && strpbrk(valid, ",;\"")))
 		return true;
 	for (size_t i = 0; i < HEAD_LINES && lines[i]; i++) {
 		g_auto(GStrv) cells = g_strsplit_set(g_strdelimit(lines[i], "\"", ' '), ",;\t", -1);

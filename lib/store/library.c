@@ -30,26 +30,78 @@ char *library_id(const ListedWord *word)
 			 digest ?: key, NULL);
 }
 
-static bool change(Store *store, const GPtrArray *ids, EditFn edit, const void *data,
-		   size_t *changed, GError **error)
-{
-	g_autofree Change *changes = g_new(Change, ids->len + 1);
-	Edits edits = { WORDS,	      (const char **)ids->pdata, ids->len, edit,
-			(void *)data, .changes = changes };
+/* An id, and the word that it is to hold, if any. */
+typedef struct {
+	char *id;
+	const ListedWord *word;
+} Target;
 
-	if (!store_edit(store, &edits, error))
-		return false;
-	*changed = 0;
-	for (size_t i = 0; i < ids->len; i++)
-		*changed += changes[i] != CHANGE_NONE;
-	return library_image_refresh(store, error) ||
-	       fail_hint(error,
-			 "the words are stored, but programs start slowly until this is mended");
+static void target_clear(void *data)
+{
+	g_free(((Target *)data)->id);
 }
 
-static bool create_entry(Record **entry, size_t index, void *words, G_GNUC_UNUSED GError **error)
+static GArray *targets_new(void)
 {
-	const ListedWord *word = &g_array_index((GArray *)words, ListedWord, index);
+	GArray *targets = g_array_new(false, false, sizeof(Target));
+
+	g_array_set_clear_func(targets, target_clear);
+	return targets;
+}
+
+static int by_id(const void *a, const void *b)
+{
+	return strcmp(((const Target *)a)->id, ((const Target *)b)->id);
+}
+
+/* A library that cannot be compiled would stop every program, so it is never stored. */
+static bool check_room(GBytes *image, const GArray *targets, GError **error)
+{
+	g_autoptr(GString) characters = g_string_new(NULL);
+
+	for (size_t i = 0; i < targets->len; i++) {
+		const ListedWord *word = g_array_index(targets, Target, i).word;
+
+		if (word)
+			g_string_append(characters, word->word);
+	}
+	return lexicon_image_has_room(image, characters->str, error);
+}
+
+typedef struct {
+	Store *store;
+	Edits edits; /* its data are the targets */
+} Job;
+
+static bool write_targets(GBytes *image, void *data, GError **error)
+{
+	const Job *job = data;
+
+	return check_room(image, job->edits.data, error) &&
+	       store_edit(job->store, &job->edits, error);
+}
+
+/* Entries are read in the order of their ids, which is far faster if they were written so. */
+static bool change(Store *store, GArray *targets, EditFn edit, size_t *changed, GError **error)
+{
+	g_autofree Change *changes = g_new(Change, targets->len + 1);
+	g_autofree const char **ids = g_new(const char *, targets->len + 1);
+	Job job = { store, { WORDS, ids, targets->len, edit, targets, .changes = changes } };
+
+	g_array_sort(targets, by_id); /* stable: of two spellings the first is kept */
+	for (size_t i = 0; i < targets->len; i++)
+		ids[i] = g_array_index(targets, Target, i).id;
+	if (targets->len && !library_image_change(store, write_targets, &job, error))
+		return false;
+	*changed = 0;
+	for (size_t i = 0; i < targets->len; i++)
+		*changed += changes[i] != CHANGE_NONE;
+	return true;
+}
+
+static bool create_entry(Record **entry, size_t index, void *targets, G_GNUC_UNUSED GError **error)
+{
+	const ListedWord *word = g_array_index((GArray *)targets, Target, index).word;
 
 	if (*entry)
 		return true;
@@ -60,26 +112,16 @@ static bool create_entry(Record **entry, size_t index, void *words, G_GNUC_UNUSE
 	return true;
 }
 
-/* A library that cannot be compiled would stop every program, so it is never stored. */
-static bool check_room(Store *store, const GArray *words, GError **error)
-{
-	g_autoptr(GBytes) image = NULL;
-	g_autoptr(GString) characters = g_string_new(NULL);
-
-	for (size_t i = 0; i < words->len; i++)
-		g_string_append(characters, g_array_index(words, ListedWord, i).word);
-	return library_image_open(store, &image, error) &&
-	       lexicon_image_has_room(image, characters->str, error);
-}
-
 bool library_add(Store *store, const GArray *words, size_t *added, GError **error)
 {
-	g_autoptr(GPtrArray) ids = g_ptr_array_new_full(words->len, g_free);
+	g_autoptr(GArray) targets = targets_new();
 
-	for (size_t i = 0; i < words->len; i++)
-		g_ptr_array_add(ids, library_id(&g_array_index(words, ListedWord, i)));
-	return check_room(store, words, error) &&
-	       change(store, ids, create_entry, words, added, error);
+	for (size_t i = 0; i < words->len; i++) {
+		const ListedWord *word = &g_array_index(words, ListedWord, i);
+
+		g_array_append_vals(targets, &(Target){ library_id(word), word }, 1);
+	}
+	return change(store, targets, create_entry, added, error);
 }
 
 /* The ids that a word may be stored under. */
@@ -94,7 +136,7 @@ static size_t add_possible_ids(GPtrArray *ids, ListedWord word)
 	return ids->len - before;
 }
 
-static bool find_entries(Store *store, const ListedWord *words, size_t count, GPtrArray *found,
+static bool find_entries(Store *store, const ListedWord *words, size_t count, GArray *found,
 			 GPtrArray *absent, GError **error)
 {
 	g_autoptr(GPtrArray) ids = g_ptr_array_new_with_free_func(g_free);
@@ -111,7 +153,8 @@ static bool find_entries(Store *store, const ListedWord *words, size_t count, GP
 
 		for (size_t end = at + tries[i]; at < end; at++)
 			if (entries->pdata[at])
-				g_ptr_array_add(found, g_strdup(ids->pdata[at]));
+				g_array_append_vals(found,
+						    &(Target){ .id = g_strdup(ids->pdata[at]) }, 1);
 		if (found->len == before)
 			g_ptr_array_add(absent, (void *)&words[i]);
 	}
@@ -121,11 +164,11 @@ static bool find_entries(Store *store, const ListedWord *words, size_t count, GP
 bool library_remove(Store *store, const GArray *words, size_t *removed, GPtrArray *absent,
 		    GError **error)
 {
-	g_autoptr(GPtrArray) ids = g_ptr_array_new_with_free_func(g_free);
+	g_autoptr(GArray) targets = targets_new();
 
 	for (size_t i = 0; i < words->len; i += LOOKUP_BATCH)
 		if (!find_entries(store, &g_array_index(words, ListedWord, i),
-				  MIN(words->len - i, LOOKUP_BATCH), ids, absent, error))
+				  MIN(words->len - i, LOOKUP_BATCH), targets, absent, error))
 			return false;
-	return change(store, ids, edit_erase, NULL, removed, error);
+	return change(store, targets, edit_erase, removed, error);
 }

@@ -2,6 +2,9 @@
  * An image is labelled with the store's change mark, read before the words: if they change
  * meanwhile it looks older than it is, never newer. Only the holder of words.lock replaces the
  * file, and it reads the mark under the lock, so an older image never lands on a newer one.
+ *
+ * A writer also holds words.busy, from when the image is current until it is so again. All that it
+ * lacks meanwhile is a change that has not ended, so programs use it and need not wait.
  */
 #include "library_image.h"
 #include "gaoku/config.h"
@@ -9,6 +12,7 @@
 #include "gaoku/image.h"
 #include "gaoku/text.h"
 
+#include <errno.h>
 #include <fcntl.h>
 #include <sys/file.h>
 
@@ -34,19 +38,25 @@ static GBytes *compile(Store *store, const char *mark, GError **error)
 	return lexicon_compile(builder, mark, error);
 }
 
-/* The file's image if it has this label, else NULL. */
-static GBytes *map_current(const char *mark)
+static GBytes *map_image(void)
 {
 	g_autofree char *path = config_home_file("words.img");
-	g_autoptr(GBytes) image = image_map(path, NULL);
+
+	return image_map(path, NULL);
+}
+
+/* NULL unless the file has this label. */
+static GBytes *map_current(const char *mark)
+{
+	g_autoptr(GBytes) image = map_image();
 
 	return image && lexicon_image_has_label(image, mark) ? g_steal_pointer(&image) : NULL;
 }
 
-/* Closing the file frees the lock. */
-static FILE *take_lock(int how, GError **error)
+/* Closing the file frees the lock. Fails with EX_TEMPFAIL if another has it. */
+static FILE *take_lock(const char *name, int how, GError **error)
 {
-	g_autofree char *path = config_home_file("words.lock");
+	g_autofree char *path = config_home_file(name);
 
 	if (!file_make_folder(config_home(), error))
 		return NULL;
@@ -56,8 +66,17 @@ static FILE *take_lock(int how, GError **error)
 
 	if (lock && flock(fd, how) == 0)
 		return g_steal_pointer(&lock);
-	error_set_errno(error, EX_CANTCREAT, "could not lock \"%s\"", path);
+	error_set_errno(error, errno == EWOULDBLOCK ? EX_TEMPFAIL : EX_CANTCREAT,
+			"could not lock \"%s\"", path);
 	return NULL;
+}
+
+static bool is_being_changed(void)
+{
+	g_autoptr(GError) cause = NULL;
+	g_autoptr(FILE) probe = take_lock("words.busy", LOCK_SH | LOCK_NB, &cause);
+
+	return !probe && error_is(cause, EX_TEMPFAIL);
 }
 
 /* Sets *image even if it then cannot be saved. */
@@ -72,31 +91,38 @@ static bool renew(Store *store, bool save, GBytes **image, GError **error)
 	return *image && (!save || image_write(*image, path, error));
 }
 
-bool library_image_open(Store *store, GBytes **image, GError **error)
+bool library_image_change(Store *store, LibraryChange change, void *data, GError **error)
+{
+	g_autoptr(FILE) lock = take_lock("words.lock", LOCK_EX, error);
+	g_autoptr(GBytes) before = NULL;
+	g_autoptr(GBytes) after = NULL;
+
+	if (!lock || !renew(store, true, &before, error))
+		return false;
+
+	g_autoptr(FILE) busy = take_lock("words.busy", LOCK_EX, error);
+
+	if (!busy || !change(before, data, error))
+		return false;
+	return renew(store, true, &after, error) ||
+	       fail_hint(error,
+			 "the change is stored, but programs start slowly until this is mended");
+}
+
+/* *image stays NULL if there never was a library. */
+static bool open_image(Store *store, GBytes **image, GError **error)
 {
 	g_autofree char *mark = store_change_mark(store, WORDS, error);
 
-	if (!mark || !*mark || (*image = map_current(mark)))
+	if (!mark || !*mark || (*image = map_current(mark)) ||
+	    (is_being_changed() && (*image = map_image())))
 		return mark;
 
 	/* One who may not write to the home folder can still work, only with a slower start. */
-	g_autoptr(FILE) lock = take_lock(LOCK_EX | LOCK_NB, NULL);
+	g_autoptr(FILE) lock = take_lock("words.lock", LOCK_EX | LOCK_NB, NULL);
 	g_autoptr(GError) cause = NULL;
 
 	return renew(store, lock, image, &cause) || *image || fail_with(error, &cause);
-}
-
-bool library_image_refresh(Store *store, GError **error)
-{
-	g_autofree char *mark = store_change_mark(store, WORDS, error);
-
-	if (!mark || !*mark)
-		return mark;
-
-	g_autoptr(FILE) lock = take_lock(LOCK_EX, error);
-	g_autoptr(GBytes) image = NULL;
-
-	return lock && renew(store, true, &image, error);
 }
 
 Analyzer *library_analyzer(Store *store, GError **error)
@@ -104,7 +130,7 @@ Analyzer *library_analyzer(Store *store, GError **error)
 	g_autoptr(Analyzer) analyzer = analyzer_new(error);
 	g_autoptr(GBytes) image = NULL;
 
-	if (!analyzer || !library_image_open(store, &image, error) ||
+	if (!analyzer || !open_image(store, &image, error) ||
 	    (image && !lexicon_add(analyzer->lexicon, image, error)))
 		return NULL;
 	return g_steal_pointer(&analyzer);

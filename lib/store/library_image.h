@@ -3,8 +3,8 @@
 
 #include "gaoku/library.h"
 
-/* *image stays NULL if there never was a library. It never waits for another program. */
-bool library_image_open(Store *store, GBytes **image, GError **error);
+/* Writes to the store. `image` is of the library as it stands. */
+typedef bool (*LibraryChange)(GBytes *image, void *data, GError **error);
 
-/* Returns once the file holds every change that was made before the call. */
-bool library_image_refresh(Store *store, GError **error);
+/* Makes a change, one writer at a time, and returns once the file holds it. */
+bool library_image_change(Store *store, LibraryChange change, void *data, GError **error);
