@@ -161,7 +161,9 @@ leaves_alone() {
 	article 岚江大桥通车 | store put
 	search --unfiled | archive >late
 	events link 20240301002 a
+	fails 75 'no longer stored at version' store put late
 	store put --on-conflict skip late
+	jq -c 'del(._version)' late | store put
 	store get a | gives '.archiveStatus, .relationEvent.eventId' 'PERSON 20240301002'
 }
 
@@ -174,6 +176,15 @@ leaves_alone() {
 		gives .relationEvent.eventId '20240301002 20240302002 20240302001 null'
 	same "$(store count -c events)" 1
 	events add in.csv | gives .id '20240301002 20240302002 20240302001'
+}
+
+@test "a file of events may need --map and --date-order" {
+	printf '%s\n' what,date 岚江大桥通车,01/03/2024 >in.csv
+	article 岚江大桥通车 >in
+	fails 65 --date-order archive --events in.csv --map eventName=what in
+	archive --events in.csv --map eventName=what --date-order dmy in |
+		gives .relationEvent.eventId 20240301001
+	fails 64 --events archive --date-order dmy in
 }
 
 @test "--encoding is for the file of events" {

@@ -85,6 +85,13 @@ two_articles() {
 	events add in.csv | gives '.id, .eventName, .["地点"]' '20240301001 岚江大桥通车 岚江'
 }
 
+@test "what spreadsheets do to ids and names is undone" {
+	printf '%s\n' id,name,date '20240301007.0,"大桥 ' '通车",2024-03-01' | events add |
+		gives '[.id, .eventName]' '["20240301007","大桥 通车"]'
+	add '@所有人 春耕开始' 2024-03-02
+	events list --format csv 春耕 | GAOKU_HOME=other events add | gives .eventName '@所有人 春耕开始'
+}
+
 @test "other columns and ambiguous dates are settled by options" {
 	printf '%s\n' what,date 春耕开始,03/04/2024 >in.csv
 	fails 65 'no column for eventName among "what", "date"' events add in.csv

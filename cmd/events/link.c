@@ -62,8 +62,7 @@ const Command unlink_verb = {
 	.name = "unlink",
 	.args = "[ID...]",
 	.doc = "Take the articles named, or those on stdin, out of their events. archive never "
-	       "puts "
-	       "them back.",
+	       "puts them back.",
 	.uses = CLI_READS | CLI_TEXTS,
 	.run = unlink_articles,
 };

@@ -243,7 +243,7 @@ static bool settle_order(Reading *r, DateOrder order, GError **error)
 	if (order == DATE_ORDER_UNKNOWN && r->day <= 12 && r->month <= 12 && r->day != r->month) {
 		error_set(error, EX_DATAERR, "is ambiguous: the day or the month may come first");
 		return fail_hint(error,
-				 "write the year first, or give ingest --date-order dmy or mdy");
+				 "write the year first, or for a file add --date-order dmy or mdy");
 	}
 	if (order == DATE_ORDER_MDY || (order == DATE_ORDER_UNKNOWN && r->month > 12)) {
 		int day = r->month;

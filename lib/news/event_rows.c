@@ -1,6 +1,7 @@
 /* Makes events of the rows that people keep them in. */
 #include "gaoku/articles.h"
 #include "gaoku/events.h"
+#include "gaoku/output.h"
 #include "gaoku/rows.h"
 #include "gaoku/text.h"
 
@@ -27,6 +28,37 @@ static bool trim(Record *event, const char *field, GError **error)
 	if (!record_check_text(event, field, error))
 		return false;
 	record_set_text(event, field, *text ? text : NULL);
+	return true;
+}
+
+/* pandas writes 20240301001.0, once the column has a gap. */
+static bool clean_id(Record *event, GError **error)
+{
+	const char *id = record_text_or_empty(event, "id");
+	size_t digits = strspn(id, G_CSET_DIGITS);
+
+	if (digits && strcmp(id + digits, ".0") == 0)
+		record_take_text(event, "id", g_strndup(id, digits));
+	return !record_text(event, "id") || store_require_id(event, error);
+}
+
+/* A name is compared with titles, which are on one line with single spaces. */
+static bool clean_name(Record *event, GError **error)
+{
+	const char *name = record_require_text(event, "eventName", error);
+
+	if (!name)
+		return false;
+
+	GString *line = g_string_new(NULL);
+
+	for (const char *p = csv_unguarded(name); *p; p++) {
+		if (!g_ascii_isspace(*p))
+			g_string_append_c(line, *p);
+		else if (!g_ascii_isspace(p[1]))
+			g_string_append_c(line, ' ');
+	}
+	record_take_text(event, "eventName", g_string_free(line, false));
 	return true;
 }
 
@@ -59,8 +91,7 @@ bool event_clean(Record *event, DateOrder date_order, GError **error)
 		if (!trim(event, column->field, error))
 			return false;
 	record_remove(event, ARTICLE_COUNT);
-	return (!record_text(event, "id") || store_require_id(event, error)) &&
-	       record_require_text(event, "eventName", error) &&
+	return clean_id(event, error) && clean_name(event, error) &&
 	       clean_time(event, date_order, error) && clean_status(event, error);
 }
 
