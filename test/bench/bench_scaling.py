@@ -6,6 +6,8 @@ from figures import Figure
 from lab import Lab, as_line
 from measure import Command, time_ratio, timed_with_memory
 
+SEGMENT = ["segment", "--jobs=1"]  # with more, the peak varies by a tenth from run to run
+
 
 def growth(name: str, small: Command, large: Command) -> Iterator[Figure]:
     """The small run is the middle one of three, since it is short enough to be noisy."""
@@ -22,7 +24,7 @@ def filters(lab: Lab) -> dict[str, Command]:
               for number, a in enumerate(lab.articles[::20]))
     return {
         "ingest": ["ingest"],
-        "segment --fast": ["segment", "--fast"],
+        "segment --fast": [*SEGMENT, "--fast"],
         "hotwords": ["hotwords"],
         "archive": ["archive", "--events", lab.write("events.ndjson", events)],
         "pedia": ["pedia", "--glossary", lab.data / "lexicon" / "idioms.ndjson.gz"],
@@ -33,7 +35,7 @@ def run(lab: Lab) -> Iterator[Figure]:
     for name, words in filters(lab).items():
         yield from growth(name, [*words, lab.records], [*words, lab.tenfold_records])
     sample = lab.sample(2)  # the tagger would take minutes over all
-    yield from growth("segment", ["segment", lab.write("few.ndjson", map(as_line, sample))],
-                      ["segment", lab.write_tenfold("more.ndjson", sample)])
+    yield from growth("segment", [*SEGMENT, lab.write("few.ndjson", map(as_line, sample))],
+                      [*SEGMENT, lab.write_tenfold("more.ndjson", sample)])
     yield time_ratio("A load: time at ten times the data", lab.tenfold_archive.load_seconds,
                      lab.archive.load_seconds, most=16)
