@@ -20,7 +20,8 @@ static struct {
 static const Flag flags[] = {
 	{ "phrase", 0, NULL, flag_switch, &options.phrase, "Match any substring (the default)" },
 	{ "exact", 0, NULL, flag_switch, &options.exact, "Match only whole words" },
-	{ "fuzzy", 0, NULL, flag_switch, &options.fuzzy, "Match some of a query's words, best first" },
+	{ "fuzzy", 0, NULL, flag_switch, &options.fuzzy,
+	  "Match some of a query's words, best first" },
 	{ "min-match", 0, "N|N%", flag_text, &request.min_match,
 	  "With --fuzzy, so many of the words (default: 1)" },
 	{ "any", 0, NULL, flag_switch, &request.any, "Let one of several queries suffice" },
@@ -28,14 +29,19 @@ static const Flag flags[] = {
 	{ "in", 0, "PART", flag_choice, &options.scope, "Look only in the title or the content" },
 	{ "entity", 0, "NAME", flag_texts, &request.entities,
 	  "Only articles that name this person, place or organisation" },
-	{ "since", 0, "TIME", flag_since, &request.window, "From this date or time, or 3d or 12h ago" },
-	{ "until", 0, "TIME", flag_until, &request.window, "Up to this time, or all through this date" },
-	{ "material-type", 0, "TYPE", flag_texts, &request.material_types, "Only this material type" },
+	{ "since", 0, "TIME", flag_since, &request.window,
+	  "From this date or time, or 3d or 12h ago" },
+	{ "until", 0, "TIME", flag_until, &request.window,
+	  "Up to this time, or all through this date" },
+	{ "material-type", 0, "TYPE", flag_texts, &request.material_types,
+	  "Only this material type" },
 	{ "status", 0, "STATUS", flag_text, &request.statuses, STATUS_HELP },
 	{ "event", 0, "ID", flag_text, &request.event, "Only articles filed under this event" },
 	{ "unfiled", 0, NULL, flag_switch, &request.unfiled, "Only articles filed under no event" },
-	{ "where", 0, "FIELD=VALUE", flag_texts, &request.conditions, "Only where a field has a value" },
-	{ "sort", 0, "ORDER", flag_choice, &options.order, "newest (the default), oldest, id or relevance" },
+	{ "where", 0, "FIELD=VALUE", flag_texts, &request.conditions,
+	  "Only where a field has a value" },
+	{ "sort", 0, "ORDER", flag_choice, &options.order,
+	  "newest (the default), oldest, id or relevance" },
 	{ "limit", 'n', "N", flag_count, &options.limit, "Print at most N" },
 	{ "count", 0, NULL, flag_switch, &options.count, "Print only the number of hits" },
 	{ "by", 0, "WHAT", flag_text, &options.by, "Count by day, week, month, year or a field" },
@@ -68,7 +74,7 @@ static bool take_hit(Record *article, void *data, GError **error)
 
 	g_autoptr(GString) text = g_string_new(NULL);
 
-	display_hit(text, article, job->search->marks);
+	display_hit(text, article, job->search);
 	return cli_print(job->cli, text->str, text->len, error);
 }
 
@@ -122,6 +128,15 @@ static bool end_of_archive(Store *store, Order order, Time *time, GError **error
 	return found;
 }
 
+static const char *advice_on_spaces(void)
+{
+	for (char **text = request.texts; *text && !options.fuzzy; text++)
+		if (strchr(*text, ' ') || strstr(*text, "\u3000"))
+			return "\nhint: a space in a query is searched for; give each term as an "
+			       "argument";
+	return "";
+}
+
 /* The usual reason is a window that counts back from today, over an older archive. */
 static bool explain_no_hits(Cli *cli, Store *store, GError **error)
 {
@@ -132,10 +147,12 @@ static bool explain_no_hits(Cli *cli, Store *store, GError **error)
 	    !end_of_archive(store, ORDER_NEWEST, &newest, error))
 		return false;
 	if (!*mark)
-		cli_say(cli, "found nothing: no %s have been stored\n"
-			     "hint: check GAOKU_HOME, or load some with store put", options.collection);
+		cli_say(cli,
+			"found nothing: the collection \"%s\" is empty\n"
+			"hint: check GAOKU_HOME, or load some with store put",
+			options.collection);
 	else if (window_is_all(request.window) || newest == TIME_NONE)
-		cli_say(cli, "found nothing");
+		cli_say(cli, "found nothing%s", advice_on_spaces());
 	else
 		cli_say(cli, "found nothing in that time; the archive runs from %s to %s",
 			time_format_period(oldest, PERIOD_DAY).text,
@@ -151,7 +168,7 @@ static bool complete_request(Cli *cli, GError **error)
 		return fail(error, EX_USAGE, "--min-match needs --fuzzy");
 	if (options.by && !*options.by)
 		return fail(error, EX_USAGE, "--by is empty");
-	request.statuses = request.statuses ?: usual_statuses(options.collection);
+	request.collection = options.collection;
 	request.texts = cli_args(cli);
 	request.mode = options.fuzzy ? MATCH_FUZZY : options.exact ? MATCH_EXACT : MATCH_PHRASE;
 	request.scope = options.scope.value;
@@ -164,10 +181,12 @@ static bool run(Cli *cli, GError **error)
 	g_autoptr(Search) search = store ? search_new(store, &request, error) : NULL;
 	Job job = { cli, .search = search };
 
-	if (!search ||
-	    !(options.by ? print_tally : options.count ? print_count : print_hits)(&job, store, error))
+	if (!search || !(options.by	 ? print_tally
+			 : options.count ? print_count
+					 : print_hits)(&job, store, error))
 		return false;
-	return job.hits || !options.limit || !cli_is_watched(cli) || explain_no_hits(cli, store, error);
+	return job.hits || !options.limit || !cli_is_watched(cli) ||
+	       explain_no_hits(cli, store, error);
 }
 
 int main(int argc, char **argv)

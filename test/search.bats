@@ -269,8 +269,18 @@ contents() {
 	has "$(on_terminal search | head -1)" publishTime
 }
 
+@test "a snippet shows the whole word for --exact, and the place with most of the terms" {
+	local gap
+
+	gap=$(printf '今天天气晴好。%.0s' {1..30})
+	contents "中国人民欢迎。${gap}国人当自强。" "芯片。${gap}北京的芯片工厂。$gap"
+	has "$(on_terminal 'env -u NO_COLOR search --exact 国人')" $'\e[1;31m国人\e[m当自强'
+	has "$(on_terminal 'NO_COLOR=1 search --fuzzy 北京芯片工厂')" 北京的芯片工厂
+	has "$(on_terminal "search '北京 工厂'")" 'give each term as an argument'
+}
+
 @test "on a terminal an empty window names the archive's dates; a pipe gets silence" {
-	has "$(on_terminal search)" 'no articles have been stored'
+	has "$(on_terminal search)" 'the collection "articles" is empty'
 	news
 	has "$(on_terminal 'search --until 2020')" 'the archive runs from 2024-02-28 to 2024-03-01'
 	run -0 search --until 2020

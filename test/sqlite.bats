@@ -109,7 +109,7 @@ damaged() {
 
 @test "a writer that waits for input holds no lock" {
 	mkfifo feed
-	store put feed &
+	store put <feed &
 	local writer=$!
 
 	exec {feed}>feed

@@ -270,6 +270,8 @@ with_event() {
 	store put -c notes <<<'{"id":"1","title":"便条","status":"draft","source":null}'
 	store get -c notes 1 | gives 'has("titleNLP"), .status, has("source"), ._version' 'false draft true 1'
 	same "$(store count) $(store count -c notes) $(store count -c unused)" '0 1 0'
+	store delete -c notes 1
+	same "$(store count -c notes) $(search --count -c notes) $(store count -c notes --status all)" '0 0 1'
 	fails 64 'cannot be the name of a collection' store count -c 'a"b'
 }
 
@@ -285,7 +287,7 @@ with_event() {
 		store dump -c $name | store delete -c $name --purge
 	done
 	same "$(store dump)" ''
-	store restore backup
+	store restore -v backup | gives .created 5
 	store dump | cmp - backup
 	search 北京 | gives '._version, .relationEvent.eventName' '2 岚江大桥通车'
 	put '{"id":"2","status":"ENABLE"}'
@@ -314,7 +316,7 @@ with_event() {
 }
 
 @test "on a terminal, get prints text to read, and put and check say what they did" {
-	echo '{"id":"1","title":"开幕\u001b[2J","content":"第一段\n第二段","source":"岚江日报"}' >news
+	printf '%s\n' '{"id":"1","title":"开幕\u001b[2J","content":"第一段\n第二段","source":"岚江日报"}' >news
 	has "$(on_terminal 'store put news')" created
 	run -0 on_terminal 'NO_COLOR=1 store get 1'
 	has "${lines[0]}" 开幕

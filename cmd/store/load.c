@@ -13,13 +13,18 @@ static struct {
 	Choice on_conflict;
 } options = { .on_conflict = { (const char *[]){ "fail", "skip", NULL }, CONFLICT_FAIL } };
 
+#define VERBOSE_FLAG                                                                 \
+	{                                                                            \
+		"verbose", 'v', NULL, flag_switch, &options.verbose,                 \
+			"Print how many records were created, updated and unchanged" \
+	}
+
 static const Flag put_flags[] = {
 	{ "replace", 0, NULL, flag_switch, &options.replace,
 	  "Replace all of a stored record's fields, not only those given" },
 	{ "on-conflict", 0, "ACTION", flag_choice, &options.on_conflict,
 	  "For a record that changed since it was read: fail (the default) or skip" },
-	{ "verbose", 'v', NULL, flag_switch, &options.verbose,
-	  "Print how many records were created, updated and unchanged" },
+	VERBOSE_FLAG,
 	{ 0 },
 };
 
@@ -84,7 +89,8 @@ static bool load(Cli *cli, LoadMode mode, GError **error)
 	LoadCounts counts;
 
 	if (!loader ||
-	    !(mode == LOAD_RESTORE ? read_dump(cli, loader, error) : cli_each(cli, loader_add, loader, error)) ||
+	    !(mode == LOAD_RESTORE ? read_dump(cli, loader, error)
+				   : cli_each(cli, loader_add, loader, error)) ||
 	    !loader_finish(loader, &counts, error))
 		return false;
 	return !(options.verbose || cli_is_for_person(cli)) || print_counts(cli, &counts, error);
@@ -115,6 +121,7 @@ const Command restore_verb = {
 	.name = "restore",
 	.args = "[FILE...]",
 	.doc = "Write the records of a dump back, exactly as they are.",
+	.flags = (const Flag[]){ VERBOSE_FLAG, { 0 } },
 	.shared_flags = collection_flags,
 	.uses = CLI_READS,
 	.columns = "",

@@ -21,6 +21,6 @@ int main(int argc, char **argv)
 		&count_verb, &dump_verb, &restore_verb, &check_verb,  NULL,
 	};
 
-	return cli_main_verbs("store", "Keep articles, and other records, in the archive.", verbs, argc,
-			      argv);
+	return cli_main_verbs("store", "Keep articles, and other records, in the archive.", verbs,
+			      argc, argv);
 }

@@ -40,7 +40,7 @@ static bool get(Cli *cli, GError **error)
 
 static bool count(Cli *cli, GError **error)
 {
-	g_autoptr(Query) query = query_status(status ?: usual_statuses(collection()), error);
+	g_autoptr(Query) query = query_status_in(collection(), status, error);
 	g_autoptr(Store) store = query ? store_open(error) : NULL;
 	size_t found;
 
@@ -71,8 +71,8 @@ static void report_problem(const char *name, const char *id, const char *problem
 	Findings *findings = data;
 
 	findings->damaged = true;
-	cli_complain(findings->cli, EX_DATAERR, "%s%s%s: %s", name ?: "the store", id ? ": " : "",
-		     id ?: "", problem);
+	cli_complain(findings->cli, EX_DATAERR, "%s%s%s%s%s", name ?: "", name ? ": " : "",
+		     id ?: "", id ? ": " : "", problem);
 }
 
 static bool check(Cli *cli, GError **error)
@@ -99,7 +99,8 @@ const Command get_verb = {
 const Command count_verb = {
 	.name = "count",
 	.doc = "Print how many records there are.",
-	.flags = (const Flag[]){ { "status", 0, "STATUS", flag_text, &status, STATUS_HELP }, { 0 } },
+	.flags =
+		(const Flag[]){ { "status", 0, "STATUS", flag_text, &status, STATUS_HELP }, { 0 } },
 	.shared_flags = collection_flags,
 	.uses = CLI_WRITES,
 	.run = count,

@@ -13,7 +13,8 @@ bool record_is_enabled(const Record *record);
 /* Whether gaoku gives the field a meaning, so that null clears it. */
 bool article_has_field(const char *name);
 
-/* Checks an incoming article, and brings its values to their one spelling. Fails with EX_DATAERR. */
+/* Checks an incoming article, and brings its values to their one spelling. Fails with EX_DATAERR.
+ */
 bool article_admit(Record *article, GError **error);
 
 /* Cuts an admitted article's words afresh. It needs no store, so any thread may do it. */

@@ -8,7 +8,7 @@
  * `ids` is NULL-terminated; if it is empty, records are read from stdin. An id that is not stored
  * is reported and never reaches `edit`, whose index is then meaningless.
  */
-bool edit_picked(Cli *cli, char **ids, Store *store, const char *collection, EditFn edit, void *data,
-		 GError **error);
+bool edit_picked(Cli *cli, char **ids, Store *store, const char *collection, EditFn edit,
+		 void *data, GError **error);
 
 void report_missing(Cli *cli, const char *collection, const char *id);

@@ -7,8 +7,8 @@
 
 /* `statuses` is as in STATUS_HELP; NULL is the default. Fails with EX_USAGE. */
 Query *query_status(const char *statuses, GError **error);
-/* What a collection is filtered by unless asked: only articles and events are taken down. */
-const char *usual_statuses(const char *collection);
+/* The same for any collection. Where statuses are free, the default is all but those taken down. */
+Query *query_status_in(const char *collection, const char *statuses, GError **error);
 
 typedef enum { MATCH_PHRASE, MATCH_EXACT, MATCH_FUZZY } MatchMode;
 typedef enum { IN_ALL = -1, IN_TITLE, IN_CONTENT } SearchScope;
@@ -16,6 +16,7 @@ extern const char *const search_scope_names[];
 
 /* The lists are NULL-terminated, or NULL. */
 typedef struct {
+	const char *collection; /* NULL for the articles */
 	char **texts, **excluded, **entities, **material_types, **conditions;
 	bool any, unfiled;
 	MatchMode mode;
@@ -27,9 +28,10 @@ typedef struct {
 
 typedef struct {
 	Query *query;
-	GPtrArray *marks; /* the texts to highlight */
+	GPtrArray *marks; /* the folded texts to highlight */
 	EventNames *events;
 	Analyzer *analyzer; /* if the query needs one */
+	MatchMode mode;
 	SearchScope scope;
 	Tagger *tagger; /* for articles that were stored without entities */
 } Search;
@@ -38,6 +40,19 @@ typedef struct {
 Search *search_new(Store *store, const SearchRequest *request, GError **error);
 void search_free(Search *search);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Search, search_free)
+
+/* QueryTests, of a folded text and a Search: it runs from word to word; it is an entity's name. */
+bool search_has_words(const Record *article, const char *wanted, void *search);
+bool search_has_entity(const Record *article, const char *wanted, void *search);
+
+/* Where one of the marks lies in a field's text. */
+typedef struct {
+	const char *start, *end;
+	size_t mark;
+} Match;
+
+/* A new array of Match, in order and not overlapping, for the title, subTitle or content. */
+GArray *search_matches(const Search *search, const Record *article, const char *field);
 
 /* Counts records by period or by the values of a field. */
 typedef struct Tally Tally;

@@ -51,7 +51,8 @@ typedef struct {
 } Selection;
 
 /* Hands over the records, holding a page of them at a time. `take` may use the store. */
-bool store_each(Store *store, const Selection *selection, RecordFn take, void *data, GError **error);
+bool store_each(Store *store, const Selection *selection, RecordFn take, void *data,
+		GError **error);
 /* All of them at once, for selections that are known to be small. */
 GPtrArray *store_select(Store *store, const Selection *selection, GError **error);
 bool store_count(Store *store, const char *collection, const Query *query, size_t *count,

@@ -72,51 +72,90 @@ void display_record(GString *out, const Record *record)
 	g_string_append_c(out, '\n');
 }
 
-/* The end of the longest marked text that begins at `p`, or `p`. */
-static const char *mark_end(const char *p, const GPtrArray *marks)
+/* Appends so many characters from *cursor, or those that are left, and steps over them. */
+static void append_characters(GString *out, const char *style, const char **cursor, size_t count)
 {
-	const char *longest = p;
+	const char *start = *cursor;
 
-	for (size_t i = 0; i < marks->len; i++) {
-		const char *end = p, *mark = marks->pdata[i];
-		bool same = true;
-
-		while (same && *mark)
-			same = *end && fold_char(text_next(&end)) == fold_char(text_next(&mark));
-		if (same && end > longest)
-			longest = end;
-	}
-	return longest;
+	for (; count && **cursor; count--)
+		text_next(cursor);
+	append_styled(out, style, start, *cursor - start);
 }
 
-static const char *find_mark(const char *text, const GPtrArray *marks)
-{
-	while (*text && mark_end(text, marks) == text)
-		text = g_utf8_next_char(text);
-	return text;
-}
-
+/* One line of at most `width` columns, from `text` on. The matches are in that text. */
 static void append_marked(GString *out, const char *text, const char *style, size_t width,
-			  const GPtrArray *marks)
+			  const GArray *matches)
 {
-	g_autofree char *head = g_utf8_substring(text, 0, MIN(g_utf8_strlen(text, -1), (long)width + 1));
 	g_autoptr(GString) line = g_string_new(NULL);
+	const char *p = text, *shown;
 
-	terminal_append_cut(line, head, width);
-	for (const char *p = line->str; *p;) {
-		const char *mark = find_mark(p, marks);
+	/* Making text harmless keeps the count of its characters, so the two can be walked in step.
+	 */
+	terminal_append_cut(line, text, width);
+	shown = line->str;
+	for (size_t i = 0; i < matches->len && *shown; i++) {
+		Match match = g_array_index(matches, Match, i);
 
-		append_styled(out, style, p, mark - p);
-		p = mark_end(mark, marks);
-		append_styled(out, MARKED, mark, p - mark);
+		if (match.start < p)
+			continue;
+		append_characters(out, style, &shown, text_length(p, match.start - p));
+		append_characters(out, MARKED, &shown,
+				  text_length(match.start, match.end - match.start));
+		p = match.end;
 	}
+	append_styled(out, style, shown, strlen(shown));
 }
 
-void display_hit(GString *out, const Record *article, const GPtrArray *marks)
+/* The bytes of different marks that lie within `reach` bytes from a match on. */
+static size_t weight_from(const GArray *matches, size_t first, size_t reach)
 {
+	const Match *match = &g_array_index(matches, Match, first);
+	g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
+	size_t weight = 0;
+
+	for (size_t i = 0;
+	     first + i < matches->len && (size_t)(match[i].start - match->start) < reach; i++)
+		if (g_hash_table_add(seen, GSIZE_TO_POINTER(match[i].mark)))
+			weight += match[i].end - match[i].start;
+	return weight;
+}
+
+/* A little before the first of the places that show the most of what was asked for. */
+static const char *snippet_start(const char *text, const GArray *matches, size_t width)
+{
+	const char *start = text;
+	size_t most = 0;
+
+	for (size_t i = 0; i < matches->len; i++) {
+		size_t weight = weight_from(matches, i, width - 2 * LEAD_IN);
+
+		if (weight > most)
+			start = g_array_index(matches, Match, i).start;
+		most = MAX(most, weight);
+	}
+	for (int i = 0; i < LEAD_IN && start > text; i++)
+		start = g_utf8_prev_char(start);
+	return start;
+}
+
+static void append_snippet(GString *out, const Record *article, const Search *search, size_t width)
+{
+	g_autoptr(GArray) in_content = search_matches(search, article, "content");
+	g_autoptr(GArray) in_subtitle = search_matches(search, article, "subTitle");
+	bool from_content = in_content->len || !in_subtitle->len;
+	const GArray *matches = from_content ? in_content : in_subtitle;
+	const char *text = record_text_or_empty(article, from_content ? "content" : "subTitle");
+	const char *start = snippet_start(text, matches, width);
+
+	g_string_append(out, start > text ? "   …" : "    ");
+	append_marked(out, start, NULL, width - 5, matches);
+	g_string_append_c(out, '\n');
+}
+
+void display_hit(GString *out, const Record *article, const Search *search)
+{
+	g_autoptr(GArray) in_title = search_matches(search, article, "title");
 	const char *id = record_text_or_empty(article, "id");
-	const char *text = record_text_or_empty(article, "content");
-	const char *subtitle = record_text_or_empty(article, "subTitle");
 	size_t width = MAX(terminal_columns(), 40);
 	Time time = record_time(article, "publishTime");
 	TimeText day = time == TIME_NONE ? (TimeText){ "undated   " }
@@ -124,17 +163,7 @@ void display_hit(GString *out, const Record *article, const GPtrArray *marks)
 
 	append_styled(out, FAINT, day.text, strlen(day.text));
 	append_marked(g_string_append(out, "  "), record_text_or_empty(article, "title"), BOLD,
-		      width - 14 - MIN(strlen(id), width / 3), marks);
+		      width - 14 - MIN(strlen(id), width / 3), in_title);
 	append_styled(g_string_append(out, "  "), FAINT, id, strlen(id));
-
-	if (!*find_mark(text, marks) && *find_mark(subtitle, marks))
-		text = subtitle;
-
-	const char *start = *find_mark(text, marks) ? find_mark(text, marks) : text;
-
-	for (int i = 0; i < LEAD_IN && start > text; i++)
-		start = g_utf8_prev_char(start);
-	g_string_append(out, start > text ? "\n   …" : "\n    ");
-	append_marked(out, start, NULL, width - 5, marks);
-	g_string_append_c(out, '\n');
+	append_snippet(g_string_append_c(out, '\n'), article, search, width);
 }

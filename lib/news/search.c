@@ -25,9 +25,11 @@ Query *query_status(const char *statuses, GError **error)
 	return g_steal_pointer(&query);
 }
 
-const char *usual_statuses(const char *collection)
+Query *query_status_in(const char *collection, const char *statuses, GError **error)
 {
-	return strcmp(collection, ARTICLES) == 0 || strcmp(collection, EVENTS) == 0 ? NULL : "all";
+	if (statuses || strcmp(collection, ARTICLES) == 0 || strcmp(collection, EVENTS) == 0)
+		return query_status(statuses, error);
+	return query_not(query_status("DISABLE,DELETE", error));
 }
 
 static Query *phrase(const Search *search, const char *text)
@@ -38,49 +40,20 @@ static Query *phrase(const Search *search, const char *text)
 			 query_text("subTitle", text));
 }
 
-/* Whether a folded text lies in some text, from the start of one of its words to the end of one. */
-static bool spans_words(const char *wanted, const Words *words)
+/* No word begins or ends with white space. */
+static char *folded_query(const Search *search, const char *text)
 {
-	for (size_t first = 0; first < words->count; first++) {
-		const char *p = words->at[first].text, *rest = wanted;
-		size_t last = first;
+	g_autofree char *trimmed = text_trimmed(text);
 
-		while (*rest && *p && fold_char(text_next(&p)) == g_utf8_get_char(rest))
-			rest = g_utf8_next_char(rest);
-		while (!*rest && last + 1 < words->count && words->at[last + 1].text < p)
-			last++;
-		if (!*rest && words->at[last].text + words->at[last].size == p)
-			return true;
-	}
-	return false;
-}
-
-static bool looks_in(const Search *search, TextField field)
-{
-	return search->scope == IN_ALL || search->scope == (SearchScope)field;
-}
-
-static bool has_whole_words(const Record *article, const char *wanted, void *data)
-{
-	const Search *search = data;
-	const char *subtitle = record_text_or_empty(article, "subTitle");
-	g_auto(Words) words = { 0 };
-
-	if (looks_in(search, FIELD_TITLE))
-		analyzer_cut(search->analyzer, subtitle, strlen(subtitle), NULL, &words);
-	for (TextField field = 0; field < TEXT_FIELDS && !spans_words(wanted, &words); field++)
-		if (looks_in(search, field))
-			analyzer_read_words(search->analyzer, article, field, &words);
-	return spans_words(wanted, &words);
+	return text_fold(search->mode == MATCH_EXACT && *trimmed ? trimmed : text);
 }
 
 static Query *exact(Search *search, const char *text)
 {
-	g_autofree char *trimmed = text_trimmed(text);
-	g_autofree char *folded = text_fold(*trimmed ? trimmed : text);
+	g_autofree char *folded = folded_query(search, text);
 
 	return query_add(query_add(query_all_of(), phrase(search, folded)),
-			 query_test(has_whole_words, folded, search));
+			 query_test(search_has_words, folded, search));
 }
 
 /* A query's different words, folded; without marks and stop words, if it has others. */
@@ -112,8 +85,8 @@ static bool parse_min_match(const char *text, size_t words, size_t *least, GErro
 	bool percent = strcmp(rest, "%") == 0;
 
 	if (!g_ascii_isdigit(*text) || (*rest && !percent) || (percent && number > 100))
-		return fail(error, EX_USAGE, "--min-match: \"%s\" is neither a number nor a percentage",
-			    text);
+		return fail(error, EX_USAGE,
+			    "--min-match: \"%s\" is neither a number nor a percentage", text);
 	number = MIN(percent ? number * words / 100 : number, words);
 	*least = MAX(number, 1);
 	return true;
@@ -141,69 +114,23 @@ static bool add_texts(Search *search, const SearchRequest *request, GError **err
 	g_autoptr(Query) texts = request->any ? query_some_of(1) : query_all_of();
 
 	for (char **text = request->texts; text && *text; text++) {
-		Query *one = request->mode == MATCH_FUZZY ? fuzzy(search, *text, request->min_match, error)
+		Query *one = request->mode == MATCH_FUZZY
+				     ? fuzzy(search, *text, request->min_match, error)
 			     : request->mode == MATCH_EXACT ? exact(search, *text)
 							    : phrase(search, *text);
 
 		if (!one)
 			return false;
 		query_add(texts, one);
-		g_ptr_array_add(search->marks, g_strdup(*text));
+		g_ptr_array_add(search->marks, folded_query(search, *text));
 	}
 	if (texts->children->len)
 		query_add(search->query, g_steal_pointer(&texts));
 	for (char **text = request->excluded; text && *text; text++)
-		query_add(search->query, query_not(request->mode == MATCH_EXACT ? exact(search, *text)
-										: phrase(search, *text)));
+		query_add(search->query,
+			  query_not(request->mode == MATCH_EXACT ? exact(search, *text)
+								 : phrase(search, *text)));
 	return true;
-}
-
-/* Those that the article has if they fit its text, else what the tagger finds now. */
-static Entities entities_of(const Search *search, const Record *article)
-{
-	if (entities_fit_text(article))
-		return entities_read(article);
-
-	Entities found = entities_new();
-	TaggerText texts[TEXT_FIELDS];
-
-	for (TextField field = 0; field < TEXT_FIELDS; field++) {
-		const char *text = record_text_or_empty(article, text_field_names[field]);
-
-		texts[field] = (TaggerText){ text, strlen(text), found.in[field] };
-	}
-	tagger_run(search->tagger, texts, TEXT_FIELDS);
-	return found;
-}
-
-static bool names_entity(const char *text, const GArray *entities, const char *wanted)
-{
-	g_autoptr(GString) folded = g_string_new(NULL);
-	Word name = { .text = text };
-
-	for (size_t i = 0; i < entities->len; i++) {
-		Entity entity = g_array_index(entities, Entity, i);
-
-		if (!word_move(&name, entity.start, entity.end))
-			continue;
-		text_append_folded(g_string_truncate(folded, 0), name.text, name.size);
-		if (strcmp(folded->str, wanted) == 0)
-			return true;
-	}
-	return false;
-}
-
-static bool has_entity(const Record *article, const char *wanted, void *data)
-{
-	const Search *search = data;
-	g_auto(Entities) entities = entities_of(search, article);
-
-	for (TextField field = 0; field < TEXT_FIELDS; field++)
-		if (looks_in(search, field) &&
-		    names_entity(record_text_or_empty(article, text_field_names[field]),
-				 entities.in[field], wanted))
-			return true;
-	return false;
 }
 
 static void add_entity(Search *search, const char *name)
@@ -211,15 +138,16 @@ static void add_entity(Search *search, const char *name)
 	g_autofree char *folded = text_fold(name);
 
 	query_add(search->query, phrase(search, name));
-	query_add(search->query, query_test(has_entity, folded, search));
-	g_ptr_array_add(search->marks, g_strdup(name));
+	query_add(search->query, query_test(search_has_entity, folded, search));
+	g_ptr_array_add(search->marks, g_strdup(folded));
 }
 
 /* An article holds only its event's id, so a name is looked up among the events first. */
 static Query *filed_under(Store *store, const char *field, const char *value, GError **error)
 {
 	g_autoptr(Query) which = query_equals(field, value);
-	g_autoptr(GPtrArray) events = store_select(store, &(Selection){ EVENTS, .query = which }, error);
+	g_autoptr(GPtrArray) events =
+		store_select(store, &(Selection){ EVENTS, .query = which }, error);
 	Query *query = events ? query_some_of(1) : NULL;
 
 	for (size_t i = 0; events && i < events->len; i++)
@@ -277,7 +205,7 @@ static bool add_filters(Search *search, Store *store, const SearchRequest *reque
 	if (request->unfiled)
 		query_add(search->query, query_equals("relationEvent.eventId", ""));
 
-	Query *status = query_status(statuses, error);
+	Query *status = query_status_in(request->collection ?: ARTICLES, statuses, error);
 
 	return status && query_add(search->query, status);
 }
@@ -290,12 +218,11 @@ static bool has_blank(char **texts)
 /* An empty text is as a rule a script's unset variable, and must not select everything. */
 static bool check_blanks(const SearchRequest *request, GError **error)
 {
-	const char *blank = has_blank(request->texts)		      ? "a query"
-			    : has_blank(request->excluded)	      ? "--not"
-			    : has_blank(request->entities)	      ? "--entity"
-			    : has_blank(request->material_types)      ? "--material-type"
-			    : request->event && !*request->event      ? "--event"
-								      : NULL;
+	const char *blank = has_blank(request->texts)		 ? "a query"
+			    : has_blank(request->excluded)	 ? "--not"
+			    : has_blank(request->entities)	 ? "--entity"
+			    : has_blank(request->material_types) ? "--material-type"
+								 : NULL;
 
 	return !blank || fail(error, EX_USAGE, "%s is empty", blank);
 }
@@ -315,8 +242,9 @@ Search *search_new(Store *store, const SearchRequest *request, GError **error)
 {
 	g_autoptr(Search) search = g_new(Search, 1);
 
-	*search = (Search){ query_all_of(), g_ptr_array_new_with_free_func(g_free),
-			    event_names_new(store), .scope = request->scope };
+	*search =
+		(Search){ query_all_of(), g_ptr_array_new_with_free_func(g_free),
+			  event_names_new(store), .mode = request->mode, .scope = request->scope };
 	if (!check_blanks(request, error) || !open_tools(search, store, request, error) ||
 	    !add_texts(search, request, error) || !add_filters(search, store, request, error))
 		return NULL;

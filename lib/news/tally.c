@@ -12,8 +12,14 @@ struct Tally {
 
 Tally *tally_new(const char *by, const char *time_field, Window window)
 {
-	Tally tally = { by, time_field, text_choice(period_names, by), window, TIME_END, TIME_NONE,
-			g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL), 0 };
+	Tally tally = { by,
+			time_field,
+			text_choice(period_names, by),
+			window,
+			TIME_END,
+			TIME_NONE,
+			g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
+			0 };
 
 	return g_memdup2(&tally, sizeof(tally));
 }
@@ -36,7 +42,8 @@ static size_t count_of(const Tally *tally, const char *key)
 
 static void count(Tally *tally, const char *key)
 {
-	g_hash_table_insert(tally->counts, g_strdup(key), GSIZE_TO_POINTER(count_of(tally, key) + 1));
+	g_hash_table_insert(tally->counts, g_strdup(key),
+			    GSIZE_TO_POINTER(count_of(tally, key) + 1));
 }
 
 /* A value that an article has several times counts once. */

@@ -3,7 +3,8 @@
 
 const char *const status_names[] = { "ENABLE", "DISABLE", "DELETE", NULL };
 
-static const char *const filing_fields[] = { "relationEvent", "archiveStatus", "archiveReason", NULL };
+static const char *const filing_fields[] = { "relationEvent", "archiveStatus", "archiveReason",
+					     NULL };
 
 bool record_is_enabled(const Record *record)
 {
@@ -13,19 +14,20 @@ bool record_is_enabled(const Record *record)
 bool article_has_field(const char *name)
 {
 	static const char *const fields[] = {
-		"title",	 "content",	 "publishTime",	 "subTitle",
-		"repairTitle",	 "materialType", "source",	 "materialAdditionalType",
-		"systemSource",	 "url",		 "videoUrl",	 "audioUrl",
-		"status",	 "statusHeld",	 "titleNLP",	 "contentNLP",
-		"entities",	 "entityStamp",	 "pedia",	 "refusedEvents",
-		"vcaFace",	 "vcrFace",	 "vcaRaw",	 "vcrRaw",
-		"mediaText",	 NULL,
+		"title",	"content",	"publishTime", "subTitle",
+		"repairTitle",	"materialType", "source",      "materialAdditionalType",
+		"systemSource", "url",		"videoUrl",    "audioUrl",
+		"status",	"statusHeld",	"titleNLP",    "contentNLP",
+		"entities",	"entityStamp",	"pedia",       "refusedEvents",
+		"vcaFace",	"vcrFace",	"vcaRaw",      "vcrRaw",
+		"mediaText",	NULL,
 	};
 
 	return g_strv_contains(fields, name) || g_strv_contains(filing_fields, name);
 }
 
-static bool admit_choice(Record *article, const char *field, const char *const *names, GError **error)
+static bool admit_choice(Record *article, const char *field, const char *const *names,
+			 GError **error)
 {
 	g_autofree char *given = json_text(record_get(article, field));
 	int index;
@@ -45,7 +47,8 @@ bool article_admit(Record *article, GError **error)
 
 	if (json_is_set(record_get(article, "relationEvent")) && !event)
 		return fail(error, EX_DATAERR, "the field \"relationEvent\" has no eventId");
-	return article_check_text(article, error) && record_check_text(article, "subTitle", error) &&
+	return article_check_text(article, error) &&
+	       record_check_text(article, "subTitle", error) &&
 	       record_check_text(article, "materialType", error) &&
 	       record_normalise_time(article, "publishTime", error) &&
 	       admit_choice(article, "status", status_names, error) &&
@@ -178,7 +181,8 @@ static void settle_pedia(Record *next, const Record *stored, const Record *given
 	if ((same_text && same_field(next, stored, "pedia")) ||
 	    (record_get(given, "pedia").size && pedia_fits(next)))
 		return;
-	record_copy_field(next, same_text && record_get(next, "pedia").size ? stored : NULL, "pedia");
+	record_copy_field(next, same_text && record_get(next, "pedia").size ? stored : NULL,
+			  "pedia");
 }
 
 /* The words that came with `given` stand, unless the merge brought other text or entities. */

@@ -26,7 +26,8 @@ static void set_refusal(Record *article, const char *event_id, bool refused)
 
 	for (JsonIter it = json_iter(record_get(article, "refusedEvents")); json_next(&it);)
 		if (!json_is_text(it.value, event_id))
-			g_string_append_c(g_string_append_len(list, it.value.bytes, it.value.size), ',');
+			g_string_append_c(g_string_append_len(list, it.value.bytes, it.value.size),
+					  ',');
 	if (refused)
 		json_quote(list, event_id, strlen(event_id));
 	else if (list->len > 1)
@@ -81,8 +82,8 @@ EventNames *event_names_new(Store *store)
 	EventNames *names = g_new(EventNames, 1);
 
 	names->store = store;
-	names->events =
-		g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)record_unref);
+	names->events = g_hash_table_new_full(g_str_hash, g_str_equal, g_free,
+					      (GDestroyNotify)record_unref);
 	return names;
 }
 

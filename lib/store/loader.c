@@ -113,8 +113,10 @@ static bool write_batch(void *item, void *data, GError **error)
 	g_autofree Change *changes = g_new(Change, batch->len + 1);
 	g_autofree bool *conflicts = g_new0(bool, batch->len + 1);
 	Writing writing = { loader, (Record **)batch->pdata, conflicts };
-	Edits edits = { loader->collection, ids, batch->len, apply, &writing,
-			.verbatim = loader->options.mode == LOAD_RESTORE, .changes = changes };
+	Edits edits = { loader->collection, ids,
+			batch->len,	    apply,
+			&writing,	    .verbatim = loader->options.mode == LOAD_RESTORE,
+			.changes = changes };
 
 	for (size_t i = 0; i < batch->len; i++)
 		ids[i] = record_text(batch->pdata[i], "id");
@@ -177,8 +179,8 @@ static bool choose_collection(Loader *loader, const Record *record, GError **err
 	if (strcmp(name, loader->collection) == 0)
 		return true;
 	if (loader->options.mode != LOAD_RESTORE) {
-		error_set(error, EX_DATAERR, "the record is from a dump of \"%s\", not of \"%s\"", name,
-			  loader->collection);
+		error_set(error, EX_DATAERR, "the record is from a dump of \"%s\", not of \"%s\"",
+			  name, loader->collection);
 		return fail_hint(error, "store restore reads dumps");
 	}
 	if (!store_check_name(name, error))

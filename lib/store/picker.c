@@ -54,8 +54,8 @@ static bool pick_record(Record *record, void *picker, GError **error)
 	return id && pick(picker, id, error);
 }
 
-bool edit_picked(Cli *cli, char **ids, Store *store, const char *collection, EditFn edit, void *data,
-		 GError **error)
+bool edit_picked(Cli *cli, char **ids, Store *store, const char *collection, EditFn edit,
+		 void *data, GError **error)
 {
 	g_autoptr(GPtrArray) batch = g_ptr_array_new_with_free_func(g_free);
 	Picker picker = { cli, store, collection, edit, data, .ids = batch };

@@ -49,7 +49,8 @@ Query *query_text(const char *field, const char *text)
 
 Query *query_equals(const char *path, const char *value)
 {
-	return query_new((Query){ QUERY_EQUALS, .field = g_strdup(path), .value = g_strdup(value) });
+	return query_new(
+		(Query){ QUERY_EQUALS, .field = g_strdup(path), .value = g_strdup(value) });
 }
 
 Query *query_time(Time since, Time until)
@@ -59,7 +60,8 @@ Query *query_time(Time since, Time until)
 
 Query *query_test(QueryTest test, const char *value, void *data)
 {
-	return query_new((Query){ QUERY_TEST, .value = g_strdup(value), .test = test, .data = data });
+	return query_new(
+		(Query){ QUERY_TEST, .value = g_strdup(value), .test = test, .data = data });
 }
 
 /* A record under test. Each text field is folded once, however many queries look at it. */
@@ -77,7 +79,8 @@ static bool has_text(const Query *query, Subject *subject)
 		if (query->field && strcmp(query->field, field) != 0)
 			continue;
 		if (!subject->folded[i])
-			subject->folded[i] = text_fold(record_text_or_empty(subject->record, field));
+			subject->folded[i] =
+				text_fold(record_text_or_empty(subject->record, field));
 		if (strstr(subject->folded[i], query->value))
 			return true;
 	}
@@ -89,7 +92,8 @@ static bool has_value(const Query *query, const Subject *subject)
 	int key = schema_key(subject->schema, query->field);
 
 	if (key >= 0) {
-		g_autofree char *value = schema_key_value(&subject->schema->keys[key], subject->record);
+		g_autofree char *value =
+			schema_key_value(&subject->schema->keys[key], subject->record);
 
 		return strcmp(value, query->value) == 0;
 	}
@@ -164,7 +168,8 @@ Query *query_widen(const Query *query, const Schema *schema, bool *exact)
 		return query_all_of();
 	if (query->kind == QUERY_NOT) {
 		bool child_exact = true;
-		g_autoptr(Query) child = query_widen(query->children->pdata[0], schema, &child_exact);
+		g_autoptr(Query) child =
+			query_widen(query->children->pdata[0], schema, &child_exact);
 
 		*exact &= child_exact;
 		return child_exact ? query_not(g_steal_pointer(&child)) : query_all_of();

@@ -45,7 +45,8 @@ char *schema_key_value(const Key *key, const Record *record)
 {
 	g_autoptr(GArray) values = record_values(record, key->path);
 
-	return values->len ? json_text(g_array_index(values, Json, 0)) : g_strdup(key->fallback ?: "");
+	return values->len ? json_text(g_array_index(values, Json, 0))
+			   : g_strdup(key->fallback ?: "");
 }
 
 bool store_check_name(const char *collection, GError **error)
@@ -55,7 +56,8 @@ bool store_check_name(const char *collection, GError **error)
 	if (g_ascii_islower(collection[0]) && !collection[size] && size <= 100)
 		return true;
 	error_set(error, EX_USAGE, "\"%s\" cannot be the name of a collection", collection);
-	return fail_hint(error, "begin with a lower-case letter, and go on with those, digits, - and _");
+	return fail_hint(error,
+			 "begin with a lower-case letter, and go on with those, digits, - and _");
 }
 
 const char *store_require_id(const Record *record, GError **error)

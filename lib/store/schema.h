@@ -13,7 +13,7 @@ typedef struct {
 typedef struct {
 	const char *time;
 	const char *texts[MOST_TEXTS + 1]; /* the weightiest first; NULL-terminated */
-	Key keys[KEYS];			   /* fields that hold one short value; unused ones are last */
+	Key keys[KEYS]; /* fields that hold one short value; unused ones are last */
 } Schema;
 
 /* A collection that gaoku does not know is indexed as articles are. */

@@ -29,7 +29,8 @@ GPtrArray *store_get(Store *store, const char *collection, const char *const *id
 {
 	g_autofree Stored *found = g_new0(Stored, count);
 	g_autoptr(GPtrArray) records = record_array_new();
-	bool ok = !count || store->backend->get(store->backend, collection, ids, count, found, error);
+	bool ok =
+		!count || store->backend->get(store->backend, collection, ids, count, found, error);
 
 	for (size_t i = 0; i < count; i++)
 		g_ptr_array_add(records, found[i].record);
@@ -91,7 +92,8 @@ GPtrArray *store_select(Store *store, const Selection *selection, GError **error
 {
 	g_autoptr(GPtrArray) records = record_array_new();
 
-	return store_each(store, selection, collect, records, error) ? g_steal_pointer(&records) : NULL;
+	return store_each(store, selection, collect, records, error) ? g_steal_pointer(&records)
+								     : NULL;
 }
 
 static bool count_one(G_GNUC_UNUSED Record *record, void *count, G_GNUC_UNUSED GError **error)
@@ -109,7 +111,8 @@ bool store_count(Store *store, const char *collection, const Query *query, size_
 	*count = 0;
 	if (exact)
 		return store->backend->count(store->backend, collection, wide, count, error);
-	return store_each(store, &(Selection){ collection, .query = query }, count_one, count, error);
+	return store_each(store, &(Selection){ collection, .query = query }, count_one, count,
+			  error);
 }
 
 char *store_change_mark(Store *store, const char *collection, GError **error)

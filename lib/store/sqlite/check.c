@@ -66,8 +66,8 @@ static bool check_heads(Sqlite *s, const Collection *c, void *data, GError **err
 		const char *problem = head_problem(c->schema, rows);
 
 		if (problem)
-			checker->report(c->name, (const char *)sqlite3_column_text(rows, 1), problem,
-					checker->data);
+			checker->report(c->name, (const char *)sqlite3_column_text(rows, 1),
+					problem, checker->data);
 	}
 	return false;
 }
@@ -82,23 +82,36 @@ static bool check_text(Sqlite *s, const Checker *checker, GError **error)
 	    sql_execute(s, &cause, "INSERT INTO %s (%s, rank) VALUES ('integrity-check', 1)",
 			c->text_index, c->text_index))
 		return true;
-	if ((sqlite3_errcode(s->db) & 0xff) != SQLITE_CORRUPT)
+	if (!s->damaged)
 		return fail_with(error, &cause);
 	checker->report(c->name, NULL, "the text index differs from the text", checker->data);
 	return true;
 }
 
+static bool check_all(Sqlite *s, Checker *checker, GError **error)
+{
+	g_autoptr(GPtrArray) names = sqlite_collections(&s->backend, error);
+
+	if (!names || (s->db && !check_pages(s, checker, error)))
+		return false;
+	for (size_t i = 0; i < names->len; i++)
+		if (!sqlite_transact(s, names->pdata[i], ACCESS_READ, check_heads, checker,
+				     error) ||
+		    !check_text(s, checker, error))
+			return false;
+	return true;
+}
+
+/* Damage that ends the check is a finding like any other. */
 bool sqlite_check(Backend *backend, ProblemFn report, void *data, GError **error)
 {
 	Sqlite *s = (Sqlite *)backend;
-	g_autoptr(GPtrArray) names = sqlite_collections(backend, error);
-	Checker checker = { report, .data = data };
+	g_autoptr(GError) cause = NULL;
 
-	if (!names || (s->db && !check_pages(s, &checker, error)))
-		return false;
-	for (size_t i = 0; i < names->len; i++)
-		if (!sqlite_transact(s, names->pdata[i], ACCESS_READ, check_heads, &checker, error) ||
-		    !check_text(s, &checker, error))
-			return false;
+	if (check_all(s, &(Checker){ report, .data = data }, &cause))
+		return true;
+	if (!s->damaged)
+		return fail_with(error, &cause);
+	report(NULL, NULL, cause->message, data);
 	return true;
 }

@@ -11,6 +11,9 @@
 enum {
 	APPLICATION_ID = 0x67616f6b, /* "gaok" */
 	PATIENCE = 60 * 60 * 1000,   /* milliseconds that a writer waits for another */
+	/* In KiB. A search reads most pages once, and fresh memory costs more than reading them. */
+	READING_CACHE = 512,
+	WRITING_CACHE = 16000,
 };
 
 static bool open_file(Sqlite *s, const char *path, int flags, GError **error)
@@ -18,7 +21,8 @@ static bool open_file(Sqlite *s, const char *path, int flags, GError **error)
 	/* Keeping the log's files lets those read who may not write to the folder. */
 	int keep_log = 1;
 
-	if (sqlite3_open_v2(path, &s->db, SQLITE_OPEN_READWRITE | SQLITE_OPEN_NOMUTEX | flags, NULL))
+	if (sqlite3_open_v2(path, &s->db, SQLITE_OPEN_READWRITE | SQLITE_OPEN_NOMUTEX | flags,
+			    NULL))
 		return sql_failed(s, error);
 	sqlite3_busy_timeout(s->db, PATIENCE);
 	sqlite3_file_control(s->db, "main", SQLITE_FCNTL_PERSIST_WAL, &keep_log);
@@ -35,18 +39,21 @@ static bool create_file(Sqlite *s, GError **error)
 
 	unlink(draft);
 
-	bool ok = open_file(s, draft, SQLITE_OPEN_CREATE, error) &&
-		  sql_execute(s, error,
-			      "PRAGMA page_size = 8192; PRAGMA journal_mode = MEMORY;"
-			      "PRAGMA application_id = %d; PRAGMA user_version = %d;"
-			      "CREATE TABLE collection (name TEXT PRIMARY KEY, revision INTEGER NOT NULL,"
-			      " mark TEXT NOT NULL, text_version INTEGER NOT NULL) WITHOUT ROWID;"
-			      "PRAGMA journal_mode = WAL",
-			      APPLICATION_ID, STORE_FORMAT);
+	bool ok =
+		open_file(s, draft, SQLITE_OPEN_CREATE, error) &&
+		sql_execute(
+			s, error,
+			"PRAGMA page_size = 8192; PRAGMA journal_mode = MEMORY;"
+			"PRAGMA application_id = %d; PRAGMA user_version = %d;"
+			"CREATE TABLE collection (name TEXT PRIMARY KEY, revision INTEGER NOT NULL,"
+			" mark TEXT NOT NULL, text_version INTEGER NOT NULL) WITHOUT ROWID;"
+			"PRAGMA journal_mode = WAL",
+			APPLICATION_ID, STORE_FORMAT);
 
 	g_clear_pointer(&s->db, sqlite3_close);
 	/* A log that a deleted store left behind must not be played into the new one. */
-	for (const char *const *ending = (const char *[]){ "-wal", "-shm", NULL }; *ending; ending++) {
+	for (const char *const *ending = (const char *[]){ "-wal", "-shm", NULL }; *ending;
+	     ending++) {
 		g_autofree char *orphan = g_strconcat(s->path, *ending, NULL);
 
 		unlink(orphan);
@@ -98,7 +105,8 @@ static bool check_format(Sqlite *s, GError **error)
 		return fail(error, EX_CONFIG, "\"%s\" is not a gaoku store", s->path);
 	if (format > STORE_FORMAT)
 		return fail(error, EX_CONFIG,
-			    "the store \"%s\" has format %d, which needs a newer gaoku; this one knows %d",
+			    "the store \"%s\" has format %d, which needs a newer gaoku; this one "
+			    "knows %d",
 			    s->path, format, STORE_FORMAT);
 	return true;
 }
@@ -109,7 +117,8 @@ bool sqlite_connect(Sqlite *s, Access wanted, GError **error)
 		return true;
 	if (access(s->path, F_OK) != 0) {
 		if (errno != ENOENT)
-			return fail_errno(error, EX_NOPERM, "could not open the store \"%s\"", s->path);
+			return fail_errno(error, EX_NOPERM, "could not open the store \"%s\"",
+					  s->path);
 		if (wanted == ACCESS_READ)
 			return true;
 		if (!create_once(s, error))
@@ -117,8 +126,8 @@ bool sqlite_connect(Sqlite *s, Access wanted, GError **error)
 	}
 	if (open_file(s, s->path, 0, error) && check_format(s, error) &&
 	    sqlite_register_text(s, error) &&
-	    sql_execute(s, error, "PRAGMA journal_size_limit = %d; PRAGMA cache_size = -16000",
-			64 << 20))
+	    sql_execute(s, error, "PRAGMA journal_size_limit = %d; PRAGMA cache_size = -%d",
+			64 << 20, READING_CACHE))
 		return true;
 	g_clear_pointer(&s->db, sqlite3_close);
 	return false;
@@ -141,16 +150,18 @@ static bool create_collection(Sqlite *s, const Collection *c, GError **error)
 {
 	const char *name = c->name;
 
-	return sql_execute(s, error,
-			   "INSERT INTO collection VALUES (%Q, 0, '', 1);"
-			   "CREATE TABLE \"%w.head\" (row INTEGER PRIMARY KEY, id TEXT NOT NULL UNIQUE,"
-			   " revision INTEGER NOT NULL, time INTEGER NOT NULL,"
-			   " key0 TEXT, key1 TEXT, key2 TEXT, key3 TEXT);"
-			   "CREATE TABLE \"%w.body\" (row INTEGER PRIMARY KEY, json TEXT NOT NULL);"
-			   "CREATE INDEX \"%w.time\" ON \"%w.head\" (time DESC, id)",
-			   name, name, name, name, name) &&
+	return sql_execute(
+		       s, error,
+		       "INSERT INTO collection VALUES (%Q, 0, '', 1);"
+		       "CREATE TABLE \"%w.head\" (row INTEGER PRIMARY KEY, id TEXT NOT NULL UNIQUE,"
+		       " revision INTEGER NOT NULL, time INTEGER NOT NULL,"
+		       " key0 TEXT, key1 TEXT, key2 TEXT, key3 TEXT);"
+		       "CREATE TABLE \"%w.body\" (row INTEGER PRIMARY KEY, json TEXT NOT NULL);"
+		       "CREATE INDEX \"%w.time\" ON \"%w.head\" (time DESC, id)",
+		       name, name, name, name, name) &&
 	       (!c->schema->texts[0] ||
-		(sql_execute(s, error, "CREATE INDEX \"%w.key1\" ON \"%w.head\" (key1) WHERE key1 <> ''",
+		(sql_execute(s, error,
+			     "CREATE INDEX \"%w.key1\" ON \"%w.head\" (key1) WHERE key1 <> ''",
 			     name, name) &&
 		 sqlite_create_text_index(s, c, error)));
 }
@@ -162,9 +173,10 @@ static bool begin_writing(Sqlite *s, Collection *c, GError **error)
 		return false;
 	c->exists = true;
 	return sql_execute(s, error,
+			   "PRAGMA cache_size = -%d;"
 			   "UPDATE collection SET revision = %lld, mark = hex(randomblob(12))"
 			   " WHERE name = %Q",
-			   (long long)++c->revision, c->name);
+			   WRITING_CACHE, (long long)++c->revision, c->name);
 }
 
 bool sqlite_transact(Sqlite *s, const char *name, Access access, SqliteFn work, void *data,
@@ -246,8 +258,9 @@ Backend *sqlite_backend_new(const char *path)
 {
 	Sqlite *s = g_new0(Sqlite, 1);
 
-	s->backend = (Backend){ sqlite_get,	    sqlite_write, sqlite_scan,	sqlite_count, change_mark,
-				sqlite_collections, freeze,	  sqlite_check, sqlite_free };
+	s->backend = (Backend){ sqlite_get,   sqlite_write, sqlite_scan,
+				sqlite_count, change_mark,  sqlite_collections,
+				freeze,	      sqlite_check, sqlite_free };
 	s->path = g_strdup(path);
 	return &s->backend;
 }

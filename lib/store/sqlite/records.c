@@ -106,8 +106,9 @@ static bool write_head(Writer *w, Write *write, int64_t *row, GError **error)
 		sqlite3_bind_int64(head, 4, w->collection->revision);
 		sqlite3_bind_int64(head, 5, record_time(write->next, schema->time));
 		for (int i = 0; i < KEYS && schema->keys[i].path; i++)
-			sqlite3_bind_text(head, 6 + i, schema_key_value(&schema->keys[i], write->next),
-					  -1, g_free);
+			sqlite3_bind_text(head, 6 + i,
+					  schema_key_value(&schema->keys[i], write->next), -1,
+					  g_free);
 	}
 	if (!sql_run(w->s, head, error))
 		return false;
@@ -123,7 +124,8 @@ static bool write_body(Writer *w, const Record *record, int64_t row, GError **er
 	sqlite3_bind_int64(body, 1, row);
 	if (record) {
 		record_append(g_string_truncate(w->json, 0), record);
-		sqlite3_bind_text64(body, 2, w->json->str, w->json->len, SQLITE_STATIC, SQLITE_UTF8);
+		sqlite3_bind_text64(body, 2, w->json->str, w->json->len, SQLITE_STATIC,
+				    SQLITE_UTF8);
 	}
 	return sql_run(w->s, body, error);
 }
@@ -148,7 +150,8 @@ static bool needs_indexing(const Schema *schema, const Write *write)
 {
 	for (const char *const *field = schema->texts; *field; field++)
 		if (!write->old.record || !write->next ||
-		    !json_equal(record_get(write->old.record, *field), record_get(write->next, *field)))
+		    !json_equal(record_get(write->old.record, *field),
+				record_get(write->next, *field)))
 			return true;
 	return false;
 }

@@ -29,7 +29,8 @@ static bool find_hits(Sqlite *s, const Collection *c, void *data, GError **error
 
 	scan->table = ++s->scans;
 	scan->revision = c->revision;
-	if (!sql_execute(s, error, "CREATE TEMP TABLE hits%u (place INTEGER PRIMARY KEY, row INTEGER)",
+	if (!sql_execute(s, error,
+			 "CREATE TEMP TABLE hits%u (place INTEGER PRIMARY KEY, row INTEGER)",
 			 scan->table))
 		return false;
 
@@ -51,7 +52,10 @@ static const char *head_column(const Schema *schema, const char *field)
 
 	if (key >= 0)
 		return keys[key];
-	return !field ? NULL : !strcmp(field, schema->time) ? "time" : !strcmp(field, "id") ? "id" : NULL;
+	return !field			      ? NULL
+	       : !strcmp(field, schema->time) ? "time"
+	       : !strcmp(field, "id")	      ? "id"
+					      : NULL;
 }
 
 /* A record of just the id and one field, from the columns after the JSON. */
@@ -79,8 +83,8 @@ static bool fetch_page(Sqlite *s, const Collection *c, void *data, GError **erro
 		" (SELECT json FROM \"%w.body\" AS body WHERE body.row = head.row) END, id, %s"
 		" FROM hits%u CROSS JOIN \"%w.head\" AS head USING (row)"
 		" WHERE place > %lld ORDER BY place LIMIT %d",
-		column ? (long long)scan->revision : 0, c->name, column ?: "NULL", scan->table, c->name,
-		(long long)scan->place, PAGE_RECORDS);
+		column ? (long long)scan->revision : 0, c->name, column ?: "NULL", scan->table,
+		c->name, (long long)scan->place, PAGE_RECORDS);
 	bool row;
 
 	for (size_t size = 0; rows && sql_step(s, rows, &row, error);) {
@@ -88,7 +92,8 @@ static bool fetch_page(Sqlite *s, const Collection *c, void *data, GError **erro
 			return true;
 
 		bool stale = sqlite3_column_int64(rows, 1) > scan->revision;
-		Record *record = column && !stale ? brief_record(rows, field) : sql_record(s, rows, 2, error);
+		Record *record = column && !stale ? brief_record(rows, field)
+						  : sql_record(s, rows, 2, error);
 
 		if (!record)
 			return false;
@@ -137,7 +142,8 @@ static bool count_hits(Sqlite *s, const Collection *c, void *data, GError **erro
 {
 	const Count *wanted = data;
 	g_auto(Clause) clause = clause_new(c, wanted->query);
-	g_autoptr(sqlite3_stmt) count = sql_prepare(s, error, "SELECT count(*) %s", clause.sql->str);
+	g_autoptr(sqlite3_stmt) count =
+		sql_prepare(s, error, "SELECT count(*) %s", clause.sql->str);
 	bool row;
 
 	if (!count)

@@ -21,6 +21,7 @@ typedef struct {
 	char *path;
 	sqlite3 *db; /* NULL until the file is there */
 	unsigned scans;
+	bool damaged; /* the last failure came from the file's content */
 } Sqlite;
 
 typedef struct {

@@ -1,6 +1,8 @@
 /* SQLite's calls, with GErrors. */
 #include "sqlite.h"
 
+#include <errno.h>
+
 static int status_of(int code)
 {
 	switch (code) {
@@ -19,12 +21,14 @@ static int status_of(int code)
 
 bool sql_failed(Sqlite *s, GError **error)
 {
-	int code = sqlite3_errcode(s->db) & 0xff, system = sqlite3_system_errno(s->db);
+	/* SQLite does not note the system's error when a commit fails. */
+	int system = sqlite3_system_errno(s->db) ?: errno, code = sqlite3_errcode(s->db) & 0xff;
 	bool has_cause = system && (code == SQLITE_IOERR || code == SQLITE_CANTOPEN);
 
 	error_set(error, status_of(code), "could not use the store \"%s\": %s", s->path,
 		  has_cause ? strerror(system) : sqlite3_errmsg(s->db));
-	if (code == SQLITE_CORRUPT || code == SQLITE_NOTADB)
+	s->damaged = code == SQLITE_CORRUPT || code == SQLITE_NOTADB;
+	if (s->damaged)
 		error_hint(error, "move the file away, and restore a dump");
 	return false;
 }
@@ -76,7 +80,8 @@ bool sql_run(Sqlite *s, sqlite3_stmt *statement, GError **error)
 Record *sql_record(Sqlite *s, sqlite3_stmt *statement, int column, GError **error)
 {
 	const char *bytes = sqlite3_column_blob(statement, column);
-	Record *record = record_from_json((Json){ bytes, sqlite3_column_bytes(statement, column) }, error);
+	Record *record =
+		record_from_json((Json){ bytes, sqlite3_column_bytes(statement, column) }, error);
 
 	if (!record) {
 		g_prefix_error(error, "could not read a record of the store \"%s\": ", s->path);

@@ -30,8 +30,8 @@ static int tokenize(G_GNUC_UNUSED Fts5Tokenizer *tokenizer, void *context, G_GNU
 		char other[8];
 
 		code = take(context, 0, folded == c ? start : other,
-			    folded == c ? p - start : g_unichar_to_utf8(folded, other), start - text,
-			    p - text);
+			    folded == c ? p - start : g_unichar_to_utf8(folded, other),
+			    start - text, p - text);
 	}
 	return code;
 }
@@ -59,8 +59,8 @@ bool sqlite_register_text(Sqlite *s, GError **error)
 		return false;
 	return (api && !api->xCreateTokenizer(api, "gaoku", api, &characters, NULL) &&
 		!sqlite3_create_function(s->db, "gaoku_text", 2,
-					 SQLITE_UTF8 | SQLITE_DETERMINISTIC | SQLITE_INNOCUOUS, NULL,
-					 field_text, NULL, NULL)) ||
+					 SQLITE_UTF8 | SQLITE_DETERMINISTIC | SQLITE_INNOCUOUS,
+					 NULL, field_text, NULL, NULL)) ||
 	       sql_failed(s, error);
 }
 
@@ -75,11 +75,12 @@ bool sqlite_create_text_index(Sqlite *s, const Collection *c, GError **error)
 		g_string_append_printf(values, ", gaoku_text(json, '%s') AS %s", *field, *field);
 	}
 	/* A larger hash lets a whole batch become one segment, which saves most of the merging. */
-	return sql_execute(s, error,
-			   "CREATE VIEW IF NOT EXISTS \"%w.texts\" AS SELECT row%s FROM \"%w.body\";"
-			   "CREATE VIRTUAL TABLE %s USING fts5(%s content = '%q.texts',"
-			   " content_rowid = row, tokenize = gaoku);"
-			   "INSERT INTO %s (%s, rank) VALUES ('hashsize', %d),"
-			   " ('rank', 'bm25(4.0, 2.0, 1.0)')",
-			   name, values->str, name, index, columns->str, name, index, index, 16 << 20);
+	return sql_execute(
+		s, error,
+		"CREATE VIEW IF NOT EXISTS \"%w.texts\" AS SELECT row%s FROM \"%w.body\";"
+		"CREATE VIRTUAL TABLE %s USING fts5(%s content = '%q.texts',"
+		" content_rowid = row, tokenize = gaoku);"
+		"INSERT INTO %s (%s, rank) VALUES ('hashsize', %d),"
+		" ('rank', 'bm25(4.0, 2.0, 1.0)')",
+		name, values->str, name, index, columns->str, name, index, index, 16 << 20);
 }
