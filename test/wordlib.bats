@@ -246,7 +246,7 @@ teardown() {
 	same "$(wordlib export --list black)" 记者
 	wordlib export >list
 	same "$(wc -l <list)" 4
-	export GAOKU_HOME=other
+	rm -r "$GAOKU_HOME"
 	segment --fast --text --words list <<<大会开幕 | grep -x 大会开幕
 	wordlib import list
 	wordlib list | gives '[.word]' '["# 话题"] ["大会开幕"] ["小米 14"] ["歼 20 n"]'

@@ -28,17 +28,17 @@ typedef struct {
 	int value;		  /* an index into them */
 } Choice;
 
-bool flag_switch(const char *arg, void *target, GError **error); /* bool */
-bool flag_text(const char *arg, void *target, GError **error);	 /* const char *, in UTF-8 */
-bool flag_path(const char *arg, void *target, GError **error);	 /* const char *, any bytes */
-bool flag_texts(const char *arg, void *target, GError **error);	 /* char **; NULL if not given */
-bool flag_paths(const char *arg, void *target, GError **error);	 /* the same, any bytes */
-bool flag_count(const char *arg, void *target, GError **error);	 /* size_t */
-bool flag_choice(const char *arg, void *target, GError **error); /* Choice */
+bool flag_switch(const char *arg, void *target, GError **error);   /* bool */
+bool flag_text(const char *arg, void *target, GError **error);	   /* const char *, in UTF-8 */
+bool flag_path(const char *arg, void *target, GError **error);	   /* const char *, any bytes */
+bool flag_texts(const char *arg, void *target, GError **error);	   /* char **; NULL if not given */
+bool flag_paths(const char *arg, void *target, GError **error);	   /* the same, any bytes */
+bool flag_count(const char *arg, void *target, GError **error);	   /* size_t */
+bool flag_choice(const char *arg, void *target, GError **error);   /* Choice */
 bool flag_encoding(const char *arg, void *target, GError **error); /* const char * */
-bool flag_span(const char *arg, void *target, GError **error);	 /* Time, as a length */
-bool flag_since(const char *arg, void *target, GError **error);	 /* Window */
-bool flag_until(const char *arg, void *target, GError **error);	 /* Window */
+bool flag_span(const char *arg, void *target, GError **error);	   /* Time, as a length */
+bool flag_since(const char *arg, void *target, GError **error);	   /* Window */
+bool flag_until(const char *arg, void *target, GError **error);	   /* Window */
 
 enum {
 	CLI_READS = 1 << 0,  /* takes --encoding and --rejects */
@@ -80,7 +80,7 @@ bool cli_read_path(Cli *cli, const char *path, Reader reader, void *settings, Re
 		   void *data, GError **error);
 /*
  * Reads a file that the program cannot do without, such as a glossary: an unreadable one is an
- * error. --encoding is then taken to be meant for it, not for records on stdin.
+ * error. --encoding is then taken to be meant for it, not for the main input of NDJSON.
  */
 bool cli_read_aside(Cli *cli, const char *path, Reader reader, void *settings, RecordFn take,
 		    void *data, GError **error);

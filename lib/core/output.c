@@ -101,9 +101,9 @@ void csv_append_cell(GString *out, const char *text, char separator)
 
 static bool is_formula(const char *text)
 {
-	const char *first = text + strspn(text, " \t\r\n");
+	gunichar first = fold_char(g_utf8_get_char(text + strspn(text, " \t\r\n")));
 
-	return *first && memchr("=+-@", MIN(fold_char(g_utf8_get_char(first)), 0x7f), 4);
+	return first == '=' || first == '+' || first == '-' || first == '@';
 }
 
 /* Takes text for a cell. A spreadsheet would run it as a formula, but for an apostrophe. */
