@@ -59,6 +59,7 @@ kernel_matches() {
 		gives '.entities[] | [.text, .start, .end]' '["张伟明",8,11] ["上海",15,17]'
 }
 
+# shellcheck disable=SC2016 # the variables are jq's
 @test "in random text every entity is at its position, and none overlaps another" {
 	python3 "$ROOT/test/random_text.py" 1 300 |
 		jq -Rc '{id: "1", content: (. + "，张伟明去了上海" + .)}' | segment >out.ndjson

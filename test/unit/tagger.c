@@ -187,7 +187,7 @@ static void test_kernel_setting(void)
 /* `mark` is P, L or O for a name, p for the less sure label of people, or 0 for another word. */
 static uint8_t label_for(char mark, bool begins)
 {
-	for (uint8_t i = 0; i < LABELS; i++) {
+	for (size_t i = 0; i < LABELS; i++) {
 		const Label *label = model.network->labels + i;
 		char own = label->named ? (label->sure ? "PLO" : "plo")[label->type] : 0;
 

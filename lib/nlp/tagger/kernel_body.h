@@ -97,7 +97,8 @@ INLINE int32_t quad_at(const State *state, size_t quad)
 /* `rows` is a constant wherever these are inlined, so that a tile can stay in registers. */
 typedef Ints Tile[TILE_ROWS][TILE_VECTORS];
 
-#define FOR_TILE(row, i, rows)                    \
+/* Repeats a statement for each `row` of a tile, and each vector `i` of that row. */
+#define FOR_TILE(rows)                            \
 	UNROLLED                                  \
 	for (size_t row = 0; row < (rows); row++) \
 		UNROLLED                          \
@@ -112,11 +113,11 @@ INLINE void add_run(Tile sums, const Panel *panel, size_t column, const State *s
 	for (size_t done = 0; done < RUN; done++) {
 		size_t quad = first + done;
 
-		FOR_TILE(row, i, rows)
+		FOR_TILE(rows)
 			partial[row][i] = dot(partial[row][i], quad_at(states + row, quad),
 					      weights_at(panel, quad, column + i * LANES));
 	}
-	FOR_TILE(row, i, rows)
+	FOR_TILE(rows)
 		sums[row][i] += settle(partial[row][i]);
 }
 
