@@ -220,23 +220,10 @@ static error_t refuse_verb(int key, char *arg, struct argp_state *state)
 	return ARGP_ERR_UNKNOWN;
 }
 
-const Command *cli_parse_verb(const char *program, const char *doc, const Command *const *verbs,
-			      int *argc, char **argv)
+/* Prints the help or the version, or else says that a verb is wanted. */
+static void parse_without_verb(const char *program, const char *doc, const Command *const *verbs,
+			       int argc, char **argv)
 {
-	/* Options may come first. A word after one may be its argument, but no other word may. */
-	for (int i = 1; i < *argc; i++) {
-		for (const Command *const *verb = verbs; *verb; verb++) {
-			if (strcmp(argv[i], (*verb)->name) == 0) {
-				memmove(argv + i, argv + i + 1, ((*argc)-- - i) * sizeof(*argv));
-				return *verb;
-			}
-		}
-		if (argv[i][0] != '-' && (i == 1 || argv[i - 1][0] != '-')) {
-			*argc = i + 1;
-			break;
-		}
-	}
-
 	g_autoptr(GArray) options = g_array_new(true, false, sizeof(struct argp_option));
 	g_autoptr(GString) names = g_string_new(NULL);
 	g_autofree char *help =
@@ -257,6 +244,26 @@ const Command *cli_parse_verb(const char *program, const char *doc, const Comman
 				   .args_doc = "VERB [ARGUMENT...]",
 				   .doc = help };
 
-	run_argp(&argp, program, *argc, argv, names->str);
+	run_argp(&argp, program, argc, argv, names->str);
+}
+
+const Command *cli_parse_verb(const char *program, const char *doc, const Command *const *verbs,
+			      int *argc, char **argv)
+{
+	/* Options may come first. A word after one may be its argument, but no other word may. */
+	for (int i = 1; i < *argc; i++) {
+		for (const Command *const *verb = verbs; *verb; verb++) {
+			if (strcmp(argv[i], (*verb)->name) == 0) {
+				memmove(argv + i, argv + i + 1, ((*argc)-- - i) * sizeof(*argv));
+				return *verb;
+			}
+		}
+		if (argv[i][0] != '-' && (i == 1 || argv[i - 1][0] != '-')) {
+			*argc = i + 1;
+			break;
+		}
+	}
+
+	parse_without_verb(program, doc, verbs, *argc, argv);
 	exit(EX_USAGE);
 }
