@@ -194,7 +194,7 @@ damaged() {
 @test "a disk that fills up fails the load clearly, and a rerun completes it" {
 	articles 10 | store put
 	articles 4000 >news
-	fails 74 "\"$DB\": File too large" bash -c 'trap "" XFSZ; ulimit -f 400; store put news'
+	fails 74 "\"$DB\": File too large" bash -c 'ulimit -f 400; store put news'
 	ASAN_OPTIONS=detect_leaks=0 fails 74 'disk is full' \
 		strace -o /dev/null -e trace=pwrite64 -e inject=pwrite64:error=ENOSPC:when=30+ store put news
 	store check

@@ -201,7 +201,8 @@ void cli_parse(Cli *cli, const Command *command, const char *name, int argc, cha
 	if (command->uses & CLI_WRITES)
 		add_flags(&parser, writing, "Output:");
 
-	const struct argp argp = { .options = (struct argp_option *)options->data,
+	/* glibc leaks when it prints the help for an empty list. */
+	const struct argp argp = { .options = options->len ? (void *)options->data : NULL,
 				   .parser = parse_key,
 				   .args_doc = command->args,
 				   .doc = command->doc };
