@@ -13,7 +13,8 @@ static const Flag flags[] = {
 	{ "glossary", 'g', "FILE", flag_paths, &glossaries,
 	  "Mark its terms in names, beside those of the articles' pedia; may be repeated" },
 	{ "status", 0, "STATUS", flag_statuses, &intake.statuses, STATUS_HELP },
-	{ "jobs", 'j', "N", flag_count, &intake.jobs, "Find names in N threads (default: one a core)" },
+	{ "jobs", 'j', "N", flag_count, &intake.jobs,
+	  "Find names in N threads (default: one a core)" },
 	{ 0 },
 };
 
@@ -58,7 +59,7 @@ int main(int argc, char **argv)
 {
 	static const Command command = {
 		.name = "graphgen",
-		.args = "--out DIR [FILE...]",
+		.args = "[FILE...]",
 		.doc = "Make a vertex of each article, and join it to its event and to the people, "
 		       "places, works and listed words that it names.",
 		.flags = flags,

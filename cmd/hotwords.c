@@ -31,14 +31,16 @@ static const Flag flags[] = {
 	  "Only words that occur N times or more (default: 1; 3 with --new)" },
 	{ "type", 0, "TYPE", flag_choice, &options.type,
 	  "Only PERSON, POSITION, ORG, GOODS, PHRASE, LITERARY, IDIOM, VERSE or another type" },
-	{ "by", 0, "PERIOD", flag_choice, &options.by, "Count each day, week, month or year apart" },
+	{ "by", 0, "PERIOD", flag_choice, &options.by,
+	  "Count each day, week, month or year apart" },
 	{ "rising", 0, NULL, flag_switch, &options.rising, "Rank words by how much they rose" },
 	{ "against", 0, "FILE", flag_path, &options.against, "The articles that they rose over" },
 	{ "new", 0, NULL, flag_switch, &options.new, "Find words that the dictionary lacks" },
 	{ "text", 0, NULL, flag_switch, &intake.documents,
 	  "The files are documents: .txt, .html or .docx" },
 	{ "status", 0, "STATUS", flag_statuses, &intake.statuses, STATUS_HELP },
-	{ "jobs", 'j', "N", flag_count, &intake.jobs, "Find names in N threads (default: one a core)" },
+	{ "jobs", 'j', "N", flag_count, &intake.jobs,
+	  "Find names in N threads (default: one a core)" },
 	{ "save", 0, "NAME", flag_text, &options.save, "Also keep the result in the store" },
 	{ "counted", 0, NULL, flag_switch, &options.counted,
 	  "The input is a result printed earlier, for --save" },
@@ -52,7 +54,8 @@ static void set_decimal(Record *row, const char *name, double value)
 {
 	char text[G_ASCII_DTOSTR_BUF_SIZE];
 
-	record_take_bytes(row, name, g_string_new(g_ascii_formatd(text, sizeof(text), "%.2f", value)));
+	record_take_bytes(row, name,
+			  g_string_new(g_ascii_formatd(text, sizeof(text), "%.2f", value)));
 }
 
 static Record *row_for(const Ranked *word, Time bin)
@@ -97,7 +100,8 @@ static bool count_article(Record *article, void *counts, G_GNUC_UNUSED GError **
 	Time time = options.by.value < 0 ? TIME_NONE : record_time(article, "publishTime");
 
 	word_counts_add(counts, article,
-			time == TIME_NONE ? BIN_UNDATED : time_period_start(time, options.by.value, 0));
+			time == TIME_NONE ? BIN_UNDATED
+					  : time_period_start(time, options.by.value, 0));
 	return true;
 }
 
@@ -185,8 +189,9 @@ static bool check_options(Cli *cli, GError **error)
 					  options.new || options.counted)))
 		return fail(error, EX_USAGE, "--saved, --show and --forget each stand alone");
 	if ((counting || options.rising) + options.new + options.counted > 1)
-		return fail(error, EX_USAGE,
-			    "--new and --counted do not go with each other, --rising, --by or --type");
+		return fail(
+			error, EX_USAGE,
+			"--new and --counted do not go with each other, --rising, --by or --type");
 	return true;
 }
 
@@ -195,7 +200,7 @@ static size_t rows_to_print(const Cli *cli)
 {
 	bool brief = cli_is_for_person(cli) && options.top == SIZE_MAX;
 
-	if (options.new && options.top == SIZE_MAX)
+	if (options.new &&options.top == SIZE_MAX)
 		options.top = TOP_NEW;
 	if (brief && options.by.value >= 0 && !options.save)
 		options.top = TOP_OF_PERIOD_FOR_PERSON;
@@ -216,8 +221,8 @@ static bool run(Cli *cli, GError **error)
 	if (options.forget)
 		return analysis_forget(store, options.forget, error);
 
-	g_autoptr(GPtrArray) rows =
-		options.show ? analysis_rows(store, options.show, error) : analyse(cli, store, error);
+	g_autoptr(GPtrArray) rows = options.show ? analysis_rows(store, options.show, error)
+						 : analyse(cli, store, error);
 
 	return rows &&
 	       (!options.save || (cli_require_whole_input(cli, "nothing was saved", error) &&

@@ -14,8 +14,10 @@ static const Flag flags[] = {
 	  "Take FIELD from COLUMN, or with FIELD= from no column; may be repeated" },
 	{ "date-order", 0, "ORDER", flag_choice, &date_order,
 	  "Read 03/04/2024 with the day first (dmy) or the month first (mdy)" },
-	{ "since", 0, "TIME", flag_since, &window, "Only articles from this date or time, or 3d ago" },
-	{ "until", 0, "TIME", flag_until, &window, "Only up to this time, or all through this date" },
+	{ "since", 0, "TIME", flag_since, &window,
+	  "Only articles from this date or time, or 3d ago" },
+	{ "until", 0, "TIME", flag_until, &window,
+	  "Only up to this time, or all through this date" },
 	{ 0 },
 };
 

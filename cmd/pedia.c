@@ -33,7 +33,10 @@ static bool annotate(Record *article, void *data, GError **error)
 
 static bool run(Cli *cli, GError **error)
 {
-	if (!glossaries && !config_text("glossary")) {
+	g_autofree char *configured = config_path("glossary");
+	char **paths = glossaries ?: (char *[]){ configured, NULL };
+
+	if (!*paths) {
 		error_set(error, EX_USAGE, "no glossary was given");
 		return fail_hint(error, "add --glossary FILE, or set glossary in gaoku.conf");
 	}
@@ -43,7 +46,7 @@ static bool run(Cli *cli, GError **error)
 	g_autoptr(Glossary) glossary = analyzer ? glossary_new(analyzer->lexicon) : NULL;
 	g_auto(Story) story = { 0 };
 
-	return glossary && intake_glossaries(cli, glossaries, glossary, error) &&
+	return glossary && intake_glossaries(cli, paths, glossary, error) &&
 	       glossary_compile(glossary, error) &&
 	       cli_filter(cli, annotate, &(Job){ analyzer, glossary, &story }, error);
 }
@@ -53,7 +56,8 @@ int main(int argc, char **argv)
 	static const Command command = {
 		.name = "pedia",
 		.args = "[FILE...]",
-		.doc = "Add to each article the glossary's entries whose terms stand in its content, "
+		.doc = "Add to each article the glossary's entries whose terms stand in its "
+		       "content, "
 		       "with their positions. Every record is passed on, and nothing is stored.",
 		.flags = flags,
 		.uses = CLI_READS | CLI_WRITES,

@@ -25,5 +25,5 @@ bool intake_read(Cli *cli, const Intake *intake, RecordFn take, void *data, GErr
 bool intake_read_aside(Cli *cli, const Intake *intake, const char *path, RecordFn take, void *data,
 		       GError **error);
 
-/* Reads the glossaries named, or if that is NULL the configured one, if any. */
+/* Reads the files of a NULL-terminated list, which may be NULL. */
 bool intake_glossaries(Cli *cli, char **paths, Glossary *glossary, GError **error);

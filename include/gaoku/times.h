@@ -52,7 +52,10 @@ typedef struct {
 	bool to_now; /* it began a span ago, and no end was given */
 } Window;
 
-#define WINDOW_ALL { TIME_NONE, TIME_END, false }
+#define WINDOW_ALL                         \
+	{                                  \
+		TIME_NONE, TIME_END, false \
+	}
 
 /*
  * Each takes a time, a span back from now, or a day, month or year, which is included whole.

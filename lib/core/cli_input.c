@@ -29,7 +29,7 @@ bool cli_reject(const Reject *reject, void *data, GError **error)
 	if (cli->rejects_path)
 		return save_reject(cli, reject, error);
 	cli_complain(cli, EX_DATAERR, "%s:%zu: %s", reject->origin.file, reject->origin.line,
-		  reject->cause->message);
+		     reject->cause->message);
 	return true;
 }
 
@@ -99,7 +99,7 @@ static bool take_counted(Record *record, void *data, GError **error)
 static bool read_file(Cli *cli, const char *path, Reader reader, void *settings, Sink *sink,
 		      GError **error)
 {
-	bool from_filter = reader == read_ndjson && cli->has_aside && strcmp(path, "-") == 0;
+	bool from_filter = reader == read_ndjson && cli->has_aside;
 	g_autoptr(Source) source = source_open(path, from_filter ? NULL : cli->encoding, error);
 
 	return source && check_not_rejects(cli, path, error) &&

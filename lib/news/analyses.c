@@ -26,8 +26,9 @@ bool analysis_save(Store *store, const char *name, const GPtrArray *rows, GError
 	if (!store_require_id(analysis, error))
 		return fail_prefix(error, "could not save under that name: ");
 	if (record_size(analysis) + 1024 > limits.record) {
-		error_set(error, EX_DATAERR, "could not save \"%s\": %u words are more than a record holds",
-			  name, rows->len);
+		error_set(error, EX_DATAERR,
+			  "could not save \"%s\": %u words are more than a record holds", name,
+			  rows->len);
 		return fail_hint(error, "keep fewer with --top");
 	}
 	return store_edit(store, &(Edits){ ANALYSES, &name, 1, replace, .data = analysis }, error);
@@ -61,7 +62,8 @@ bool analysis_forget(Store *store, const char *name, GError **error)
 {
 	Change change;
 
-	return store_edit(store, &(Edits){ ANALYSES, &name, 1, edit_erase, .changes = &change }, error) &&
+	return store_edit(store, &(Edits){ ANALYSES, &name, 1, edit_erase, .changes = &change },
+			  error) &&
 	       (change == CHANGE_ERASED || fail_missing(name, error));
 }
 

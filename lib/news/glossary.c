@@ -7,13 +7,14 @@
 
 static const Column columns[] = {
 	{ "term", .key = true,
-	  .aliases = NAMES("word", "title", "name", "entry", "词条", "词条名", "词语", "术语", "名词",
-			   "词", "名称", "标题") },
+	  .aliases = NAMES("word", "title", "name", "entry", "词条", "词条名", "词语", "术语",
+			   "名词", "词", "名称", "标题") },
 	{ "abstract",
 	  .aliases = NAMES("explanation", "definition", "summary", "description", "text", "content",
 			   "释义", "解释", "摘要", "简介", "定义", "说明", "正文", "内容") },
 	{ "url", .aliases = NAMES("link", "链接", "网址") },
-	{ "picUrl", .aliases = NAMES("image url", "image", "picture", "图片", "图片链接", "图片地址") },
+	{ "picUrl",
+	  .aliases = NAMES("image url", "image", "picture", "图片", "图片链接", "图片地址") },
 	{ 0 },
 };
 
@@ -112,8 +113,8 @@ bool glossary_add(Record *row, void *data, GError **error)
 		explains |= size > 0;
 	}
 	if (!explains)
-		return fail(error, EX_DATAERR, "the term \"%s\" has no explanation, text or abstract",
-			    term);
+		return fail(error, EX_DATAERR,
+			    "the term \"%s\" has no explanation, text or abstract", term);
 
 	GlossaryEntry *entry = add_entry(glossary, term);
 
@@ -145,10 +146,9 @@ static size_t longest_term(const Glossary *glossary, const Word *words, size_t c
 		uint32_t number = glossary->trie.nodes[node].value;
 
 		if (number) {
-			*place = (TermPlace){
-				&g_array_index(glossary->entries, GlossaryEntry, number - 1),
-				words->start, words[i].end
-			};
+			*place = (TermPlace){ &g_array_index(glossary->entries, GlossaryEntry,
+							     number - 1),
+					      words->start, words[i].end };
 			spanned = i + 1;
 		}
 		from = to;

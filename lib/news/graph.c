@@ -14,7 +14,7 @@ static const char *const prefixes[TYPE_COUNT] = {
 typedef struct {
 	const char *id; /* NULL if an article had it first */
 	WordType type;
-	size_t weight; /* in the present article */
+	size_t weight;	 /* in the present article */
 	TextField field; /* where that was counted */
 } Vertex;
 
@@ -116,7 +116,8 @@ static Vertex *add_vertex(Graph *graph, const char *key, WordType type, const ch
 
 	*vertex = (Vertex){ claim_id(graph, id), .type = type };
 	g_hash_table_insert(graph->vertices, g_string_chunk_insert(graph->texts, key), vertex);
-	return !vertex->id || keep_vertex(graph, vertex->id, type, name, words, error) ? vertex : NULL;
+	return !vertex->id || keep_vertex(graph, vertex->id, type, name, words, error) ? vertex
+										       : NULL;
 }
 
 /* The weight is the count in the first field that has it. */
@@ -207,7 +208,8 @@ static bool write_edges(Graph *graph, const char *article_id, GError **error)
 static void learn_terms(Graph *graph, const Record *article)
 {
 	for (JsonIter it = json_iter(record_get(article, "pedia")); json_next(&it);) {
-		json_append_text(g_string_truncate(graph->scratch, 0), json_member(it.value, "term"));
+		json_append_text(g_string_truncate(graph->scratch, 0),
+				 json_member(it.value, "term"));
 		glossary_add_term(graph->glossary, graph->scratch->str);
 	}
 }

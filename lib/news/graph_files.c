@@ -23,7 +23,8 @@ GraphFiles *graph_files_new(const char *folder, GError **error)
 
 	files->row = g_string_new(NULL);
 	if (!file_make_folder(folder, error) ||
-	    !(files->vertices = start_file(folder, "vertex.csv", "id:ID#name#type#offset\n", error)) ||
+	    !(files->vertices =
+		      start_file(folder, "vertex.csv", "id:ID#name#type#offset\n", error)) ||
 	    !(files->edges = start_file(folder, "edge.csv",
 					"_outV:START_ID#_inV:END_ID#label:LABEL#weight\n", error)))
 		return NULL;

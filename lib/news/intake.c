@@ -1,7 +1,6 @@
 #include "gaoku/intake.h"
 #include "gaoku/annotator.h"
 #include "gaoku/articles.h"
-#include "gaoku/config.h"
 #include "gaoku/documents.h"
 #include "gaoku/docx.h"
 #include "gaoku/text.h"
@@ -52,8 +51,8 @@ static bool read_document(Reading *reading, const char *path, GError **error)
 {
 	if (!docx_is_named(path))
 		return cli_read_path(reading->cli, path,
-				     document_kind(path) == DOCUMENT_PAGE ? read_page : read_text, NULL,
-				     take_article, reading, error);
+				     document_kind(path) == DOCUMENT_PAGE ? read_page : read_text,
+				     NULL, take_article, reading, error);
 
 	g_autoptr(GError) cause = NULL;
 	g_autoptr(Record) article = docx_read(path, &cause);
@@ -80,8 +79,9 @@ static bool read_main(Reading *reading, GError **error)
 bool intake_read_aside(Cli *cli, const Intake *intake, const char *path, RecordFn take, void *data,
 		       GError **error)
 {
-	g_autoptr(Annotator) annotator = annotator_new(
-		intake->analyzer, intake->entities ? ANNOTATE_ENTITIES : 0, intake->jobs, take, data);
+	g_autoptr(Annotator) annotator =
+		annotator_new(intake->analyzer, intake->entities ? ANNOTATE_ENTITIES : 0,
+			      intake->jobs, take, data);
 	Reading reading = { cli, intake, annotator, 0 };
 
 	if (!(path ? cli_read_aside(cli, path, read_ndjson, NULL, take_article, &reading, error)
@@ -89,7 +89,8 @@ bool intake_read_aside(Cli *cli, const Intake *intake, const char *path, RecordF
 	    !annotator_flush(annotator, error))
 		return false;
 	if (reading.left_out && !intake->statuses && cli_is_watched(cli))
-		cli_say(cli, "left out %zu disabled or deleted article%s; --status all takes them in",
+		cli_say(cli,
+			"left out %zu disabled or deleted article%s; --status all takes them in",
 			reading.left_out, plural(reading.left_out));
 	return true;
 }
@@ -101,10 +102,7 @@ bool intake_read(Cli *cli, const Intake *intake, RecordFn take, void *data, GErr
 
 bool intake_glossaries(Cli *cli, char **paths, Glossary *glossary, GError **error)
 {
-	g_autofree char *configured = config_path("glossary");
-	char *usual[] = { configured, NULL };
-
-	for (char **path = paths ?: usual; *path; path++) {
+	for (char **path = paths; path && *path; path++) {
 		if (strcmp(*path, "-") == 0 && !*cli_args(cli))
 			return fail(error, EX_USAGE,
 				    "the glossary and the articles cannot both be on stdin");

@@ -60,7 +60,8 @@ static bool is_overruled(const Finder *finder, const Word *name, size_t *next)
 
 		if (word->listed)
 			return word->start != name->start || word->end != name->end ||
-			       lexicon_find(finder->lexicon, word->text, word->size).types & NAME_TYPES;
+			       lexicon_find(finder->lexicon, word->text, word->size).types &
+				       NAME_TYPES;
 	}
 	return false;
 }

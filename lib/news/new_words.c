@@ -9,7 +9,8 @@
 
 enum {
 	BREAK = 0,
-	FIGURE = 1, /* any number: 3人死亡 and 5人死亡 are no varied company for 人死亡 */
+	QUOTE = 1,
+	FIGURE = 2, /* any number: 3人死亡 and 5人死亡 are no varied company for 人死亡 */
 	MOST_PIECES = 4,
 	LONGEST = 8, /* characters */
 };
@@ -22,7 +23,7 @@ enum {
 typedef struct {
 	const char *text;
 	uint32_t length;
-	bool is_edge; /* a word may begin or end with it */
+	bool is_edge;  /* a word may begin or end with it */
 	bool is_guess; /* the segmenter made it up of stray characters */
 } Piece;
 
@@ -86,6 +87,8 @@ static uint32_t add_piece(NewWords *finder, const Word *word)
 		.is_guess = strcmp(word->tag.name, "nz") == 0,
 	};
 
+	if (strstr("“”「」\"", text))
+		return QUOTE;
 	if (strcmp(text, "丨") == 0) /* a character, but headlines use it as a bar */
 		return BREAK;
 	if (!text_has_han(text, word->size) && word_is_figure(finder->analyzer->dictionary, text))
@@ -144,7 +147,8 @@ static int compare_places(const void *a, const void *b, void *row)
 {
 	const uint32_t *pieces = row;
 
-	return compare_runs(pieces + *(const uint32_t *)a, pieces + *(const uint32_t *)b, MOST_PIECES);
+	return compare_runs(pieces + *(const uint32_t *)a, pieces + *(const uint32_t *)b,
+			    MOST_PIECES);
 }
 
 /* How many places sort before the run, or with `through`, before it or with it. */
@@ -154,7 +158,8 @@ static size_t bound(const NewWords *finder, const uint32_t *run, size_t length, 
 
 	while (low < high) {
 		size_t middle = low + (high - low) / 2;
-		const uint32_t *there = numbers_of(finder->row) + numbers_of(finder->places)[middle];
+		const uint32_t *there =
+			numbers_of(finder->row) + numbers_of(finder->places)[middle];
 
 		if (compare_runs(there, run, length) < through)
 			low = middle + 1;
@@ -197,7 +202,7 @@ static int compare_numbers(const void *a, const void *b)
 	       (*(const uint32_t *)a < *(const uint32_t *)b);
 }
 
-/* The entropy of the pieces at an offset from the run. Each break counts as a new neighbour. */
+/* The entropy of the pieces at an offset from the run. Each mark counts as a new neighbour. */
 static double variety(const NewWords *finder, Candidate c, ptrdiff_t offset)
 {
 	g_autofree uint32_t *neighbours = g_new(uint32_t, c.count);
@@ -207,7 +212,7 @@ static double variety(const NewWords *finder, Candidate c, ptrdiff_t offset)
 		neighbours[i] = numbers_of(finder->row)[c.places[i] + offset];
 	qsort(neighbours, c.count, sizeof(*neighbours), compare_numbers);
 	for (size_t i = 0, next = 1; i < c.count; i = next++) {
-		while (next < c.count && neighbours[i] != BREAK && neighbours[next] == neighbours[i])
+		while (next < c.count && neighbours[i] > QUOTE && neighbours[next] == neighbours[i])
 			next++;
 
 		double share = (double)(next - i) / (double)c.count;
@@ -215,6 +220,17 @@ static double variety(const NewWords *finder, Candidate c, ptrdiff_t offset)
 		entropy -= share * log(share);
 	}
 	return entropy;
+}
+
+/* A clause that is only ever repeated whole, as a slogan or a notice is, is not used as a word. */
+static bool is_clause(const NewWords *finder, Candidate c)
+{
+	const uint32_t *row = numbers_of(finder->row);
+
+	for (size_t i = 0; i < c.count; i++)
+		if (row[c.places[i] - 1] != BREAK || row[c.places[i] + c.length] != BREAK)
+			return false;
+	return true;
 }
 
 static size_t articles_with(const NewWords *finder, Candidate c)
@@ -250,7 +266,8 @@ static bool spell(const NewWords *finder, Candidate c, GString *text)
 
 	Listing listing = lexicon_find(analyzer->lexicon, text->str, text->len);
 
-	return !listing.spelling && !listing.black && !listing.stop && text_has_han(text->str, text->len) &&
+	return !listing.spelling && !listing.black && !listing.stop &&
+	       text_has_han(text->str, text->len) &&
 	       !dictionary_find(analyzer->dictionary, text->str, text->len, NULL, NULL) &&
 	       !word_is_figure(analyzer->dictionary, text->str);
 }
@@ -260,7 +277,8 @@ static void judge(NewWords *finder, Candidate c)
 	g_autoptr(GString) text = g_string_new(NULL);
 	Ranked word = { .freq = c.count };
 
-	if (!spell(finder, c, text) || (word.cohesion = cohesion(finder, c)) < LEAST_COHESION)
+	if (is_clause(finder, c) || !spell(finder, c, text) ||
+	    (word.cohesion = cohesion(finder, c)) < LEAST_COHESION)
 		return;
 	word.variety = fmin(variety(finder, c, -1), variety(finder, c, (ptrdiff_t)c.length));
 	if (word.variety < LEAST_VARIETY)

@@ -8,7 +8,8 @@ static bool mark_white(Words *words, const Words *white)
 	for (size_t i = 0; i < white->count; i++) {
 		while (word < end && word->start < white->at[i].start)
 			word++;
-		if (word == end || word->start != white->at[i].start || word->end != white->at[i].end)
+		if (word == end || word->start != white->at[i].start ||
+		    word->end != white->at[i].end)
 			return false;
 		word->listed = true;
 	}
@@ -76,6 +77,14 @@ void story_join_terms(Story *story, const Lexicon *lexicon)
 	size_t count = story->words.count, kept = 0;
 
 	for (size_t i = 0; i < count; i++) {
+		size_t plain = lexicon_skip_unshipped(lexicon, words + i, count - i);
+
+		if (kept < i)
+			memmove(words + kept, words + i, plain * sizeof(Word));
+		kept += plain;
+		if ((i += plain) == count)
+			break;
+
 		size_t parts = lexicon_match_shipped(lexicon, words + i, count - i);
 		Word term = words[i];
 
@@ -99,6 +108,7 @@ static int compare_to_stretch(const void *place, const void *item)
 
 bool story_skips(const Story *story, const char *p)
 {
-	return story->boilerplate->len && bsearch(p, story->boilerplate->data, story->boilerplate->len,
-						  sizeof(Stretch), compare_to_stretch);
+	return story->boilerplate->len &&
+	       bsearch(p, story->boilerplate->data, story->boilerplate->len, sizeof(Stretch),
+		       compare_to_stretch);
 }

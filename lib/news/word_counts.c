@@ -6,18 +6,6 @@
 typedef struct Spelling Spelling;
 
 typedef struct {
-	const Spelling *commonest;
-	size_t in_article;
-} Term;
-
-/* Lists and the dictionary are asked once for each spelling, not at each occurrence. */
-struct Spelling {
-	const char *text;
-	size_t size, freq;
-	Term *term; /* NULL if it is not counted */
-};
-
-typedef struct {
 	size_t freq, docs;
 } Count;
 
@@ -27,6 +15,30 @@ typedef struct {
 	GHashTable *counts; /* from Term to Count */
 } Bin;
 
+typedef struct Term {
+	const Spelling *commonest;
+	size_t in_article;
+	struct Term *next; /* in the present article */
+	const Bin *last_bin;
+	Count *last_count; /* in that bin */
+} Term;
+
+/* Lists and the dictionary are asked once for each spelling, not at each occurrence. */
+struct Spelling {
+	const char *text;
+	size_t size, freq;
+	Term *term; /* NULL if it is not counted */
+	Term own;   /* the first spelling of a term holds it */
+};
+
+/* Most words have two characters. Those met lately are found by their bytes, in one step. */
+typedef struct {
+	uint64_t bytes;
+	Spelling *spelling;
+} Recent;
+
+enum { SHORT_WORD = 6, RECENT_BITS = 15 };
+
 struct WordCounts {
 	const Analyzer *analyzer;
 	WordType type;
@@ -34,8 +46,9 @@ struct WordCounts {
 	GHashTable *spellings; /* a set */
 	GHashTable *terms;     /* by folded word */
 	GHashTable *bins;      /* by number */
-	GPtrArray *in_article; /* of Term */
+	Term *in_article;
 	Story story;
+	Recent *recent;
 };
 
 static guint spelling_hash(const void *key)
@@ -67,9 +80,9 @@ WordCounts *word_counts_new(const Analyzer *analyzer, WordType type)
 		.type = type,
 		.texts = g_string_chunk_new(1 << 16),
 		.spellings = g_hash_table_new_full(spelling_hash, spelling_equal, g_free, NULL),
-		.terms = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free),
+		.terms = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
 		.bins = g_hash_table_new_full(g_int64_hash, g_int64_equal, NULL, bin_free),
-		.in_article = g_ptr_array_new(),
+		.recent = g_new0(Recent, 1 << RECENT_BITS),
 	};
 	return counts;
 }
@@ -80,8 +93,8 @@ void word_counts_free(WordCounts *counts)
 	g_hash_table_unref(counts->spellings);
 	g_hash_table_unref(counts->terms);
 	g_hash_table_unref(counts->bins);
-	g_ptr_array_unref(counts->in_article);
 	story_clear(&counts->story);
+	g_free(counts->recent);
 	g_free(counts);
 }
 
@@ -102,20 +115,23 @@ bool word_is_figure(const Dictionary *dictionary, const char *word)
 	bool counts = (is_numeral(first) && first != U'零') || is_among("多几数首余半", first);
 	Tag tag;
 
-	if (counts && dictionary_find(dictionary, word, strlen(word), &tag, NULL) && tag.name[0] == 'm')
+	if (counts && dictionary_find(dictionary, word, strlen(word), &tag, NULL) &&
+	    tag.name[0] == 'm')
 		return true;
 	while (*p) {
 		gunichar c = fold_char(text_next(&p));
 
-		if (g_unichar_isalpha(c) && !is_numeral(c) && !(counts && is_among("年月份日号时", c)))
+		if (g_unichar_isalpha(c) && !is_numeral(c) &&
+		    !(counts && is_among("年月份日号时", c)))
 			return false;
 	}
 	return true;
 }
 
-static Term *term_for(WordCounts *counts, const char *word)
+static Term *term_for(WordCounts *counts, Spelling *spelling)
 {
 	const Analyzer *analyzer = counts->analyzer;
+	const char *word = spelling->text;
 	Listing listing = lexicon_find(analyzer->lexicon, word, strlen(word));
 
 	if (listing.black || listing.stop ||
@@ -127,22 +143,45 @@ static Term *term_for(WordCounts *counts, const char *word)
 	Term *term = g_hash_table_lookup(counts->terms, key);
 
 	if (!term)
-		g_hash_table_insert(counts->terms, g_steal_pointer(&key), term = g_new0(Term, 1));
+		g_hash_table_insert(counts->terms, g_steal_pointer(&key), term = &spelling->own);
 	return term;
+}
+
+static Spelling *spelling_for(WordCounts *counts, const char *text, size_t size)
+{
+	Spelling *spelling =
+		g_hash_table_lookup(counts->spellings, &(Spelling){ text, .size = size });
+
+	if (!spelling) {
+		spelling = g_new(Spelling, 1);
+		*spelling = (Spelling){ g_string_chunk_insert_len(counts->texts, text, size),
+					.size = size };
+		spelling->term = term_for(counts, spelling);
+		g_hash_table_add(counts->spellings, spelling);
+	}
+	return spelling;
+}
+
+static Spelling *short_spelling_for(WordCounts *counts, const char *text)
+{
+	uint32_t head;
+	uint16_t tail;
+
+	memcpy(&head, text, sizeof(head));
+	memcpy(&tail, text + sizeof(head), sizeof(tail));
+
+	uint64_t bytes = (uint64_t)tail << 32 | head;
+	Recent *recent = &counts->recent[bytes * 0x9e3779b97f4a7c15 >> (64 - RECENT_BITS)];
+
+	if (recent->bytes != bytes)
+		*recent = (Recent){ bytes, spelling_for(counts, text, SHORT_WORD) };
+	return recent->spelling;
 }
 
 static void count(WordCounts *counts, const char *text, size_t size)
 {
-	Spelling *spelling = g_hash_table_lookup(counts->spellings, &(Spelling){ text, size, 0, NULL });
-
-	if (!spelling) {
-		const char *word = g_string_chunk_insert_len(counts->texts, text, size);
-
-		spelling = g_new(Spelling, 1);
-		*spelling = (Spelling){ word, size, 0, term_for(counts, word) };
-		g_hash_table_add(counts->spellings, spelling);
-	}
-
+	Spelling *spelling = size == SHORT_WORD ? short_spelling_for(counts, text)
+						: spelling_for(counts, text, size);
 	Term *term = spelling->term;
 	const Spelling *rival = term ? term->commonest : NULL;
 
@@ -153,19 +192,26 @@ static void count(WordCounts *counts, const char *text, size_t size)
 	    (!rival || spelling->freq > rival->freq ||
 	     (spelling->freq == rival->freq && strcmp(spelling->text, rival->text) < 0)))
 		term->commonest = spelling;
-	if (!term->in_article++)
-		g_ptr_array_add(counts->in_article, term);
+	if (!term->in_article++) {
+		term->next = counts->in_article;
+		counts->in_article = term;
+	}
 }
 
 static void count_words(WordCounts *counts, const Record *article, TextField field)
 {
-	const Words *words = &counts->story.words;
+	Words *words = &counts->story.words;
+	size_t kept = 0;
 
 	story_read(&counts->story, counts->analyzer, article, field);
 	story_join_terms(&counts->story, counts->analyzer->lexicon);
-	for (size_t i = 0; i < words->count; i++)
-		if (words->at[i].end - words->at[i].start > 1)
-			count(counts, words->at[i].text, words->at[i].size);
+	/* Single characters are sifted out without a branch, which could not be predicted. */
+	for (size_t i = 0; i < words->count; i++) {
+		words->at[kept] = words->at[i];
+		kept += words->at[i].end - words->at[i].start > 1;
+	}
+	for (size_t i = 0; i < kept; i++)
+		count(counts, words->at[i].text, words->at[i].size);
 }
 
 static void count_mentions(WordCounts *counts, const Record *article, TextField field)
@@ -199,17 +245,18 @@ void word_counts_add(WordCounts *counts, const Record *article, int64_t number)
 
 	for (TextField field = 0; field < TEXT_FIELDS; field++)
 		(counts->type == TYPE_NONE ? count_words : count_mentions)(counts, article, field);
-	for (size_t i = 0; i < counts->in_article->len; i++) {
-		Term *term = counts->in_article->pdata[i];
-		Count *total = g_hash_table_lookup(bin->counts, term);
+	for (Term *term = g_steal_pointer(&counts->in_article); term; term = term->next) {
+		Count *total = term->last_bin == bin ? term->last_count
+						     : g_hash_table_lookup(bin->counts, term);
 
 		if (!total)
 			g_hash_table_insert(bin->counts, term, total = g_new0(Count, 1));
+		term->last_bin = bin;
+		term->last_count = total;
 		total->freq += term->in_article;
 		total->docs++;
 		term->in_article = 0;
 	}
-	g_ptr_array_set_size(counts->in_article, 0);
 	bin->articles++;
 }
 
@@ -265,7 +312,8 @@ static double deviance(double with, double all, double share)
 static bool score_rise(Ranked *word, const Bin *bin, const Bin *base, const Term *term)
 {
 	const Count *before = g_hash_table_lookup(base->counts, term) ?: &(Count){ 0, 0 };
-	double share = (double)(word->docs + before->docs) / (double)(bin->articles + base->articles);
+	double share =
+		(double)(word->docs + before->docs) / (double)(bin->articles + base->articles);
 
 	word->base_freq = before->freq;
 	word->base_docs = before->docs;

@@ -12,11 +12,12 @@ enum {
 
 /* The kinds of paper, and the words that go with any of them. Such a name alone names nothing. */
 static const char *const kinds[] = {
-	"条例", "意见", "规划", "方案", "办法", "通知", "报告", "决定", "决议", "纲要", "建议", "指引",
-	"规定", "规则", "细则", "准则", "守则", "规范", "规程", "标准", "指南", "措施", "计划", "要点",
-	"公告", "通告", "通报", "公报", "批复", "目录", "清单", "名录", "草案", "解释", "章程", "协议",
-	"协定", "公约", "条约", "宣言", "声明", "倡议", "共识", "纪要", "安排", "白皮书", "蓝皮书",
-	"备忘录", "议定书", "修正案", "意见稿", "纲领", "法案", NULL,
+	"条例",	  "意见",   "规划",   "方案",	"办法",	  "通知",   "报告", "决定", "决议",
+	"纲要",	  "建议",   "指引",   "规定",	"规则",	  "细则",   "准则", "守则", "规范",
+	"规程",	  "标准",   "指南",   "措施",	"计划",	  "要点",   "公告", "通告", "通报",
+	"公报",	  "批复",   "目录",   "清单",	"名录",	  "草案",   "解释", "章程", "协议",
+	"协定",	  "公约",   "条约",   "宣言",	"声明",	  "倡议",   "共识", "纪要", "安排",
+	"白皮书", "蓝皮书", "备忘录", "议定书", "修正案", "意见稿", "纲领", "法案", NULL,
 };
 static const char *const qualifiers[] = {
 	"实施", "指导", "行动", "工作", "管理", "暂行", "试行", "若干", "总体", "发展",
@@ -155,8 +156,8 @@ GArray *works_find(const Story *story, const char *context)
 	for (size_t i = 0; i < cited->len; i++) {
 		Work work = g_array_index(cited, Work, i);
 		Stretch kind = generic_kind(work.cited);
-		const Work *full = nearest(cited, i, work.cited, kind)
-					   ?: nearest(around, 0, work.cited, kind);
+		const Work *full =
+			nearest(cited, i, work.cited, kind) ?: nearest(around, 0, work.cited, kind);
 
 		if (full)
 			work.title = full->title;

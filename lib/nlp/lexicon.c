@@ -52,7 +52,8 @@ bool lexicon_add(Lexicon *lexicon, GBytes *image, GError **error)
 	layer.entry_count = sections[LEXICON_ENTRIES].size / sizeof(LexiconEntry);
 	layer.spellings = sections[LEXICON_SPELLINGS].bytes;
 	layer.spellings_size = sections[LEXICON_SPELLINGS].size;
-	if (!layer.entry_count || !layer.spellings_size || layer.spellings[layer.spellings_size - 1])
+	if (!layer.entry_count || !layer.spellings_size ||
+	    layer.spellings[layer.spellings_size - 1])
 		return fail(error, EX_OSFILE, "the compiled word lists are damaged");
 	layer.image = g_bytes_ref(image);
 	lexicon->layers[lexicon->count++] = layer;
@@ -179,11 +180,14 @@ static void lengthen(Word *word, Range text, const Layer *layer, const Trie *tri
 
 void lexicon_find_white(const Lexicon *lexicon, const char *text, size_t size, Words *found)
 {
-	const Layer *first = lexicon->layers + SHIPPED + 1, *last = lexicon->layers + lexicon->count;
+	const Layer *first = lexicon->layers + SHIPPED + 1,
+		    *last = lexicon->layers + lexicon->count;
 	Range range = { text, text + size };
 
 	for (uint32_t position = 0; first < last && text < range.end; position++) {
-		Word word = { .text = text, .listed = true, .may_have_space = true, .start = position };
+		Word word = {
+			.text = text, .listed = true, .may_have_space = true, .start = position
+		};
 		gunichar c = text_next(&text);
 
 		for (const Layer *layer = first; layer < last; layer++) {
@@ -200,6 +204,23 @@ void lexicon_find_white(const Lexicon *lexicon, const char *text, size_t size, W
 		text = word.text + word.size;
 		position = word.end - 1;
 	}
+}
+
+size_t lexicon_skip_unshipped(const Lexicon *lexicon, const Word *words, size_t count)
+{
+	const Trie *trie = &lexicon->layers[SHIPPED].words;
+	size_t i = 0;
+
+	/* Two characters rule out nearly every word, and with one branch, which is well predicted.
+	 */
+	for (; i < count; i++) {
+		const char *p = words[i].text;
+		uint32_t first = trie_step(trie, 0, text_next(&p));
+
+		if ((first != 0) & (trie_step(trie, first, text_next(&p)) != 0))
+			break;
+	}
+	return i;
 }
 
 size_t lexicon_match_shipped(const Lexicon *lexicon, const Word *words, size_t count)
