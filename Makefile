@@ -91,7 +91,8 @@ $(share)/%.img: $(BUILD)/tools/image-% $(wildcard share/words/*)
 demo:
 	@scripts/packages.sh build
 	@$(MAKE) $(parallel) -s all
-	@scripts/demo.sh $(if $(NEWS),"$$NEWS")
+	@rm -rf $(BUILD)/demo
+	@scripts/demo.sh $(BUILD)/bin $(BUILD)/demo $(if $(NEWS),"$$NEWS")
 
 test:
 	@scripts/packages.sh build test

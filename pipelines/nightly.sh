@@ -1,0 +1,20 @@
+#!/usr/bin/env bash
+# Usage: nightly.sh [OPTION...]
+# Runs archive.sh, hotwords.sh, pedia.sh (if a glossary is configured) and graph.sh.
+# A step that fails does not stop the others; its status is the exit status.
+# shellcheck source=common.sh
+source "$(dirname "$(realpath "$0")")/common.sh"
+
+read_window all "$@"
+enter_home
+glossary=$(gaoku-config glossary)
+failure=0
+
+for step in archive hotwords ${glossary:+pedia} graph; do
+	"$pipelines/$step.sh" "$@" || {
+		status=$?
+		say "$step.sh failed with status $status"
+		((failure)) || failure=$status
+	}
+done
+exit "$failure"
