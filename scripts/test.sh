@@ -8,13 +8,19 @@ export GAOKU_BUILD
 shift
 (($#)) || set -- "$(dirname "$0")"/../test/*.bats
 
-bats --tap --print-output-on-failure "$@" | awk '
-	{ print; fflush() }
+log=$(mktemp)
+trap 'rm -f "$log"' EXIT
+status=0
+bats --tap --print-output-on-failure "$@" | tee "$log" || status=$?
+
+awk '
 	/^ok .* # skip/ { skipped++; next }
 	/^ok / { passed++ }
 	/^not ok / { failed++ }
 	END {
-		printf "%d passed, %d failed", passed, failed
-		print skipped ? ", " skipped " skipped" : ""
+		if (skipped)
+			print skipped " skipped"
+		printf "%d passed, %d failed\n", passed, failed
 		exit failed || !passed
-	}'
+	}' "$log"
+exit "$status"

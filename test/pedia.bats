@@ -78,7 +78,15 @@ terms() {
 	printf '%s\n' a,b 1,2 >other.csv
 	fails 65 'word and explanation' pedia -g other.csv </dev/null
 	printf '%s\n' word,remark 北京,首都 >bare.csv
-	fails 65 'bare.csv:2: the term "北京" has no explanation' pedia -g bare.csv </dev/null
+	fails 65 '"bare.csv" has no term with an explanation' pedia -g bare.csv </dev/null
+	touch empty.csv
+	fails 65 '"empty.csv" has no term' pedia -g places.csv -g empty.csv </dev/null
+}
+
+@test "a term that is not explained yet is passed over, with a word to whoever is watching" {
+	echo 上海, >>places.csv
+	same "$(notes places.csv 上海和北京)" '北京[[3,5]]'
+	has "$(on_terminal 'pedia -g places.csv /dev/null')" 'passed over 1 term with no explanation'
 }
 
 @test "the configured glossary is the default" {

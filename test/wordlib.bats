@@ -335,3 +335,9 @@ teardown() {
 	image_is_fresh
 	cuts 大会开幕 '大会|开幕'
 }
+
+@test "a word that was deleted from the store no longer applies" {
+	wordlib add 蓝湾论坛
+	wordlib list | jq -r .id | xargs store delete -c words
+	lacks "$(segment --fast --text <<<蓝湾论坛)" 蓝湾论坛
+}

@@ -69,7 +69,8 @@ static void add_entry(G_GNUC_UNUSED void *folded, void *value, void *builder)
 	if (entry->use == JIEBA_WORD && strcmp(tag, "i") == 0 && entry->frequency > UNCOUNTED &&
 	    g_utf8_strlen(entry->spelling, -1) >= SHORTEST_IDIOM)
 		lexicon_builder_add(builder, entry->spelling, LIST_WHITE, TYPE_IDIOM);
-	if (entry->use == JIEBA_COMPOUND && entry->frequency >= ESTABLISHED && strchr("nlij", tag[0]))
+	if (entry->use == JIEBA_COMPOUND && entry->frequency >= ESTABLISHED &&
+	    strchr("nlij", tag[0]))
 		lexicon_builder_add(builder, entry->spelling, LIST_WHITE, TYPE_NONE);
 }
 

@@ -21,6 +21,14 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Glossary, glossary_free)
 bool glossary_add(Record *row, void *glossary, GError **error);
 /* The same for a term alone. */
 void glossary_add_term(Glossary *glossary, const char *term);
+
+typedef struct {
+	size_t rows, unexplained; /* the latter were passed over too */
+} GlossaryCounts;
+
+/* Counts the rows that were added since the last call. */
+GlossaryCounts glossary_take_counts(Glossary *glossary);
+
 /* Call it once, after adding and before finding. */
 bool glossary_compile(Glossary *glossary, GError **error);
 

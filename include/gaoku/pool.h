@@ -4,7 +4,7 @@
 #include "gaoku/error.h"
 
 typedef struct {
-	void (*work)(void *batch, void *data);			/* in any thread */
+	void (*work)(void *batch, void *data);			 /* in any thread */
 	bool (*finish)(void *batch, void *data, GError **error); /* in the caller's thread */
 	GDestroyNotify free;
 	void *data;

@@ -126,7 +126,8 @@ static bool load_file(GError **error)
 		return fail(error, EX_CONFIG, "%s: unknown section [%s]", path, sections[1]);
 	settings = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, g_free);
 	for (char **key = keys; *key; key++) {
-		g_autofree char *value = unquoted(g_key_file_get_value(file, SECTION, *key, NULL));
+		g_autofree char *padded = g_key_file_get_value(file, SECTION, *key, NULL);
+		g_autofree char *value = unquoted(text_trimmed(padded));
 		int index;
 
 		if (!text_choose(known, g_strdelimit(*key, "_", '-'), &index, error))

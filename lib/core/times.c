@@ -30,8 +30,8 @@ bool time_configure(const char *zone, const char *now, GError **error)
 	configured_now = TIME_NONE;
 	if (!configured_zone || !now)
 		return configured_zone;
-	if (!time_parse_in(now, configured_zone, DATE_ORDER_UNKNOWN, &configured_now, &configured_clock,
-			   error))
+	if (!time_parse_in(now, configured_zone, DATE_ORDER_UNKNOWN, &configured_now,
+			   &configured_clock, error))
 		return fail_prefix(error, "GAOKU_NOW: ");
 	if (!configured_clock)
 		configured_now = time_period_start(configured_now, PERIOD_DAY, 1);

@@ -1,8 +1,9 @@
 #include "gaoku/boilerplate.h"
 
 enum {
-	OPENING_LINES = 3, /* a dateline may follow a heading */
-	LONGEST = 360,	   /* bytes of any one piece */
+	OPENING_LINES = 3,     /* a dateline may follow a heading */
+	LONGEST_DATELINE = 40, /* characters */
+	LONGEST = 360,	       /* bytes of any one piece */
 };
 
 /* The patterns ignore white space, and are matched from the start of a piece. */
@@ -113,6 +114,16 @@ static const char *last_sentence(const char *start, const char *end)
 
 static const char *next_bracket(const char *p, const char *end)
 {
+	typedef char Bytes __attribute__((vector_size(16), aligned(1), may_alias));
+
+	for (; end - p > (ptrdiff_t)sizeof(Bytes) + 2; p += sizeof(Bytes)) {
+		Bytes here = *(const Bytes *)p, next = *(const Bytes *)(p + 1),
+		      last = *(const Bytes *)(p + 2);
+		Bytes found = (here == '(') | ((next == "（"[1]) & (last == "（"[2]));
+
+		if (memcmp(&found, &(Bytes){ 0 }, sizeof(Bytes)) != 0)
+			break;
+	}
 	for (; p < end; p++)
 		if (*p == '(' || (*p == "（"[0] && p[1] == "（"[1] && p[2] == "（"[2]))
 			return p;
@@ -125,14 +136,43 @@ static void add(GArray *found, const char *start, const char *end)
 		g_array_append_vals(found, &(Stretch){ start, end }, 1);
 }
 
+/* Patterns are slow to fail. These look for a character that every match has. */
+static bool may_be_dateline(const char *p, const char *end)
+{
+	for (size_t seen = 0; p < end && seen < LONGEST_DATELINE; seen++) {
+		gunichar c = text_next(&p);
+
+		if (c == U'电' || c == U'讯' || c == U'息' || c == U'报')
+			return true;
+	}
+	return false;
+}
+
+static bool may_be_credit(const char *p, const char *end)
+{
+	if (end - p < 3 || memcmp(end - 3, "。", 3) != 0)
+		return true;
+	while (p < end) {
+		gunichar c = text_next(&p);
+
+		if (c == U'版' || c == U'载' || c == U'©' || (c | ' ') == 'v' ||
+		    (c == U'更' && g_utf8_get_char(p) == U'多') || c == U'责')
+			return true;
+	}
+	return false;
+}
+
 static void find_in_line(const char *start, const char *end, bool opening, GArray *found)
 {
 	const Patterns *all = patterns();
-	const char *story = opening ? match(all->dateline, start, end) ?: start : start;
+	const char *story = opening && may_be_dateline(start, end)
+				    ? match(all->dateline, start, end) ?: start
+				    : start;
 	const char *credits = end, *p;
 
 	add(found, start, story);
-	while ((p = last_sentence(story, credits)) && match(all->credit, p, credits))
+	while ((p = last_sentence(story, credits)) && may_be_credit(p, credits) &&
+	       match(all->credit, p, credits))
 		credits = p;
 	for (p = story; (p = next_bracket(p, credits));) {
 		const char *after = match(all->aside, p, credits);

@@ -32,6 +32,7 @@ struct Glossary {
 	GHashTable *numbers; /* from a folded term to its entry's index, plus one */
 	Section sections[TRIE_SECTIONS];
 	Trie trie;
+	GlossaryCounts counts;
 };
 
 Glossary *glossary_new(const Lexicon *lexicon)
@@ -112,15 +113,22 @@ bool glossary_add(Record *row, void *data, GError **error)
 			json_quote(members, text, size);
 		explains |= size > 0;
 	}
-	if (!explains)
-		return fail(error, EX_DATAERR,
-			    "the term \"%s\" has no explanation, text or abstract", term);
+	glossary->counts.rows++;
+	glossary->counts.unexplained += !explains;
 
-	GlossaryEntry *entry = add_entry(glossary, term);
+	GlossaryEntry *entry = explains ? add_entry(glossary, term) : NULL;
 
 	if (entry)
 		entry->members = g_string_chunk_insert(glossary->texts, members->str);
 	return true;
+}
+
+GlossaryCounts glossary_take_counts(Glossary *glossary)
+{
+	GlossaryCounts counts = glossary->counts;
+
+	glossary->counts = (GlossaryCounts){ 0 };
+	return counts;
 }
 
 bool glossary_compile(Glossary *glossary, GError **error)

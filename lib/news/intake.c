@@ -100,13 +100,28 @@ bool intake_read(Cli *cli, const Intake *intake, RecordFn take, void *data, GErr
 	return intake_read_aside(cli, intake, NULL, take, data, error);
 }
 
+/* An empty glossary, as a failed export leaves, would take every article's notes away. */
+static bool check_glossary(Cli *cli, const char *path, GlossaryCounts counts, GError **error)
+{
+	if (counts.unexplained == counts.rows)
+		return fail(error, EX_DATAERR,
+			    "the glossary \"%s\" has no term with an explanation, text or abstract",
+			    path);
+	if (counts.unexplained && cli_is_watched(cli))
+		cli_say(cli, "warning: %s: passed over %zu term%s with no explanation", path,
+			counts.unexplained, plural(counts.unexplained));
+	return true;
+}
+
 bool intake_glossaries(Cli *cli, char **paths, Glossary *glossary, GError **error)
 {
 	for (char **path = paths; path && *path; path++) {
 		if (strcmp(*path, "-") == 0 && !*cli_args(cli))
 			return fail(error, EX_USAGE,
 				    "the glossary and the articles cannot both be on stdin");
-		if (!cli_read_aside(cli, *path, read_glossary, NULL, glossary_add, glossary, error))
+		if (!cli_read_aside(cli, *path, read_glossary, NULL, glossary_add, glossary,
+				    error) ||
+		    !check_glossary(cli, *path, glossary_take_counts(glossary), error))
 			return false;
 	}
 	return true;

@@ -31,18 +31,18 @@ struct Spelling {
 	Term own;   /* the first spelling of a term holds it */
 };
 
-/* Most words have two characters. Those met lately are found by their bytes, in one step. */
+/* Short words that were met lately are found by their bytes, in one step. */
 typedef struct {
-	uint64_t bytes;
+	uint64_t head, tail;
+	size_t size;
 	Spelling *spelling;
 } Recent;
 
-enum { SHORT_WORD = 6, RECENT_BITS = 15 };
+enum { RECENT_BITS = 16, AT_ONCE = 32 };
 
 struct WordCounts {
 	const Analyzer *analyzer;
 	WordType type;
-	GStringChunk *texts;
 	GHashTable *spellings; /* a set */
 	GHashTable *terms;     /* by folded word */
 	GHashTable *bins;      /* by number */
@@ -78,7 +78,6 @@ WordCounts *word_counts_new(const Analyzer *analyzer, WordType type)
 	*counts = (WordCounts){
 		.analyzer = analyzer,
 		.type = type,
-		.texts = g_string_chunk_new(1 << 16),
 		.spellings = g_hash_table_new_full(spelling_hash, spelling_equal, g_free, NULL),
 		.terms = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
 		.bins = g_hash_table_new_full(g_int64_hash, g_int64_equal, NULL, bin_free),
@@ -89,7 +88,6 @@ WordCounts *word_counts_new(const Analyzer *analyzer, WordType type)
 
 void word_counts_free(WordCounts *counts)
 {
-	g_string_chunk_free(counts->texts);
 	g_hash_table_unref(counts->spellings);
 	g_hash_table_unref(counts->terms);
 	g_hash_table_unref(counts->bins);
@@ -153,35 +151,55 @@ static Spelling *spelling_for(WordCounts *counts, const char *text, size_t size)
 		g_hash_table_lookup(counts->spellings, &(Spelling){ text, .size = size });
 
 	if (!spelling) {
-		spelling = g_new(Spelling, 1);
-		*spelling = (Spelling){ g_string_chunk_insert_len(counts->texts, text, size),
-					.size = size };
+		spelling = g_malloc0(sizeof(Spelling) + size + 1);
+		spelling->text = memcpy(spelling + 1, text, size);
+		spelling->size = size;
 		spelling->term = term_for(counts, spelling);
 		g_hash_table_add(counts->spellings, spelling);
 	}
 	return spelling;
 }
 
-static Spelling *short_spelling_for(WordCounts *counts, const char *text)
+/* The first and last eight bytes of a word, or four of a shorter one: with its size, all of it. */
+static inline Recent sign(const Word *word)
 {
-	uint32_t head;
-	uint16_t tail;
+	Recent signs = { .size = word->size };
 
-	memcpy(&head, text, sizeof(head));
-	memcpy(&tail, text + sizeof(head), sizeof(tail));
+	if (word->size >= 8) {
+		memcpy(&signs.head, word->text, 8);
+		memcpy(&signs.tail, word->text + word->size - 8, 8);
+	} else if (word->size >= 4) {
+		uint32_t head, tail;
 
-	uint64_t bytes = (uint64_t)tail << 32 | head;
-	Recent *recent = &counts->recent[bytes * 0x9e3779b97f4a7c15 >> (64 - RECENT_BITS)];
-
-	if (recent->bytes != bytes)
-		*recent = (Recent){ bytes, spelling_for(counts, text, SHORT_WORD) };
-	return recent->spelling;
+		memcpy(&head, word->text, 4);
+		memcpy(&tail, word->text + word->size - 4, 4);
+		signs.head = head;
+		signs.tail = tail;
+	}
+	return signs;
 }
 
-static void count(WordCounts *counts, const char *text, size_t size)
+static Recent *slot_for(const WordCounts *counts, Recent signs)
 {
-	Spelling *spelling = size == SHORT_WORD ? short_spelling_for(counts, text)
-						: spelling_for(counts, text, size);
+	return &counts->recent[(signs.head * 31 + signs.tail) * 0x9e3779b97f4a7c15 >>
+			       (64 - RECENT_BITS)];
+}
+
+static Spelling *recall(WordCounts *counts, const Word *word)
+{
+	Recent signs = sign(word), *slot = slot_for(counts, signs);
+
+	if (word->size < 4 || word->size > 16)
+		return spelling_for(counts, word->text, word->size);
+	if (slot->head != signs.head || slot->tail != signs.tail || slot->size != signs.size) {
+		signs.spelling = spelling_for(counts, word->text, word->size);
+		*slot = signs;
+	}
+	return slot->spelling;
+}
+
+static void count(WordCounts *counts, Spelling *spelling)
+{
 	Term *term = spelling->term;
 	const Spelling *rival = term ? term->commonest : NULL;
 
@@ -198,6 +216,22 @@ static void count(WordCounts *counts, const char *text, size_t size)
 	}
 }
 
+/* Each step is taken for all the words before the next, so that their cache misses overlap. */
+static void count_some(WordCounts *counts, const Word *words, size_t number)
+{
+	Spelling *spellings[AT_ONCE];
+
+	for (size_t i = 0; i < number; i++)
+		__builtin_prefetch(slot_for(counts, sign(&words[i])));
+	for (size_t i = 0; i < number; i++) {
+		spellings[i] = recall(counts, &words[i]);
+		__builtin_prefetch(spellings[i]);
+		__builtin_prefetch(&spellings[i]->own.next);
+	}
+	for (size_t i = 0; i < number; i++)
+		count(counts, spellings[i]);
+}
+
 static void count_words(WordCounts *counts, const Record *article, TextField field)
 {
 	Words *words = &counts->story.words;
@@ -210,8 +244,8 @@ static void count_words(WordCounts *counts, const Record *article, TextField fie
 		words->at[kept] = words->at[i];
 		kept += words->at[i].end - words->at[i].start > 1;
 	}
-	for (size_t i = 0; i < kept; i++)
-		count(counts, words->at[i].text, words->at[i].size);
+	for (size_t i = 0; i < kept; i += AT_ONCE)
+		count_some(counts, words->at + i, MIN(kept - i, AT_ONCE));
 }
 
 static void count_mentions(WordCounts *counts, const Record *article, TextField field)
@@ -223,7 +257,7 @@ static void count_mentions(WordCounts *counts, const Record *article, TextField 
 		Mention mention = g_array_index(mentions, Mention, i);
 
 		if (mention.type == counts->type)
-			count(counts, mention.name, mention.size);
+			count(counts, spelling_for(counts, mention.name, mention.size));
 	}
 }
 

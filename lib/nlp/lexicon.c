@@ -6,7 +6,7 @@ const char *const word_type_names[] = {
 	"IDIOM",  "VERSE",    "DOCUMENT", "CENTER", "CONSTANT", "CK",	  NULL,
 };
 
-enum { SHIPPED = 0, MOST_LAYERS = 3 };
+enum { SHIPPED = 0, MOST_LAYERS = 3, OPENING_BITS = 19 };
 
 typedef struct {
 	GBytes *image;
@@ -19,6 +19,7 @@ typedef struct {
 struct Lexicon {
 	Layer layers[MOST_LAYERS];
 	size_t count;
+	uint8_t openings[1 << (OPENING_BITS - 3)]; /* a bit for how each shipped word begins */
 };
 
 Tag word_type_tag(WordType type)
@@ -60,6 +61,34 @@ bool lexicon_add(Lexicon *lexicon, GBytes *image, GError **error)
 	return true;
 }
 
+/* Hashes the labels of a word's first three characters; the third is 0 if it has only two. */
+static uint32_t opening(uint32_t first, uint32_t second, uint32_t third)
+{
+	return ((first << 16 | second) * 0x9e3779b1 + third * 0x85ebca6b) >> (32 - OPENING_BITS);
+}
+
+static void note_openings(Lexicon *lexicon)
+{
+	const Trie *trie = &lexicon->layers[SHIPPED].words;
+
+	for (uint32_t last = 1; last < trie->node_count; last++) {
+		uint32_t labels[4] = { 0 }, depth = 0, node = last;
+
+		for (; node && depth < 3 && trie->nodes[node].parent < trie->node_count; depth++) {
+			uint32_t parent = trie->nodes[node].parent;
+
+			labels[2 - depth] = node - trie->nodes[parent].base;
+			node = parent;
+		}
+		if (!node && (depth == 3 || (depth == 2 && trie->nodes[last].value))) {
+			const uint32_t *label = labels + 3 - depth;
+			uint32_t bit = opening(label[0], label[1], label[2]);
+
+			lexicon->openings[bit >> 3] |= 1 << (bit & 7);
+		}
+	}
+}
+
 Lexicon *lexicon_new(GError **error)
 {
 	Section sections[LEXICON_SECTIONS];
@@ -67,7 +96,10 @@ Lexicon *lexicon_new(GError **error)
 	g_autoptr(GBytes) shipped =
 		image_open_shared("lists.img", LEXICON_KIND, sections, LEXICON_SECTIONS, error);
 
-	return shipped && lexicon_add(lexicon, shipped, error) ? g_steal_pointer(&lexicon) : NULL;
+	if (!shipped || !lexicon_add(lexicon, shipped, error))
+		return NULL;
+	note_openings(lexicon);
+	return g_steal_pointer(&lexicon);
 }
 
 void lexicon_free(Lexicon *lexicon)
@@ -206,18 +238,24 @@ void lexicon_find_white(const Lexicon *lexicon, const char *text, size_t size, W
 	}
 }
 
+static uint32_t has_opening(const Lexicon *lexicon, uint32_t bit)
+{
+	return lexicon->openings[bit >> 3] >> (bit & 7) & 1;
+}
+
 size_t lexicon_skip_unshipped(const Lexicon *lexicon, const Word *words, size_t count)
 {
 	const Trie *trie = &lexicon->layers[SHIPPED].words;
 	size_t i = 0;
 
-	/* Two characters rule out nearly every word, and with one branch, which is well predicted.
-	 */
 	for (; i < count; i++) {
 		const char *p = words[i].text;
-		uint32_t first = trie_step(trie, 0, text_next(&p));
+		uint32_t first = trie_label(trie, fold_char(text_next(&p)));
+		uint32_t second = *p ? trie_label(trie, fold_char(text_next(&p))) : 0;
+		uint32_t third = trie_label(trie, fold_char(text_next(&p)));
 
-		if ((first != 0) & (trie_step(trie, first, text_next(&p)) != 0))
+		if (has_opening(lexicon, opening(first, second, 0)) |
+		    has_opening(lexicon, opening(first, second, third)))
 			break;
 	}
 	return i;

@@ -7,6 +7,7 @@
  * lacks meanwhile is a change that has not ended, so programs use it and need not wait.
  */
 #include "library_image.h"
+#include "gaoku/articles.h"
 #include "gaoku/config.h"
 #include "gaoku/files.h"
 #include "gaoku/image.h"
@@ -22,7 +23,7 @@ static bool add_entry(Record *entry, void *builder, G_GNUC_UNUSED GError **error
 	g_autofree char *word = word_clean(record_text_or_empty(entry, "word"), NULL);
 	int list = text_choice(word_list_names, record_text(entry, "list") ?: "white");
 
-	if (word && list >= 0)
+	if (word && list >= 0 && record_is_enabled(entry))
 		lexicon_builder_add(
 			builder, word, list,
 			text_choice(word_type_names, record_text_or_empty(entry, "type")));

@@ -1,7 +1,5 @@
 """How time and memory grow from the news to ten times the news."""
 
-import gzip
-import json
 from collections.abc import Iterator
 
 from figures import Figure
@@ -24,14 +22,12 @@ def filters(lab: Lab) -> dict[str, Command]:
     """Every twentieth headline is an event, and the glossary is one of idioms."""
     events = (as_line({"id": str(number), "eventName": a["title"], "eventTime": a["publishTime"]})
               for number, a in enumerate(lab.articles[::20]))
-    with gzip.open(lab.data / "lexicon" / "idioms.ndjson.gz") as file:
-        idioms = [idiom for idiom in map(json.loads, file) if idiom.get("explanation")]
     return {
         "ingest": ["ingest"],
         "segment --fast": [*SEGMENT, "--fast"],
         "hotwords": ["hotwords"],
         "archive": ["archive", "--events", lab.write("events.ndjson", events)],
-        "pedia": ["pedia", "--glossary", lab.write("idioms.ndjson", map(as_line, idioms))],
+        "pedia": ["pedia", "--glossary", lab.data / "lexicon" / "idioms.ndjson.gz"],
     }
 
 
