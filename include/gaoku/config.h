@@ -2,11 +2,14 @@
  * Settings: the environment first, then gaoku.conf in the home folder.
  *
  * The setting "max-record" is GAOKU_MAX_RECORD in the environment, and that key of the file's
- * [gaoku] section. They are loaded once, before any thread starts, and hold for the process.
+ * [gaoku] section; "password" in [source cms] is GAOKU_SOURCE_CMS_PASSWORD. They are loaded once,
+ * before any thread starts, and hold for the process.
  */
 #pragma once
 
 #include "gaoku/error.h"
+
+#define MAIN_SECTION "gaoku"
 
 typedef struct {
 	size_t record; /* bytes */
@@ -23,6 +26,19 @@ bool config_load(GError **error);
 const char *config_text(const char *name);
 /* A setting that names a file; in gaoku.conf it is relative to the home folder. */
 char *config_path(const char *name);
+
+/* The same in another section, such as "source cms". */
+const char *config_text_in(const char *section, const char *name);
+char *config_path_in(const char *section, const char *name);
+/* These leave the result as it is if the setting is unset, and fail with EX_CONFIG. */
+bool config_number(const char *section, const char *name, size_t least, size_t most, size_t *number,
+		   GError **error);
+bool config_span(const char *section, const char *name, int64_t *span, GError **error);
+
+/* New lists, sorted: the NAME of each [kind NAME], and what follows a prefix in a section's keys.
+ */
+GStrv config_sections(const char *kind);
+GStrv config_keys(const char *section, const char *prefix);
 
 /* The folder may not exist yet. */
 const char *config_home(void);

@@ -1,18 +1,11 @@
 #include "gaoku/config.h"
-#include "gaoku/source.h"
+#include "config_file.h"
 #include "gaoku/text.h"
 #include "gaoku/times.h"
 
-#define SECTION "gaoku"
-
 Limits limits = { .record = 16 << 20, .depth = 64, .fields = 10000 };
 
-/* What [gaoku] may hold. A mistyped key would otherwise be ignored without a word. */
-static const char *const known[] = {
-	"store", "tz", "now", "glossary", "max-record", "max-depth", NULL,
-};
-
-static GHashTable *settings;
+static GHashTable *settings; /* as config_file_read() gives them */
 
 const char *config_home(void)
 {
@@ -38,105 +31,89 @@ char *config_share_file(const char *name)
 	return g_canonicalize_filename(relative, program);
 }
 
-static const char *from_environment(const char *name)
+static const char *from_environment(const char *section, const char *name)
 {
-	g_autofree char *upper = g_strdelimit(g_ascii_strup(name, -1), "-", '_');
-	g_autofree char *variable = g_strconcat("GAOKU_", upper, NULL);
+	g_autofree char *joined = strcmp(section, MAIN_SECTION)
+					  ? g_strjoin("_", MAIN_SECTION, section, name, NULL)
+					  : g_strjoin("_", MAIN_SECTION, name, NULL);
+	g_autofree char *variable = g_strdelimit(g_ascii_strup(joined, -1), "-. ", '_');
 	const char *value = g_getenv(variable);
 
 	return value && *value ? value : NULL;
 }
 
-const char *config_text(const char *name)
+const char *config_text_in(const char *section, const char *name)
 {
-	return from_environment(name) ?: settings ? g_hash_table_lookup(settings, name) : NULL;
+	GHashTable *values = g_hash_table_lookup(settings, section);
+
+	return from_environment(section, name) ?: values ? g_hash_table_lookup(values, name) : NULL;
 }
 
-char *config_path(const char *name)
+const char *config_text(const char *name)
 {
-	const char *path = config_text(name);
+	return config_text_in(MAIN_SECTION, name);
+}
 
-	if (!path || from_environment(name))
+char *config_path_in(const char *section, const char *name)
+{
+	const char *path = config_text_in(section, name);
+
+	if (!path || from_environment(section, name))
 		return g_strdup(path);
 	if (g_str_has_prefix(path, "~/"))
 		return g_build_filename(g_get_home_dir(), path + 2, NULL);
 	return g_canonicalize_filename(path, config_home());
 }
 
-/* GKeyFile would quote a bad line, which may hold a password, so lines are checked here. */
-static bool add_line(GString *ini, const char *line, size_t size, GError **error)
+char *config_path(const char *name)
 {
-	if (!text_check(line, size, NULL))
-		return fail(error, EX_CONFIG, "not valid UTF-8");
-	text_trim(&line, &size);
-	if (!size || line[0] == '#' || line[0] == ';')
-		return true;
-	if (line[0] == '[' ? line[size - 1] != ']' : !memchr(line + 1, '=', size - 1))
-		return fail(error, EX_CONFIG, "expected \"key = value\" or \"[section]\"");
-	g_string_append_len(ini, line, size);
-	g_string_append_c(ini, '\n');
+	return config_path_in(MAIN_SECTION, name);
+}
+
+/* What follows the prefix in those of a table's keys that have it. */
+static GStrv endings(GHashTable *table, const char *prefix)
+{
+	g_autoptr(GList) keys =
+		table ? g_list_sort(g_hash_table_get_keys(table), (GCompareFunc)strcmp) : NULL;
+	g_autoptr(GStrvBuilder) found = g_strv_builder_new();
+
+	for (GList *key = keys; key; key = key->next)
+		if (g_str_has_prefix(key->data, prefix))
+			g_strv_builder_add(found, (char *)key->data + strlen(prefix));
+	return g_strv_builder_end(found);
+}
+
+GStrv config_sections(const char *kind)
+{
+	g_autofree char *prefix = g_strconcat(kind, " ", NULL);
+
+	return endings(settings, prefix);
+}
+
+GStrv config_keys(const char *section, const char *prefix)
+{
+	return endings(g_hash_table_lookup(settings, section), prefix);
+}
+
+bool config_number(const char *section, const char *name, size_t least, size_t most, size_t *number,
+		   GError **error)
+{
+	const char *text = config_text_in(section, name);
+	uint64_t value = *number;
+
+	if (text && !g_ascii_string_to_unsigned(text, 10, least, most, &value, NULL))
+		return fail(error, EX_CONFIG, "%s must be a number from %zu to %zu, not \"%s\"",
+			    name, least, most, text);
+	*number = value;
 	return true;
 }
 
-static bool read_ini(const char *path, GKeyFile *file, GError **error)
+bool config_span(const char *section, const char *name, int64_t *span, GError **error)
 {
-	g_autoptr(Source) source = source_open(path, NULL, error);
-	g_autoptr(GString) ini = g_string_new("[" SECTION "]\n");
-	char *line;
-	size_t size;
+	const char *text = config_text_in(section, name);
 
-	while (source && source_line(source, &line, &size, error)) {
-		if (!line)
-			return g_key_file_load_from_data(file, ini->str, ini->len, 0, error) ||
-			       fail_prefix(error, "%s: ", path);
-		if (!add_line(ini, line, size, error))
-			return fail_prefix(error, "%s:%zu: ", path, source_origin(source).line);
-	}
-	return false;
-}
-
-/* Takes the value, and drops the quotes that people put around one. */
-static char *unquoted(char *value)
-{
-	size_t size = strlen(value);
-
-	if (size >= 2 && strchr("\"'", value[0]) && value[size - 1] == value[0]) {
-		memmove(value, value + 1, size - 2);
-		value[size - 2] = '\0';
-	}
-	return value;
-}
-
-static bool load_file(GError **error)
-{
-	g_autofree char *path = config_home_file("gaoku.conf");
-
-	if (!g_file_test(path, G_FILE_TEST_EXISTS))
-		return true;
-
-	g_autoptr(GKeyFile) file = g_key_file_new();
-
-	if (!read_ini(path, file, error))
-		return false;
-
-	g_auto(GStrv) sections = g_key_file_get_groups(file, NULL);
-	g_auto(GStrv) keys = g_key_file_get_keys(file, SECTION, NULL, NULL);
-
-	if (sections[1])
-		return fail(error, EX_CONFIG, "%s: unknown section [%s]", path, sections[1]);
-	settings = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, g_free);
-	for (char **key = keys; *key; key++) {
-		g_autofree char *padded = g_key_file_get_value(file, SECTION, *key, NULL);
-		g_autofree char *value = unquoted(text_trimmed(padded));
-		int index;
-
-		if (!text_choose(known, g_strdelimit(*key, "_", '-'), &index, error))
-			return fail_prefix(error, "%s: unknown setting: ", path);
-		if (*value)
-			g_hash_table_insert(settings, (char *)known[index],
-					    g_steal_pointer(&value));
-	}
-	return true;
+	return !text || time_parse_span(text, span, error) || fail_prefix(error, "%s: ", name) ||
+	       fail_as(error, EX_CONFIG);
 }
 
 /* A whole number, perhaps followed by K, M or G. */
@@ -161,8 +138,10 @@ static bool load_limit(const char *name, size_t most, size_t *limit, GError **er
 
 bool config_load(GError **error)
 {
-	config_home();
-	return (load_file(error) && load_limit("max-record", 1 << 29, &limits.record, error) &&
+	g_autofree char *path = config_home_file("gaoku.conf");
+
+	settings = config_file_read(path, error);
+	return (settings && load_limit("max-record", 1 << 29, &limits.record, error) &&
 		load_limit("max-depth", 4096, &limits.depth, error) &&
 		time_configure(config_text("tz"), config_text("now"), error)) ||
 	       fail_as(error, EX_CONFIG);
