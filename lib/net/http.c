@@ -1,0 +1,223 @@
+/* libcurl is not linked but loaded, or every program that can open a store would start slowly. */
+#include "gaoku/http.h"
+
+#include <curl/curl.h>
+#include <dlfcn.h>
+
+#define CURL_CALLS(X)    \
+	X(global_init)   \
+	X(easy_init)     \
+	X(easy_reset)    \
+	X(easy_setopt)   \
+	X(easy_perform)  \
+	X(easy_getinfo)  \
+	X(easy_strerror) \
+	X(easy_cleanup)  \
+	X(slist_append)  \
+	X(slist_free_all)
+
+#define DECLARE(name) typeof(curl_##name) *(name);
+#define LOOK_UP(name) found = found && (curl.name = dlsym(library, "curl_" #name));
+
+static struct {
+	CURL_CALLS(DECLARE)
+} curl;
+
+enum { CONNECT_TIMEOUT = 5 * TIME_SECOND, RECEIVE_BUFFER = 512 << 10, SEND_BUFFER = 1 << 20 };
+
+struct Http {
+	HttpOptions options;
+	GAsyncQueue *idle; /* handles, each with its connections */
+};
+
+/* A GThreadFunc that gives what went wrong, or NULL. */
+static void *load_curl(G_GNUC_UNUSED void *data)
+{
+	void *library = dlopen("libcurl.so.4", RTLD_LAZY);
+	bool found = library;
+
+	CURL_CALLS(LOOK_UP)
+	if (!found)
+		return g_strdup(dlerror());
+	return curl.global_init(CURL_GLOBAL_DEFAULT) == CURLE_OK ? NULL : "it did not start";
+}
+
+static void close_handle(void *handle)
+{
+	curl.easy_cleanup(handle);
+}
+
+Http *http_new(const HttpOptions *options)
+{
+	Http *http = g_new(Http, 1);
+
+	*http = (Http){ *options, g_async_queue_new_full(close_handle) };
+	http->options.timeout = options->timeout ?: 30 * TIME_SECOND;
+	http->options.largest_reply = options->largest_reply ?: 16 << 20;
+	return http;
+}
+
+void http_free(Http *http)
+{
+	g_async_queue_unref(http->idle);
+	g_free(http);
+}
+
+void http_reply_clear(HttpReply *reply)
+{
+	if (reply->body)
+		g_string_free(reply->body, true);
+	*reply = (HttpReply){ 0 };
+}
+
+/* An @ after the host is taken for a password with a bare / in it, whose start would be shown. */
+static GUri *parse_url(const char *url, GError **error)
+{
+	g_autoptr(GUri) uri = g_uri_parse(url, G_URI_FLAGS_ENCODED, NULL);
+	const char *scheme = uri ? g_uri_get_scheme(uri) : "";
+
+	if ((!strcmp(scheme, "http") || !strcmp(scheme, "https")) && g_uri_get_host(uri) &&
+	    *g_uri_get_host(uri) && !strchr(g_uri_get_host(uri), '@') &&
+	    !strchr(g_uri_get_path(uri), '@') && !g_uri_get_fragment(uri))
+		return g_steal_pointer(&uri);
+	error_set(error, EX_CONFIG, "not a URL of the form http://HOST:PORT or https://HOST:PORT");
+	if (strchr(url, '@'))
+		error_hint(error, "in a URL's password, write @ as %%40, / as %%2F, and so on");
+	return NULL;
+}
+
+static char *origin_of(GUri *uri)
+{
+	return g_uri_join(G_URI_FLAGS_ENCODED, g_uri_get_scheme(uri), NULL, g_uri_get_host(uri),
+			  g_uri_get_port(uri), "", NULL, NULL);
+}
+
+char *http_origin(const char *url, GError **error)
+{
+	g_autoptr(GUri) uri = parse_url(url, error);
+
+	return uri ? origin_of(uri) : NULL;
+}
+
+static bool is_loopback(const char *host)
+{
+	return !g_ascii_strcasecmp(host, "localhost") || !strcmp(host, "::1") ||
+	       (g_str_has_prefix(host, "127.") && g_hostname_is_ip_address(host));
+}
+
+typedef struct {
+	GString *body;
+	size_t most;
+	char cause[CURL_ERROR_SIZE];
+} Transfer;
+
+static size_t receive(char *bytes, G_GNUC_UNUSED size_t one, size_t size, void *data)
+{
+	Transfer *transfer = data;
+
+	if (size > transfer->most - transfer->body->len)
+		return 0;
+	g_string_append_len(transfer->body, bytes, size);
+	return size;
+}
+
+static void set_options(CURL *handle, const HttpOptions *options)
+{
+	curl.easy_setopt(handle, CURLOPT_NOSIGNAL, 1L);
+	curl.easy_setopt(handle, CURLOPT_USERAGENT, "gaoku/" GAOKU_VERSION);
+	curl.easy_setopt(handle, CURLOPT_TIMEOUT_MS, (long)options->timeout);
+	curl.easy_setopt(handle, CURLOPT_CONNECTTIMEOUT_MS,
+			 (long)MIN(options->timeout, CONNECT_TIMEOUT));
+	curl.easy_setopt(handle, CURLOPT_BUFFERSIZE, (long)RECEIVE_BUFFER);
+	curl.easy_setopt(handle, CURLOPT_UPLOAD_BUFFERSIZE, (long)SEND_BUFFER);
+	if (options->user) {
+		curl.easy_setopt(handle, CURLOPT_USERNAME, options->user);
+		curl.easy_setopt(handle, CURLOPT_PASSWORD, options->password ?: "");
+	}
+	if (options->ca_file) {
+		curl.easy_setopt(handle, CURLOPT_CAINFO, options->ca_file);
+		curl.easy_setopt(handle, CURLOPT_CAPATH, NULL);
+	}
+}
+
+static CURLcode perform(CURL *handle, const HttpRequest *request, Transfer *transfer)
+{
+	struct curl_slist *headers = NULL;
+
+	for (const char *const *header = request->headers; header && *header; header++)
+		headers = curl.slist_append(headers, *header);
+	curl.easy_setopt(handle, CURLOPT_HTTPHEADER, headers);
+	curl.easy_setopt(handle, CURLOPT_URL, request->url);
+	curl.easy_setopt(handle, CURLOPT_CUSTOMREQUEST, request->method);
+	curl.easy_setopt(handle, CURLOPT_NOBODY, (long)!strcmp(request->method, "HEAD"));
+	if (request->body) {
+		curl.easy_setopt(handle, CURLOPT_POSTFIELDSIZE_LARGE, (curl_off_t)request->size);
+		curl.easy_setopt(handle, CURLOPT_POSTFIELDS, request->body);
+	}
+	curl.easy_setopt(handle, CURLOPT_WRITEFUNCTION, receive);
+	curl.easy_setopt(handle, CURLOPT_WRITEDATA, transfer);
+	curl.easy_setopt(handle, CURLOPT_ERRORBUFFER, transfer->cause);
+
+	CURLcode code = curl.easy_perform(handle);
+
+	curl.slist_free_all(headers);
+	return code;
+}
+
+static bool explain(CURLcode code, GUri *uri, const Transfer *transfer, GError **error)
+{
+	g_autofree char *origin = origin_of(uri);
+	const char *cause = *transfer->cause ? transfer->cause : curl.easy_strerror(code);
+
+	switch (code) {
+	case CURLE_WRITE_ERROR:
+		return fail(error, EX_PROTOCOL, "the reply of %s is larger than %zu bytes", origin,
+			    transfer->most);
+	case CURLE_PEER_FAILED_VERIFICATION:
+	case CURLE_SSL_CACERT_BADFILE:
+		return fail(error, EX_CONFIG, "could not trust %s: %s", origin, cause);
+	case CURLE_URL_MALFORMAT:
+		return fail(error, EX_CONFIG, "could not use the URL of %s: %s", origin, cause);
+	default:
+		return fail(error, EX_TEMPFAIL, "no answer from %s: %s", origin, cause);
+	}
+}
+
+static bool check_headers(const char *const *headers, GError **error)
+{
+	for (; headers && *headers; headers++)
+		if (strpbrk(*headers, "\r\n"))
+			return fail(error, EX_CONFIG, "the header %.*s holds a line break",
+				    (int)strcspn(*headers, ":\r\n"), *headers);
+	return true;
+}
+
+bool http_send(Http *http, const HttpRequest *request, HttpReply *reply, GError **error)
+{
+	static GOnce loading = G_ONCE_INIT;
+	const char *problem = g_once(&loading, load_curl, NULL);
+	g_autoptr(GUri) uri = parse_url(request->url, error);
+
+	reply->status = 0;
+	reply->body = reply->body ? g_string_truncate(reply->body, 0) : g_string_new(NULL);
+	if (!uri || !check_headers(request->headers, error))
+		return false;
+	if (problem)
+		return fail(error, EX_UNAVAILABLE, "could not load libcurl: %s", problem);
+
+	CURL *handle = g_async_queue_try_pop(http->idle) ?: curl.easy_init();
+	Transfer transfer = { reply->body, .most = http->options.largest_reply };
+
+	if (!handle)
+		return fail(error, EX_OSERR, "could not start libcurl");
+	set_options(handle, &http->options);
+	if (is_loopback(g_uri_get_host(uri)))
+		curl.easy_setopt(handle, CURLOPT_PROXY, "");
+
+	CURLcode code = perform(handle, request, &transfer);
+
+	curl.easy_getinfo(handle, CURLINFO_RESPONSE_CODE, &reply->status);
+	curl.easy_reset(handle);
+	g_async_queue_push_front(http->idle, handle);
+	return code == CURLE_OK || explain(code, uri, &transfer, error);
+}
