@@ -57,6 +57,9 @@ $(BUILD)/obj/%.o: %.c Makefile
 	@echo "  CC    $<"
 	@$(COMPILE) -MMD -MP -c -o $@ $<
 
+# The assembler includes them, which -MMD does not see.
+$(BUILD)/obj/lib/store/opensearch/mapping.o: $(wildcard share/mappings/*)
+
 $(BUILD)/fold.c: $(BUILD)/obj/tools/mkfold.o
 	@echo "  MAKE  $@"
 	@$(CC) $(CFLAGS) $(LDFLAGS) -o $(BUILD)/mkfold $< $(libs)
