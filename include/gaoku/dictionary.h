@@ -15,6 +15,9 @@ Dictionary *dictionary_open(GError **error);
 void dictionary_free(Dictionary *dictionary);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Dictionary, dictionary_free)
 
+/* Of all its bytes, which takes a few milliseconds. */
+uint64_t dictionary_hash(const Dictionary *dictionary);
+
 /*
  * Looks a word up, folded. *frequency is its count among the 60 million words that the dictionary
  * was drawn from, to within 1%. Compounds that the segmenter cuts up are found too.

@@ -84,6 +84,10 @@ bool lexicon_add(Lexicon *lexicon, GBytes *image, GError **error);
 
 Listing lexicon_find(const Lexicon *lexicon, const char *word, size_t size);
 
+/* Hands over the user's white words, which are all that a cut depends on. One may come twice. */
+void lexicon_each_white(const Lexicon *lexicon,
+			void (*take)(const char *spelling, TypeSet types, void *data), void *data);
+
 /*
  * Adds the white words that stand in a text: the leftmost, and of those the longest. None begins
  * or ends inside a Latin word or a number. A verse is found with any pauses between its lines.

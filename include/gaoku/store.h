@@ -14,6 +14,7 @@
 #define WORDS "words"
 #define FEEDBACK "feedback"
 #define ANALYSES "analyses"
+#define CHECKPOINTS "checkpoints"
 
 enum { LONGEST_ID = 512 }; /* bytes */
 

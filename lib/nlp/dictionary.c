@@ -67,6 +67,12 @@ void dictionary_free(Dictionary *dictionary)
 	g_free(dictionary);
 }
 
+uint64_t dictionary_hash(const Dictionary *dictionary)
+{
+	return text_hash(g_bytes_get_data(dictionary->image, NULL),
+			 g_bytes_get_size(dictionary->image), 0);
+}
+
 bool dictionary_find(const Dictionary *dictionary, const char *word, size_t size, Tag *tag,
 		     double *frequency)
 {

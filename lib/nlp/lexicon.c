@@ -161,6 +161,20 @@ Listing lexicon_find(const Lexicon *lexicon, const char *word, size_t size)
 	return listing;
 }
 
+void lexicon_each_white(const Lexicon *lexicon,
+			void (*take)(const char *spelling, TypeSet types, void *data), void *data)
+{
+	for (const Layer *layer = lexicon->layers + SHIPPED + 1;
+	     layer < lexicon->layers + lexicon->count; layer++) {
+		for (size_t i = 0; i < layer->entry_count; i++) {
+			const LexiconEntry *entry = &layer->entries[i];
+
+			if (entry->spelling && entry->spelling < layer->spellings_size)
+				take(layer->spellings + entry->spelling, entry->white, data);
+		}
+	}
+}
+
 typedef struct {
 	const char *start, *end;
 } Range;

@@ -27,6 +27,7 @@ typedef struct {
 typedef bool (*ScanFn)(Record *record, bool stale, bool *stop, void *data, GError **error);
 
 typedef struct Backend Backend;
+typedef struct Versions Versions;
 
 struct Backend {
 	bool (*get)(Backend *backend, const char *collection, const char *const *ids, size_t count,
@@ -45,6 +46,7 @@ struct Backend {
 	bool (*freeze)(Backend *backend, bool on, GError **error);
 	bool (*check)(Backend *backend, ProblemFn report, void *data, GError **error);
 	void (*free)(Backend *backend);
+	const Versions *versions; /* see versions.h */
 };
 
 Backend *sqlite_backend_new(const char *path);

@@ -18,6 +18,7 @@ static const struct {
 	{ WORDS, { "createTime", { 0 }, { { "list", NULL }, { "type", NULL } } } },
 	{ FEEDBACK, { .time = "createTime" } },
 	{ ANALYSES, { .time = "updateTime" } },
+	{ CHECKPOINTS, { .time = "updateTime" } },
 };
 
 const Schema *schema_of(const char *collection)

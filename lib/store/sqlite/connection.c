@@ -11,10 +11,18 @@
 enum {
 	APPLICATION_ID = 0x67616f6b, /* "gaok" */
 	PATIENCE = 60 * 60 * 1000,   /* milliseconds that a writer waits for another */
+	NAP = 4,		     /* milliseconds between its tries */
 	/* In KiB. A search reads most pages once, and fresh memory costs more than reading them. */
 	READING_CACHE = 512,
 	WRITING_CACHE = 16000,
 };
+
+/* SQLite's own handler comes to sleep so long that it misses the gaps between another's batches. */
+static int wait_for_lock(G_GNUC_UNUSED void *data, int tries)
+{
+	g_usleep(NAP * G_TIME_SPAN_MILLISECOND);
+	return tries < PATIENCE / NAP;
+}
 
 static bool open_file(Sqlite *s, const char *path, int flags, GError **error)
 {
@@ -24,7 +32,7 @@ static bool open_file(Sqlite *s, const char *path, int flags, GError **error)
 	if (sqlite3_open_v2(path, &s->db, SQLITE_OPEN_READWRITE | SQLITE_OPEN_NOMUTEX | flags,
 			    NULL))
 		return sql_failed(s, error);
-	sqlite3_busy_timeout(s->db, PATIENCE);
+	sqlite3_busy_handler(s->db, wait_for_lock, NULL);
 	sqlite3_file_control(s->db, "main", SQLITE_FCNTL_PERSIST_WAL, &keep_log);
 	return true;
 }
@@ -46,7 +54,10 @@ static bool create_file(Sqlite *s, GError **error)
 			"PRAGMA page_size = 8192; PRAGMA journal_mode = MEMORY;"
 			"PRAGMA application_id = %d; PRAGMA user_version = %d;"
 			"CREATE TABLE collection (name TEXT PRIMARY KEY, revision INTEGER NOT NULL,"
-			" mark TEXT NOT NULL, text_version INTEGER NOT NULL) WITHOUT ROWID;"
+			" mark TEXT NOT NULL, origin INTEGER NOT NULL, text_version INTEGER NOT "
+			"NULL,"
+			" next_version INTEGER NOT NULL, last_version INTEGER NOT NULL) WITHOUT "
+			"ROWID;"
 			"PRAGMA journal_mode = WAL",
 			APPLICATION_ID, STORE_FORMAT);
 
@@ -135,14 +146,23 @@ bool sqlite_connect(Sqlite *s, Access wanted, GError **error)
 
 static bool find_collection(Sqlite *s, Collection *c, GError **error)
 {
-	g_autoptr(sqlite3_stmt) find = sql_prepare(
-		s, error, "SELECT revision, text_version FROM collection WHERE name = %Q", c->name);
+	g_autoptr(sqlite3_stmt) find =
+		sql_prepare(s, error,
+			    "SELECT origin, revision, text_version, next_version, last_version"
+			    " FROM collection WHERE name = %Q",
+			    c->name);
 
 	if (!find || !sql_step(s, find, &c->exists, error))
 		return false;
-	c->revision = c->exists ? sqlite3_column_int64(find, 0) : 0;
+	if (!c->exists)
+		return true;
+	c->origin = sqlite3_column_int64(find, 0);
+	c->revision = sqlite3_column_int64(find, 1);
+	c->text_version = sqlite3_column_int(find, 2);
+	c->next_version = sqlite3_column_int(find, 3);
+	c->last_version = sqlite3_column_int(find, 4);
 	sqlite3_snprintf(sizeof(c->text_index), c->text_index, "\"%w.text.%d\"", c->name,
-			 c->exists ? sqlite3_column_int(find, 1) : 1);
+			 c->text_version);
 	return true;
 }
 
@@ -152,7 +172,7 @@ static bool create_collection(Sqlite *s, const Collection *c, GError **error)
 
 	return sql_execute(
 		       s, error,
-		       "INSERT INTO collection VALUES (%Q, 0, '', 1);"
+		       "INSERT INTO collection VALUES (%Q, 0, '', random(), 1, 0, 1);"
 		       "CREATE TABLE \"%w.head\" (row INTEGER PRIMARY KEY, id TEXT NOT NULL UNIQUE,"
 		       " revision INTEGER NOT NULL, time INTEGER NOT NULL,"
 		       " key0 TEXT, key1 TEXT, key2 TEXT, key3 TEXT);"
@@ -163,20 +183,23 @@ static bool create_collection(Sqlite *s, const Collection *c, GError **error)
 		(sql_execute(s, error,
 			     "CREATE INDEX \"%w.key1\" ON \"%w.head\" (key1) WHERE key1 <> ''",
 			     name, name) &&
-		 sqlite_create_text_index(s, c, error)));
+		 sqlite_create_text_index(s, c, 1, error)));
 }
 
-/* The mark is random, because a count could come round again after a backup was put back. */
+/*
+ * A plain count would come round again after a backup was put back. So the mark is random, and the
+ * revision keeps up with the clock.
+ */
 static bool begin_writing(Sqlite *s, Collection *c, GError **error)
 {
-	if (!c->exists && !create_collection(s, c, error))
+	if (!c->exists && !(create_collection(s, c, error) && find_collection(s, c, error)))
 		return false;
-	c->exists = true;
+	c->revision = MAX(c->revision + 1, time_clock());
 	return sql_execute(s, error,
 			   "PRAGMA cache_size = -%d;"
 			   "UPDATE collection SET revision = %lld, mark = hex(randomblob(12))"
 			   " WHERE name = %Q",
-			   WRITING_CACHE, (long long)++c->revision, c->name);
+			   WRITING_CACHE, (long long)c->revision, c->name);
 }
 
 bool sqlite_transact(Sqlite *s, const char *name, Access access, SqliteFn work, void *data,
@@ -258,9 +281,18 @@ Backend *sqlite_backend_new(const char *path)
 {
 	Sqlite *s = g_new0(Sqlite, 1);
 
-	s->backend = (Backend){ sqlite_get,   sqlite_write, sqlite_scan,
-				sqlite_count, change_mark,  sqlite_collections,
-				freeze,	      sqlite_check, sqlite_free };
+	s->backend = (Backend){
+		.get = sqlite_get,
+		.write = sqlite_write,
+		.scan = sqlite_scan,
+		.count = sqlite_count,
+		.change_mark = change_mark,
+		.collections = sqlite_collections,
+		.freeze = freeze,
+		.check = sqlite_check,
+		.free = sqlite_free,
+		.versions = &sqlite_versions,
+	};
 	s->path = g_strdup(path);
 	return &s->backend;
 }

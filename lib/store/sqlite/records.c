@@ -45,7 +45,17 @@ bool sqlite_get(Backend *backend, const char *name, const char *const *ids, size
 }
 
 /* The head's statements all take: row, revision expected, id, revision, time, and the keys. */
-enum { CREATE_HEAD, UPDATE_HEAD, ERASE_HEAD, SET_BODY, ERASE_BODY, INDEX_TEXT, STATEMENTS };
+enum {
+	CREATE_HEAD,
+	UPDATE_HEAD,
+	ERASE_HEAD,
+	SET_BODY,
+	ERASE_BODY,
+	INDEX_TEXT,
+	INDEX_NEXT,
+	FIND_IN_NEXT,
+	STATEMENTS
+};
 
 typedef struct {
 	Sqlite *s;
@@ -81,14 +91,14 @@ static bool prepare(Writer *w, GError **error)
 			return false;
 	if (!c->schema->texts[0])
 		return true;
-
-	g_autofree char *columns = g_strjoinv(", ", (char **)c->schema->texts);
-	int places = 3 * g_strv_length((char **)c->schema->texts);
-
-	w->statements[INDEX_TEXT] =
-		sql_prepare(w->s, error, "INSERT INTO %s (%s, rowid, %s) VALUES (?, ?%.*s)",
-			    c->text_index, c->text_index, columns, places, ", ?, ?, ?");
-	return w->statements[INDEX_TEXT];
+	if (!(w->statements[INDEX_TEXT] = sqlite_prepare_indexing(w->s, c, c->text_version, error)))
+		return false;
+	return !c->next_version ||
+	       ((w->statements[INDEX_NEXT] =
+			 sqlite_prepare_indexing(w->s, c, c->next_version, error)) &&
+		(w->statements[FIND_IN_NEXT] = sql_prepare(
+			 w->s, error, "SELECT 1 FROM \"%w.text.%d_docsize\" WHERE id = ?", c->name,
+			 c->next_version)));
 }
 
 /* The compare-and-swap itself. Sets *row to the record's number. */
@@ -130,20 +140,26 @@ static bool write_body(Writer *w, const Record *record, int64_t row, GError **er
 	return sql_run(w->s, body, error);
 }
 
-/* `command` is NULL to add a record's text, or "delete" to take it out. */
-static bool index_text(Writer *w, const char *command, const Record *record, int64_t row,
-		       GError **error)
+static bool index_text(Writer *w, int statement, const char *command, const Record *record,
+		       int64_t row, GError **error)
 {
-	sqlite3_stmt *index = w->statements[INDEX_TEXT];
-	const char *const *fields = w->collection->schema->texts;
+	return !record || sqlite_index_text(w->s, w->collection, w->statements[statement], command,
+					    record, row, error);
+}
 
-	if (!record)
+/* Takes an old text out of the version that is being built, if that has it yet. */
+static bool withdraw_text(Writer *w, const Record *old, int64_t row, GError **error)
+{
+	sqlite3_stmt *find = w->statements[FIND_IN_NEXT];
+	bool found;
+
+	if (!find || !old)
 		return true;
-	sqlite3_bind_text(index, 1, command, -1, SQLITE_STATIC);
-	sqlite3_bind_int64(index, 2, row);
-	for (int i = 0; fields[i]; i++)
-		sqlite3_bind_text(index, 3 + i, record_text(record, fields[i]), -1, SQLITE_STATIC);
-	return sql_run(w->s, index, error);
+	sqlite3_bind_int64(find, 1, row);
+	if (!sql_step(w->s, find, &found, error))
+		return false;
+	sqlite3_reset(find);
+	return !found || index_text(w, INDEX_NEXT, "delete", old, row, error);
 }
 
 static bool needs_indexing(const Schema *schema, const Write *write)
@@ -189,8 +205,10 @@ static bool write_all(Sqlite *s, const Collection *c, void *data, GError **error
 		const Write *write = placed[i].write;
 
 		if (!write->lost && needs_indexing(c->schema, write) &&
-		    !(index_text(&w, "delete", write->old.record, placed[i].row, error) &&
-		      index_text(&w, NULL, write->next, placed[i].row, error)))
+		    !(withdraw_text(&w, write->old.record, placed[i].row, error) &&
+		      index_text(&w, INDEX_TEXT, "delete", write->old.record, placed[i].row,
+				 error) &&
+		      index_text(&w, INDEX_TEXT, NULL, write->next, placed[i].row, error)))
 			return false;
 	}
 	return true;

@@ -5,12 +5,12 @@
  *   NAME.body    the record's JSON, under the same row number
  *   NAME.text.V  an FTS5 index of single characters over the bodies; V is its version
  *
- * A revision is the collection's count of write transactions. No statement stays open while a
+ * A collection's revision grows with each write transaction. No statement stays open while a
  * caller's function runs, so a slow pipe never keeps the log from being emptied.
  */
 #pragma once
 
-#include "../backend.h"
+#include "../versions.h"
 
 #include <sqlite3.h>
 
@@ -28,8 +28,12 @@ typedef struct {
 	const char *name;
 	const Schema *schema;
 	bool exists;
+	int64_t origin; /* random: tells its revisions from those of any other store */
 	int64_t revision;
-	char text_index[144]; /* its table's name, in quotes */
+	int text_version;
+	int next_version;     /* that is being built, or 0 */
+	int last_version;     /* that was ever begun */
+	char text_index[144]; /* the live one's table, in quotes */
 } Collection;
 
 /* Sets `error` from the connection. Returns false. */
@@ -60,7 +64,14 @@ bool sqlite_transact(Sqlite *s, const char *name, Access access, SqliteFn work, 
 
 /* Makes the tokenizer and the function that the text indexes use known to a connection. */
 bool sqlite_register_text(Sqlite *s, GError **error);
-bool sqlite_create_text_index(Sqlite *s, const Collection *collection, GError **error);
+bool sqlite_create_text_index(Sqlite *s, const Collection *collection, int version, GError **error);
+bool sqlite_drop_text_index(Sqlite *s, const Collection *collection, int version, GError **error);
+/* A statement for sqlite_index_text(). */
+sqlite3_stmt *sqlite_prepare_indexing(Sqlite *s, const Collection *collection, int version,
+				      GError **error);
+/* `command` is NULL to add a record's text, or "delete" to take it out. */
+bool sqlite_index_text(Sqlite *s, const Collection *collection, sqlite3_stmt *index,
+		       const char *command, const Record *record, int64_t row, GError **error);
 
 /* "FROM ... WHERE ..." for a query, where the heads are `head`, and the values to bind to it. */
 typedef struct {
@@ -83,3 +94,7 @@ bool sqlite_count(Backend *backend, const char *name, const Query *query, size_t
 		  GError **error);
 GPtrArray *sqlite_collections(Backend *backend, GError **error);
 bool sqlite_check(Backend *backend, ProblemFn report, void *data, GError **error);
+char *sqlite_position(Backend *backend, const char *name, GError **error);
+bool sqlite_written_since(Backend *backend, const char *name, const char *position, IdFn take,
+			  void *data, GError **error);
+extern const Versions sqlite_versions;

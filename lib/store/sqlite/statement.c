@@ -29,7 +29,9 @@ bool sql_failed(Sqlite *s, GError **error)
 		  has_cause ? strerror(system) : sqlite3_errmsg(s->db));
 	s->damaged = code == SQLITE_CORRUPT || code == SQLITE_NOTADB;
 	if (s->damaged)
-		error_hint(error, "move the file away, and restore a dump");
+		error_hint(error,
+			   "reindex mends a text index; for other damage, move the file away "
+			   "and restore a dump");
 	return false;
 }
 

@@ -64,11 +64,18 @@ bool sqlite_register_text(Sqlite *s, GError **error)
 	       sql_failed(s, error);
 }
 
-bool sqlite_create_text_index(Sqlite *s, const Collection *c, GError **error)
+/* A new string: a version's table, in quotes. A collection's name needs no escapes. */
+static char *table_of(const Collection *c, int version)
+{
+	return g_strdup_printf("\"%s.text.%d\"", c->name, version);
+}
+
+bool sqlite_create_text_index(Sqlite *s, const Collection *c, int version, GError **error)
 {
 	g_autoptr(GString) columns = g_string_new(NULL);
 	g_autoptr(GString) values = g_string_new(NULL);
-	const char *name = c->name, *index = c->text_index;
+	g_autofree char *index = table_of(c, version);
+	const char *name = c->name;
 
 	for (const char *const *field = c->schema->texts; *field; field++) {
 		g_string_append_printf(columns, "%s, ", *field);
@@ -83,4 +90,42 @@ bool sqlite_create_text_index(Sqlite *s, const Collection *c, GError **error)
 		"INSERT INTO %s (%s, rank) VALUES ('hashsize', %d),"
 		" ('rank', 'bm25(4.0, 2.0, 1.0)')",
 		name, values->str, name, index, columns->str, name, index, index, 16 << 20);
+}
+
+/* DROP TABLE would have FTS5 open the index first, and so fails for a damaged one. */
+bool sqlite_drop_text_index(Sqlite *s, const Collection *c, int version, GError **error)
+{
+	static const char *const parts[] = { "data", "idx", "docsize", "config" };
+	bool ok = sql_execute(s, error,
+			      "PRAGMA writable_schema = ON;"
+			      "DELETE FROM sqlite_schema WHERE name = '%q.text.%d';"
+			      "PRAGMA writable_schema = RESET",
+			      c->name, version);
+
+	for (size_t i = 0; ok && i < G_N_ELEMENTS(parts); i++)
+		ok = sql_execute(s, error, "DROP TABLE IF EXISTS \"%w.text.%d_%s\"", c->name,
+				 version, parts[i]);
+	return ok;
+}
+
+sqlite3_stmt *sqlite_prepare_indexing(Sqlite *s, const Collection *c, int version, GError **error)
+{
+	g_autofree char *index = table_of(c, version);
+	g_autofree char *columns = g_strjoinv(", ", (char **)c->schema->texts);
+	int places = 3 * g_strv_length((char **)c->schema->texts);
+
+	return sql_prepare(s, error, "INSERT INTO %s (%s, rowid, %s) VALUES (?, ?%.*s)", index,
+			   index, columns, places, ", ?, ?, ?");
+}
+
+bool sqlite_index_text(Sqlite *s, const Collection *c, sqlite3_stmt *index, const char *command,
+		       const Record *record, int64_t row, GError **error)
+{
+	const char *const *fields = c->schema->texts;
+
+	sqlite3_bind_text(index, 1, command, -1, SQLITE_STATIC);
+	sqlite3_bind_int64(index, 2, row);
+	for (int i = 0; fields[i]; i++)
+		sqlite3_bind_text(index, 3 + i, record_text(record, fields[i]), -1, SQLITE_STATIC);
+	return sql_run(s, index, error);
 }

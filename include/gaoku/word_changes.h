@@ -1,0 +1,34 @@
+/*
+ * Which white words were added, removed or retyped since some job last ran.
+ *
+ * The job's checkpoint holds the words that it applied, so any host can go on from there. They are
+ * kept in parts, and only the parts that differ are read or written.
+ */
+#pragma once
+
+#include "gaoku/lexicon.h"
+#include "gaoku/store.h"
+
+typedef struct WordChanges WordChanges;
+
+/* Reads the checkpoint `name`, to compare it with the user's words in the lexicon. */
+WordChanges *word_changes_open(Store *store, const char *name, const Lexicon *lexicon,
+			       GError **error);
+void word_changes_free(WordChanges *changes);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(WordChanges, word_changes_free)
+
+/* What the last run committed; NULL if there was none. */
+const Record *word_changes_note(const WordChanges *changes);
+
+/*
+ * Sets *queries to a new array of Query, which between them find at least the records whose text
+ * holds a changed word. It is NULL if that is not known, or so many changed that reading all is
+ * faster.
+ */
+bool word_changes_queries(WordChanges *changes, GPtrArray **queries, GError **error);
+
+/*
+ * Moves the checkpoint to the lexicon's words, with the fields of `note`. It stays if another run
+ * has moved it meanwhile, and this fails if the job has lost its lock.
+ */
+bool word_changes_commit(WordChanges *changes, const Record *note, GError **error);

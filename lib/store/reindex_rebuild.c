@@ -1,0 +1,128 @@
+/*
+ * A rebuild takes in every record, then those written meanwhile until few are left, and the last
+ * of them with writers held off. It goes by the back end's own count of writes and not by
+ * `_version`, which a restore, or an erased record that is put again, can bring round twice.
+ */
+#include "gaoku/fence.h"
+#include "reindex_private.h"
+
+#include <signal.h>
+
+enum { FEW_RECORDS = 100, MOST_PASSES = 10 };
+
+typedef struct {
+	Reindex *run;
+	const Versions *versions;
+	const Analyzer *analyzer; /* set if the new version gets new words */
+	Build *build;
+	char *position; /* up to which all is taken in; NULL during the first pass */
+	size_t taken;	/* by the last pass */
+} Rebuild;
+
+static void rebuild_clear(Rebuild *rebuild)
+{
+	g_clear_pointer(&rebuild->build, rebuild->versions->end);
+	g_free(rebuild->position);
+}
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Rebuild, rebuild_clear)
+
+static bool fill(const Recut *batch, void *data, GError **error)
+{
+	Rebuild *rebuild = data;
+	Reindex *run = rebuild->run;
+
+	if (rebuild->analyzer && !rebuild->position) {
+		run->examined += batch->count;
+		run->updated += batch->recut->len;
+	}
+	rebuild->taken += batch->count;
+	run->progress(batch->count, run->data);
+	return rebuild->versions->fill(rebuild->build, batch->records, batch->count, error);
+}
+
+static bool catch_up(Rebuild *rebuild, GError **error)
+{
+	Build *build = rebuild->build;
+	g_autofree char *now =
+		rebuild->versions->position(build->backend, build->collection, error);
+	RecutTask task = { rebuild->run->store, build->collection, rebuild->analyzer, fill,
+			   rebuild };
+
+	rebuild->taken = 0;
+	if (!now || !recut_each(&task, rebuild->position, NULL, error))
+		return false;
+	g_free(rebuild->position);
+	rebuild->position = g_steal_pointer(&now);
+	return true;
+}
+
+/* A request to stop waits until the block is lifted: on a cluster it would outlast the process. */
+static bool switch_over(Rebuild *rebuild, char **position, GError **error)
+{
+	const Versions *versions = rebuild->versions;
+	sigset_t requests, usual;
+
+	sigemptyset(&requests);
+	sigaddset(&requests, SIGHUP);
+	sigaddset(&requests, SIGINT);
+	sigaddset(&requests, SIGTERM);
+	pthread_sigmask(SIG_BLOCK, &requests, &usual);
+
+	bool ok = versions->block(rebuild->build, error) && catch_up(rebuild, error) &&
+		  versions->sweep(rebuild->build, error) &&
+		  fence_check(rebuild->run->store, error) &&
+		  versions->go_live(rebuild->build, position, error);
+
+	g_clear_pointer(&rebuild->build, versions->end);
+	pthread_sigmask(SIG_SETMASK, &usual, NULL);
+	return ok;
+}
+
+/* Sets *position if the new version has copies of its own. */
+static bool rebuild_index(Reindex *run, const char *collection, const Analyzer *analyzer,
+			  char **position, GError **error)
+{
+	Backend *backend = run->store->backend;
+	g_auto(Rebuild) rebuild = { run, backend->versions, .analyzer = analyzer };
+	g_autofree char *start = backend->versions->position(backend, collection, error);
+	int passes = 0;
+
+	if (!start || !*start)
+		return start;
+	if (!fence_check(run->store, error) ||
+	    !(rebuild.build = backend->versions->begin(backend, collection, error)))
+		return false;
+	do {
+		if (!catch_up(&rebuild, error))
+			return false;
+	} while (rebuild.taken > FEW_RECORDS && ++passes < MOST_PASSES);
+	/* The first sweep may be slow, and so is followed by one more pass before the block. */
+	return backend->versions->sweep(rebuild.build, error) && catch_up(&rebuild, error) &&
+	       switch_over(&rebuild, position, error);
+}
+
+/* Where versions share the records, the words come after the index, which may have been damaged. */
+static bool rebuild_articles(Reindex *run, const Analyzer *analyzer, GError **error)
+{
+	bool copies = run->store->backend->versions->copies_records;
+	g_autofree char *position = NULL;
+
+	if (!rebuild_index(run, ARTICLES, copies ? analyzer : NULL, &position, error))
+		return false;
+	return position ? reindex_settle(run->store, analyzer, position, error)
+			: reindex_all_words(run, analyzer, error);
+}
+
+bool reindex_rebuild(Reindex *run, GError **error)
+{
+	g_autoptr(Analyzer) analyzer = library_analyzer(run->store, error);
+	g_autofree char *position = NULL;
+
+	if (!analyzer)
+		return false;
+	if (run->dry_run)
+		return reindex_all_words(run, analyzer, error);
+	return rebuild_index(run, EVENTS, NULL, &position, error) &&
+	       rebuild_articles(run, analyzer, error);
+}

@@ -1,0 +1,79 @@
+/* Which records were written since when. A position is "ORIGIN:REVISION". */
+#include "sqlite.h"
+
+#include <inttypes.h>
+
+enum { PAGE_IDS = 1000 };
+
+static bool describe(G_GNUC_UNUSED Sqlite *s, const Collection *c, void *position,
+		     G_GNUC_UNUSED GError **error)
+{
+	g_string_printf(position, "%" PRId64 ":%" PRId64, c->origin, c->revision);
+	return true;
+}
+
+char *sqlite_position(Backend *backend, const char *name, GError **error)
+{
+	g_autoptr(GString) position = g_string_new(NULL);
+
+	if (!sqlite_transact((Sqlite *)backend, name, ACCESS_READ, describe, position, error))
+		return NULL;
+	return g_strdup(position->str);
+}
+
+/* The revision at a position, or 0 if that is not in this collection's past. */
+static int64_t revision_at(const Collection *c, const char *position)
+{
+	g_autofree char *origin = g_strdup_printf("%" PRId64 ":", c->origin);
+	gint64 revision = 0;
+
+	if (position && g_str_has_prefix(position, origin))
+		g_ascii_string_to_signed(position + strlen(origin), 10, 0, c->revision, &revision,
+					 NULL);
+	return revision;
+}
+
+typedef struct {
+	const char *position;
+	int64_t row, last_row; /* the walk ends, however many rows are added meanwhile */
+	GPtrArray *page;
+} Walk;
+
+static bool fetch_ids(Sqlite *s, const Collection *c, void *data, GError **error)
+{
+	Walk *walk = data;
+	g_autoptr(sqlite3_stmt) rows =
+		sql_prepare(s, error,
+			    "SELECT row, id, (SELECT max(row) FROM \"%w.head\") FROM \"%w.head\""
+			    " WHERE row > %lld AND row <= %lld AND revision > %lld"
+			    " ORDER BY row LIMIT %d",
+			    c->name, c->name, (long long)walk->row, (long long)walk->last_row,
+			    (long long)revision_at(c, walk->position), PAGE_IDS);
+	bool row;
+
+	while (rows && sql_step(s, rows, &row, error)) {
+		if (!row)
+			return true;
+		walk->row = sqlite3_column_int64(rows, 0);
+		walk->last_row = MIN(walk->last_row, sqlite3_column_int64(rows, 2));
+		g_ptr_array_add(walk->page, g_strdup((const char *)sqlite3_column_text(rows, 1)));
+	}
+	return false;
+}
+
+bool sqlite_written_since(Backend *backend, const char *name, const char *position, IdFn take,
+			  void *data, GError **error)
+{
+	g_autoptr(GPtrArray) page = g_ptr_array_new_with_free_func(g_free);
+	Walk walk = { position, 0, INT64_MAX, page };
+
+	do {
+		g_ptr_array_set_size(page, 0);
+		if (!sqlite_transact((Sqlite *)backend, name, ACCESS_READ, fetch_ids, &walk, error))
+			return false;
+		for (size_t i = 0; i < page->len; i++)
+			if (!take(page->pdata[i], data, error))
+				return false;
+	} while (page->len == PAGE_IDS);
+	return true;
+}
