@@ -17,8 +17,6 @@ bool fence_check(Store *store, GError **error);
 
 /* The rest is for the holder. */
 
-#define JOBS "jobs"
-#define RUNS "runs"
 #define FENCE_VARIABLE "GAOKU_FENCE"
 
 typedef struct {

@@ -14,6 +14,9 @@
 #define WORDS "words"
 #define FEEDBACK "feedback"
 #define ANALYSES "analyses"
+#define JOBS "jobs"
+#define RUNS "runs"
+#define LEFTOVERS "leftovers"
 #define CHECKPOINTS "checkpoints"
 
 enum { LONGEST_ID = 512 }; /* bytes */
@@ -84,6 +87,9 @@ typedef struct {
 	void *data;
 	bool verbatim;	 /* leave createTime, updateTime and _version as the edit gave them */
 	Change *changes; /* if wanted: what became of each id, told at its first place */
+	/* If wanted, and all NULL: a new string for each that the back end cannot hold. Else it
+	 * fails. */
+	char **refusals;
 } Edits;
 
 /* Writes those records that the edits changed, and stamps them. */

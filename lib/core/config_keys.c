@@ -2,7 +2,30 @@
 #include "config_file.h"
 
 static const char *const main_keys[] = {
-	"tz", "now", "glossary", "max-record", "max-depth", "store", "redis", NULL,
+	"tz",
+	"now",
+	"glossary",
+	"max-record",
+	"max-depth",
+	"store",
+	"store-prefix",
+	"store-shards",
+	"store-replicas",
+	"store-user",
+	"store-password",
+	"store-api-key",
+	"store-ca",
+	"store-timeout",
+	"store-retries",
+	"redis",
+	"redis-password",
+	"host-name",
+	"notify-command",
+	"notify-webhook",
+	"notify-kind",
+	"notify-secret",
+	"notify-interval",
+	NULL,
 };
 
 const SectionKind section_kinds[] = {

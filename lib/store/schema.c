@@ -18,6 +18,9 @@ static const struct {
 	{ WORDS, { "createTime", { 0 }, { { "list", NULL }, { "type", NULL } } } },
 	{ FEEDBACK, { .time = "createTime" } },
 	{ ANALYSES, { .time = "updateTime" } },
+	{ JOBS, { .time = "startTime" } },
+	{ RUNS, { .time = "startTime" } },
+	{ LEFTOVERS, { .time = "updateTime" } },
 	{ CHECKPOINTS, { .time = "updateTime" } },
 };
 
