@@ -25,8 +25,12 @@ die() {
 }
 
 # The comment that opens the script is its help.
-print_help() {
+print_usage() {
 	sed -n '2,/^[^#]/s/^# \?//p' "$0" | grep -v '^shellcheck'
+}
+
+print_help() {
+	print_usage
 	echo "  --since TIME, --until TIME   work on this window instead"
 	echo "  --all                        work on every article"
 }
