@@ -83,7 +83,7 @@ static bool read_dump(Cli *cli, Loader *loader, GError **error)
 static bool load(Cli *cli, LoadMode mode, GError **error)
 {
 	bool skips = options.on_conflict.value == CONFLICT_SKIP;
-	LoadOptions how = { collection(), mode, skips ? NULL : report_conflict, cli };
+	LoadOptions how = { collection(), mode, skips ? NULL : report_conflict, cli, cli_reject };
 	g_autoptr(Store) store = store_open(error);
 	g_autoptr(Loader) loader = store ? loader_new(store, &how, error) : NULL;
 	LoadCounts counts;

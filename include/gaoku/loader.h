@@ -1,6 +1,7 @@
 /* Writes a stream of records to the store, in batches and under its rules. */
 #pragma once
 
+#include "gaoku/reader.h"
 #include "gaoku/store.h"
 
 typedef enum {
@@ -19,6 +20,9 @@ typedef struct {
 	/* Told of each record that was not written, because its `_version` is no longer stored. */
 	void (*conflict)(const Record *record, void *data);
 	void *data;
+	/* Told of each that the back end cannot hold. If this is NULL, one of those ends the run.
+	 */
+	RejectFn reject;
 } LoadOptions;
 
 typedef struct Loader Loader;
@@ -29,5 +33,5 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Loader, loader_free)
 
 /* A RecordFn. It may change the record. */
 bool loader_add(Record *record, void *loader, GError **error);
-/* Writes what is still held. `counts` may be NULL. */
+/* Writes what is still held, and makes it all searchable. `counts` may be NULL. */
 bool loader_finish(Loader *loader, LoadCounts *counts, GError **error);

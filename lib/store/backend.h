@@ -12,15 +12,16 @@ enum { STORE_FORMAT = 1 };
 /* A stored record, and the back end's token for this state of it. */
 typedef struct {
 	Record *record; /* NULL if there is none */
-	int64_t revision[2];
+	int64_t revision[7];
 } Stored;
 
 /* Made only if the id still has the state `old`, which may be that of having no record. */
 typedef struct {
 	const char *id;
 	Stored old;
-	Record *next; /* NULL erases */
-	bool lost;    /* set if another writer came first */
+	Record *next;  /* NULL erases */
+	bool lost;     /* set if another writer came first */
+	char *refusal; /* set to a new string if the back end cannot hold this record */
 } Write;
 
 /* `stale` is set if the record may have changed since it was matched. Set *stop to end early. */
@@ -32,9 +33,11 @@ typedef struct Versions Versions;
 struct Backend {
 	bool (*get)(Backend *backend, const char *collection, const char *const *ids, size_t count,
 		    Stored *found, GError **error);
-	/* No id comes twice. When it returns, the writes are durable and can be searched. */
+	/* No id comes twice. When it returns, the writes are durable, and `get` sees them. */
 	bool (*write)(Backend *backend, const char *collection, Write *writes, size_t count,
 		      GError **error);
+	/* Makes what was written searchable. NULL if `write` does that. */
+	bool (*publish)(Backend *backend, const char *collection, GError **error);
 	bool (*scan)(Backend *backend, const Selection *selection, ScanFn take, void *data,
 		     GError **error);
 	bool (*count)(Backend *backend, const char *collection, const Query *query, size_t *count,
@@ -46,11 +49,29 @@ struct Backend {
 	bool (*freeze)(Backend *backend, bool on, GError **error);
 	bool (*check)(Backend *backend, ProblemFn report, void *data, GError **error);
 	void (*free)(Backend *backend);
+	size_t writers;	   /* if set, so many other threads may `write` while the store is in use */
+	size_t most_terms; /* if set, no query has more leaves */
 	const Versions *versions; /* see versions.h */
 };
 
 Backend *sqlite_backend_new(const char *path);
+/* As the settings describe it. */
+Backend *cluster_backend_new(GError **error);
 
 struct Store {
 	Backend *backend;
 };
+
+/* store_edit() in steps, so that the slow one can be left to another thread. */
+typedef struct Editing Editing;
+
+/* Reads the records and edits them. `edits` must outlive it. */
+Editing *editing_begin(Store *store, const Edits *edits, GError **error);
+void editing_write(Editing *editing);
+/* Reports how that went, and does it all again where another writer came first. */
+bool editing_finish(Editing *editing, GError **error);
+void editing_free(Editing *editing);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Editing, editing_free)
+
+/* The last step, which may serve for many edits. */
+bool store_publish(Store *store, const char *collection, GError **error);

@@ -4,36 +4,41 @@
 
 enum { MOST_ROUNDS = 1000 };
 
+#define REFUSAL "the store refused \"%s\": %s"
+
 /* The edits of one id. */
 typedef struct {
 	size_t first, last;
 } Chain;
 
-typedef struct {
+struct Editing {
 	Backend *backend;
 	const Edits *edits;
 	size_t *next;	 /* for each edit, the following one of the same id, or 0 */
 	GArray *pending; /* of Chain */
-} Round;
+	GArray *writes;	 /* of Write, one for each of those */
+	GError *failure; /* of writing them */
+	bool wrote;
+};
 
-static void chain_edits(Round *round)
+static void chain_edits(Editing *editing)
 {
 	g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
 
-	for (size_t i = 0; i < round->edits->count; i++) {
-		char *id = (char *)round->edits->ids[i];
+	for (size_t i = 0; i < editing->edits->count; i++) {
+		char *id = (char *)editing->edits->ids[i];
 		size_t place = GPOINTER_TO_SIZE(g_hash_table_lookup(seen, id));
 
-		if (round->edits->changes)
-			round->edits->changes[i] = CHANGE_NONE;
+		if (editing->edits->changes)
+			editing->edits->changes[i] = CHANGE_NONE;
 		if (place) {
-			Chain *chain = &g_array_index(round->pending, Chain, place - 1);
+			Chain *chain = &g_array_index(editing->pending, Chain, place - 1);
 
-			round->next[chain->last] = i;
+			editing->next[chain->last] = i;
 			chain->last = i;
 		} else {
-			g_array_append_vals(round->pending, &(Chain){ i, i }, 1);
-			g_hash_table_insert(seen, id, GSIZE_TO_POINTER(round->pending->len));
+			g_array_append_vals(editing->pending, &(Chain){ i, i }, 1);
+			g_hash_table_insert(seen, id, GSIZE_TO_POINTER(editing->pending->len));
 		}
 	}
 }
@@ -64,16 +69,16 @@ static Change change_of(const Write *write)
 }
 
 /* Sets write->next. */
-static bool apply(const Round *round, Chain chain, Write *write, GError **error)
+static bool apply(const Editing *editing, Chain chain, Write *write, GError **error)
 {
-	const Edits *edits = round->edits;
+	const Edits *edits = editing->edits;
 	size_t i = chain.first;
 
 	write->next = write->old.record ? record_copy(write->old.record) : NULL;
 	do {
 		if (!edits->edit(&write->next, i, edits->data, error))
 			return false;
-	} while ((i = round->next[i]));
+	} while ((i = editing->next[i]));
 	if (write->next && !edits->verbatim) {
 		record_set_text(write->next, "id", write->id);
 		record_keep_stamps(write->next, write->old.record);
@@ -91,82 +96,161 @@ static void write_clear(void *data)
 
 	record_unref(write->old.record);
 	record_unref(write->next);
+	g_free(write->refusal);
 }
 
-/* An array of Write for the pending chains, with their stored states. */
-static GArray *read_pending(const Round *round, GError **error)
+/* Sets the stored state of each write. */
+static bool read_pending(const Editing *editing, GError **error)
 {
-	size_t count = round->pending->len;
+	size_t count = editing->pending->len;
 	g_autofree const char **ids = g_new(const char *, count);
 	g_autofree Stored *found = g_new0(Stored, count);
-	g_autoptr(GArray) writes = g_array_new(false, false, sizeof(Write));
 
 	for (size_t i = 0; i < count; i++)
-		ids[i] = round->edits->ids[g_array_index(round->pending, Chain, i).first];
+		ids[i] = editing->edits->ids[g_array_index(editing->pending, Chain, i).first];
 
-	bool ok = round->backend->get(round->backend, round->edits->collection, ids, count, found,
-				      error);
+	bool ok = !count || editing->backend->get(editing->backend, editing->edits->collection, ids,
+						  count, found, error);
 
-	g_array_set_clear_func(writes, write_clear);
+	g_array_set_size(editing->writes, 0);
 	for (size_t i = 0; i < count; i++)
-		g_array_append_vals(writes, &(Write){ .id = ids[i], .old = found[i] }, 1);
-	return ok ? g_steal_pointer(&writes) : NULL;
+		g_array_append_vals(editing->writes, &(Write){ .id = ids[i], .old = found[i] }, 1);
+	return ok;
 }
 
-/* Leaves pending the chains whose write was lost. */
-static bool play(Round *round, GError **error)
+/* Leaves pending the chains that change their record. */
+static bool prepare(Editing *editing, GError **error)
 {
-	const Edits *edits = round->edits;
-	g_autoptr(GArray) all = read_pending(round, error);
-	g_autofree Write *due = g_new(Write, round->pending->len);
-	Chain *chains = (Chain *)round->pending->data;
+	if (!read_pending(editing, error))
+		return false;
+
+	const Edits *edits = editing->edits;
+	Chain *chains = (Chain *)editing->pending->data;
+	Write *writes = (Write *)editing->writes->data;
 	TimeText now = time_format(time_clock());
-	size_t count = 0, lost = 0;
+	size_t due = 0;
 
-	for (size_t i = 0; all && i < all->len; i++) {
-		Write *write = &g_array_index(all, Write, i);
-
-		if (!apply(round, chains[i], write, error))
+	for (size_t i = 0; i < editing->writes->len; i++) {
+		if (!apply(editing, chains[i], &writes[i], error))
 			return false;
 
-		Change change = change_of(write);
+		Write write = writes[i];
+		Change change = change_of(&write);
 
 		if (edits->changes)
 			edits->changes[chains[i].first] = change;
 		if (change == CHANGE_NONE)
 			continue;
-		if (write->next && !edits->verbatim)
-			stamp(write->next, write->old.record, now.text);
-		chains[count] = chains[i];
-		due[count++] = *write;
+		if (write.next && !edits->verbatim)
+			stamp(write.next, write.old.record, now.text);
+		chains[due] = chains[i];
+		writes[i] = writes[due];
+		writes[due++] = write;
 	}
-	if (!all ||
-	    (count && !round->backend->write(round->backend, edits->collection, due, count, error)))
-		return false;
-	for (size_t i = 0; i < count; i++)
-		if (due[i].lost)
-			chains[lost++] = chains[i];
-	g_array_set_size(round->pending, lost);
+	g_array_set_size(editing->pending, due);
+	g_array_set_size(editing->writes, due);
 	return true;
+}
+
+Editing *editing_begin(Store *store, const Edits *edits, GError **error)
+{
+	g_autoptr(Editing) editing = g_new(Editing, 1);
+
+	*editing = (Editing){ store->backend, edits, g_new0(size_t, edits->count),
+			      g_array_new(false, false, sizeof(Chain)),
+			      .writes = g_array_new(false, false, sizeof(Write)) };
+	g_array_set_clear_func(editing->writes, write_clear);
+	chain_edits(editing);
+	return prepare(editing, error) ? g_steal_pointer(&editing) : NULL;
+}
+
+void editing_free(Editing *editing)
+{
+	g_free(editing->next);
+	g_array_unref(editing->pending);
+	g_array_unref(editing->writes);
+	g_clear_error(&editing->failure);
+	g_free(editing);
+}
+
+void editing_write(Editing *editing)
+{
+	GArray *writes = editing->writes;
+
+	if (writes->len)
+		editing->wrote |= editing->backend->write(
+			editing->backend, editing->edits->collection, (Write *)writes->data,
+			writes->len, &editing->failure);
+}
+
+static bool note_refusal(const Editing *editing, Chain chain, const Write *write, GError **error)
+{
+	const Edits *edits = editing->edits;
+	size_t i = chain.first;
+
+	if (!edits->refusals)
+		return fail(error, EX_CANTCREAT, REFUSAL, write->id, write->refusal);
+	if (edits->changes)
+		edits->changes[i] = CHANGE_NONE;
+	do
+		edits->refusals[i] = g_strdup_printf(REFUSAL, write->id, write->refusal);
+	while ((i = editing->next[i]));
+	return true;
+}
+
+/* Leaves pending the chains whose write was lost. */
+static bool conclude(Editing *editing, GError **error)
+{
+	Chain *chains = (Chain *)editing->pending->data;
+	size_t lost = 0;
+
+	if (editing->failure)
+		return fail_with(error, &editing->failure);
+	for (size_t i = 0; i < editing->writes->len; i++) {
+		const Write *write = &g_array_index(editing->writes, Write, i);
+
+		if (write->refusal && !note_refusal(editing, chains[i], write, error))
+			return false;
+		if (write->lost)
+			chains[lost++] = chains[i];
+	}
+	g_array_set_size(editing->pending, lost);
+	return true;
+}
+
+bool editing_finish(Editing *editing, GError **error)
+{
+	for (int tries = 1; conclude(editing, error); tries++) {
+		if (!editing->pending->len)
+			return true;
+		if (tries == MOST_ROUNDS)
+			return fail(error, EX_TEMPFAIL, "other writers keep changing \"%s\"",
+				    editing->edits
+					    ->ids[g_array_index(editing->pending, Chain, 0).first]);
+		if (tries > 2)
+			g_usleep(g_random_int_range(0, 1000 * MIN(tries, 50)));
+		if (!prepare(editing, error))
+			return false;
+		editing_write(editing);
+	}
+	return false;
+}
+
+bool store_publish(Store *store, const char *collection, GError **error)
+{
+	return !store->backend->publish ||
+	       store->backend->publish(store->backend, collection, error);
 }
 
 bool store_edit(Store *store, const Edits *edits, GError **error)
 {
-	g_autofree size_t *next = g_new0(size_t, edits->count);
-	g_autoptr(GArray) pending = g_array_new(false, false, sizeof(Chain));
-	Round round = { store->backend, edits, next, pending };
+	g_autoptr(Editing) editing = editing_begin(store, edits, error);
 
-	chain_edits(&round);
-	for (int tries = 0; pending->len; tries++) {
-		if (tries == MOST_ROUNDS)
-			return fail(error, EX_TEMPFAIL, "other writers keep changing \"%s\"",
-				    edits->ids[g_array_index(pending, Chain, 0).first]);
-		if (tries > 2)
-			g_usleep(g_random_int_range(0, 1000 * MIN(tries, 50)));
-		if (!play(&round, error))
-			return false;
-	}
-	return true;
+	if (!editing)
+		return false;
+	editing_write(editing);
+	return editing_finish(editing, error) &&
+	       (!editing->wrote || store_publish(store, edits->collection, error));
 }
 
 bool edit_erase(Record **record, G_GNUC_UNUSED size_t index, G_GNUC_UNUSED void *data,

@@ -1,9 +1,11 @@
 /*
- * Records are gathered into batches. Other threads cut a batch's words while the caller's thread,
- * the only one to use the store, writes the batch before it.
+ * Records are gathered into batches. Other threads cut a batch's words while the caller's thread
+ * merges the batch before it with what is stored. If the back end allows, yet others write.
  */
 #include "gaoku/loader.h"
+#include "backend.h"
 #include "gaoku/articles.h"
+#include "gaoku/batch.h"
 #include "gaoku/config.h"
 #include "gaoku/library.h"
 #include "gaoku/pool.h"
@@ -23,7 +25,8 @@ struct Loader {
 	EventNames *events;
 	GPtrArray *batch; /* that is being filled */
 	size_t batch_size;
-	Pool *pool;
+	Pool *cutters, *writers;
+	GHashTable *in_flight; /* the ids of the batches that the writers have */
 	LoadCounts counts;
 };
 
@@ -59,17 +62,20 @@ static bool brings_change(const Loader *loader, const Record *stored, const Reco
 	return !stored || !record_equal(same, next);
 }
 
+/* A batch on its way into the store. */
 typedef struct {
 	const Loader *loader;
-	Record **given;
+	GPtrArray *given;
 	bool *conflicts;
+	Edits edits;
+	Editing *editing;
 } Writing;
 
 static bool apply(Record **record, size_t index, void *data, G_GNUC_UNUSED GError **error)
 {
 	const Writing *writing = data;
 	const Loader *loader = writing->loader;
-	Record *given = writing->given[index];
+	Record *given = writing->given->pdata[index];
 	Json version = record_get(given, "_version");
 	bool restoring = loader->options.mode == LOAD_RESTORE;
 	g_autoptr(Record) next = restoring ? record_ref(given) : merged(loader, *record, given);
@@ -105,25 +111,93 @@ static void prepare_batch(void *item, void *data)
 		article_prepare(batch->pdata[i], loader->analyzer);
 }
 
-static bool write_batch(void *item, void *data, GError **error)
+static Writing *writing_new(const Loader *loader, GPtrArray *batch)
 {
-	const GPtrArray *batch = item;
-	Loader *loader = data;
-	g_autofree const char **ids = g_new(const char *, batch->len + 1);
-	g_autofree Change *changes = g_new(Change, batch->len + 1);
-	g_autofree bool *conflicts = g_new0(bool, batch->len + 1);
-	Writing writing = { loader, (Record **)batch->pdata, conflicts };
-	Edits edits = { loader->collection, ids,
-			batch->len,	    apply,
-			&writing,	    .verbatim = loader->options.mode == LOAD_RESTORE,
-			.changes = changes };
+	Writing *writing = g_new(Writing, 1);
 
-	for (size_t i = 0; i < batch->len; i++)
-		ids[i] = record_text(batch->pdata[i], "id");
-	if (!store_edit(loader->store, &edits, error))
+	*writing = (Writing){
+		loader,
+		g_ptr_array_ref(batch),
+		g_new0(bool, batch->len + 1),
+		.edits = { loader->collection, record_ids(batch), batch->len, apply, writing,
+			   loader->options.mode == LOAD_RESTORE, g_new(Change, batch->len + 1),
+			   loader->options.reject ? g_new0(char *, batch->len + 1) : NULL },
+	};
+	return writing;
+}
+
+static void writing_free(void *item)
+{
+	Writing *writing = item;
+
+	g_clear_pointer(&writing->editing, editing_free);
+	for (size_t i = 0; writing->edits.refusals && i < writing->edits.count; i++)
+		g_free(writing->edits.refusals[i]);
+	g_free(writing->edits.refusals);
+	g_free(writing->edits.changes);
+	g_free((void *)writing->edits.ids);
+	g_free(writing->conflicts);
+	g_ptr_array_unref(writing->given);
+	g_free(writing);
+}
+
+/* Batches that share an id are written one after the other, or the earlier might win. */
+static bool await_turn(Loader *loader, const Edits *edits, GError **error)
+{
+	for (size_t i = 0; i < edits->count; i++)
+		if (g_hash_table_contains(loader->in_flight, edits->ids[i]))
+			return pool_drain(loader->writers, error);
+	return true;
+}
+
+static bool begin_writing(void *batch, void *data, GError **error)
+{
+	Loader *loader = data;
+	Writing *writing = writing_new(loader, batch);
+
+	if (!await_turn(loader, &writing->edits, error) ||
+	    !(writing->editing = editing_begin(loader->store, &writing->edits, error))) {
+		writing_free(writing);
 		return false;
-	for (size_t i = 0; i < batch->len; i++)
-		tally(loader, batch->pdata[i], changes[i], conflicts[i]);
+	}
+	for (size_t i = 0; i < writing->edits.count; i++)
+		g_hash_table_add(loader->in_flight, (char *)writing->edits.ids[i]);
+	return pool_add(loader->writers, writing, error);
+}
+
+static void write_batch(void *writing, G_GNUC_UNUSED void *data)
+{
+	editing_write(((Writing *)writing)->editing);
+}
+
+static bool reject(const Loader *loader, Record *record, const char *refusal, GError **error)
+{
+	g_autoptr(GError) cause = g_error_new_literal(GAOKU_ERROR, EX_DATAERR, refusal);
+
+	if (loader->options.mode == LOAD_RESTORE)
+		record_set_text(record, "_collection", loader->collection);
+	return loader->options.reject(&(Reject){ record_origin(record), record, .cause = cause },
+				      loader->options.data, error);
+}
+
+static bool finish_writing(void *item, void *data, GError **error)
+{
+	const Writing *writing = item;
+	const Edits *edits = &writing->edits;
+	Loader *loader = data;
+
+	for (size_t i = 0; i < edits->count; i++)
+		g_hash_table_remove(loader->in_flight, edits->ids[i]);
+	if (!editing_finish(writing->editing, error))
+		return false;
+	for (size_t i = 0; i < edits->count; i++) {
+		Record *record = writing->given->pdata[i];
+
+		if (!edits->refusals || !edits->refusals[i])
+			tally(loader, record, edits->changes[i], writing->conflicts[i]);
+		else if (!reject(loader, record, edits->refusals[i], error))
+			return false;
+	}
 	return true;
 }
 
@@ -131,13 +205,16 @@ Loader *loader_new(Store *store, const LoadOptions *options, GError **error)
 {
 	g_autoptr(Loader) loader = g_new0(Loader, 1);
 	bool has_rules = options->mode != LOAD_RESTORE && !strcmp(options->collection, ARTICLES);
-	PoolTask task = { prepare_batch, write_batch, (GDestroyNotify)g_ptr_array_unref, loader };
+	PoolTask cut = { prepare_batch, begin_writing, (GDestroyNotify)g_ptr_array_unref, loader };
+	PoolTask write = { write_batch, finish_writing, writing_free, loader };
 
 	loader->store = store;
 	loader->options = *options;
 	loader->collection = g_strdup(options->collection);
 	loader->batch = record_array_new();
-	loader->pool = pool_new(has_rules ? CUTTERS : 1, task);
+	loader->cutters = pool_new(has_rules ? CUTTERS : 1, cut);
+	loader->writers = pool_new(store->backend->writers ?: 1, write);
+	loader->in_flight = g_hash_table_new(g_str_hash, g_str_equal);
 	if (has_rules) {
 		loader->events = event_names_new(store);
 		loader->analyzer = library_analyzer(store, error);
@@ -149,7 +226,9 @@ Loader *loader_new(Store *store, const LoadOptions *options, GError **error)
 
 void loader_free(Loader *loader)
 {
-	pool_free(loader->pool);
+	pool_free(loader->cutters);
+	pool_free(loader->writers);
+	g_hash_table_unref(loader->in_flight);
 	g_clear_pointer(&loader->analyzer, analyzer_free);
 	g_clear_pointer(&loader->events, event_names_free);
 	g_ptr_array_unref(loader->batch);
@@ -163,12 +242,14 @@ static bool send_batch(Loader *loader, GError **error)
 
 	loader->batch = record_array_new();
 	loader->batch_size = 0;
-	return pool_add(loader->pool, batch, error);
+	return pool_add(loader->cutters, batch, error);
 }
 
 static bool flush(Loader *loader, GError **error)
 {
-	return send_batch(loader, error) && pool_drain(loader->pool, error);
+	return send_batch(loader, error) && pool_drain(loader->cutters, error) &&
+	       pool_drain(loader->writers, error) &&
+	       store_publish(loader->store, loader->collection, error);
 }
 
 /* Follows a dump from one collection to the next. */

@@ -185,3 +185,33 @@ Query *query_widen(const Query *query, const Schema *schema, bool *exact)
 		query_add(wide, query_widen(query->children->pdata[i], schema, exact));
 	return wide;
 }
+
+static size_t count_leaves(const Query *query)
+{
+	size_t count = !query->children->len;
+
+	for (size_t i = 0; i < query->children->len; i++)
+		count += count_leaves(query->children->pdata[i]);
+	return count;
+}
+
+Query *query_trim(Query *query, size_t most, bool *exact)
+{
+	if (count_leaves(query) <= most)
+		return query;
+
+	g_autoptr(Query) parts = query_add(query_all_of(), query);
+	Query *kept = query_all_of();
+
+	*exact = false;
+	while (parts->children->len) {
+		g_autoptr(Query) part = g_ptr_array_steal_index(parts->children, 0);
+		size_t leaves = count_leaves(part);
+
+		if (leaves <= most) {
+			most -= leaves;
+			query_add(kept, g_steal_pointer(&part));
+		}
+	}
+	return kept;
+}

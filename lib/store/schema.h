@@ -31,3 +31,5 @@ bool query_matches(const Query *query, const Schema *schema, const Record *recor
  * match more, *exact is cleared. In the result, one child of a QUERY_SOME_OF suffices.
  */
 Query *query_widen(const Query *query, const Schema *schema, bool *exact);
+/* Takes such a query, and widens it further until it has at most so many leaves. */
+Query *query_trim(Query *query, size_t most, bool *exact);

@@ -6,16 +6,11 @@ const char *const order_names[] = { "newest", "oldest", "id", "relevance", NULL 
 
 Store *store_open(GError **error)
 {
-	if (config_text("store")) {
-		error_set(error, EX_CONFIG, "GAOKU_STORE is set, but only SQLite is supported");
-		return NULL;
-	}
-
 	g_autofree char *path = config_home_file("gaoku.db");
-	Store *store = g_new(Store, 1);
+	Store store = { config_text("store") ? cluster_backend_new(error)
+					     : sqlite_backend_new(path) };
 
-	store->backend = sqlite_backend_new(path);
-	return store;
+	return store.backend ? g_memdup2(&store, sizeof(store)) : NULL;
 }
 
 void store_free(Store *store)
@@ -67,11 +62,20 @@ static bool sift(Record *record, bool stale, bool *stop, void *data, GError **er
 	return sieve->take(record, sieve->data, error);
 }
 
+/* A new query that the back end can answer. */
+static Query *widen(const Store *store, const char *collection, const Query *query, bool *exact)
+{
+	Query *wide = query_widen(query, schema_of(collection), exact);
+
+	return store->backend->most_terms ? query_trim(wide, store->backend->most_terms, exact)
+					  : wide;
+}
+
 bool store_each(Store *store, const Selection *selection, RecordFn take, void *data, GError **error)
 {
 	Sieve sieve = { selection, true, 0, take, data };
 	g_autoptr(Query) query =
-		query_widen(selection->query, schema_of(selection->collection), &sieve.exact);
+		widen(store, selection->collection, selection->query, &sieve.exact);
 	Selection wide = *selection;
 
 	wide.query = query;
@@ -106,7 +110,7 @@ bool store_count(Store *store, const char *collection, const Query *query, size_
 		 GError **error)
 {
 	bool exact = true;
-	g_autoptr(Query) wide = query_widen(query, schema_of(collection), &exact);
+	g_autoptr(Query) wide = widen(store, collection, query, &exact);
 
 	*count = 0;
 	if (exact)

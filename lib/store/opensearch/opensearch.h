@@ -30,9 +30,9 @@ typedef struct {
 	size_t shards, replicas; /* SIZE_MAX replicas: one if there is a node for it */
 	size_t retries;
 	Time timeout;
-	GMutex lock;		/* over these two: */
+	GMutex lock;		/* over `live` */
 	GHashTable *live;	/* a collection's name to its Index, as last seen */
-	GHashTable *to_refresh; /* the collections to refresh before the next search */
+	GHashTable *to_refresh; /* collections, before their next search; no writer uses it */
 } Cluster;
 
 /* settings.c */
@@ -147,6 +147,8 @@ enum { MOST_TERMS = 300 };
 void clause_append(GString *out, const Schema *schema, const Query *query);
 
 /* scroll.c */
+
+#define SEARCH_PATH "/%s/_search?allow_partial_search_results=false"
 
 typedef struct {
 	const char *index; /* or an alias */

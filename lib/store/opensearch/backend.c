@@ -1,0 +1,49 @@
+#include "opensearch.h"
+
+/* Each scan sees one moment of its own, and a cluster offers no more. */
+static bool cluster_freeze(G_GNUC_UNUSED Backend *backend, G_GNUC_UNUSED bool on,
+			   G_GNUC_UNUSED GError **error)
+{
+	return true;
+}
+
+static void cluster_free(Backend *backend)
+{
+	Cluster *cluster = (Cluster *)backend;
+
+	g_clear_pointer(&cluster->http, http_free);
+	g_strfreev(cluster->urls);
+	g_free(cluster->authorization);
+	g_free(cluster->ca_file);
+	g_hash_table_unref(cluster->live);
+	g_hash_table_unref(cluster->to_refresh);
+	g_mutex_clear(&cluster->lock);
+	g_free(cluster);
+}
+
+Backend *cluster_backend_new(GError **error)
+{
+	Cluster *cluster = g_new0(Cluster, 1);
+
+	cluster->backend = (Backend){
+		.get = cluster_get,
+		.write = cluster_write,
+		.publish = cluster_publish,
+		.scan = cluster_scan,
+		.count = cluster_count,
+		.change_mark = cluster_change_mark,
+		.collections = cluster_collections,
+		.freeze = cluster_freeze,
+		.check = cluster_check,
+		.free = cluster_free,
+		.writers = 3,
+		.most_terms = MOST_TERMS,
+	};
+	cluster->live = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
+	cluster->to_refresh = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+	g_mutex_init(&cluster->lock);
+	if (cluster_configure(cluster, error))
+		return &cluster->backend;
+	cluster_free(&cluster->backend);
+	return NULL;
+}

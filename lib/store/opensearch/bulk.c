@@ -1,0 +1,205 @@
+/* Bulk requests. Their status says little: each item has its own, inside a reply of 200. */
+#include "opensearch.h"
+
+enum {
+	REQUEST_SIZE = 8 << 20,
+	BLOCK_TIMEOUTS = 5, /* so many times store-timeout is a block on writes waited for */
+	BLOCK_PAUSE = 1,    /* as that of this retry */
+};
+
+typedef struct {
+	Cluster *cluster;
+	const Index *index;
+	GError *delay; /* why the latest item was left pending, unless by a block */
+	bool blocked;
+} Bulk;
+
+static void item_clear(void *data)
+{
+	BulkItem *item = data;
+
+	if (item->lines)
+		g_string_free(item->lines, true);
+	g_free(item->cause);
+}
+
+GArray *bulk_items_new(void)
+{
+	GArray *items = g_array_new(false, true, sizeof(BulkItem));
+
+	g_array_set_clear_func(items, item_clear);
+	return items;
+}
+
+static bool is_write_block(Json failure, long status)
+{
+	return status == 403 && failure_is(failure, "cluster_block_exception");
+}
+
+/* Other failures with the status 400, such as a closed index, are not the document's fault. */
+static bool is_refusal(Json failure)
+{
+	return failure_is(failure, "mapper_parsing_exception") ||
+	       failure_is(failure, "document_parsing_exception") ||
+	       failure_is(failure, "illegal_argument_exception");
+}
+
+static bool settle_failed(Bulk *bulk, BulkItem *item, Json result, long status, GError **error)
+{
+	g_autofree char *text = failure_text(result);
+	bool passing = failure_is_passing(status);
+
+	if (is_refusal(result)) {
+		item->outcome = BULK_REFUSED;
+		item->cause = g_steal_pointer(&text);
+		return true;
+	}
+	item->repeated |= status != 429;
+	g_clear_error(&bulk->delay);
+	error_set(passing ? &bulk->delay : error,
+		  passing	  ? EX_TEMPFAIL
+		  : status == 403 ? EX_NOPERM
+				  : EX_PROTOCOL,
+		  "could not write to \"%s\": %s", bulk->index->name, text);
+	return passing;
+}
+
+static bool settle(Bulk *bulk, BulkItem *item, Json result, GError **error)
+{
+	long status = json_int(json_member(result, "status"), 0);
+
+	if (status / 100 == 2)
+		item->outcome = BULK_DONE;
+	else if (failure_is(result, NO_SUCH_INDEX))
+		item->outcome = BULK_MISSED;
+	else if (status == 409 || (status == 404 && !json_member(result, "error").size))
+		item->outcome = BULK_CONFLICT;
+	else if (is_write_block(result, status))
+		bulk->blocked = true;
+	else
+		return settle_failed(bulk, item, result, status, error);
+	return true;
+}
+
+static bool settle_all(Bulk *bulk, BulkItem **items, size_t count, const Reply *reply,
+		       GError **error)
+{
+	JsonIter results = json_iter(json_member(reply->json, "items"));
+
+	for (size_t i = 0; i < count; i++) {
+		JsonIter action = json_iter(json_next(&results) ? results.value : (Json){ 0 });
+
+		items[i]->repeated |= reply->repeated;
+		if (!json_next(&action))
+			return fail(error, EX_TEMPFAIL,
+				    "the cluster answered for %zu of %zu writes", i, count);
+		if (!settle(bulk, items[i], action.value, error))
+			return false;
+	}
+	return true;
+}
+
+static bool post(Bulk *bulk, BulkItem **items, size_t count, Reply *reply, GError **error)
+{
+	size_t size = 0;
+
+	for (size_t i = 0; i < count; i++)
+		size += items[i]->lines->len;
+
+	g_autofree char *body = g_malloc(size + 1);
+	char *end = body;
+
+	for (size_t i = 0; i < count; i++)
+		end = mempcpy(end, items[i]->lines->str, items[i]->lines->len);
+	*end = '\0';
+	return cluster_ask(bulk->cluster, reply, error, "POST", body,
+			   "/" WRITE_ALIAS "/_bulk?require_alias=true"
+			   "&filter_path=items.*.status,items.*.error",
+			   bulk->index->name);
+}
+
+/* A request that is too large is halved, down to the document that is to blame. */
+static bool send_items(Bulk *bulk, BulkItem **items, size_t count, GError **error)
+{
+	g_auto(Reply) reply = { 0 };
+	g_autoptr(GError) cause = NULL;
+
+	if (post(bulk, items, count, &reply, &cause))
+		return settle_all(bulk, items, count, &reply, error);
+	if (is_write_block(reply.json, reply.http.status)) {
+		bulk->blocked = true;
+		return true;
+	}
+	if (reply.http.status != 413)
+		return fail_with(error, &cause);
+	if (count > 1)
+		return send_items(bulk, items, count / 2, error) &&
+		       send_items(bulk, items + count / 2, count - count / 2, error);
+	items[0]->outcome = BULK_REFUSED;
+	items[0]->cause =
+		g_strdup_printf("at %zu bytes it is too large for a request", items[0]->lines->len);
+	return true;
+}
+
+static bool send_pending(Bulk *bulk, GArray *items, GError **error)
+{
+	g_autofree BulkItem **batch = g_new(BulkItem *, items->len + 1);
+	size_t count = 0, size = 0;
+
+	for (size_t i = 0; i < items->len; i++) {
+		BulkItem *item = &g_array_index(items, BulkItem, i);
+
+		if (item->outcome != BULK_PENDING)
+			continue;
+		if (count && size + item->lines->len > REQUEST_SIZE) {
+			if (!send_items(bulk, batch, count, error))
+				return false;
+			count = size = 0;
+		}
+		batch[count++] = item;
+		size += item->lines->len;
+	}
+	return !count || send_items(bulk, batch, count, error);
+}
+
+static size_t count_pending(const GArray *items)
+{
+	size_t count = 0;
+
+	for (size_t i = 0; i < items->len; i++)
+		count += g_array_index(items, BulkItem, i).outcome == BULK_PENDING;
+	return count;
+}
+
+static bool give_up_on_block(const Index *index, GError **error)
+{
+	error_set(error, EX_TEMPFAIL, "could not write to \"%s\": writes are still blocked",
+		  index->name);
+	return fail_hint(error, "if reindex died, running it again lifts its block");
+}
+
+/* The retries are counted anew whenever some items get through. */
+bool cluster_bulk(Cluster *cluster, const Index *index, GArray *items, GError **error)
+{
+	int64_t patience = g_get_monotonic_time() + BLOCK_TIMEOUTS * cluster->timeout * 1000;
+	size_t pending = count_pending(items), retry = 0;
+
+	while (pending) {
+		Bulk bulk = { cluster, .index = index };
+		bool ok = send_pending(&bulk, items, error);
+		g_autoptr(GError) delay = bulk.delay;
+		size_t before = pending;
+
+		if (!ok)
+			return false;
+		pending = count_pending(items);
+		retry = pending < before ? 0 : retry;
+		if (delay && retry == cluster->retries)
+			return fail_with(error, &delay);
+		if (bulk.blocked && g_get_monotonic_time() > patience)
+			return give_up_on_block(index, error);
+		if (pending)
+			cluster_pause(delay ? retry++ : BLOCK_PAUSE);
+	}
+	return true;
+}

@@ -1,0 +1,168 @@
+/* One request to the cluster: which node is asked, what counts as an answer, and when to retry. */
+#include "opensearch.h"
+
+enum {
+	FIRST_PAUSE = 125,
+	LONGEST_PAUSE = 5 * TIME_SECOND,
+	DEEPEST_REPLY = 5000,
+	LONGEST_REASON = 300, /* characters; one may quote a whole document */
+};
+
+void reply_clear(Reply *reply)
+{
+	http_reply_clear(&reply->http);
+}
+
+void cluster_pause(size_t retry)
+{
+	Time pause = MIN(FIRST_PAUSE << MIN(retry, 10), LONGEST_PAUSE);
+
+	g_usleep(pause * g_random_int_range(750, 1250));
+}
+
+bool failure_is(Json failure, const char *type)
+{
+	return json_is_text(json_member(json_member(failure, "error"), "type"), type);
+}
+
+bool failure_is_passing(long status)
+{
+	return status == 408 || status == 429 || status >= 500;
+}
+
+/* The error that another stems from, or a missing value. */
+static Json cause_of(Json error)
+{
+	Json cause = json_member(error, "caused_by");
+	JsonIter roots = json_iter(json_member(error, "root_cause"));
+
+	return !cause.size && json_next(&roots) ? roots.value : cause;
+}
+
+char *failure_text(Json failure)
+{
+	Json error = json_member(failure, "error");
+
+	while (json_is_set(json_member(cause_of(error), "reason")))
+		error = cause_of(error);
+
+	g_autofree char *type = json_text(json_member(error, "type"));
+	g_autofree char *reason = json_text(type ? json_member(error, "reason") : error);
+	g_autofree char *valid = g_utf8_make_valid(reason ?: "no reason given", -1);
+
+	if (g_utf8_strlen(valid, -1) > LONGEST_REASON)
+		*g_utf8_offset_to_pointer(valid, LONGEST_REASON) = '\0';
+	return g_strconcat(type ?: "", type ? ": " : "", g_strdelimit(valid, "\r\n", ' '), NULL);
+}
+
+static Json as_object(const GString *body)
+{
+	const char *cursor = body->str;
+	Json json;
+
+	return json_scan(&cursor, body->str + body->len, DEEPEST_REPLY, &json, NULL) &&
+			       json_type(json) == JSON_OBJECT
+		       ? json
+		       : (Json){ 0 };
+}
+
+/* Only a search must reach every shard: other calls count the replicas that have no node. */
+static bool check_whole(Json reply, GError **error)
+{
+	Json shards = { 0 };
+	bool searched = false;
+
+	for (JsonIter it = json_iter(reply); json_next(&it);) {
+		if (json_is_text(it.key, "timed_out") && json_is_text(it.value, "true"))
+			return fail(error, EX_TEMPFAIL, "the cluster ran out of time to answer");
+		searched |= json_is_text(it.key, "hits");
+		if (json_is_text(it.key, "_shards"))
+			shards = it.value;
+	}
+
+	int64_t total = json_int(json_member(shards, "total"), 0);
+	int64_t answered = json_int(json_member(shards, "successful"), 0);
+
+	if (json_int(json_member(shards, "failed"), 0) || (searched && answered < total))
+		return fail(error, EX_TEMPFAIL,
+			    "only %" G_GINT64_FORMAT " of %" G_GINT64_FORMAT " shards answered",
+			    answered, total);
+	return true;
+}
+
+static bool explain(const char *url, const Reply *reply, GError **error)
+{
+	g_autofree char *origin = http_origin(url, NULL);
+	g_autofree char *text = failure_text(reply->json);
+	long status = reply->http.status;
+
+	if (status == 401) {
+		error_set(error, EX_NOPERM, "%s refused the credentials, or wants some", origin);
+		return fail_hint(error, "check store-user and store-password, or store-api-key");
+	}
+	if (status == 403)
+		return fail(error, EX_NOPERM, "%s did not allow the request: %s", origin, text);
+	if (failure_is_passing(status) || json_member(reply->json, "error").size)
+		return fail(error, failure_is_passing(status) ? EX_TEMPFAIL : EX_PROTOCOL,
+			    "%s answered %ld: %s", origin, status, text);
+	error_set(error, EX_PROTOCOL, "%s answered %ld, and not as a cluster does", origin, status);
+	return fail_hint(error, "check the setting store");
+}
+
+static bool call_node(Cluster *cluster, const char *node, const Call *call, Reply *reply,
+		      GError **error)
+{
+	g_autofree char *url = g_strconcat(node, call->path, NULL);
+	const char *headers[] = { strstr(call->path, "/_bulk")
+					  ? "Content-Type: application/x-ndjson"
+					  : "Content-Type: application/json",
+				  cluster->authorization, NULL };
+	HttpRequest request = { call->method, url, headers, call->body,
+				call->body ? strlen(call->body) : 0 };
+
+	reply->json = (Json){ 0 };
+	if (!http_send(cluster->http, &request, &reply->http, error))
+		return error && error_is(*error, EX_CONFIG) && !cluster->ca_file &&
+		       g_str_has_prefix(node, "https") &&
+		       fail_hint(error, "store-ca names the file of the cluster's own authority");
+	reply->json = as_object(reply->http.body);
+	if (reply->http.status / 100 != 2 || !reply->json.size)
+		return explain(node, reply, error);
+	return check_whole(reply->json, error);
+}
+
+/* A round asks each node once, and the pauses are between rounds. */
+bool cluster_call(Cluster *cluster, const Call *call, Reply *reply, GError **error)
+{
+	unsigned nodes = g_strv_length(cluster->urls), node = cluster->node;
+
+	reply->repeated = false;
+	for (size_t tries = 1;; tries++) {
+		g_autoptr(GError) cause = NULL;
+
+		if (call_node(cluster, cluster->urls[node], call, reply, &cause))
+			return true;
+		if (!error_is(cause, EX_TEMPFAIL))
+			return fail_with(error, &cause);
+		cluster->node = node = (node + 1) % nodes;
+		if (call->once || tries == nodes * (cluster->retries + 1))
+			return fail_with(error, &cause) ||
+			       fail_prefix(error, "could not use the store: ");
+		reply->repeated |= reply->http.status != 429;
+		if (tries % nodes == 0)
+			cluster_pause(tries / nodes - 1);
+	}
+}
+
+bool cluster_ask(Cluster *cluster, Reply *reply, GError **error, const char *method,
+		 const char *body, const char *path, ...)
+{
+	g_auto(Reply) unwanted = { 0 };
+	va_list args;
+
+	va_start(args, path);
+	g_autofree char *whole = g_strdup_vprintf(path, args);
+	va_end(args);
+	return cluster_call(cluster, &(Call){ method, whole, .body = body }, reply ?: &unwanted,
+			    error);
+}

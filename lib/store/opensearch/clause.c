@@ -1,0 +1,71 @@
+/* Turns a query into the cluster's. What users typed is only ever a JSON string with no syntax. */
+#include "opensearch.h"
+
+/* Each character is a token, so a phrase is a substring. The weights are those of SQLite. */
+static void append_text(GString *out, const Schema *schema, const Query *query)
+{
+	const char *separator = "";
+
+	g_string_append(out, "{\"multi_match\":{\"type\":\"phrase\",\"analyzer\":\"one_character\","
+			     "\"tie_breaker\":1,\"zero_terms_query\":\"all\",\"fields\":[");
+	for (size_t i = 0; schema->texts[i]; i++) {
+		if (query->field && strcmp(query->field, schema->texts[i]) != 0)
+			continue;
+		g_string_append_printf(out, "%s\"%s" TEXT_SUFFIX "^%d\"", separator,
+				       schema->texts[i], 4 >> i);
+		separator = ",";
+	}
+	json_quote(g_string_append(out, "],\"query\":"), query->value, strlen(query->value));
+	g_string_append(out, "}}");
+}
+
+static void append_equals(GString *out, const Query *query)
+{
+	if (!*query->value) {
+		g_string_append_printf(out,
+				       "{\"bool\":{\"must_not\":{\"exists\":{\"field\":\"%s\"}}}}",
+				       query->field);
+		return;
+	}
+	g_string_append_printf(out, "{\"bool\":{\"filter\":{\"term\":{\"%s\":", query->field);
+	json_quote(out, query->value, strlen(query->value));
+	g_string_append(out, "}}}}");
+}
+
+static void append_time(GString *out, const Query *query)
+{
+	json_append_int(g_string_append(out, "{\"range\":{\"sortTime\":{\"gte\":"),
+			MAX(query->since, UNDATED + 1));
+	json_append_int(g_string_append(out, ",\"lt\":"), query->until);
+	g_string_append(out, "}}}");
+}
+
+static void append_list(GString *out, const Schema *schema, const Query *query)
+{
+	bool any = query->kind == QUERY_SOME_OF;
+
+	if (!query->children->len) {
+		g_string_append(out, any ? "{\"match_none\":{}}" : "{\"match_all\":{}}");
+		return;
+	}
+	g_string_append_printf(out, "{\"bool\":{\"%s\":[",
+			       any			  ? "should"
+			       : query->kind == QUERY_NOT ? "must_not"
+							  : "must");
+	for (size_t i = 0; i < query->children->len; i++)
+		clause_append(g_string_append(out, i ? "," : ""), schema,
+			      query->children->pdata[i]);
+	g_string_append(out, "]}}");
+}
+
+void clause_append(GString *out, const Schema *schema, const Query *query)
+{
+	if (query->kind == QUERY_TEXT)
+		append_text(out, schema, query);
+	else if (query->kind == QUERY_EQUALS)
+		append_equals(out, query);
+	else if (query->kind == QUERY_TIME)
+		append_time(out, query);
+	else
+		append_list(out, schema, query);
+}

@@ -1,0 +1,222 @@
+/* Which index holds a collection, and whether it is gaoku's to use. */
+#include "opensearch.h"
+
+#include <stdlib.h>
+
+/* No other collection's alias ends as these do, or as a version's name does. */
+static const char *const special_names[][2] = {
+	{ ARTICLES, "material_storage" },  { EVENTS, "event_storage" },
+	{ WORDS, "word_lib_storage" },	   { FEEDBACK, "bad_case_storage" },
+	{ "accounts", "account_storage" },
+};
+
+Index index_named(const Cluster *cluster, const char *collection, unsigned version)
+{
+	Index index = { .version = version };
+
+	g_snprintf(index.alias, sizeof(index.alias), "%s%s_collection", cluster->prefix,
+		   collection);
+	for (size_t i = 0; i < G_N_ELEMENTS(special_names); i++)
+		if (strcmp(collection, special_names[i][0]) == 0)
+			g_snprintf(index.alias, sizeof(index.alias), "%s%s", cluster->prefix,
+				   special_names[i][1]);
+	if (version)
+		g_snprintf(index.name, sizeof(index.name), "%s_v%u", index.alias, version);
+	return index;
+}
+
+/* What gaoku wrote in an index's mapping, if it did so under this prefix. */
+static Json mark_of(const Cluster *cluster, Json description)
+{
+	Json mark =
+		json_member(json_member(json_member(description, "mappings"), "_meta"), "gaoku");
+
+	return json_is_text(json_member(mark, "prefix"), cluster->prefix) ? mark : (Json){ 0 };
+}
+
+/* Reads a member of the reply to GET /NAMES. False if it is not a version of the collection. */
+static bool read_index(const Cluster *cluster, const char *collection, JsonIter member,
+		       Index *index)
+{
+	g_autofree char *name = json_text(member.key);
+	g_autofree char *write_alias = g_strdup_printf(WRITE_ALIAS, name);
+	Json aliases = json_member(member.value, "aliases");
+	const char *suffix = g_strrstr(name, "_v");
+
+	*index = index_named(cluster, collection, suffix ? strtoul(suffix + 2, NULL, 10) : 0);
+	index->live = json_member(aliases, index->alias).size;
+	index->writable = json_member(aliases, write_alias).size;
+	return strcmp(name, index->name) == 0 &&
+	       json_is_text(json_member(mark_of(cluster, member.value), "collection"), collection);
+}
+
+static bool refuse_foreign(const char *name, GError **error)
+{
+	error_set(error, EX_CONFIG,
+		  "will not use \"%s\": gaoku did not create it for this collection", name);
+	return fail_hint(error, "choose another store-prefix");
+}
+
+static bool check_format(const Cluster *cluster, const Index *index, Json description,
+			 GError **error)
+{
+	int64_t format = json_int(json_member(mark_of(cluster, description), "format"), INT64_MAX);
+
+	if (format <= STORE_FORMAT)
+		return true;
+	error_set(error, EX_CONFIG,
+		  "the index \"%s\" has format %" G_GINT64_FORMAT ", and this gaoku knows up to %d",
+		  index->name, format, STORE_FORMAT);
+	return fail_hint(error, "use a newer gaoku");
+}
+
+static bool look_up(Cluster *cluster, const char *collection, Index *index, GError **error)
+{
+	g_auto(Reply) reply = { 0 };
+	g_autoptr(GError) cause = NULL;
+
+	*index = index_named(cluster, collection, 0);
+	if (!cluster_ask(cluster, &reply, &cause, "GET", NULL, "/%s", index->alias))
+		return failure_is(reply.json, NO_SUCH_INDEX) || fail_with(error, &cause);
+
+	JsonIter it = json_iter(reply.json);
+
+	if (!json_next(&it) || !read_index(cluster, collection, it, index) || !index->live)
+		return refuse_foreign(index->alias, error);
+	return check_format(cluster, index, it.value, error) &&
+	       (!json_next(&it) ||
+		fail(error, EX_CONFIG, "the alias \"%s\" is on several indexes", index->alias));
+}
+
+/* The lock is held while asking, so an older answer cannot replace a newer one. */
+bool index_find(Cluster *cluster, const char *collection, Index *index, GError **error)
+{
+	g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&cluster->lock);
+	const Index *known = g_hash_table_lookup(cluster->live, collection);
+
+	if (known)
+		*index = *known;
+	else if (!look_up(cluster, collection, index, error))
+		return false;
+	else if (*index->name)
+		g_hash_table_insert(cluster->live, g_strdup(collection),
+				    g_memdup2(index, sizeof(*index)));
+	return true;
+}
+
+void index_forget(Cluster *cluster, const char *collection)
+{
+	g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&cluster->lock);
+
+	g_hash_table_remove(cluster->live, collection);
+}
+
+/* A version lacks its own alias only if somebody made it live by hand. */
+static bool allow_writes(Cluster *cluster, const char *collection, const Index *index,
+			 GError **error)
+{
+	index_forget(cluster, collection);
+	return cluster_ask(cluster, NULL, error, "PUT", NULL, "/%s/_alias/" WRITE_ALIAS,
+			   index->name, index->name);
+}
+
+bool index_require(Cluster *cluster, const char *collection, Index *index, GError **error)
+{
+	Index first = index_named(cluster, collection, 1);
+	bool taken;
+
+	if (!index_find(cluster, collection, index, error))
+		return false;
+	if (*index->name)
+		return index->writable || allow_writes(cluster, collection, index, error);
+	first.live = true;
+	if (!index_create(cluster, collection, &first, &taken, error) ||
+	    !index_find(cluster, collection, index, error))
+		return false;
+	if (*index->name)
+		return true;
+	error_set(error, EX_CONFIG, "will not use \"%s\": it does not have the alias \"%s\"",
+		  first.name, first.alias);
+	return fail_hint(error, "if it is gaoku's, give it that alias again; else choose another "
+				"store-prefix");
+}
+
+static bool describe_all(Cluster *cluster, const char *prefix, Reply *reply, GError **error)
+{
+	return cluster_ask(
+		cluster, reply, error, "GET", NULL,
+		"/%s*?expand_wildcards=open,closed&filter_path=*.aliases,*.mappings._meta", prefix);
+}
+
+static int by_version(const void *a, const void *b)
+{
+	unsigned left = ((const Index *)a)->version, right = ((const Index *)b)->version;
+
+	return (left > right) - (left < right);
+}
+
+GArray *index_versions(Cluster *cluster, const char *collection, GError **error)
+{
+	g_autoptr(GArray) versions = g_array_new(false, false, sizeof(Index));
+	g_auto(Reply) reply = { 0 };
+	Index index = index_named(cluster, collection, 0);
+
+	if (!describe_all(cluster, index.alias, &reply, error))
+		return NULL;
+	for (JsonIter it = json_iter(reply.json); json_next(&it);) {
+		if (!read_index(cluster, collection, it, &index))
+			continue;
+		if (!check_format(cluster, &index, it.value, error))
+			return NULL;
+		g_array_append_val(versions, index);
+	}
+	g_array_sort(versions, by_version);
+	return g_steal_pointer(&versions);
+}
+
+static int by_name(const void *a, const void *b)
+{
+	return strcmp(*(const char *const *)a, *(const char *const *)b);
+}
+
+/* The articles are looked for by name too, lest a wrong prefix give an empty dump in silence. */
+GPtrArray *cluster_collections(Backend *backend, GError **error)
+{
+	Cluster *cluster = (Cluster *)backend;
+	g_autoptr(GPtrArray) names = g_ptr_array_new_with_free_func(g_free);
+	g_auto(Reply) reply = { 0 };
+	Index index;
+
+	if (!index_find(cluster, ARTICLES, &index, error) ||
+	    !describe_all(cluster, cluster->prefix, &reply, error))
+		return NULL;
+	for (JsonIter it = json_iter(reply.json); json_next(&it);) {
+		g_autofree char *name =
+			json_text(json_member(mark_of(cluster, it.value), "collection"));
+
+		if (name && store_check_name(name, NULL) && read_index(cluster, name, it, &index) &&
+		    index.live)
+			g_ptr_array_add(names, g_steal_pointer(&name));
+	}
+	g_ptr_array_sort(names, by_name);
+	return g_steal_pointer(&names);
+}
+
+bool index_refresh(Cluster *cluster, const char *name, GError **error)
+{
+	return cluster_ask(cluster, NULL, error, "POST", NULL, "/%s/_refresh", name);
+}
+
+bool index_switch(Cluster *cluster, const Index *from, const Index *to, GError **error)
+{
+	g_autofree char *actions = g_strdup_printf(
+		"{\"actions\":["
+		"{\"remove\":{\"index\":\"%s\",\"alias\":\"%s\",\"must_exist\":true}},"
+		"{\"remove\":{\"index\":\"%s\",\"alias\":\"" WRITE_ALIAS "\"}},"
+		"{\"add\":{\"index\":\"%s\",\"alias\":\"%s\",\"is_write_index\":true}},"
+		"{\"add\":{\"index\":\"%s\",\"alias\":\"" WRITE_ALIAS "\"}}]}",
+		from->name, from->alias, from->name, from->name, to->name, to->alias, to->name,
+		to->name);
+
+	return cluster_ask(cluster, NULL, error, "POST", actions, "/_aliases");
+}

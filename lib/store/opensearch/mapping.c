@@ -1,0 +1,86 @@
+/*
+ * Creating an index. share/mappings/index.json has what all have in common, and fields.json the
+ * mapping of each kind of field that a collection's schema names. Both are built in.
+ */
+#include "opensearch.h"
+
+#include <cJSON.h>
+
+#define EMBED(name, path)                                                                       \
+	__asm__(".pushsection .rodata\n" #name ": .incbin \"" path "\"\n.byte 0\n.popsection"); \
+	extern const char name[]
+
+EMBED(index_json, "share/mappings/index.json");
+EMBED(fields_json, "share/mappings/fields.json");
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(cJSON, cJSON_Delete)
+
+static void add_field(cJSON *properties, const char *name, const char *kind)
+{
+	Json mapping = json_member((Json){ fields_json, strlen(fields_json) }, kind);
+
+	cJSON_AddItemToObject(properties, name, cJSON_ParseWithLength(mapping.bytes, mapping.size));
+}
+
+static void add_fields(cJSON *properties, const Schema *schema)
+{
+	add_field(properties, schema->time, "time");
+	for (size_t i = 0; i < KEYS && schema->keys[i].path; i++)
+		add_field(properties, schema->keys[i].path, "key");
+	for (const char *const *text = schema->texts; *text; text++) {
+		g_autofree char *name = g_strconcat(*text, TEXT_SUFFIX, NULL);
+
+		add_field(properties, name, "text");
+	}
+}
+
+static void add_mark(cJSON *mappings, const Cluster *cluster, const char *collection)
+{
+	cJSON *mark = cJSON_AddObjectToObject(cJSON_AddObjectToObject(mappings, "_meta"), "gaoku");
+
+	cJSON_AddNumberToObject(mark, "format", STORE_FORMAT);
+	cJSON_AddStringToObject(mark, "prefix", cluster->prefix);
+	cJSON_AddStringToObject(mark, "collection", collection);
+}
+
+static void add_copies(cJSON *settings, const Cluster *cluster)
+{
+	cJSON_AddNumberToObject(settings, "number_of_shards", cluster->shards);
+	if (cluster->replicas == SIZE_MAX)
+		cJSON_AddStringToObject(settings, "auto_expand_replicas", "0-1");
+	else
+		cJSON_AddNumberToObject(settings, "number_of_replicas", cluster->replicas);
+}
+
+/* With is_write_index, the cluster itself refuses to put the collection's alias on two. */
+static void add_aliases(cJSON *aliases, const Index *index)
+{
+	g_autofree char *own = g_strdup_printf(WRITE_ALIAS, index->name);
+
+	cJSON_AddObjectToObject(aliases, own);
+	if (index->live)
+		cJSON_AddTrueToObject(cJSON_AddObjectToObject(aliases, index->alias),
+				      "is_write_index");
+}
+
+bool index_create(Cluster *cluster, const char *collection, const Index *index, bool *taken,
+		  GError **error)
+{
+	g_autoptr(cJSON) request = cJSON_Parse(index_json);
+	cJSON *mappings = cJSON_GetObjectItem(request, "mappings");
+	g_auto(Reply) reply = { 0 };
+	g_autoptr(GError) cause = NULL;
+
+	add_fields(cJSON_GetObjectItem(mappings, "properties"), schema_of(collection));
+	add_mark(mappings, cluster, collection);
+	add_copies(cJSON_GetObjectItem(request, "settings"), cluster);
+	add_aliases(cJSON_AddObjectToObject(request, "aliases"), index);
+
+	char *body = cJSON_PrintUnformatted(request);
+	bool made = cluster_ask(cluster, &reply, &cause, "PUT", body, "/%s", index->name);
+
+	cJSON_free(body);
+	*taken = failure_is(reply.json, "resource_already_exists_exception");
+	return made || *taken || fail_with(error, &cause) ||
+	       fail_prefix(error, "could not create the index \"%s\": ", index->name);
+}

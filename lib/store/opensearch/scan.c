@@ -1,0 +1,178 @@
+/* Selecting and counting, and the change mark. These see only what has been refreshed. */
+#include "opensearch.h"
+
+bool cluster_publish(Backend *backend, const char *collection, GError **error)
+{
+	Cluster *cluster = (Cluster *)backend;
+	Index index;
+
+	return index_find(cluster, collection, &index, error) &&
+	       (!*index.name || index_refresh(cluster, index.alias, error));
+}
+
+/* The least that any working copy of a shard has written, and the most that one has begun. */
+static void append_progress(GString *mark, Json copies)
+{
+	int64_t written = INT64_MAX, begun = -1;
+
+	for (JsonIter it = json_iter(copies); json_next(&it);) {
+		Json numbers = json_member(it.value, "seq_no");
+
+		if (json_is_text(json_member(json_member(it.value, "routing"), "state"),
+				 "INITIALIZING"))
+			continue;
+		written = MIN(written, json_int(json_member(numbers, "local_checkpoint"), -1));
+		begun = MAX(begun, json_int(json_member(numbers, "max_seq_no"), -1));
+	}
+	json_append_int(g_string_append_c(mark, ' '), written);
+	json_append_int(g_string_append_c(mark, '-'), begun);
+}
+
+static char *mark_of(Json statistics)
+{
+	g_autoptr(GString) mark = g_string_new(NULL);
+
+	for (JsonIter index = json_iter(json_member(statistics, "indices")); json_next(&index);) {
+		Json shards = json_member(index.value, "shards"), copies;
+		char number[16] = "0";
+
+		json_append_text(mark, json_member(index.value, "uuid"));
+		for (int i = 1; (copies = json_member(shards, number)).size; i++) {
+			append_progress(mark, copies);
+			g_snprintf(number, sizeof(number), "%d", i);
+		}
+	}
+	return g_compute_checksum_for_string(G_CHECKSUM_MD5, mark->str, mark->len);
+}
+
+/*
+ * The shards' own sequence numbers count the writes of a writer that crashed too. Those were never
+ * refreshed, so a search that follows must do that, to show all that the mark stands for.
+ */
+char *cluster_change_mark(Backend *backend, const char *collection, GError **error)
+{
+	Cluster *cluster = (Cluster *)backend;
+	Index index = index_named(cluster, collection, 0);
+	g_auto(Reply) reply = { 0 };
+	g_autoptr(GError) cause = NULL;
+
+	g_hash_table_add(cluster->to_refresh, g_strdup(collection));
+	if (cluster_ask(cluster, &reply, &cause, "GET", NULL,
+			"/%s/_stats/docs?level=shards&filter_path=_shards,indices.*.uuid,"
+			"indices.*.shards.*.seq_no,indices.*.shards.*.routing.state",
+			index.alias))
+		return mark_of(reply.json);
+	if (failure_is(reply.json, NO_SUCH_INDEX))
+		return g_strdup("");
+	fail_with(error, &cause);
+	return NULL;
+}
+
+static bool prepare_search(Cluster *cluster, const char *collection, Index *index, GError **error)
+{
+	return index_find(cluster, collection, index, error) &&
+	       (!*index->name || !g_hash_table_remove(cluster->to_refresh, collection) ||
+		index_refresh(cluster, index->alias, error));
+}
+
+static GString *query_body(const char *collection, const Query *query, bool scored)
+{
+	GString *body = g_string_new(scored ? "\"query\":" : "\"query\":{\"bool\":{\"filter\":");
+
+	clause_append(body, schema_of(collection), query);
+	return g_string_append(body, scored ? "" : "}}");
+}
+
+typedef struct {
+	const char *field;  /* the only one that is wanted, if it is indexed */
+	const char *column; /* where the index has it */
+	ScanFn take;
+	void *data;
+} Scan;
+
+static Json first_value(Json fields, const char *name)
+{
+	JsonIter it = json_iter(json_member(fields, name));
+
+	return json_next(&it) ? it.value : (Json){ 0 };
+}
+
+static Record *brief_record(const Scan *scan, Json hit)
+{
+	Json fields = json_member(hit, "fields"), value = first_value(fields, scan->column);
+	Record *record = record_new();
+
+	record_set(record, "id", first_value(fields, "id"));
+	if (json_type(value) != JSON_NUMBER)
+		record_set(record, scan->field, value);
+	else if (json_int(value, UNDATED) != UNDATED)
+		record_set_time(record, scan->field, json_int(value, UNDATED));
+	return record;
+}
+
+static bool take_hit(Json hit, bool *stop, void *data, GError **error)
+{
+	const Scan *scan = data;
+	g_autoptr(Record) record =
+		scan->column ? brief_record(scan, hit) : document_record(hit, error);
+
+	return record && scan->take(record, false, stop, scan->data, error);
+}
+
+static const char *column_of(const Schema *schema, const char *field)
+{
+	if (!field || !strcmp(field, "id") || schema_key(schema, field) >= 0)
+		return field;
+	return strcmp(field, schema->time) == 0 ? "sortTime" : NULL;
+}
+
+bool cluster_scan(Backend *backend, const Selection *selection, ScanFn take, void *data,
+		  GError **error)
+{
+	static const char *const sorts[] = {
+		[ORDER_NEWEST] = "{\"sortTime\":\"desc\"},",
+		[ORDER_OLDEST] = "\"sortTime\",",
+		[ORDER_ID] = "",
+		[ORDER_RELEVANCE] = "\"_score\",{\"sortTime\":\"desc\"},",
+	};
+	Cluster *cluster = (Cluster *)backend;
+	const char *field = selection->only_field;
+	bool scored = selection->order == ORDER_RELEVANCE;
+	Scan scan = { field, column_of(schema_of(selection->collection), field), take, data };
+	g_autoptr(GString) body = query_body(selection->collection, selection->query, scored);
+	Index index;
+
+	g_string_append_printf(body, ",\"sort\":[%s\"id\"]", sorts[selection->order]);
+	if (scan.column)
+		g_string_append_printf(
+			body, ",\"stored_fields\":\"_none_\",\"docvalue_fields\":[\"id\",\"%s\"]",
+			scan.column);
+	return prepare_search(cluster, selection->collection, &index, error) &&
+	       (!*index.name ||
+		cluster_scroll(cluster,
+			       &(Scroll){ index.alias, body->str, selection->limit, !scored },
+			       take_hit, &scan, error));
+}
+
+/* _count would answer for the shards that are there. */
+bool cluster_count(Backend *backend, const char *collection, const Query *query, size_t *count,
+		   GError **error)
+{
+	Cluster *cluster = (Cluster *)backend;
+	g_autoptr(GString) body = query_body(collection, query, false);
+	g_auto(Reply) reply = { 0 };
+	Index index;
+
+	if (!prepare_search(cluster, collection, &index, error))
+		return false;
+	if (!*index.name)
+		return true;
+	g_string_append_c(g_string_prepend(body, "{\"size\":0,\"track_total_hits\":true,"), '}');
+	if (!cluster_ask(cluster, &reply, error, "POST", body->str, SEARCH_PATH, index.alias))
+		return false;
+
+	Json total = json_member(json_member(json_member(reply.json, "hits"), "total"), "value");
+
+	*count = json_int(total, 0);
+	return total.size || fail(error, EX_PROTOCOL, "the cluster's answer has no count");
+}

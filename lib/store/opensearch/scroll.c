@@ -1,0 +1,187 @@
+/*
+ * Reading all the hits of a search. A scroll shows one moment, but it dies with its node, expires
+ * under a slow reader, and skips a page if a request is repeated. So after any failure a sorted
+ * search goes on without it, from the sort values of the last hit.
+ */
+#include "opensearch.h"
+
+enum { PAGE_HITS = 1000 };
+
+typedef struct {
+	Reply reply;
+	GArray *hits; /* of Json */
+	GError *error;
+} Page;
+
+typedef struct {
+	Cluster *cluster;
+	const Scroll *scroll;
+	char *id;	/* of the scroll, as JSON, while there is one */
+	char *after;	/* the sort values of the last hit */
+	size_t fetched; /* hits */
+	int64_t total;	/* that the scroll has */
+	bool begun, done;
+	Page pages[2], *filling;
+} Cursor;
+
+/* A program that a closed pipe kills leaves its scroll open, and a node allows only 500. */
+static const char *lifetime(const Cursor *cursor)
+{
+	return cursor->scroll->resumable ? "1m" : "10m";
+}
+
+/* If this fails, the scroll expires by itself. */
+static void close_scroll(Cursor *cursor)
+{
+	g_autofree char *id = g_steal_pointer(&cursor->id);
+	g_autofree char *body = g_strconcat("{\"scroll_id\":[", id, "]}", NULL);
+	g_auto(Reply) reply = { 0 };
+
+	if (id)
+		cluster_call(cursor->cluster, &(Call){ "DELETE", "/_search/scroll", body, true },
+			     &reply, NULL);
+}
+
+static char *copy_member(Json object, const char *name)
+{
+	Json value = json_member(object, name);
+
+	return g_strndup(value.bytes, value.size);
+}
+
+static bool read_hits(Cursor *cursor, Page *page, GError **error)
+{
+	Json all = json_member(page->reply.json, "hits"), hits = json_member(all, "hits");
+
+	if (json_type(hits) != JSON_ARRAY)
+		return fail(error, EX_PROTOCOL, "the cluster's answer has no list of hits");
+	if (!cursor->begun)
+		cursor->total = json_int(json_member(json_member(all, "total"), "value"), 0);
+	for (JsonIter it = json_iter(hits); json_next(&it);)
+		g_array_append_val(page->hits, it.value);
+	return true;
+}
+
+static bool fetch_by_scroll(Cursor *cursor, Page *page, GError **error)
+{
+	const Scroll *scroll = cursor->scroll;
+	g_autofree char *path = cursor->id ? g_strdup("/_search/scroll")
+					   : g_strdup_printf(SEARCH_PATH "&scroll=%s",
+							     scroll->index, lifetime(cursor));
+	g_autofree char *body =
+		cursor->id ? g_strdup_printf("{\"scroll\":\"%s\",\"scroll_id\":%s}",
+					     lifetime(cursor), cursor->id)
+			   : g_strdup_printf("{\"size\":%d,%s}", PAGE_HITS, scroll->body);
+	Call call = { "POST", path, body, cursor->id || scroll->resumable };
+
+	if (!cluster_call(cursor->cluster, &call, &page->reply, error))
+		return page->reply.http.status == 404 && fail_as(error, EX_TEMPFAIL);
+	g_free(cursor->id);
+	cursor->id = copy_member(page->reply.json, "_scroll_id");
+	if (!read_hits(cursor, page, error))
+		return false;
+
+	int64_t fetched = cursor->fetched + page->hits->len;
+
+	cursor->done = fetched >= cursor->total;
+	return cursor->done || (page->hits->len == PAGE_HITS && cursor->id) ||
+	       fail(error, EX_TEMPFAIL,
+		    "the cluster gave only %" G_GINT64_FORMAT " of %" G_GINT64_FORMAT " hits",
+		    fetched, cursor->total);
+}
+
+static bool fetch_by_search(Cursor *cursor, Page *page, GError **error)
+{
+	const Scroll *scroll = cursor->scroll;
+	size_t size = scroll->limit ? MIN(scroll->limit - cursor->fetched, PAGE_HITS) : PAGE_HITS;
+	g_autofree char *body = g_strdup_printf(
+		"{\"size\":%zu,\"track_total_hits\":false,%s%s%s}", size, scroll->body,
+		cursor->after ? ",\"search_after\":" : "", cursor->after ?: "");
+
+	if (!cluster_ask(cursor->cluster, &page->reply, error, "POST", body, SEARCH_PATH,
+			 scroll->index) ||
+	    !read_hits(cursor, page, error))
+		return false;
+	cursor->done = page->hits->len < size;
+	return true;
+}
+
+static bool fetch(Cursor *cursor, Page *page, GError **error)
+{
+	size_t limit = cursor->scroll->limit;
+	g_autoptr(GError) cause = NULL;
+
+	if (cursor->id || (!cursor->begun && (!limit || limit > PAGE_HITS))) {
+		if (fetch_by_scroll(cursor, page, &cause))
+			return true;
+		close_scroll(cursor);
+		if (!cursor->scroll->resumable || !error_is(cause, EX_TEMPFAIL))
+			return fail_with(error, &cause);
+		g_array_set_size(page->hits, 0);
+	}
+	return fetch_by_search(cursor, page, error);
+}
+
+/* A GThreadFunc. The scroll is closed before its last page is handed over. */
+static void *fill_page(void *data)
+{
+	Cursor *cursor = data;
+	Page *page = cursor->filling;
+	size_t limit = cursor->scroll->limit;
+
+	g_array_set_size(page->hits, 0);
+	if (!fetch(cursor, page, &page->error))
+		return NULL;
+	if (limit && cursor->fetched + page->hits->len >= limit) {
+		g_array_set_size(page->hits, limit - cursor->fetched);
+		cursor->done = true;
+	}
+	cursor->begun = true;
+	cursor->fetched += page->hits->len;
+	g_clear_pointer(&cursor->after, g_free);
+	if (cursor->done)
+		close_scroll(cursor);
+	else
+		cursor->after =
+			copy_member(g_array_index(page->hits, Json, page->hits->len - 1), "sort");
+	return NULL;
+}
+
+static void cursor_clear(Cursor *cursor)
+{
+	close_scroll(cursor);
+	g_free(cursor->after);
+	for (size_t i = 0; i < G_N_ELEMENTS(cursor->pages); i++) {
+		reply_clear(&cursor->pages[i].reply);
+		g_array_unref(cursor->pages[i].hits);
+		g_clear_error(&cursor->pages[i].error);
+	}
+}
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Cursor, cursor_clear)
+
+bool cluster_scroll(Cluster *cluster, const Scroll *scroll, HitFn take, void *data, GError **error)
+{
+	g_auto(Cursor) cursor = { cluster, scroll, .filling = cursor.pages };
+	bool ok = true, stop = false;
+
+	for (size_t i = 0; i < G_N_ELEMENTS(cursor.pages); i++)
+		cursor.pages[i].hits = g_array_new(false, false, sizeof(Json));
+	fill_page(&cursor);
+	for (size_t turn = 0; ok && !stop; turn++) {
+		Page *page = cursor.filling;
+
+		if (page->error)
+			return fail_with(error, &page->error);
+		cursor.filling = &cursor.pages[(turn + 1) % 2];
+
+		GThread *next = cursor.done ? NULL : g_thread_new("scroll", fill_page, &cursor);
+
+		for (size_t i = 0; ok && !stop && i < page->hits->len; i++)
+			ok = take(g_array_index(page->hits, Json, i), &stop, data, error);
+		if (!next)
+			break;
+		g_thread_join(next);
+	}
+	return ok;
+}
