@@ -13,10 +13,41 @@ scratch_home() {
 	export PATH=$GAOKU_BIN:$PATH LC_ALL=C.UTF-8 G_SLICE=always-malloc
 	cd "$BATS_TEST_TMPDIR" || return
 	set -o pipefail
+	[[ -n ${GAOKU_TEST_CLUSTER:-} ]] || return 0
+	export GAOKU_STORE=$GAOKU_TEST_CLUSTER GAOKU_STORE_PREFIX=test${SRANDOM}_
+	TEST_PREFIX=$GAOKU_STORE_PREFIX
+}
+
+# A test file with a teardown() of its own calls this.
+drop_indexes() {
+	[[ -z ${TEST_PREFIX:-} ]] || cluster DELETE "/$TEST_PREFIX*" >/dev/null
 }
 
 setup() {
 	scratch_home
+}
+
+teardown() {
+	drop_indexes
+}
+
+needs_cluster() {
+	[[ -n ${GAOKU_TEST_CLUSTER:-} ]] || skip 'this is for the cluster'
+}
+
+needs_sqlite() {
+	[[ -z ${GAOKU_TEST_CLUSTER:-} ]] || skip 'this is for SQLite'
+}
+
+# cluster METHOD PATH [JSON]: asks the cluster directly.
+cluster() {
+	curl --silent --show-error --fail-with-body --noproxy '*' --request "$1" \
+		${3:+--header 'Content-Type: application/json' --data "$3"} "${GAOKU_TEST_CLUSTER%%,*}$2"
+}
+
+# elsewhere NAME COMMAND...: runs it with another home and another store, on the same back end.
+elsewhere() {
+	GAOKU_HOME=$BATS_TEST_TMPDIR/$1 GAOKU_STORE_PREFIX=${TEST_PREFIX:-}$1_ "${@:2}"
 }
 
 # same ACTUAL EXPECTED
