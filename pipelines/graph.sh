@@ -16,5 +16,6 @@ version=$(gaoku-config today).$$.$RANDOM
 mkdir -p "$home/graphs"
 mv -T "$staging/graph" "$home/graphs/$version"
 ln -s "graphs/$version" "$staging/link"
+jobctl held
 mv -T "$staging/link" "$home/graph"
 find "$home/graphs" -mindepth 1 -maxdepth 1 ! -name "$version" -exec rm -rf {} +

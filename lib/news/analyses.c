@@ -1,11 +1,21 @@
 #include "gaoku/analyses.h"
 #include "gaoku/config.h"
+#include "gaoku/fence.h"
 #include "gaoku/reader.h"
 
-static bool replace(Record **record, G_GNUC_UNUSED size_t index, void *analysis,
-		    G_GNUC_UNUSED GError **error)
+typedef struct {
+	Store *store;
+	const Record *analysis;
+} Saving;
+
+static bool replace(Record **record, G_GNUC_UNUSED size_t index, void *data, GError **error)
 {
-	Record *next = record_copy(analysis);
+	const Saving *saving = data;
+
+	if (!fence_check(saving->store, error))
+		return fail_prefix(error, "nothing was saved: ");
+
+	Record *next = record_copy(saving->analysis);
 
 	record_keep_stamps(next, *record);
 	record_unref(*record);
@@ -31,7 +41,10 @@ bool analysis_save(Store *store, const char *name, const GPtrArray *rows, GError
 			  rows->len);
 		return fail_hint(error, "keep fewer with --top");
 	}
-	return store_edit(store, &(Edits){ ANALYSES, &name, 1, replace, .data = analysis }, error);
+	return store_edit(
+		store,
+		&(Edits){ ANALYSES, &name, 1, replace, .data = &(Saving){ store, analysis } },
+		error);
 }
 
 static bool fail_missing(const char *name, GError **error)

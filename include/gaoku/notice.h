@@ -1,0 +1,21 @@
+/*
+ * Telling people of a failed run, through a command or a chat's webhook. gaoku.conf(5) has the
+ * settings. No message holds the webhook's address, which is a secret.
+ */
+#pragma once
+
+#include "gaoku/times.h"
+
+bool notice_is_configured(void);
+
+/* Sends it both ways, if both are configured. */
+bool notice_send(const Record *run, GError **error);
+/*
+ * The same, unless this host has told of the job within "notify-interval". A first failure after
+ * a success is news all the same, up to three notices in that time.
+ */
+bool notice_send_sparingly(const Record *run, GError **error);
+
+/* Posts at most WEBHOOK_TEXT bytes to the configured webhook, and checks the code in the reply. */
+bool webhook_post(const char *text, GError **error);
+enum { WEBHOOK_TEXT = 2048 };

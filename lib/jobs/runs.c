@@ -1,0 +1,196 @@
+/* What the holder of a job's lock writes: a run's beginning, its pulse and its end. */
+#include "gaoku/lease.h"
+#include "jobs_private.h"
+
+#include <unistd.h>
+
+/* What a job keeps from one run to the next. */
+static const char *const lasting_fields[] = { "createTime", "every",	   "at",      "firstTime",
+					      "doneTime",   "successTime", "failures" };
+/* What it takes from a run that has ended. */
+static const char *const final_fields[] = { "state",	  "endTime",  "seconds",
+					    "exitStatus", "attempts", "cause" };
+
+void start_clear(Start *start)
+{
+	g_clear_pointer(&start->run, record_unref);
+	g_clear_pointer(&start->lost, record_unref);
+	start->busy = false;
+}
+
+static Record *run_new(const Start *start, const Record *job, Time now)
+{
+	Record *run = record_copy(start->details);
+
+	record_set_text(run, "name", start->name);
+	record_set_int(run, "number", MAX(json_int(record_get(job, "number"), 0), 0) + 1);
+	record_set_text(run, "state", run_state_names[RUN_RUNNING]);
+	record_set_text(run, "host", host_name());
+	record_set_int(run, "pid", getpid());
+	record_set_time(run, "startTime", time_clock());
+	record_set_time(run, "callTime", now);
+	record_set_text(run, "token", start->fence->token);
+	record_take_text(run, "lock", lease_place(start->name));
+	return run;
+}
+
+static Record *job_with_run(const Record *old, const Record *run)
+{
+	Record *job = record_copy(run);
+
+	for (size_t i = 0; i < G_N_ELEMENTS(lasting_fields); i++)
+		record_copy_field(job, old, lasting_fields[i]);
+	record_set(job, "seenTime", record_get(run, "startTime"));
+	if (!json_is_set(record_get(job, "firstTime"))) {
+		record_set(job, "firstTime", record_get(run, "callTime"));
+		record_set_int(job, "failures", 0);
+	}
+	return job;
+}
+
+/* Returns false if the job's latest run goes on. Under our own lock it cannot. */
+static bool bury_latest(Record *job, Start *start)
+{
+	if (run_state(job) != RUN_RUNNING)
+		return true;
+	start->busy = !job_shares_lock(job) && job_has_pulse(job);
+	if (!start->busy) {
+		run_mark_lost(job);
+		start->lost = record_copy(job);
+	}
+	return !start->busy;
+}
+
+static bool claim(Record **job, G_GNUC_UNUSED size_t index, void *data, GError **error)
+{
+	Start *start = data;
+	Time now = time_now();
+	Schedule schedule;
+
+	start_clear(start);
+	/* Between the reading and the swap: a holder that was paused must not oust its successor.
+	 */
+	if (fence_clock() >= start->fence->deadline)
+		return fail(error, EX_TEMPFAIL, "the lease was over before the job could begin");
+	if (!schedule_parse(start->every, start->at, &schedule, error))
+		return false;
+	if (!bury_latest(*job, start))
+		return true;
+	if (schedule_is_due(&schedule, record_time(*job, "doneTime"), now)) {
+		g_autoptr(Record) old = *job;
+
+		start->run = run_new(start, old, now);
+		*job = job_with_run(old, start->run);
+	}
+	if (schedule.every) {
+		record_set_text(*job, "every", start->every);
+		record_set_text(*job, "at", start->at);
+	}
+	return true;
+}
+
+/* An older run must not replace the one that has taken its id over. */
+static bool put_run(Record **stored, G_GNUC_UNUSED size_t index, void *run,
+		    G_GNUC_UNUSED GError **error)
+{
+	if (run_state(run) == RUN_RUNNING ||
+	    record_is(*stored, "token", record_text(run, "token"))) {
+		record_unref(*stored);
+		*stored = record_copy(run);
+	}
+	return true;
+}
+
+static bool store_run(Store *store, Record *run, GError **error)
+{
+	const char *id = record_text(run, "id");
+
+	return store_edit(store, &(Edits){ RUNS, &id, 1, put_run, .data = run }, error);
+}
+
+static bool edit_job(Store *store, const Record *run, EditFn edit, void *data, GError **error)
+{
+	const char *name = record_text(run, "name");
+
+	return store_edit(store, &(Edits){ JOBS, &name, 1, edit, .data = data }, error);
+}
+
+bool job_begin(Store *store, Start *start, GError **error)
+{
+	Fence *fence = start->fence;
+
+	if (!store_edit(store, &(Edits){ JOBS, &start->name, 1, claim, .data = start }, error))
+		return false;
+	if (!start->run)
+		return true;
+	record_take_text(start->run, "id",
+			 run_id(start->name, json_int(record_get(start->run, "number"), 0)));
+	g_strlcpy(fence->job, start->name, sizeof(fence->job));
+	g_strlcpy(fence->run, record_text(start->run, "id"), sizeof(fence->run));
+	return store_run(store, start->run, error);
+}
+
+typedef struct {
+	const Record *run;
+	RunState wanted;
+} Report;
+
+static bool beat(Record **job, G_GNUC_UNUSED size_t index, void *data, G_GNUC_UNUSED GError **error)
+{
+	Report *report = data;
+
+	if (!record_is(*job, "token", record_text(report->run, "token"))) {
+		report->wanted = RUN_LOST;
+		return true;
+	}
+	report->wanted = record_text(*job, "stoppedFrom") ? RUN_STOPPED : run_state(*job);
+	if (record_time(*job, "seenTime") < time_clock() - HEARTBEAT)
+		record_set_time(*job, "seenTime", time_clock());
+	return true;
+}
+
+bool job_report(Store *store, const Record *run, RunState *wanted, GError **error)
+{
+	Report report = { run, RUN_RUNNING };
+	bool ok = edit_job(store, run, beat, &report, error);
+
+	*wanted = report.wanted;
+	return ok;
+}
+
+/* The replay of a past day leaves the present period done; a time in the future is a mistake. */
+static void mark_done(Record *job, const Record *run)
+{
+	Time before = record_time(job, "doneTime"), call = record_time(run, "callTime");
+
+	if (before < call || before > time_clock() + TIME_HOUR)
+		record_set_time(job, "doneTime", call);
+	record_set(job, "successTime", record_get(run, "endTime"));
+	record_set_int(job, "failures", 0);
+}
+
+static bool conclude(Record **job, G_GNUC_UNUSED size_t index, void *run,
+		     G_GNUC_UNUSED GError **error)
+{
+	record_remove(run, "failures");
+	if (!record_is(*job, "token", record_text(run, "token")))
+		return true;
+	if (run_state(run) == RUN_SUCCEEDED)
+		mark_done(*job, run);
+	if (run_state_is_failure(run_state(run)) && run_state(*job) == RUN_RUNNING) {
+		record_set_int(*job, "failures", json_int(record_get(*job, "failures"), 0) + 1);
+		record_copy_field(run, *job, "failures");
+	}
+	for (size_t i = 0; i < G_N_ELEMENTS(final_fields); i++)
+		record_copy_field(*job, run, final_fields[i]);
+	return true;
+}
+
+bool job_finish(Store *store, Record *run, GError **error)
+{
+	Time end = time_clock(), length = MAX(end - record_time(run, "startTime"), 0);
+
+	record_set_time(run, "endTime", end);
+	record_set_int(run, "seconds", (length + TIME_SECOND / 2) / TIME_SECOND);
+	return store_run(store, run, error) && edit_job(store, run, conclude, run, error);
+}
