@@ -89,7 +89,7 @@ two_articles() {
 	printf '%s\n' id,name,date '20240301007.0,"大桥 ' '通车",2024-03-01' | events add |
 		gives '[.id, .eventName]' '["20240301007","大桥 通车"]'
 	add '@所有人 春耕开始' 2024-03-02
-	events list --format csv 春耕 | GAOKU_HOME=other events add | gives .eventName '@所有人 春耕开始'
+	events list --format csv 春耕 | elsewhere other events add | gives .eventName '@所有人 春耕开始'
 }
 
 @test "other columns and ambiguous dates are settled by options" {
@@ -123,7 +123,7 @@ two_articles() {
 @test "a list loads into another archive with its ids, and without its counts" {
 	add 甲事 2024-03-01
 	add 乙事 2024-03-01
-	events list --format csv 乙 | GAOKU_HOME=other events add |
+	events list --format csv 乙 | elsewhere other events add |
 		gives '.id, .articleCount' '20240301002 null'
 }
 

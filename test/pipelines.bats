@@ -44,6 +44,7 @@ replace() {
 	events add "$sample/events.csv"
 	# shellcheck disable=SC2016
 	run -0 env -i PATH=/usr/bin:/bin GAOKU_HOME="$GAOKU_HOME" GAOKU_NOW="$GAOKU_NOW" \
+		GAOKU_STORE="${GAOKU_STORE:-}" GAOKU_STORE_PREFIX="${GAOKU_STORE_PREFIX:-}" \
 		sh -c 'cd / && "$1/ingest.sh" "$2" && "$1/nightly.sh"' - "$PWD" "$sample/news.csv"
 	same "$output" ''
 	search --event 20260323001 | gives .id 's11 s10'
@@ -144,8 +145,8 @@ replace() {
 @test "the demo counts back from the newest article of the user's file, and takes undated ones" {
 	printf '%s\n' 标题,正文,日期 港口开工,港口建设开始。,2019-05-01 铁路通车,铁路连接两地。,2018-01-01 >'my news.csv'
 	run -0 "$ROOT/scripts/demo.sh" "$GAOKU_BIN" dated 'my news.csv'
-	GAOKU_HOME=dated hotwords --show nightly | gives 'select(.freq > 1) | .word' 港口
+	GAOKU_STORE='' GAOKU_HOME=dated hotwords --show nightly | gives 'select(.freq > 1) | .word' 港口
 	printf '%s\n' 标题,正文 港口开工,港口建设开始。 >undated.csv
 	run -0 "$ROOT/scripts/demo.sh" "$GAOKU_BIN" undated undated.csv
-	GAOKU_HOME=undated hotwords --show nightly --top 1 | gives .word 港口
+	GAOKU_STORE='' GAOKU_HOME=undated hotwords --show nightly --top 1 | gives .word 港口
 }

@@ -36,6 +36,7 @@ unprivileged() {
 
 teardown() {
 	[[ ! -d $GAOKU_HOME ]] || chmod -R u+w "$GAOKU_HOME"
+	drop_indexes
 }
 
 @test "behaves as every program does" {
@@ -247,6 +248,7 @@ teardown() {
 	wordlib export >list
 	same "$(wc -l <list)" 4
 	rm -r "$GAOKU_HOME"
+	drop_indexes
 	segment --fast --text --words list <<<大会开幕 | grep -x 大会开幕
 	wordlib import list
 	wordlib list | gives '[.word]' '["# 话题"] ["大会开幕"] ["小米 14"] ["歼 20 n"]'
@@ -256,8 +258,8 @@ teardown() {
 	wordlib add --type GOODS '=1+1' 'a,"b"'
 	wordlib add --list black 记者
 	for format in csv ndjson; do
-		wordlib export --format "$format" | GAOKU_HOME=$format wordlib import -
-		same "$(GAOKU_HOME=$format wordlib list)" "$(wordlib list)"
+		wordlib export --format "$format" | elsewhere "$format" wordlib import -
+		same "$(elsewhere "$format" wordlib list)" "$(wordlib list)"
 	done
 	has "$(wordlib export --format csv)" "'=1+1"
 }
@@ -338,6 +340,6 @@ teardown() {
 
 @test "a word that was deleted from the store no longer applies" {
 	wordlib add 蓝湾论坛
-	wordlib list | jq -r .id | xargs store delete -c words
+	store dump -c words | store delete -c words
 	lacks "$(segment --fast --text <<<蓝湾论坛)" 蓝湾论坛
 }
