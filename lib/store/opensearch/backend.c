@@ -1,4 +1,4 @@
-#include "opensearch.h"
+#include "rebuild.h"
 
 /* Each scan sees one moment of its own, and a cluster offers no more. */
 static bool cluster_freeze(G_GNUC_UNUSED Backend *backend, G_GNUC_UNUSED bool on,
@@ -38,6 +38,7 @@ Backend *cluster_backend_new(GError **error)
 		.free = cluster_free,
 		.writers = 3,
 		.most_terms = MOST_TERMS,
+		.versions = &cluster_versions,
 	};
 	cluster->live = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
 	cluster->to_refresh = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);

@@ -206,17 +206,3 @@ bool index_refresh(Cluster *cluster, const char *name, GError **error)
 {
 	return cluster_ask(cluster, NULL, error, "POST", NULL, "/%s/_refresh", name);
 }
-
-bool index_switch(Cluster *cluster, const Index *from, const Index *to, GError **error)
-{
-	g_autofree char *actions = g_strdup_printf(
-		"{\"actions\":["
-		"{\"remove\":{\"index\":\"%s\",\"alias\":\"%s\",\"must_exist\":true}},"
-		"{\"remove\":{\"index\":\"%s\",\"alias\":\"" WRITE_ALIAS "\"}},"
-		"{\"add\":{\"index\":\"%s\",\"alias\":\"%s\",\"is_write_index\":true}},"
-		"{\"add\":{\"index\":\"%s\",\"alias\":\"" WRITE_ALIAS "\"}}]}",
-		from->name, from->alias, from->name, from->name, to->name, to->alias, to->name,
-		to->name);
-
-	return cluster_ask(cluster, NULL, error, "POST", actions, "/_aliases");
-}

@@ -102,8 +102,6 @@ void index_forget(Cluster *cluster, const char *collection);
 GArray *index_versions(Cluster *cluster, const char *collection, GError **error);
 /* Makes all that was written searchable. */
 bool index_refresh(Cluster *cluster, const char *name, GError **error);
-/* Atomically. It fails, and changes nothing, unless `from` is live. */
-bool index_switch(Cluster *cluster, const Index *from, const Index *to, GError **error);
 
 /* mapping.c */
 
@@ -156,6 +154,7 @@ typedef struct {
 	size_t limit;	   /* 0 for none */
 	/* `sort` ends with the id and has no score, so it can go on after losing its scroll. */
 	bool resumable;
+	const char *shard; /* the number of the only one to search, or NULL */
 } Scroll;
 
 /* The hit lasts until it returns. Set *stop to end early. */

@@ -148,10 +148,10 @@ bool cluster_scan(Backend *backend, const Selection *selection, ScanFn take, voi
 			body, ",\"stored_fields\":\"_none_\",\"docvalue_fields\":[\"id\",\"%s\"]",
 			scan.column);
 	return prepare_search(cluster, selection->collection, &index, error) &&
-	       (!*index.name ||
-		cluster_scroll(cluster,
-			       &(Scroll){ index.alias, body->str, selection->limit, !scored },
-			       take_hit, &scan, error));
+	       (!*index.name || cluster_scroll(cluster,
+					       &(Scroll){ index.alias, body->str, selection->limit,
+							  .resumable = !scored },
+					       take_hit, &scan, error));
 }
 
 /* _count would answer for the shards that are there. */

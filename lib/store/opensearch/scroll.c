@@ -16,6 +16,7 @@ typedef struct {
 typedef struct {
 	Cluster *cluster;
 	const Scroll *scroll;
+	const char *path;
 	char *id;	/* of the scroll, as JSON, while there is one */
 	char *after;	/* the sort values of the last hit */
 	size_t fetched; /* hits */
@@ -65,9 +66,9 @@ static bool read_hits(Cursor *cursor, Page *page, GError **error)
 static bool fetch_by_scroll(Cursor *cursor, Page *page, GError **error)
 {
 	const Scroll *scroll = cursor->scroll;
-	g_autofree char *path = cursor->id ? g_strdup("/_search/scroll")
-					   : g_strdup_printf(SEARCH_PATH "&scroll=%s",
-							     scroll->index, lifetime(cursor));
+	g_autofree char *path =
+		cursor->id ? g_strdup("/_search/scroll")
+			   : g_strdup_printf("%s&scroll=%s", cursor->path, lifetime(cursor));
 	g_autofree char *body =
 		cursor->id ? g_strdup_printf("{\"scroll\":\"%s\",\"scroll_id\":%s}",
 					     lifetime(cursor), cursor->id)
@@ -98,8 +99,7 @@ static bool fetch_by_search(Cursor *cursor, Page *page, GError **error)
 		"{\"size\":%zu,\"track_total_hits\":false,%s%s%s}", size, scroll->body,
 		cursor->after ? ",\"search_after\":" : "", cursor->after ?: "");
 
-	if (!cluster_ask(cursor->cluster, &page->reply, error, "POST", body, SEARCH_PATH,
-			 scroll->index) ||
+	if (!cluster_ask(cursor->cluster, &page->reply, error, "POST", body, "%s", cursor->path) ||
 	    !read_hits(cursor, page, error))
 		return false;
 	cursor->done = page->hits->len < size;
@@ -162,7 +162,10 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Cursor, cursor_clear)
 
 bool cluster_scroll(Cluster *cluster, const Scroll *scroll, HitFn take, void *data, GError **error)
 {
-	g_auto(Cursor) cursor = { cluster, scroll, .filling = cursor.pages };
+	g_autofree char *path =
+		g_strdup_printf(SEARCH_PATH "%s%s", scroll->index,
+				scroll->shard ? "&preference=_shards:" : "", scroll->shard ?: "");
+	g_auto(Cursor) cursor = { cluster, scroll, path, .filling = cursor.pages };
 	bool ok = true, stop = false;
 
 	for (size_t i = 0; i < G_N_ELEMENTS(cursor.pages); i++)

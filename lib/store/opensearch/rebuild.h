@@ -1,0 +1,35 @@
+/* What the cluster back end does for reindex. versions.h states the contract. */
+#pragma once
+
+#include "../versions.h"
+#include "opensearch.h"
+
+/* rebuild_history.c */
+
+/* The position of one version. */
+char *index_position(Cluster *cluster, const char *name, GError **error);
+char *cluster_position(Backend *backend, const char *collection, GError **error);
+bool cluster_written_since(Backend *backend, const char *collection, const char *position,
+			   IdFn take, void *data, GError **error);
+/* The ids of a version's documents that were written after a sequence number, or of all for -1. */
+bool index_each_id(Cluster *cluster, Scroll where, int64_t after, IdFn take, void *data,
+		   GError **error);
+
+/* rebuild.c */
+
+typedef struct {
+	Build build;
+	Index from, to;
+	Index inlet;	/* `to`, but written through an alias that is this build's alone */
+	char hold[320]; /* an alias of `from`, likewise */
+	bool blocked, live;
+} ClusterBuild;
+
+/* rebuild_copy.c */
+
+bool cluster_fill(Build *build, const Stored *records, size_t count, GError **error);
+bool cluster_sweep(Build *build, GError **error);
+/* How many more documents the new version has than the live one. */
+bool cluster_surplus(const ClusterBuild *build, int64_t *surplus, GError **error);
+
+extern const Versions cluster_versions;

@@ -1,0 +1,141 @@
+/* Makes the documents of a new version those of the live one. Only its build writes to it. */
+#include "rebuild.h"
+
+enum { LOOKUP_BATCH = 1000 };
+
+static GString *action_line(const char *action, const char *id)
+{
+	GString *line = g_string_new("{\"");
+
+	json_quote(g_string_append(g_string_append(line, action), "\":{\"_id\":"), id, strlen(id));
+	return g_string_append(line, "}}\n");
+}
+
+/* The numbers of its last writes go along: by them a writer tells whether its own took effect. */
+static BulkItem copy_of(const Build *build, const Stored *stored, bool quoted)
+{
+	GString *lines = action_line("index", record_text_or_empty(stored->record, "id"));
+	Revision revision;
+
+	memcpy(&revision, stored->revision, sizeof(revision));
+	document_append(lines, schema_of(build->collection), stored->record, revision.writes,
+			quoted);
+	return (BulkItem){ .lines = g_string_append_c(lines, '\n') };
+}
+
+static bool send_items(const ClusterBuild *b, GArray *items, GError **error)
+{
+	if (!cluster_bulk((Cluster *)b->build.backend, &b->inlet, items, error))
+		return false;
+	for (size_t i = 0; i < items->len; i++)
+		if (g_array_index(items, BulkItem, i).outcome == BULK_MISSED)
+			return build_lost(&b->build, error);
+	return true;
+}
+
+/* What the cluster refuses as JSON goes as a string, as it did when it was first written. */
+static bool copy_quoted(const ClusterBuild *b, const Stored *stored, GError **error)
+{
+	g_autoptr(GArray) items = g_array_set_size(bulk_items_new(), 1);
+	BulkItem *item = &g_array_index(items, BulkItem, 0);
+
+	*item = copy_of(&b->build, stored, true);
+	return send_items(b, items, error) &&
+	       (item->outcome == BULK_DONE ||
+		fail(error, EX_CANTCREAT, "could not copy \"%s\" to \"%s\": %s",
+		     record_text(stored->record, "id"), b->to.name, item->cause ?: "a conflict"));
+}
+
+bool cluster_fill(Build *build, const Stored *records, size_t count, GError **error)
+{
+	const ClusterBuild *b = (ClusterBuild *)build;
+	g_autoptr(GArray) items = g_array_set_size(bulk_items_new(), count);
+
+	for (size_t i = 0; i < count; i++)
+		g_array_index(items, BulkItem, i) = copy_of(build, &records[i], false);
+	if (!send_items(b, items, error))
+		return false;
+	for (size_t i = 0; i < count; i++)
+		if (g_array_index(items, BulkItem, i).outcome != BULK_DONE &&
+		    !copy_quoted(b, &records[i], error))
+			return false;
+	return true;
+}
+
+static bool count_documents(const Build *build, const Index *index, int64_t *count, GError **error)
+{
+	Cluster *cluster = (Cluster *)build->backend;
+	g_autoptr(GError) cause = NULL;
+	g_auto(Reply) reply = { 0 };
+
+	if (!cluster_ask(cluster, &reply, &cause, "POST", NULL, "/%s/_refresh", index->name) ||
+	    !cluster_ask(cluster, &reply, &cause, "POST", "{\"size\":0,\"track_total_hits\":true}",
+			 SEARCH_PATH, index->name))
+		return failure_is(reply.json, NO_SUCH_INDEX) ? build_lost(build, error)
+							     : fail_with(error, &cause);
+	*count = json_int(
+		json_member(json_member(json_member(reply.json, "hits"), "total"), "value"), -1);
+	return *count >= 0 || fail(error, EX_PROTOCOL, "the cluster's answer has no count");
+}
+
+bool cluster_surplus(const ClusterBuild *b, int64_t *surplus, GError **error)
+{
+	int64_t old, new;
+
+	if (!count_documents(&b->build, &b->from, &old, error) ||
+	    !count_documents(&b->build, &b->to, &new, error))
+		return false;
+	*surplus = new - old;
+	return true;
+}
+
+typedef struct {
+	const ClusterBuild *build;
+	GString *lookup; /* the ids that are yet to be looked up, each after a comma */
+	size_t count;
+} Sweep;
+
+static bool delete_missing(Sweep *sweep, GError **error)
+{
+	const ClusterBuild *b = sweep->build;
+	g_autofree char *body = g_strconcat("{\"ids\":[", sweep->lookup->str + 1, "]}", NULL);
+	g_autoptr(GArray) items = bulk_items_new();
+	g_auto(Reply) reply = { 0 };
+
+	g_string_truncate(sweep->lookup, 0);
+	sweep->count = 0;
+	if (!cluster_ask((Cluster *)b->build.backend, &reply, error, "POST", body,
+			 "/%s/_mget?_source=false&filter_path=docs._id,docs.found", b->from.name))
+		return false;
+	for (JsonIter it = json_iter(json_member(reply.json, "docs")); json_next(&it);) {
+		g_autofree char *id = json_text(json_member(it.value, "_id"));
+
+		if (id && json_is_text(json_member(it.value, "found"), "false"))
+			g_array_append_vals(items,
+					    &(BulkItem){ .lines = action_line("delete", id) }, 1);
+	}
+	return send_items(b, items, error);
+}
+
+static bool look_up(const char *id, void *data, GError **error)
+{
+	Sweep *sweep = data;
+
+	json_quote(g_string_append_c(sweep->lookup, ','), id, strlen(id));
+	return ++sweep->count < LOOKUP_BATCH || delete_missing(sweep, error);
+}
+
+/* With every live document taken in, equal counts mean equal ids, so these are seldom compared. */
+bool cluster_sweep(Build *build, GError **error)
+{
+	const ClusterBuild *b = (ClusterBuild *)build;
+	g_autoptr(GString) lookup = g_string_new(NULL);
+	Sweep sweep = { b, lookup, 0 };
+	int64_t surplus;
+
+	return cluster_surplus(b, &surplus, error) &&
+	       (surplus <= 0 ||
+		(index_each_id((Cluster *)build->backend, (Scroll){ .index = b->to.name }, -1,
+			       look_up, &sweep, error) &&
+		 (!sweep.count || delete_missing(&sweep, error))));
+}

@@ -1,0 +1,122 @@
+/*
+ * Which documents were written since when. Each shard numbers its writes. A position is a JSON
+ * object with the index's uuid, and for each shard the number up to which all its copies have them.
+ */
+#include "rebuild.h"
+
+#include <inttypes.h>
+
+static Json only_member(Json object)
+{
+	JsonIter it = json_iter(object);
+
+	return json_next(&it) ? it.value : (Json){ 0 };
+}
+
+static int64_t checkpoint_of(Json copies)
+{
+	int64_t latest = -1;
+
+	for (JsonIter it = json_iter(copies); json_next(&it);) {
+		Json known = json_member(json_member(it.value, "seq_no"), "global_checkpoint");
+
+		latest = MAX(latest, json_int(known, -1));
+	}
+	return latest;
+}
+
+/* The refresh comes second, so that searches show all that the position stands for. */
+char *index_position(Cluster *cluster, const char *name, GError **error)
+{
+	g_auto(Reply) reply = { 0 };
+
+	if (!cluster_ask(cluster, &reply, error, "GET", NULL,
+			 "/%s/_stats/docs?level=shards"
+			 "&filter_path=_shards,indices.*.uuid,indices.*.shards.*.seq_no",
+			 name) ||
+	    !index_refresh(cluster, name, error))
+		return NULL;
+
+	Json index = only_member(json_member(reply.json, "indices"));
+	g_autoptr(Record) position = record_new();
+	GString *text = g_string_new(NULL);
+
+	record_set(position, "uuid", json_member(index, "uuid"));
+	for (JsonIter shard = json_iter(json_member(index, "shards")); json_next(&shard);) {
+		g_autofree char *number = json_text(shard.key);
+
+		record_set_int(position, number, checkpoint_of(shard.value));
+	}
+	record_append(text, position);
+	return g_string_free(text, false);
+}
+
+char *cluster_position(Backend *backend, const char *collection, GError **error)
+{
+	Cluster *cluster = (Cluster *)backend;
+	Index index;
+
+	index_forget(cluster, collection);
+	if (!index_find(cluster, collection, &index, error))
+		return NULL;
+	return *index.name ? index_position(cluster, index.name, error) : g_strdup("");
+}
+
+typedef struct {
+	IdFn take;
+	void *data;
+} Taker;
+
+static bool take_id(Json hit, G_GNUC_UNUSED bool *stop, void *data, GError **error)
+{
+	const Taker *taker = data;
+	g_autofree char *id = json_text(json_member(hit, "_id"));
+
+	return id ? taker->take(id, taker->data, error)
+		  : fail(error, EX_PROTOCOL, "a hit in the cluster's answer has no id");
+}
+
+bool index_each_id(Cluster *cluster, Scroll where, int64_t after, IdFn take, void *data,
+		   GError **error)
+{
+	g_autofree char *body = g_strdup_printf("\"query\":{\"range\":{\"_seq_no\":{\"gt\":%" PRId64
+						"}}},\"sort\":[\"id\"],\"_source\":false",
+						after);
+
+	where.body = body;
+	where.resumable = true;
+	return cluster_scroll(cluster, &where, take_id, &(Taker){ take, data }, error);
+}
+
+bool cluster_written_since(Backend *backend, const char *collection, const char *position,
+			   IdFn take, void *data, GError **error)
+{
+	Cluster *cluster = (Cluster *)backend;
+	g_autoptr(Record) since = position ? record_parse(position, strlen(position), NULL) : NULL;
+	g_auto(Reply) reply = { 0 };
+	Index index;
+
+	if (!index_find(cluster, collection, &index, error))
+		return false;
+	if (!*index.name)
+		return true;
+	if (!cluster_ask(cluster, &reply, error, "GET", NULL, "/%s/_settings", index.name))
+		return false;
+
+	Json settings = json_member(json_member(only_member(reply.json), "settings"), "index");
+	g_autofree char *count = json_text(json_member(settings, "number_of_shards"));
+	gint64 shards;
+
+	if (!json_equal(json_member(settings, "uuid"), record_get(since, "uuid")) ||
+	    !g_ascii_string_to_signed(count ?: "", 10, 1, INT_MAX, &shards, NULL))
+		return index_each_id(cluster, (Scroll){ .index = index.name }, -1, take, data,
+				     error);
+	for (int shard = 0; shard < shards; shard++) {
+		g_autofree char *number = g_strdup_printf("%d", shard);
+
+		if (!index_each_id(cluster, (Scroll){ index.name, .shard = number },
+				   json_int(record_get(since, number), -1), take, data, error))
+			return false;
+	}
+	return true;
+}
