@@ -39,5 +39,5 @@ bool guard_run(const Launch *launch, GuardTick tick, void *data, Outcome *outcom
 
 /* While this is on, SIGTERM, SIGINT, SIGQUIT and SIGHUP stop the command, not the caller. */
 void guard_catch_signals(bool on);
-/* The last of them that was caught, or 0. */
+/* The last of them that was caught since it was turned on, or 0. */
 int guard_caught_signal(void);

@@ -15,7 +15,3 @@ bool notice_send(const Record *run, GError **error);
  * a success is news all the same, up to three notices in that time.
  */
 bool notice_send_sparingly(const Record *run, GError **error);
-
-/* Posts at most WEBHOOK_TEXT bytes to the configured webhook, and checks the code in the reply. */
-bool webhook_post(const char *text, GError **error);
-enum { WEBHOOK_TEXT = 2048 };

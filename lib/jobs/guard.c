@@ -48,6 +48,7 @@ void guard_catch_signals(bool on)
 	struct sigaction action = { .sa_handler = on ? catch : SIG_DFL, .sa_flags = SA_RESTART };
 	struct sigaction before;
 
+	caught = 0;
 	for (size_t i = 0; i < G_N_ELEMENTS(stop_signals); i++) {
 		sigaction(stop_signals[i], NULL, &before);
 		if (stop_signals[i] != SIGHUP || before.sa_handler != SIG_IGN) /* as under nohup */

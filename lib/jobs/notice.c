@@ -4,6 +4,7 @@
 #include "gaoku/guard.h"
 #include "gaoku/lease.h"
 #include "gaoku/terminal.h"
+#include "webhook.h"
 
 #include <unistd.h>
 

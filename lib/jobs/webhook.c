@@ -1,16 +1,13 @@
-/* The group robots of DingTalk, WeCom and Feishu. Each answers a refusal with HTTP 200. */
+#include "webhook.h"
 #include "gaoku/config.h"
 #include "gaoku/http.h"
-#include "gaoku/notice.h"
 #include "gaoku/text.h"
-
-typedef enum { DINGTALK, WECOM, FEISHU } Kind;
 
 static const char *const kind_names[] = { "dingtalk", "wecom", "feishu", NULL };
 
 static const struct {
 	const char *host;
-	Kind kind;
+	Chat kind;
 } known_hosts[] = {
 	{ "oapi.dingtalk.com", DINGTALK },
 	{ "qyapi.weixin.qq.com", WECOM },
@@ -18,7 +15,7 @@ static const struct {
 	{ "open.larksuite.com", FEISHU },
 };
 
-static bool find_kind(const char *origin, int *kind, GError **error)
+bool webhook_kind(const char *origin, int *kind, GError **error)
 {
 	const char *named = config_text("notify-kind");
 	g_autofree char *host = NULL;
@@ -69,7 +66,7 @@ static void sign_body(GString *body, const char *secret)
 			       sign);
 }
 
-static void prepare(Kind kind, const char *text, GString *url, GString *body)
+static void prepare(Chat kind, const char *text, GString *url, GString *body)
 {
 	const char *secret = config_text("notify-secret");
 
@@ -84,7 +81,7 @@ static void prepare(Kind kind, const char *text, GString *url, GString *body)
 	g_string_append_c(body, '}');
 }
 
-static bool check_reply(Kind kind, const HttpReply *reply, const char *origin, GError **error)
+static bool check_reply(Chat kind, const HttpReply *reply, const char *origin, GError **error)
 {
 	g_autoptr(Record) answer = record_parse(reply->body->str, reply->body->len, NULL);
 	const char *code = record_text(answer, kind == FEISHU ? "code" : "errcode");
@@ -111,7 +108,7 @@ bool webhook_post(const char *text, GError **error)
 
 	if (!origin)
 		return fail_prefix(error, "notify-webhook: ");
-	if (!find_kind(origin, &kind, error))
+	if (!webhook_kind(origin, &kind, error))
 		return false;
 	prepare(kind, text, url, body);
 
