@@ -1,0 +1,262 @@
+#include "gaoku/mysql.h"
+
+#include <errmsg.h>
+#include <mysql.h>
+#include <mysqld_error.h>
+#include <signal.h>
+
+enum { BINARY_CHARSET = 63, CONNECT_SECONDS = 20 };
+
+/* The longest that every server allows, 24 days: a reader may be held up by what it writes to. */
+#define PATIENCE "SET SESSION net_write_timeout = 2147483, wait_timeout = 2147483"
+
+struct Database {
+	MYSQL *handle;
+};
+
+struct ResultSet {
+	MYSQL *handle;
+	MYSQL_RES *rows;
+	Cell cells[];
+};
+
+static int status_of(unsigned code)
+{
+	switch (code) {
+	case CR_CONNECTION_ERROR:
+	case CR_CONN_HOST_ERROR:
+	case CR_UNKNOWN_HOST:
+	case CR_SERVER_GONE_ERROR:
+	case CR_SERVER_LOST:
+	case CR_SERVER_LOST_EXTENDED:
+	case CR_MALFORMED_PACKET:
+	case CR_SSL_CONNECTION_ERROR:
+	case ER_CON_COUNT_ERROR:
+	case ER_TOO_MANY_USER_CONNECTIONS:
+	case ER_USER_LIMIT_REACHED:
+	case ER_SERVER_SHUTDOWN:
+	case ER_QUERY_INTERRUPTED:
+	case ER_CONNECTION_KILLED:
+	case ER_STATEMENT_TIMEOUT:
+	case ER_FILSORT_ABORT:
+	case ER_LOCK_WAIT_TIMEOUT:
+	case ER_LOCK_DEADLOCK:
+		return EX_TEMPFAIL;
+	case ER_ACCESS_DENIED_ERROR:
+	case ER_ACCESS_DENIED_NO_PASSWORD_ERROR:
+	case ER_DBACCESS_DENIED_ERROR:
+	case ER_TABLEACCESS_DENIED_ERROR:
+	case ER_COLUMNACCESS_DENIED_ERROR:
+	case ER_HOST_NOT_PRIVILEGED:
+		return EX_NOPERM;
+	default:
+		return EX_CONFIG;
+	}
+}
+
+static bool failed(MYSQL *handle, const char *action, GError **error)
+{
+	g_autofree char *cause = g_utf8_make_valid(mysql_error(handle), -1);
+
+	return fail(error, status_of(mysql_errno(handle)), "could not %s: %s", action, cause);
+}
+
+static void set_options(MYSQL *handle, const DatabaseAddress *address)
+{
+	const unsigned never = 0, seconds = MAX(address->timeout / TIME_SECOND, 1);
+	const unsigned connecting = MIN(seconds, CONNECT_SECONDS);
+	/* Left to itself, the library takes "localhost" for its own idea of a socket. */
+	const unsigned protocol = address->socket ? MYSQL_PROTOCOL_SOCKET : MYSQL_PROTOCOL_TCP;
+	const my_bool yes = true;
+
+	mysql_options(handle, MYSQL_SET_CHARSET_NAME, "utf8mb4");
+	mysql_options(handle, MYSQL_OPT_PROTOCOL, &protocol);
+	mysql_options(handle, MYSQL_OPT_LOCAL_INFILE, &never);
+	mysql_options(handle, MYSQL_OPT_CONNECT_TIMEOUT, &connecting);
+	mysql_options(handle, MYSQL_OPT_READ_TIMEOUT, &seconds);
+	mysql_options(handle, MYSQL_OPT_WRITE_TIMEOUT, &seconds);
+	if (address->ca) {
+		mysql_options(handle, MYSQL_OPT_SSL_CA, address->ca);
+		mysql_options(handle, MYSQL_OPT_SSL_ENFORCE, &yes);
+		mysql_options(handle, MYSQL_OPT_SSL_VERIFY_SERVER_CERT, &yes);
+	}
+}
+
+/* The library's first use ignores SIGPIPE for the whole process; its own writes raise none. */
+static MYSQL *handle_new(void)
+{
+	struct sigaction before;
+
+	sigaction(SIGPIPE, NULL, &before);
+
+	MYSQL *handle = mysql_init(NULL);
+
+	sigaction(SIGPIPE, &before, NULL);
+	return handle;
+}
+
+Database *database_open(const DatabaseAddress *address, GError **error)
+{
+	g_autoptr(Database) database = g_new(Database, 1);
+	MYSQL *handle = database->handle = handle_new();
+
+	set_options(handle, address);
+	if (!mysql_real_connect(handle, address->host, address->user, address->password ?: "",
+				address->database, address->port, address->socket, 0)) {
+		failed(handle, "connect", error);
+		/* A certificate that is wrong now will be wrong at the next try. */
+		if (mysql_errno(handle) == CR_SSL_CONNECTION_ERROR)
+			fail_as(error, EX_CONFIG);
+		return NULL;
+	}
+	/* A server may be set to disregard the character set that is asked for on connecting. */
+	if (mysql_set_character_set(handle, "utf8mb4") != 0) {
+		failed(handle, "choose utf8mb4", error);
+		return NULL;
+	}
+	return database_execute(database, PATIENCE, error) ? g_steal_pointer(&database) : NULL;
+}
+
+void database_close(Database *database)
+{
+	mysql_close(database->handle);
+	g_free(database);
+}
+
+void database_append_value(Database *database, GString *sql, CellKind kind, Cell value)
+{
+	if (!value.bytes) {
+		g_string_append(sql, "NULL");
+		return;
+	}
+
+	size_t sign = value.bytes[0] == '-';
+
+	/* In quotes it would be compared as a double, which has too few digits. */
+	if (kind == CELL_INTEGER && value.size > sign &&
+	    strspn(value.bytes + sign, "0123456789") == value.size - sign) {
+		g_string_append(sql, value.bytes);
+		return;
+	}
+
+	g_autofree char *safe = g_malloc(2 * value.size + 1);
+	bool is_binary = kind == CELL_BYTES || kind == CELL_FIXED_BYTES || kind == CELL_BITS;
+
+	if (is_binary)
+		mysql_hex_string(safe, value.bytes, value.size);
+	else
+		mysql_real_escape_string(database->handle, safe, value.bytes, value.size);
+	g_string_append_printf(sql, "%s'%s'", is_binary ? "X" : "", safe);
+}
+
+void database_append_name(GString *sql, const char *name)
+{
+	g_autoptr(GString) doubled = g_string_new(name);
+
+	g_string_replace(doubled, "`", "``", 0);
+	g_string_append_printf(sql, "`%s`", doubled->str);
+}
+
+ResultSet *database_query(Database *database, const char *sql, GError **error)
+{
+	MYSQL *handle = database->handle;
+	MYSQL_RES *rows = mysql_query(handle, sql) == 0 ? mysql_use_result(handle) : NULL;
+
+	if (mysql_errno(handle)) {
+		failed(handle, "run the query", error);
+		return NULL;
+	}
+
+	ResultSet *result = g_malloc(sizeof(ResultSet) + mysql_field_count(handle) * sizeof(Cell));
+
+	result->handle = handle;
+	result->rows = rows;
+	return result;
+}
+
+void result_free(ResultSet *result)
+{
+	mysql_free_result(result->rows);
+	g_free(result);
+}
+
+size_t result_width(const ResultSet *result)
+{
+	return result->rows ? mysql_num_fields(result->rows) : 0;
+}
+
+const char *result_name(const ResultSet *result, size_t column)
+{
+	return mysql_fetch_field_direct(result->rows, column)->name;
+}
+
+bool result_is_nullable(const ResultSet *result, size_t column)
+{
+	return !IS_NOT_NULL(mysql_fetch_field_direct(result->rows, column)->flags);
+}
+
+CellKind result_kind(const ResultSet *result, size_t column)
+{
+	const MYSQL_FIELD *field = mysql_fetch_field_direct(result->rows, column);
+
+	switch (field->type) {
+	case MYSQL_TYPE_TIMESTAMP:
+		return CELL_TIMESTAMP;
+	case MYSQL_TYPE_DATETIME:
+	case MYSQL_TYPE_DATE:
+		return CELL_DATETIME;
+	case MYSQL_TYPE_BIT:
+		return CELL_BITS;
+	case MYSQL_TYPE_FLOAT:
+	case MYSQL_TYPE_DOUBLE:
+		return CELL_NUMBER;
+	case MYSQL_TYPE_NEWDECIMAL:
+		return field->decimals ? CELL_NUMBER : CELL_INTEGER;
+	default:
+		if (IS_NUM(field->type))
+			return CELL_INTEGER;
+		if (field->charsetnr != BINARY_CHARSET)
+			return CELL_TEXT;
+		return field->type == MYSQL_TYPE_STRING ? CELL_FIXED_BYTES : CELL_BYTES;
+	}
+}
+
+bool result_next(ResultSet *result, const Cell **row, GError **error)
+{
+	MYSQL_ROW values = result->rows ? mysql_fetch_row(result->rows) : NULL;
+
+	*row = values ? result->cells : NULL;
+	if (!values)
+		return !mysql_errno(result->handle) ||
+		       failed(result->handle, "read all the rows", error);
+
+	const unsigned long *sizes = mysql_fetch_lengths(result->rows);
+
+	for (size_t i = 0; i < result_width(result); i++)
+		result->cells[i] = (Cell){ values[i], sizes[i] };
+	return true;
+}
+
+bool database_value(Database *database, const char *sql, char **value, GError **error)
+{
+	g_autoptr(ResultSet) result = database_query(database, sql, error);
+	g_autofree char *first = NULL;
+	const Cell *row;
+
+	for (size_t count = 0; result && result_next(result, &row, error); count++) {
+		if (!row) {
+			*value = g_steal_pointer(&first);
+			return true;
+		}
+		if (!count)
+			first = g_strdup(row[0].bytes);
+	}
+	return false;
+}
+
+bool database_execute(Database *database, const char *sql, GError **error)
+{
+	g_autofree char *value = NULL;
+
+	return database_value(database, sql, &value, error);
+}

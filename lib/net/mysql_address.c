@@ -1,0 +1,94 @@
+/* Where a database is, from a section of gaoku.conf. A key beats the same part of the URL. */
+#include "gaoku/config.h"
+#include "gaoku/mysql.h"
+#include "gaoku/text.h"
+
+enum { USUAL_PORT = 3306 };
+
+#define USUAL_TIMEOUT (10 * TIME_MINUTE)
+
+static char *unless_empty(const char *text)
+{
+	return text && *text ? g_strdup(text) : NULL;
+}
+
+/* GLib's messages quote the URL, and a password that was not escaped may be in any part of it. */
+static bool read_url(DatabaseAddress *address, const char *url, GError **error)
+{
+	static const char *const schemes[] = { "mysql", "mariadb", NULL };
+	g_autoptr(GUri) uri = g_uri_parse(url, G_URI_FLAGS_HAS_PASSWORD, NULL);
+	const char *path = uri ? g_uri_get_path(uri) : NULL;
+
+	if (!uri || text_choice(schemes, g_uri_get_scheme(uri)) < 0 || !g_uri_get_host(uri) ||
+	    g_uri_get_query(uri) || g_uri_get_fragment(uri) || strchr(path, '@') ||
+	    strchr(g_uri_get_host(uri), '@')) {
+		error_set(error, EX_CONFIG,
+			  "url must have the form mysql://USER:PASSWORD@HOST:PORT/DATABASE");
+		return fail_hint(error,
+				 "give a password that has @ / ? # or %% in the key password");
+	}
+	address->host = unless_empty(g_uri_get_host(uri));
+	address->user = unless_empty(g_uri_get_user(uri));
+	address->password = unless_empty(g_uri_get_password(uri));
+	address->database = unless_empty(path + (*path == '/'));
+	if (g_uri_get_port(uri) > 0)
+		address->port = g_uri_get_port(uri);
+	return true;
+}
+
+static void read_key(char **value, const char *section, const char *key)
+{
+	const char *text = config_text_in(section, key);
+
+	if (text) {
+		g_free(*value);
+		*value = g_strdup(text);
+	}
+}
+
+static bool check(const DatabaseAddress *address, GError **error)
+{
+	const char *colon = address->host ? strchr(address->host, ':') : NULL;
+
+	if (!address->host && !address->socket)
+		return fail(error, EX_CONFIG, "set host, socket or url");
+	if (colon && (!strchr(colon + 1, ':') || strchr(address->host, '@')))
+		return fail(error, EX_CONFIG,
+			    "host must be a name or an address alone; "
+			    "the keys port and url take the rest");
+	if (address->socket && address->host && strcmp(address->host, "localhost") != 0)
+		return fail(error, EX_CONFIG, "set host or socket, not both");
+	if (!address->user)
+		return fail(error, EX_CONFIG, "set user");
+	if (address->ca && !g_file_test(address->ca, G_FILE_TEST_IS_REGULAR))
+		return fail(error, EX_CONFIG, "ca: there is no file \"%s\"", address->ca);
+	return true;
+}
+
+bool database_address_read(DatabaseAddress *address, const char *section, GError **error)
+{
+	const char *url = config_text_in(section, "url");
+
+	address->port = USUAL_PORT;
+	address->timeout = USUAL_TIMEOUT;
+	if (url && !read_url(address, url, error))
+		return false;
+	read_key(&address->host, section, "host");
+	read_key(&address->user, section, "user");
+	read_key(&address->password, section, "password");
+	read_key(&address->database, section, "database");
+	address->socket = config_path_in(section, "socket");
+	address->ca = config_path_in(section, "ca");
+	return config_number(section, "port", 1, G_MAXUINT16, &address->port, error) &&
+	       config_span(section, "timeout", &address->timeout, error) && check(address, error);
+}
+
+void database_address_clear(DatabaseAddress *address)
+{
+	g_free(address->host);
+	g_free(address->socket);
+	g_free(address->user);
+	g_free(address->password);
+	g_free(address->database);
+	g_free(address->ca);
+}
