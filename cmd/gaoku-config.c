@@ -24,16 +24,24 @@ static char *today(void)
 	return g_strdup(time_format_period(time_clock(), PERIOD_DAY).text);
 }
 
+static char *sources(void)
+{
+	g_auto(GStrv) found = config_sections("source");
+
+	return *found ? g_strjoinv("\n", found) : NULL;
+}
+
 /* None of them can hold a secret. */
-static const char *const names[] = { "home", "glossary", "tz", "today", NULL };
-static char *(*const getters[])(void) = { home, glossary, zone, today };
+static const char *const names[] = { "home", "glossary", "tz", "today", "sources", NULL };
+static char *(*const getters[])(void) = { home, glossary, zone, today, sources };
 
 static bool print_setting(Cli *cli, int index, bool named, GError **error)
 {
 	g_autofree char *value = getters[index]();
 
 	if (named)
-		return cli_printf(cli, error, "%s = %s\n", names[index], value ?: "");
+		return cli_printf(cli, error, "%s = %s\n", names[index],
+				  value ? g_strdelimit(value, "\n", ' ') : "");
 	return !value || cli_printf(cli, error, "%s\n", value);
 }
 

@@ -1,46 +1,27 @@
 /* ingest: files and folders in, clean article records out. */
 #include "gaoku/clean.h"
-#include "gaoku/cli.h"
 #include "gaoku/documents.h"
-#include "gaoku/repeats.h"
+#include "gaoku/ingestion.h"
 #include "gaoku/rows.h"
 
-static char **map;
-static Choice date_order = { date_order_names, DATE_ORDER_UNKNOWN };
-static Window window = WINDOW_ALL;
+#include <unistd.h>
 
-static const Flag flags[] = {
-	{ "map", 0, "FIELD=COLUMN", flag_texts, &map,
-	  "Take FIELD from COLUMN, or with FIELD= from no column; may be repeated" },
-	{ "date-order", 0, "ORDER", flag_choice, &date_order,
-	  "Read 03/04/2024 with the day first (dmy) or the month first (mdy)" },
-	{ "since", 0, "TIME", flag_since, &window,
-	  "Only articles from this date or time, or 3d ago" },
-	{ "until", 0, "TIME", flag_until, &window,
-	  "Only up to this time, or all through this date" },
-	{ 0 },
-};
+static char **arguments;
 
 typedef struct {
 	Cli *cli;
+	Ingestion *ingestion;
 	Rows rows;
 	Cleaning cleaning;
 	DocumentWalk walk;
-	Repeats *ids;
-	size_t undated;
 } Ingest;
 
 static bool take_article(Record *article, void *data, GError **error)
 {
 	Ingest *ingest = data;
 
-	if (!article_clean(article, &ingest->cleaning, error))
-		return false;
-	if (!window_is_all(window) && !window_holds(window, record_time(article, "publishTime")))
-		return true;
-	ingest->undated += !json_is_set(record_get(article, "publishTime"));
-	return repeats_add(ingest->ids, record_text(article, "id"), error) &&
-	       cli_emit(article, ingest->cli, error);
+	return article_clean(article, &ingest->cleaning, error) &&
+	       ingestion_print(ingest->ingestion, article, error);
 }
 
 /* A Reader. Excel saves a table with tabs as .txt too, so that ending does not settle it. */
@@ -91,35 +72,41 @@ static bool read_all(Ingest *ingest, GError **error)
 
 static bool warn(const Ingest *ingest, GError **error)
 {
-	size_t skipped = ingest->walk.skipped, undated = ingest->undated, repeated = 0;
+	size_t skipped = ingest->walk.skipped;
 
-	if (!repeats_count(ingest->ids, &repeated, error))
-		return false;
 	if (skipped)
 		cli_say(ingest->cli,
 			"warning: skipped %zu file%s: in a folder, only .txt, .html and .htm are "
 			"read",
 			skipped, plural(skipped));
-	if (undated)
-		cli_say(ingest->cli, "warning: %zu undated article%s: no time window will find %s",
-			undated, plural(undated), undated == 1 ? "it" : "them");
-	if (repeated)
-		cli_say(ingest->cli,
-			"warning: %zu repeated id%s: the store merges records that share one",
-			repeated, plural(repeated));
-	return true;
+	return ingestion_warn(ingest->ingestion, error);
+}
+
+static bool hand_over(GError **error)
+{
+	g_autofree char *self = g_file_read_link("/proc/self/exe", NULL);
+	g_autofree char *program = g_canonicalize_filename("../ingest-source", self);
+
+	execv(program, arguments);
+	return fail_errno(error, EX_UNAVAILABLE, "could not run \"%s\"", program);
 }
 
 static bool run(Cli *cli, GError **error)
 {
-	g_auto(Repeats) ids = { 0 };
+	const IngestOptions *options = &ingest_options;
+
+	if (options->source || options->commit || options->checkpoint || options->full ||
+	    options->reconcile)
+		return hand_over(error);
+
+	g_auto(Ingestion) ingestion = { .cli = cli };
 	Ingest ingest = {
 		.cli = cli,
-		.rows = { article_columns, map,
+		.ingestion = &ingestion,
+		.rows = { article_columns, options->map,
 			  "name the column with --map title=COLUMN or --map content=COLUMN" },
-		.cleaning = { .zone = time_zone(), .date_order = date_order.value },
+		.cleaning = { .zone = time_zone(), .date_order = options->date_order.value },
 		.walk = { take_file, report, .data = &ingest },
-		.ids = &ids,
 	};
 	g_autoptr(Matcher) matcher = matcher_new(&ingest.rows, error);
 
@@ -130,18 +117,6 @@ static bool run(Cli *cli, GError **error)
 
 int main(int argc, char **argv)
 {
-	static const Command command = {
-		.name = "ingest",
-		.args = "[FILE|FOLDER...]",
-		.doc = "Turn each row of NDJSON, JSON, CSV or TSV, and each .txt or .html file, "
-		       "into a "
-		       "clean article record: columns named, HTML stripped, times normalised, and "
-		       "an id "
-		       "derived where there is none. Files may be gzipped.",
-		.flags = flags,
-		.uses = CLI_READS | CLI_WRITES,
-		.run = run,
-	};
-
-	return cli_main(&command, argc, argv);
+	arguments = argv;
+	return ingest_main(run, argc, argv);
 }

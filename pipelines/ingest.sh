@@ -1,13 +1,74 @@
 #!/usr/bin/env bash
-# Usage: ingest.sh [OPTION...] FILE...
-# Loads files of news into the store, with their words and names. Other options go to ingest.
+# Usage: ingest.sh [OPTION...] [FILE...]
+# Loads files of news into the store, with their words and names. With no file, it loads the new
+# rows of every source in gaoku.conf. Other options go to ingest.
+#   --source NAME                load only this source; may be repeated
+#   --full                       read all of a source's rows
+#   --reconcile                  mark what a source has deleted, and load what was missed
 # shellcheck source=common.sh
 source "$(dirname "$(realpath "$0")")/common.sh"
 
+# Sets `sources` to those that were named, `options` to all else, and `has_file`.
+sort_arguments() {
+	sources=() options=() has_file=
+	while (($#)); do
+		case $1 in
+		--source=*) sources+=("${1#*=}") ;;
+		--source | --map | --date-order | --encoding | --rejects)
+			(($# > 1)) || die 64 "$1 needs a value"
+			if [[ $1 == --source ]]; then sources+=("$2"); else options+=("$1" "$2"); fi
+			shift
+			;;
+		--)
+			(($# == 1)) || has_file=yes options+=("$@")
+			break
+			;;
+		-?*) options+=("$1") ;;
+		*) has_file=yes options+=("$1") ;;
+		esac
+		shift
+	done
+}
+
+load() {
+	ingest "$rejects" "${window[@]}" "$@" "${options[@]}" |
+		segment "$rejects" |
+		store put "$rejects" --on-conflict skip >/dev/null
+}
+
+# A window leaves rows out, so it leaves the cursor where it is.
+load_source() {
+	if ((${#window[@]})); then
+		load --source="$1"
+	else
+		load --source="$1" --checkpoint="$staging/checkpoint" &&
+			ingest --commit="$staging/checkpoint"
+	fi
+}
+
 read_options all "$@"
-((${#rest[@]})) || die 64 "name the files to load, or - for stdin; see --help"
+sort_arguments "${rest[@]}"
 enter_home
 
-ingest "$rejects" "${window[@]}" "${rest[@]}" |
-	segment "$rejects" |
-	store put "$rejects" --on-conflict skip >/dev/null
+if [[ $has_file ]]; then
+	((${#sources[@]} == 0)) || die 64 "files do not go with --source"
+	load
+	exit
+fi
+
+# This only checks the options, so that a wrong one is named once.
+ingest "${options[@]}" --version >/dev/null
+((${#sources[@]})) || mapfile -t sources < <(gaoku-config sources)
+((${#sources[@]})) ||
+	die 64 "name the files to load, or - for stdin, or add a [source NAME] to $home/gaoku.conf"
+open_staging
+
+status=0
+for source in "${sources[@]}"; do
+	load_source "$source" || {
+		failure=$?
+		say "source $source failed with status $failure"
+		((status)) || status=$failure
+	}
+done
+exit "$status"

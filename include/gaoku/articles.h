@@ -35,6 +35,19 @@ void article_set_status(Record *article, Status status);
 /* Carries that decision, if there was one, from a stored record of any kind to its next state. */
 void record_keep_status(Record *next, const Record *stored);
 
+/* On an article from a database: {source, row, version, digest}. */
+#define SOURCE_READING "sourceReading"
+
+/* One of those parts. The article may be NULL. */
+Json article_reading(const Record *article, const char *part);
+bool article_readings_agree(const Record *a, const Record *b, const char *part);
+void article_set_reading(Record *article, const char *source, const char *row, int64_t version,
+			 const char *digest);
+/* A new record that brings an article of a source only a status, and a reading with no digest. */
+Record *article_withdrawal(const Record *article, Status status, int64_t version);
+/* Whether its last reading was such a one. */
+bool article_is_withdrawn(const Record *article);
+
 /* A new string, or NULL if it is not filed. */
 char *article_event_id(const Record *article);
 bool article_refuses(const Record *article, const char *event_id);
@@ -50,6 +63,8 @@ EventNames *event_names_new(Store *store);
 void event_names_free(EventNames *names);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(EventNames, event_names_free)
 
+/* *event is NULL if the store lacks it, and lasts until the next call. */
+bool event_names_find(EventNames *names, const char *id, const Record **event, GError **error);
 bool event_names_fill(EventNames *names, Record *article, GError **error);
 /* The reverse: leaves only the id, if the store has that event. */
 bool event_names_strip(EventNames *names, Record *article, GError **error);

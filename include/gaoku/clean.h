@@ -11,6 +11,7 @@ typedef struct {
 	GTimeZone *zone; /* of times that have no offset */
 	DateOrder date_order;
 	bool is_plain; /* the text is known not to be HTML, or has been stripped already */
+	const char *choice_hint; /* for a value that is none of a field's, if --map is no help */
 } Cleaning;
 
 /*

@@ -29,6 +29,9 @@ size_t matcher_choose(Matcher *matcher, char *const *names);
 /* The same among a record's fields. It costs little if they are those of the last call. */
 void matcher_choose_in(Matcher *matcher, const Record *record);
 
+/* The name of the column that a field has now, or NULL. */
+const char *matcher_column(Matcher *matcher, const char *field);
+
 /* Fails with EX_DATAERR, and a list of the names, if no key field has a column now. */
 bool matcher_check_key(const Matcher *matcher, GError **error);
 /* The same if a column of the map was not among the names of any choice so far. */

@@ -165,6 +165,20 @@ bool cli_is_for_person(const Cli *cli)
 	return !cli_has_style(cli) && isatty(STDOUT_FILENO);
 }
 
+static bool end_output(Cli *cli, GError **error)
+{
+	bool was_ended = cli->output_ended;
+
+	cli->output_ended = true;
+	return was_ended || output_finish(output(cli), error);
+}
+
+bool cli_require_success(Cli *cli, const char *undone, GError **error)
+{
+	return end_output(cli, error) && cli_require_whole_input(cli, undone, error) &&
+	       (cli->status == EX_OK || fail(error, cli->status, "%s: the run had errors", undone));
+}
+
 static int run(const Command *command, const char *program, const char *name, int argc, char **argv)
 {
 	Cli cli = {
@@ -184,7 +198,7 @@ static int run(const Command *command, const char *program, const char *name, in
 		cli_parse(&cli, command, name, argc, argv);
 		command->run(&cli, &error);
 	}
-	if ((cli.output || !error) && !output_finish(output(&cli), &late) && !error)
+	if ((cli.output || !error) && !end_output(&cli, &late) && !error)
 		error = g_steal_pointer(&late);
 	cli_finish_input(&cli);
 	if (error)

@@ -59,6 +59,11 @@ void cli_lose_file(Cli *cli, const GError *cause)
 	cli->lost_file = true;
 }
 
+void cli_count_input(Cli *cli, size_t records)
+{
+	cli->seen += records;
+}
+
 bool cli_require_whole_input(const Cli *cli, const char *undone, GError **error)
 {
 	size_t rejected = cli->rejected - cli->rejected_aside;

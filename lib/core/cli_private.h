@@ -10,6 +10,7 @@ struct Cli {
 
 	OutputStyle style;
 	Output *output; /* made at the first use */
+	bool output_ended;
 
 	const char *encoding;
 	bool has_aside, lost_file;

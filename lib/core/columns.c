@@ -179,6 +179,13 @@ void matcher_choose_in(Matcher *matcher, const Record *record)
 		matcher_choose(matcher, (char *const *)names);
 }
 
+const char *matcher_column(Matcher *matcher, const char *field)
+{
+	const Wanted *wanted = find_field(matcher, field);
+
+	return wanted ? wanted->chosen : NULL;
+}
+
 static bool fail_without(const Matcher *matcher, const char *missing, GError **error)
 {
 	g_autoptr(GString) list = g_string_new(NULL);

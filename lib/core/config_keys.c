@@ -28,7 +28,14 @@ static const char *const main_keys[] = {
 	NULL,
 };
 
+static const char *const source_keys[] = {
+	"url",	   "host",    "port",  "socket",  "user", "password",  "database",
+	"ca",	   "timeout", "table", "query",	  "id",	  "id-prefix", "cursor",
+	"overlap", "batch",   "tz",    "deleted", "map.", "status.",   NULL,
+};
+
 const SectionKind section_kinds[] = {
 	{ MAIN_SECTION, false, main_keys },
+	{ "source", true, source_keys },
 	{ 0 },
 };

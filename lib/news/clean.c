@@ -124,6 +124,8 @@ static bool choose(Field *field, const Spellings *values, GError **error)
 
 static bool advise_unmapping(const Field *field, GError **error)
 {
+	if (field->cleaning->choice_hint)
+		return fail_hint(error, "%s", field->cleaning->choice_hint);
 	return fail_hint(error,
 			 "if that column means something else, add --map %s= to keep it "
 			 "as a field of your own",

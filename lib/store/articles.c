@@ -20,7 +20,7 @@ bool article_has_field(const char *name)
 		"status",	"statusHeld",	"titleNLP",    "contentNLP",
 		"entities",	"entityStamp",	"pedia",       "refusedEvents",
 		"vcaFace",	"vcrFace",	"vcaRaw",      "vcrRaw",
-		"mediaText",	NULL,
+		"mediaText",	SOURCE_READING, NULL,
 	};
 
 	return g_strv_contains(fields, name) || g_strv_contains(filing_fields, name);
@@ -198,9 +198,48 @@ static void settle_words(Record *next, const Record *given, const Analyzer *anal
 	}
 }
 
+/* A record with a `_version` is left to the loader, which reports it as a conflict. */
+static bool is_older_reading(const Record *given, const Record *stored)
+{
+	return !is_informed(given) && article_readings_agree(given, stored, "source") &&
+	       json_int(article_reading(given, "version"), INT64_MAX) <
+		       json_int(article_reading(stored, "version"), 0);
+}
+
+static void revert(Record *next, const Record *stored)
+{
+	while (record_field_count(next))
+		record_remove(next, record_name_at(next, 0));
+	for (size_t i = 0; i < record_field_count(stored); i++)
+		record_copy_field(next, stored, record_name_at(stored, i));
+}
+
+static void settle_reading(Record *next, const Record *stored, const Record *given)
+{
+	if (!stored || !article_reading(given, "source").size)
+		return;
+	/* Reading a row again is no change. */
+	if (article_readings_agree(given, stored, "source") &&
+	    article_readings_agree(given, stored, "digest"))
+		record_copy_field(next, stored, SOURCE_READING);
+	if (article_is_withdrawn(given) && !is_informed(given)) {
+		/* It has no text, so any entities that it was given are of none. */
+		record_copy_field(next, stored, "entities");
+		record_copy_field(next, stored, "entityStamp");
+	} else if (article_is_withdrawn(stored) && !article_is_withdrawn(given) &&
+		   !record_get(given, "status").size) {
+		record_remove(next, "status");
+	}
+}
+
 void article_settle(Record *next, const Record *stored, const Record *given,
 		    const Analyzer *analyzer)
 {
+	if (is_older_reading(given, stored)) {
+		revert(next, stored);
+		return;
+	}
+	settle_reading(next, stored, given);
 	record_keep_status(next, stored);
 	settle_defaults(next, stored, given);
 	settle_filing(next, stored, given);

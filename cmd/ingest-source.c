@@ -1,0 +1,125 @@
+/* ingest-source: rows of MySQL in, clean article records out. ingest runs it. */
+#include "gaoku/feed.h"
+#include "gaoku/files.h"
+#include "gaoku/ingestion.h"
+
+#include <errno.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+static const IngestOptions *const options = &ingest_options;
+
+static bool check_options(const Cli *cli, GError **error)
+{
+	bool has_window = !window_is_all(options->window);
+
+	if (options->commit &&
+	    (options->source || options->checkpoint || options->full || options->reconcile))
+		return fail(error, EX_USAGE,
+			    "--commit is a command of its own, for after the pipe");
+	if (!options->commit && !options->source)
+		return fail(error, EX_USAGE, "--full, --reconcile and --checkpoint need --source");
+	if (*cli_args(cli) || cli_encoding(cli))
+		return fail(error, EX_USAGE, "files and --encoding do not go with %s",
+			    options->commit ? "--commit" : "--source");
+	if (options->full && options->reconcile)
+		return fail(error, EX_USAGE, "--full does not go with --reconcile");
+	if (has_window && (options->checkpoint || options->commit))
+		return fail(error, EX_USAGE,
+			    "--since and --until leave rows out, so they cannot move the cursor");
+	return true;
+}
+
+/* An earlier run's checkpoint must not pass for that of a run which failed. */
+static bool remove_checkpoint(const char *path, GError **error)
+{
+	struct stat status;
+
+	if (lstat(path, &status) == 0 && !S_ISREG(status.st_mode))
+		return fail(error, EX_USAGE, "--checkpoint: \"%s\" is not a plain file", path);
+	return unlink(path) == 0 || errno == ENOENT ||
+	       fail_errno(error, EX_CANTCREAT, "could not replace \"%s\"", path);
+}
+
+static bool write_checkpoint(const char *path, const Record *checkpoint, GError **error)
+{
+	g_autoptr(Draft) draft = draft_new(path, error);
+	g_autoptr(GString) line = g_string_new(NULL);
+
+	record_append(line, checkpoint);
+	g_string_append_c(line, '\n');
+	return draft && draft_write(draft, line->str, line->len, error) &&
+	       draft_commit(draft, error);
+}
+
+static bool take_article(Record *article, void *data, GError **error)
+{
+	Ingestion *ingestion = data;
+
+	cli_progress(ingestion->cli, 1);
+	return ingestion_print(ingestion, article, error);
+}
+
+static bool take_withdrawal(Record *withdrawal, void *ingestion, GError **error)
+{
+	return cli_emit(withdrawal, ((Ingestion *)ingestion)->cli, error);
+}
+
+static FeedMode mode(void)
+{
+	if (options->reconcile)
+		return FEED_RECONCILE;
+	return options->full || !window_is_all(options->window) ? FEED_FULL : FEED_NEW;
+}
+
+static bool read_source(Cli *cli, Store *store, GError **error)
+{
+	g_auto(Ingestion) ingestion = { .cli = cli };
+	Sink sink = { take_article, &ingestion, cli_reject, .reject_data = cli };
+	FeedRequest request = { .name = options->source,
+				.mode = mode(),
+				.map = options->map,
+				.date_order = options->date_order.value,
+				.window = options->window,
+				.sink = &sink,
+				.withdraw = take_withdrawal };
+	g_autoptr(Record) checkpoint = feed_read(store, &request, error);
+
+	cli_count_input(cli, sink.seen);
+	if (!checkpoint || !ingestion_warn(&ingestion, error))
+		return false;
+	return !options->checkpoint || (cli_require_success(cli, "wrote no checkpoint", error) &&
+					write_checkpoint(options->checkpoint, checkpoint, error));
+}
+
+static bool commit(Store *store, const char *path, GError **error)
+{
+	g_autoptr(Source) file = source_open(path, NULL, error);
+	size_t size;
+	g_autofree char *text = file ? source_rest(file, &size, error) : NULL;
+
+	if (!text)
+		return false;
+
+	g_autoptr(Record) checkpoint = record_parse(text, size, NULL);
+
+	return feed_commit(store, checkpoint, error) ||
+	       fail_prefix(error, "could not commit \"%s\": ", path);
+}
+
+static bool run(Cli *cli, GError **error)
+{
+	if (!check_options(cli, error) ||
+	    (options->checkpoint && !remove_checkpoint(options->checkpoint, error)))
+		return false;
+
+	g_autoptr(Store) store = store_open(error);
+
+	return store && (options->commit ? commit(store, options->commit, error)
+					 : read_source(cli, store, error));
+}
+
+int main(int argc, char **argv)
+{
+	return ingest_main(run, argc, argv);
+}
