@@ -371,7 +371,7 @@ at() {
 }
 
 @test "--prometheus prints each series once, with its labels escaped, and exits 0" {
-	run -1 jobctl run '库"\' -- false
+	run -1 jobctl run "库\"\\" -- false
 	mkdir "$GAOKU_HOME/rejects"
 	echo '{}' | tee "$GAOKU_HOME"/rejects/my-load-2024-03-0{1,2}.ndjson
 	touch "$GAOKU_HOME/rejects/empty-2024-03-01.ndjson"

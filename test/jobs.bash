@@ -1,5 +1,5 @@
 # What the tests of jobctl share: jobs in the background, and waiting for them.
-# shellcheck disable=SC2016 # the jobs' scripts are expanded by their own shells
+# shellcheck disable=SC2016,SC2034 # the jobs' shells expand their scripts; the tests read the rest
 
 jobs_home() {
 	scratch_home

@@ -31,7 +31,7 @@ bool redis_read_url(Redis *redis, const char *url, GError **error);
 
 /* Adds it if it is new. */
 Node *node_find(Redis *redis, const char *host, int port);
-void node_free(void *node);
+void node_free(void *data);
 void node_hang_up(Node *node);
 /* Makes sure of a connection that is logged in. */
 bool node_connect(const Redis *redis, Node *node, GError **error);
