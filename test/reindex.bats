@@ -1,8 +1,10 @@
 #!/usr/bin/env bats
 # reindex and its pipeline, on either back end.
-# shellcheck disable=SC2154 # bats's run sets output and stderr
+# shellcheck disable=SC2154,SC2030,SC2031 # bats's run sets output; teardown sees `started`
 
 load helpers
+
+SWITCH='/_aliases .*"remove".*_v1\.write"'
 
 teardown() {
 	local pid
@@ -80,17 +82,17 @@ pause_on_sqlite() {
 	job=$!
 	eventually grep -qs 'stopped by SIGSTOP' trace
 	rebuild=$(<pid)
+	started+=("$rebuild")
 }
 
-pause_on_cluster() {
-	local -A requests=([midway]='/_bulk' [blocked]='/_aliases .*"remove".*_v1\.write"')
-	local -A nth=([midway]=3 [blocked]=1)
-
-	python3 "$ROOT/test/pausing_proxy.py" "$GAOKU_STORE" "${requests[$1]}" "${nth[$1]}" 3>&- &
+# pause_at PATTERN N: starts a rebuild on the cluster, and holds back its Nth such request.
+pause_at() {
+	python3 "$ROOT/test/pausing_proxy.py" "$GAOKU_STORE" "$@" 3>&- &
 	started+=($!)
 	eventually test -e proxy
 	GAOKU_STORE=$(<proxy) reindex >counts 2>errors 3>&- &
 	job=$! rebuild=$!
+	started+=("$rebuild")
 	eventually test -e paused
 }
 
@@ -99,8 +101,11 @@ pause_on_cluster() {
 pause_rebuild() {
 	bridges 3300 | store put
 	wordlib add 岚科港湾
-	if [[ ${GAOKU_STORE:-} ]]; then pause_on_cluster "$1"; else pause_on_sqlite "$1"; fi
-	started+=("$rebuild")
+	case ${GAOKU_STORE:+cluster}:$1 in
+	cluster:midway) pause_at /_bulk 3 ;;
+	cluster:blocked) pause_at "$SWITCH" 1 ;;
+	*) pause_on_sqlite "$1" ;;
+	esac
 	versions '1:live 2:unfinished'
 }
 
@@ -347,6 +352,15 @@ kill_rebuild() {
 	all_current
 }
 
+@test "a rebuild does not undo a word that was added and applied meanwhile" {
+	pause_rebuild midway
+	wordlib add 第7座大桥
+	reindex --changed
+	resume_rebuild 0
+	has "$(title_words 7)" 第7座大桥/nz
+	does '0 0' --changed
+}
+
 @test "a rebuild that dies at 60% switches nothing, and the next run cleans up" {
 	pause_rebuild midway
 	kill_rebuild
@@ -415,6 +429,39 @@ kill_rebuild() {
 	versions '1:old 3:live'
 	article 2 隧道贯通 | store put
 	same "$(search --count 隧道) $(search --count 大桥)" '2 3298'
+}
+
+@test "a rebuild that is about to take over spares a version that has just gone live" {
+	needs_cluster
+	bridges 3 | store put
+	pause_at "$SWITCH" 1
+	local earlier=$job
+
+	mkdir later && cd later
+	pause_at remove_index 1
+	touch ../resume
+	wait "$earlier"
+	article 1 隧道贯通 | store put
+	resume_rebuild 0
+	versions '1:old 2:old 3:live'
+	same "$(search --count 隧道) $(search --count 大桥)" '1 2'
+}
+
+@test "a rebuild that was overtaken cannot lift the other's block" {
+	needs_cluster
+	bridges 3 | store put
+	pause_at 'PUT .*/_settings' 1
+	local earlier=$job ended=0
+
+	mkdir later && cd later
+	pause_at "$SWITCH" 1
+	touch ../resume
+	wait "$earlier" || ended=$?
+	same "$ended" 75
+	cluster GET "/${GAOKU_STORE_PREFIX}material_storage/_settings" |
+		gives '.[].settings.index.blocks.write' true
+	resume_rebuild 0
+	versions '1:old 3:live'
 }
 
 @test "rebuilds, writers and searches at once lose nothing" {

@@ -57,17 +57,24 @@ static bool catch_up(Rebuild *rebuild, GError **error)
 	return true;
 }
 
+static const int stop_signals[] = { SIGHUP, SIGINT, SIGTERM };
+static volatile sig_atomic_t deferred_signal;
+
+static void defer_signal(int number)
+{
+	deferred_signal = number;
+}
+
 /* A request to stop waits until the block is lifted: on a cluster it would outlast the process. */
 static bool switch_over(Rebuild *rebuild, char **position, GError **error)
 {
+	const struct sigaction defer = { .sa_handler = defer_signal, .sa_flags = SA_RESTART };
+	struct sigaction usual[G_N_ELEMENTS(stop_signals)];
 	const Versions *versions = rebuild->versions;
-	sigset_t requests, usual;
 
-	sigemptyset(&requests);
-	sigaddset(&requests, SIGHUP);
-	sigaddset(&requests, SIGINT);
-	sigaddset(&requests, SIGTERM);
-	pthread_sigmask(SIG_BLOCK, &requests, &usual);
+	deferred_signal = 0;
+	for (size_t i = 0; i < G_N_ELEMENTS(usual); i++)
+		sigaction(stop_signals[i], &defer, &usual[i]);
 
 	bool ok = versions->block(rebuild->build, error) && catch_up(rebuild, error) &&
 		  versions->sweep(rebuild->build, error) &&
@@ -75,7 +82,10 @@ static bool switch_over(Rebuild *rebuild, char **position, GError **error)
 		  versions->go_live(rebuild->build, position, error);
 
 	g_clear_pointer(&rebuild->build, versions->end);
-	pthread_sigmask(SIG_SETMASK, &usual, NULL);
+	for (size_t i = 0; i < G_N_ELEMENTS(usual); i++)
+		sigaction(stop_signals[i], &usual[i], NULL);
+	if (deferred_signal)
+		raise(deferred_signal);
 	return ok;
 }
 
@@ -114,9 +124,18 @@ static bool rebuild_articles(Reindex *run, const Analyzer *analyzer, GError **er
 			: reindex_all_words(run, analyzer, error);
 }
 
+/* The library may have changed meanwhile, and the rebuild must not undo a run that applied that. */
+static bool follow_library(Reindex *run, const char *mark, GError **error)
+{
+	g_autofree char *now = store_change_mark(run->store, WORDS, error);
+
+	return now && (strcmp(now, mark) == 0 || reindex_changed(run, error));
+}
+
 bool reindex_rebuild(Reindex *run, GError **error)
 {
-	g_autoptr(Analyzer) analyzer = library_analyzer(run->store, error);
+	g_autofree char *mark = store_change_mark(run->store, WORDS, error);
+	g_autoptr(Analyzer) analyzer = mark ? library_analyzer(run->store, error) : NULL;
 	g_autofree char *position = NULL;
 
 	if (!analyzer)
@@ -124,5 +143,5 @@ bool reindex_rebuild(Reindex *run, GError **error)
 	if (run->dry_run)
 		return reindex_all_words(run, analyzer, error);
 	return rebuild_index(run, EVENTS, NULL, &position, error) &&
-	       rebuild_articles(run, analyzer, error);
+	       rebuild_articles(run, analyzer, error) && follow_library(run, mark, error);
 }

@@ -2,7 +2,12 @@
 #include "gaoku/pool.h"
 #include "reindex_private.h"
 
-enum { BATCH_RECORDS = 1000, CUTTERS = 2 /* more would only wait for the store */ };
+enum {
+	READ_RECORDS = 200,
+	BATCH_RECORDS = 1000,
+	BATCH_SIZE = 8 << 20,
+	CUTTERS = 2, /* more would only wait for the store */
+};
 
 bool article_recut(Record *article, const Analyzer *analyzer)
 {
@@ -50,42 +55,68 @@ static void free_batch(void *item)
 	g_free(batch);
 }
 
+static Recut *batch_new(void)
+{
+	Recut batch = { g_new0(Stored, BATCH_RECORDS + READ_RECORDS), 0, g_ptr_array_new() };
+
+	return g_memdup2(&batch, sizeof(batch));
+}
+
 typedef struct {
 	const RecutTask *task;
+	GHashTable *others;
 	Pool *pool;
 	GPtrArray *ids; /* that are yet to be read */
-	GHashTable *others;
+	Recut *batch;	/* that is being filled */
+	size_t batch_size;
 } Gathering;
 
-static bool read_batch(Gathering *gathering, GError **error)
+static void gathering_clear(Gathering *gathering)
+{
+	pool_free(gathering->pool);
+	g_ptr_array_unref(gathering->ids);
+	free_batch(gathering->batch);
+}
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Gathering, gathering_clear)
+
+static bool read_records(Gathering *gathering, GError **error)
 {
 	Backend *backend = gathering->task->store->backend;
 	GPtrArray *ids = gathering->ids;
+	Recut *batch = gathering->batch;
+	Stored found[READ_RECORDS] = { 0 };
+	bool ok = !ids->len || backend->get(backend, gathering->task->collection,
+					    (const char **)ids->pdata, ids->len, found, error);
 
-	if (!ids->len)
-		return true;
-
-	Recut *batch = g_new(Recut, 1);
-
-	*batch = (Recut){ g_new0(Stored, ids->len), 0, g_ptr_array_new() };
-
-	bool ok = backend->get(backend, gathering->task->collection, (const char **)ids->pdata,
-			       ids->len, batch->records, error);
-
-	for (size_t i = 0; i < ids->len; i++)
-		if (batch->records[i].record)
-			batch->records[batch->count++] = batch->records[i];
+	for (size_t i = 0; i < ids->len; i++) {
+		if (!found[i].record)
+			continue;
+		gathering->batch_size += record_size(found[i].record);
+		batch->records[batch->count++] = found[i];
+	}
 	g_ptr_array_set_size(ids, 0);
-	if (ok)
-		return pool_add(gathering->pool, batch, error);
-	free_batch(batch);
-	return false;
+	return ok;
+}
+
+static bool send_batch(Gathering *gathering, GError **error)
+{
+	Recut *batch = gathering->batch;
+
+	if (!batch->count)
+		return true;
+	gathering->batch = batch_new();
+	gathering->batch_size = 0;
+	return pool_add(gathering->pool, batch, error);
 }
 
 static bool gather(Gathering *gathering, const char *id, GError **error)
 {
 	g_ptr_array_add(gathering->ids, g_strdup(id));
-	return gathering->ids->len < BATCH_RECORDS || read_batch(gathering, error);
+	if (gathering->ids->len == READ_RECORDS && !read_records(gathering, error))
+		return false;
+	return (gathering->batch->count < BATCH_RECORDS && gathering->batch_size < BATCH_SIZE) ||
+	       send_batch(gathering, error);
 }
 
 static bool gather_written(const char *id, void *data, GError **error)
@@ -100,10 +131,10 @@ static bool gather_written(const char *id, void *data, GError **error)
 bool recut_each(const RecutTask *task, const char *position, GHashTable *others, GError **error)
 {
 	Backend *backend = task->store->backend;
-	g_autoptr(Pool) pool = pool_new(task->analyzer ? CUTTERS : 1,
-					(PoolTask){ cut_batch, hand_on, free_batch, (void *)task });
-	g_autoptr(GPtrArray) ids = g_ptr_array_new_with_free_func(g_free);
-	Gathering gathering = { task, pool, ids, others };
+	PoolTask steps = { cut_batch, hand_on, free_batch, (void *)task };
+	g_auto(Gathering) gathering = { task, others, pool_new(task->analyzer ? CUTTERS : 1, steps),
+					g_ptr_array_new_with_free_func(g_free),
+					.batch = batch_new() };
 
 	if (!backend->versions->written_since(backend, task->collection, position, gather_written,
 					      &gathering, error))
@@ -114,5 +145,6 @@ bool recut_each(const RecutTask *task, const char *position, GHashTable *others,
 	for (const GList *id = rest; id; id = id->next)
 		if (!gather(&gathering, id->data, error))
 			return false;
-	return read_batch(&gathering, error) && pool_drain(pool, error);
+	return read_records(&gathering, error) && send_batch(&gathering, error) &&
+	       pool_drain(gathering.pool, error);
 }
