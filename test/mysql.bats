@@ -178,6 +178,14 @@ eventually() {
 	prints 1
 }
 
+@test "an id that looks like a time is still a counter" {
+	configure 'cursor = id'
+	add 1700000000
+	add 7300000000000000001
+	pull
+	prints 7300000000000000001
+}
+
 @test "ids beyond the precision of a double are paged and reconciled exactly" {
 	configure 'batch = 1'
 	add 7300000000000000001
@@ -314,7 +322,7 @@ eventually() {
 @test "a query, the column map and the id prefix shape the article" {
 	add 1
 	add 2
-	configure 'table =' 'id = n' 'id-prefix = cms-' 'map.title = name' 'map.source =' \
+	configure 'table =' 'id = n' 'id-prefix = cms-' 'Map.Title = name' 'map.source =' \
 		'query = SELECT id AS n, title AS name, "x" AS source, changed FROM news WHERE id > 1;'
 	ingest --source cms | gives '[.id, .title, .originalSource, .sourceReading.row]' '["cms-2","标题2","x","2"]'
 }
@@ -546,13 +554,13 @@ find_sleeper() {
 
 has_idled() {
 	[[ $(sql "SELECT id FROM information_schema.processlist
-		WHERE db = '$database' AND command = 'Sleep' AND time > 2") ]]
+		WHERE db = '$database' AND command = 'Sleep' AND time > 4") ]]
 }
 
 @test "a slow consumer loses no row, and holds no lock on the table" {
 	add_many 300 'REPEAT("x", 20000)'
 	configure 'batch = 100'
-	sql 'SET GLOBAL wait_timeout = 1, GLOBAL net_write_timeout = 1'
+	sql 'SET GLOBAL wait_timeout = 3, GLOBAL net_write_timeout = 3'
 	ingest --source cms | {
 		eventually has_idled
 		sql 'SET GLOBAL wait_timeout = DEFAULT, GLOBAL net_write_timeout = DEFAULT;
@@ -605,6 +613,7 @@ refuses() {
 @test "a mistake in the section is named by its key" {
 	refuses 'set host, socket or url' 'url ='
 	refuses 'host must be' 'host = 127.0.0.1:3306'
+	refuses 'id-prefix must' 'id-prefix = cms- # ours'
 	refuses 'port must be' 'port = mysql'
 	refuses 'set table or query' 'table ='
 	refuses 'not both' 'query = SELECT 1'

@@ -70,8 +70,9 @@ static char *read_key(const SectionKind *kind, const char *written, GError **err
 	int index;
 
 	for (const char *const *known = kind->keys; *known; known++)
-		if (g_str_has_suffix(*known, ".") && g_str_has_prefix(key, *known))
-			return g_steal_pointer(&key);
+		if (g_str_has_suffix(*known, ".") &&
+		    g_ascii_strncasecmp(key, *known, strlen(*known)) == 0)
+			return g_strconcat(*known, key + strlen(*known), NULL);
 	return text_choose(kind->keys, g_strdelimit(key, "_", '-'), &index, error)
 		       ? g_strdup(kind->keys[index])
 		       : NULL;

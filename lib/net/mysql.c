@@ -7,6 +7,9 @@
 
 enum { BINARY_CHARSET = 63, CONNECT_SECONDS = 20 };
 
+/* MySQL's own errors, which MariaDB's headers give other meanings or none. */
+enum { MYSQL_QUERY_TIMEOUT = 3024, MYSQL_IDLE_TIMEOUT = 4031 };
+
 /* The longest that every server allows, 24 days: a reader may be held up by what it writes to. */
 #define PATIENCE "SET SESSION net_write_timeout = 2147483, wait_timeout = 2147483"
 
@@ -34,6 +37,9 @@ static int status_of(unsigned code)
 	case ER_CON_COUNT_ERROR:
 	case ER_TOO_MANY_USER_CONNECTIONS:
 	case ER_USER_LIMIT_REACHED:
+	case ER_NET_READ_ERROR ... ER_NET_WRITE_INTERRUPTED:
+	case MYSQL_QUERY_TIMEOUT:
+	case MYSQL_IDLE_TIMEOUT:
 	case ER_SERVER_SHUTDOWN:
 	case ER_QUERY_INTERRUPTED:
 	case ER_CONNECTION_KILLED:

@@ -46,13 +46,19 @@ static void read_key(char **value, const char *section, const char *key)
 	}
 }
 
+/* An IPv6 address has several colons. */
+static bool is_host(const char *text)
+{
+	const char *colon = strchr(text, ':');
+
+	return !strpbrk(text, " \t/@#") && (!colon || strchr(colon + 1, ':'));
+}
+
 static bool check(const DatabaseAddress *address, GError **error)
 {
-	const char *colon = address->host ? strchr(address->host, ':') : NULL;
-
 	if (!address->host && !address->socket)
 		return fail(error, EX_CONFIG, "set host, socket or url");
-	if (colon && (!strchr(colon + 1, ':') || strchr(address->host, '@')))
+	if (address->host && !is_host(address->host))
 		return fail(error, EX_CONFIG,
 			    "host must be a name or an address alone; "
 			    "the keys port and url take the rest");

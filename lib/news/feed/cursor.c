@@ -64,16 +64,16 @@ static int64_t integer(const char *digits)
 /* How many of an integer's units make a second, if it could be a time since 1970; else 0. */
 static int64_t ticks_per_second(const Feed *feed, int64_t value)
 {
-	for (int64_t ticks = 1; ticks <= 1000000; ticks *= 1000)
+	for (int64_t ticks = 1; ticks <= 1000000 && feed->cursor != feed->id; ticks *= 1000)
 		if (value / ticks >= TEN_DIGITS && value / ticks <= feed->began / TIME_SECOND)
 			return ticks;
 	return 0;
 }
 
-/* A column that holds any past time since 1970 is taken for a clock, and so has a future. */
+/* A column that holds any past time since 1970 is taken for a clock, unless it is the id. */
 static bool find_integer(Feed *feed, char **position, GError **error)
 {
-	for (int64_t ticks = 1000000; ticks; ticks /= 1000) {
+	for (int64_t ticks = 1000000; ticks && feed->cursor != feed->id; ticks /= 1000) {
 		g_autofree char *value = NULL;
 		g_autofree char *now =
 			g_strdup_printf("%" PRId64, (feed->began / TIME_SECOND + 1) * ticks - 1);

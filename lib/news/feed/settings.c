@@ -120,6 +120,15 @@ static bool read_overlap(FeedSettings *settings, GError **error)
 	       config_span(settings->section, "overlap", &settings->overlap_span, error);
 }
 
+/* A comment after it would otherwise end up in every id. */
+static bool read_prefix(FeedSettings *settings, GError **error)
+{
+	settings->prefix = config_text_in(settings->section, "id-prefix") ?: "";
+	return !strpbrk(settings->prefix, " \t") ||
+	       fail(error, EX_CONFIG, "id-prefix must have no space, but is \"%s\"",
+		    settings->prefix);
+}
+
 /* The user and the password are no part of it: changing them reads nothing again. */
 static void identify(FeedSettings *settings, DateOrder date_order)
 {
@@ -147,13 +156,12 @@ bool feed_settings_read(FeedSettings *settings, const FeedRequest *request, GErr
 
 	settings->cursor = config_text_in(section, "cursor");
 	settings->deleted = config_text_in(section, "deleted");
-	settings->prefix = config_text_in(section, "id-prefix") ?: "";
 	settings->batch = USUAL_BATCH;
 	if (!check_exists(request->name, error) ||
 	    !database_address_read(&settings->address, section, error) ||
 	    !read_from(settings, error) || !read_map(settings, request->map, error) ||
 	    !read_statuses(settings, error) || !read_zone(settings, error) ||
-	    !read_overlap(settings, error) ||
+	    !read_overlap(settings, error) || !read_prefix(settings, error) ||
 	    !config_number(section, "batch", 1, LARGEST_BATCH, &settings->batch, error))
 		return fail_as(error, EX_CONFIG);
 	identify(settings, request->date_order);
