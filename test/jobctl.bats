@@ -63,8 +63,8 @@ at() {
 
 @test "a command that cannot start, or is killed, fails as in a shell" {
 	touch plain
-	run -127 jobctl run a -- no-such-program
-	has "$output" 'could not run "no-such-program": No such file'
+	run -127 jobctl run a -- ./no-such-program
+	has "$output" 'could not run "./no-such-program": No such file'
 	fails 126 'Permission denied' jobctl run a -- ./plain
 	fails 137 'killed by SIGKILL' jobctl run a -- sh -c 'kill -KILL $$'
 	jobctl log a | gives .exitStatus '137 126 127'
