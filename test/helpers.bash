@@ -50,6 +50,16 @@ elsewhere() {
 	GAOKU_HOME=$BATS_TEST_TMPDIR/$1 GAOKU_STORE_PREFIX=${TEST_PREFIX:-}$1_ "${@:2}"
 }
 
+# replace PROGRAM SCRIPT: pipelines run SCRIPT in its place, and the real one is "$real".
+replace() {
+	mkdir fake
+	ln -s "$GAOKU_BIN"/* fake
+	rm "fake/$1"
+	printf '#!/usr/bin/env bash\nreal=%q\n%s\n' "$GAOKU_BIN/$1" "$2" >"fake/$1"
+	chmod +x "fake/$1"
+	GAOKU_BIN=$PWD/fake
+}
+
 # same ACTUAL EXPECTED
 same() {
 	[[ $1 == "$2" ]] || {

@@ -88,15 +88,6 @@ position() {
 	store get -c checkpoints 'source cms' | jq -r .position
 }
 
-# replace PROGRAM SCRIPT: the pipeline runs SCRIPT in its place, and the real one is "$real".
-replace() {
-	mkdir fake
-	ln -s "$GAOKU_BIN"/* fake
-	rm "fake/$1"
-	printf '#!/usr/bin/env bash\nreal=%q\n%s\n' "$GAOKU_BIN/$1" "$2" >"fake/$1"
-	chmod +x "fake/$1"
-}
-
 # eventually COMMAND...
 eventually() {
 	local deadline=$((SECONDS + 120))
@@ -145,7 +136,8 @@ eventually() {
 	pipeline
 	add_many 25
 	replace ingest '"$real" "$@" | head -n 11; [[ $* != *--source* ]] || kill -9 $$'
-	GAOKU_BIN=$PWD/fake run ! pipeline
+	run ! pipeline
+	export GAOKU_BIN=$GAOKU_BUILD/bin
 	same "$(store count) $(position)" '11 2024-01-01T00:00:00+08:00'
 	prints "100 $(seq -s ' ' 25)"
 	pipeline
@@ -201,7 +193,8 @@ eventually() {
 	pipeline
 	add 2 '"2024-04-01"'
 	replace store 'cat >/dev/null; exit 75'
-	GAOKU_BIN=$PWD/fake fails 75 'source cms failed' pipeline
+	fails 75 'source cms failed' pipeline
+	export GAOKU_BIN=$GAOKU_BUILD/bin
 	sql 'RENAME TABLE news TO gone'
 	fails 78 "news' doesn't exist" pipeline
 	same "$(position)" 2024-03-01T09:00:00+08:00
@@ -273,9 +266,9 @@ eventually() {
 @test "utf8mb4, GBK and BLOB columns on a latin1 server give exact UTF-8" {
 	sql "CREATE TABLE 稿件 (编号 INT, 标题 TEXT CHARSET utf8mb4, 正文 TEXT CHARSET gbk, 副标题 BLOB,
 			来源 TEXT CHARSET latin1) CHARSET latin1;
-		INSERT INTO 稿件 VALUES (1, '𠮷田😀', '镕基，“稿件”', '字节', 'café')"
+		INSERT INTO 稿件 VALUES (1, '𠮷田😀', '镕基，《稿件》', '字节', 'café')"
 	configure 'table = 稿件' 'cursor ='
-	ingest --source cms | gives '.title, .content, .subTitle, .source' '𠮷田😀 镕基，“稿件” 字节 café'
+	ingest --source cms | gives '.title, .content, .subTitle, .source' '𠮷田😀 镕基，《稿件》 字节 café'
 }
 
 @test "other columns keep their values, and bytes that are not text are never taken for it" {

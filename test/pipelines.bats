@@ -14,16 +14,6 @@ load_sample() {
 	events add "$sample/events.csv" >/dev/null
 }
 
-# replace PROGRAM SCRIPT: pipelines run SCRIPT in its place, and the real one is "$real".
-replace() {
-	mkdir fake
-	ln -s "$GAOKU_BIN"/* fake
-	rm "fake/$1"
-	printf '#!/usr/bin/env bash\nreal=%q\n%s\n' "$GAOKU_BIN/$1" "$2" >"fake/$1"
-	chmod +x "fake/$1"
-	GAOKU_BIN=$PWD/fake
-}
-
 @test "every pipeline has help, and refuses what it does not know" {
 	for name in ingest archive hotwords pedia graph nightly; do
 		run -0 "$pipelines/$name.sh" --help

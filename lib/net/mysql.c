@@ -173,7 +173,7 @@ ResultSet *database_query(Database *database, const char *sql, GError **error)
 		return NULL;
 	}
 
-	ResultSet *result = g_malloc(sizeof(ResultSet) + mysql_field_count(handle) * sizeof(Cell));
+	ResultSet *result = g_malloc0(sizeof(ResultSet) + mysql_field_count(handle) * sizeof(Cell));
 
 	result->handle = handle;
 	result->rows = rows;

@@ -16,7 +16,7 @@ sql() {
 }
 
 has_answered_or_ended() {
-	has_ended "$dir/pid" || sql </dev/null 2>/dev/null
+	has_ended "$dir/pid" || sql --execute="SELECT 1" >/dev/null 2>&1
 }
 
 start() {

@@ -86,7 +86,7 @@ typedef struct {
 
 /* `cells` end with the SERVER_CLOCK. */
 FeedRow feed_row_new(Feed *feed, const Cell *cells);
-void feed_row_clear(void *row);
+void feed_row_clear(void *data); /* for a GArray */
 Record *feed_row_clean(const Feed *feed, const FeedRow *row, GError **error);
 /* New strings: an id cell as text, and the id of its article. NULL if it is blank. */
 char *feed_key(const Feed *feed, Cell id);
