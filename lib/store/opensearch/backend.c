@@ -1,3 +1,4 @@
+#include "gaoku/config.h"
 #include "rebuild.h"
 
 /* Each scan sees one moment of its own, and a cluster offers no more. */
@@ -11,10 +12,7 @@ static void cluster_free(Backend *backend)
 {
 	Cluster *cluster = (Cluster *)backend;
 
-	g_clear_pointer(&cluster->http, http_free);
-	g_strfreev(cluster->urls);
-	g_free(cluster->authorization);
-	g_free(cluster->ca_file);
+	cluster_unconfigure(cluster);
 	g_hash_table_unref(cluster->live);
 	g_hash_table_unref(cluster->to_refresh);
 	g_mutex_clear(&cluster->lock);
@@ -43,7 +41,7 @@ Backend *cluster_backend_new(GError **error)
 	cluster->live = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
 	cluster->to_refresh = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
 	g_mutex_init(&cluster->lock);
-	if (cluster_configure(cluster, error))
+	if (cluster_configure(cluster, config_text("store"), "store", error))
 		return &cluster->backend;
 	cluster_free(&cluster->backend);
 	return NULL;

@@ -37,8 +37,9 @@ typedef struct {
 
 /* settings.c */
 
-/* Contacts nothing. Fails with EX_CONFIG. */
-bool cluster_configure(Cluster *cluster, GError **error);
+/* Contacts nothing. `role` begins the names of the credentials' settings. Fails with EX_CONFIG. */
+bool cluster_configure(Cluster *cluster, const char *urls, const char *role, GError **error);
+void cluster_unconfigure(Cluster *cluster);
 
 /* call.c */
 

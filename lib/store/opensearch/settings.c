@@ -6,16 +6,17 @@
 
 enum { LONGEST_PREFIX = 100, LARGEST_REPLY = 1 << 30 };
 
-static bool read_urls(Cluster *cluster, GError **error)
+static bool read_urls(Cluster *cluster, const char *urls, const char *role, GError **error)
 {
-	cluster->urls = g_strsplit(config_text("store"), ",", -1);
+	cluster->urls = g_strsplit(urls, ",", -1);
 	for (char **url = cluster->urls; *url; url++) {
 		g_autofree char *origin = http_origin(g_strstrip(*url), error);
 
 		if (!origin)
-			return fail_prefix(error, "store: ");
+			return fail_prefix(error, "%s: ", role);
 		if (strchr(*url, '?'))
-			return fail(error, EX_CONFIG, "store: the URL of %s has a query", origin);
+			return fail(error, EX_CONFIG, "%s: the URL of %s has a query", role,
+				    origin);
 		while (g_str_has_suffix(*url, "/"))
 			(*url)[strlen(*url) - 1] = '\0';
 	}
@@ -59,30 +60,47 @@ static char *key_header(const char *key)
 	return g_strconcat("Authorization: ApiKey ", encoded, NULL);
 }
 
-static bool read_credentials(Cluster *cluster, HttpOptions *options, GError **error)
+static const char *setting_of(const char *role, const char *name)
 {
-	const char *key = config_text("store-api-key");
+	g_autofree char *key = g_strjoin("-", role, name, NULL);
 
-	options->user = config_text("store-user");
-	options->password = config_text("store-password");
-	options->ca_file = cluster->ca_file = config_path("store-ca");
-	cluster->authorization = key ? key_header(key) : NULL;
-	if (key && options->user)
-		return fail(error, EX_CONFIG, "set store-user or store-api-key, not both");
-	if (options->password && !options->user)
-		return fail(error, EX_CONFIG, "store-password is set, but store-user is not");
-	return !cluster->ca_file || access(cluster->ca_file, R_OK) == 0 ||
-	       fail_errno(error, EX_CONFIG, "store-ca: could not read \"%s\"", cluster->ca_file);
+	return config_text(key);
 }
 
-bool cluster_configure(Cluster *cluster, GError **error)
+static bool read_credentials(Cluster *cluster, const char *role, HttpOptions *options,
+			     GError **error)
+{
+	const char *key = setting_of(role, "api-key");
+	g_autofree char *ca = g_strconcat(role, "-ca", NULL);
+
+	options->user = setting_of(role, "user");
+	options->password = setting_of(role, "password");
+	options->ca_file = cluster->ca_file = config_path(ca);
+	cluster->authorization = key ? key_header(key) : NULL;
+	if (key && options->user)
+		return fail(error, EX_CONFIG, "set %s-user or %s-api-key, not both", role, role);
+	if (options->password && !options->user)
+		return fail(error, EX_CONFIG, "%s-password is set, but %s-user is not", role, role);
+	return !cluster->ca_file || access(cluster->ca_file, R_OK) == 0 ||
+	       fail_errno(error, EX_CONFIG, "%s: could not read \"%s\"", ca, cluster->ca_file);
+}
+
+bool cluster_configure(Cluster *cluster, const char *urls, const char *role, GError **error)
 {
 	HttpOptions options = { .largest_reply = LARGEST_REPLY };
 
-	if (!read_urls(cluster, error) || !read_prefix(cluster, error) ||
-	    !read_numbers(cluster, error) || !read_credentials(cluster, &options, error))
+	if (!read_urls(cluster, urls, role, error) || !read_prefix(cluster, error) ||
+	    !read_numbers(cluster, error) || !read_credentials(cluster, role, &options, error))
 		return false;
 	options.timeout = cluster->timeout;
 	cluster->http = http_new(&options);
 	return true;
+}
+
+void cluster_unconfigure(Cluster *cluster)
+{
+	g_clear_pointer(&cluster->http, http_free);
+	g_strfreev(cluster->urls);
+	g_free(cluster->authorization);
+	g_free(cluster->ca_file);
 }

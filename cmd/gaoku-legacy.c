@@ -1,0 +1,90 @@
+/* gaoku-legacy: read the indexes of the older system as records. */
+#include "gaoku/cli.h"
+#include "gaoku/foreign.h"
+#include "gaoku/legacy.h"
+#include "gaoku/text.h"
+
+enum { PART_ARTICLES, PART_EVENTS };
+
+static const char *const part_names[] = { "articles", "events", "words", "feedback", NULL };
+static const struct {
+	const char *index;
+	LegacyFn convert;
+} parts[] = {
+	{ "material_storage", legacy_article },
+	{ "event_storage", legacy_event },
+	{ "word_lib_storage", legacy_words },
+	{ "bad_case_storage", legacy_feedback },
+};
+
+static const char *prefix = "";
+
+static const Flag flags[] = {
+	{ "prefix", 0, "TEXT", flag_text, &prefix,
+	  "What the indexes' names begin with (default: nothing)" },
+	{ 0 },
+};
+
+typedef struct {
+	Cli *cli;
+	int part;
+	const LegacyLinks *links;
+} Job;
+
+static bool print_document(const char *id, Json document, void *data, GError **error)
+{
+	const Job *job = data;
+	g_autoptr(GPtrArray) records = record_array_new();
+	g_autoptr(GError) cause = NULL;
+
+	cli_progress(job->cli, 1);
+	if (parts[job->part].convert(id, document, job->links, records, &cause))
+		return cli_emit_all(job->cli, records, SIZE_MAX, error);
+	cli_complain(job->cli, EX_DATAERR, "%s%s: \"%s\": %s", prefix, parts[job->part].index, id,
+		     cause->message);
+	return true;
+}
+
+/* An archive may never have had events, words or reports; without articles it is the wrong one. */
+static bool read_part(Foreign *foreign, int part, DocumentFn take, void *data, GError **error)
+{
+	g_autofree char *index = g_strconcat(prefix, parts[part].index, NULL);
+	g_autoptr(GError) cause = NULL;
+
+	return foreign_each(foreign, index, take, data, &cause) ||
+	       (part != PART_ARTICLES && error_is(cause, EX_NOINPUT)) || fail_with(error, &cause);
+}
+
+static bool run(Cli *cli, GError **error)
+{
+	char **args = cli_args(cli);
+	g_autoptr(LegacyLinks) links = legacy_links_new();
+	Job job = { cli, .links = links };
+
+	if (g_strv_length(args) != 2)
+		return fail(error, EX_USAGE, "expected a part and a URL");
+	if (!text_choose(part_names, args[0], &job.part, error))
+		return fail_as(error, EX_USAGE);
+
+	g_autoptr(Foreign) foreign = foreign_new(args[1], "legacy", error);
+
+	return foreign &&
+	       (job.part != PART_ARTICLES ||
+		read_part(foreign, PART_EVENTS, legacy_links_add, links, error)) &&
+	       read_part(foreign, job.part, print_document, &job, error);
+}
+
+int main(int argc, char **argv)
+{
+	static const Command command = {
+		.name = "gaoku-legacy",
+		.args = "articles|events|words|feedback URL",
+		.doc = "Print the documents of the older system's cluster as gaoku's records. "
+		       "Nothing is written, there or here.",
+		.flags = flags,
+		.uses = CLI_WRITES | CLI_TEXTS,
+		.run = run,
+	};
+
+	return cli_main(&command, argc, argv);
+}

@@ -1,0 +1,24 @@
+#!/usr/bin/env bash
+# Usage: migrate.sh [--prefix TEXT] URL
+# Brings over the older system's word lists, events, articles and filings; see gaoku-legacy(1).
+# shellcheck source=common.sh
+source "$(dirname "$(realpath "$0")")/common.sh"
+
+read_options all "$@"
+((${#window[@]} == 0)) || die 64 "it takes no window: everything is brought over"
+((${#rest[@]})) || die 64 "name the URL of the older cluster; see --help"
+enter_home
+
+# The words come first, so that the articles are cut by them.
+gaoku-legacy words "${rest[@]}" |
+	wordlib add "$rejects" >/dev/null
+
+gaoku-legacy feedback "${rest[@]}" |
+	store put "$rejects" -c feedback >/dev/null
+
+gaoku-legacy events "${rest[@]}" |
+	store put "$rejects" -c events >/dev/null
+
+gaoku-legacy articles "${rest[@]}" |
+	segment "$rejects" |
+	store put "$rejects" >/dev/null
