@@ -186,7 +186,7 @@ static bool check_options(Cli *cli, GError **error)
 	if (options.rising && !options.against)
 		return fail(error, EX_USAGE, "--rising needs --against FILE, the earlier articles");
 	if (on_saved > 1 || (on_saved && (cli_args(cli)[0] || options.save || counting ||
-					  options.new || options.counted)))
+					  options.new || options.counted || options.least)))
 		return fail(error, EX_USAGE, "--saved, --show and --forget each stand alone");
 	if ((counting || options.rising) + options.new + options.counted > 1)
 		return fail(

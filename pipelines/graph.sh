@@ -7,9 +7,16 @@ source "$(dirname "$(realpath "$0")")/common.sh"
 read_window all "$@"
 enter_home
 open_staging
+[[ -L $home/graph || ! -e $home/graph ]] || die 73 "\"$home/graph\" is in the way; move it"
+
+# A glossary that cannot be read is pedia.sh's failure, and does not hold the graph back.
+terms=()
+if pedia /dev/null >/dev/null 2>&1; then
+	terms=(--glossary "$(gaoku-config glossary)")
+fi
 
 search "${window[@]}" |
-	graphgen "$rejects" --out "$staging/graph"
+	graphgen "$rejects" "${terms[@]}" --out "$staging/graph"
 
 # "graph" is a link, so that both files change in one step.
 version=$(gaoku-config today).$$.$RANDOM

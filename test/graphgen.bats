@@ -158,3 +158,30 @@ $place#a1#POSITION#1"
 	fails 74 'File too large' bash -c 'ulimit -f 1; graphgen --out g in.ndjson'
 	diff -r before g
 }
+
+@test "a deleted event has no vertex" {
+	events add --name 大桥合龙 --time 2024-03-01
+	article a 一 天晴 | store put
+	events link 20240301001 a
+	store delete -c events 20240301001
+	search | graphgen --out g
+	rows vertex | gives '.[0]' a
+}
+
+@test "only a short form that is introduced as one stands for the work before it" {
+	article a '' '《贸易协定甲》（简称RCEP）和《投资协定乙》生效。《红楼梦》天下称奇，《西游记》也是。《反垄断法》（下称“《该法》”）' |
+		graphgen --out g
+	names LITERARY '贸易协定甲 投资协定乙 红楼梦 西游记 反垄断法'
+}
+
+@test "a short form may have a remark in brackets, or be in Traditional script" {
+	{ article a '' '《云岚市养犬办法（试行）》发布。《办法（试行）》规定' && article b '' '《條例》和《手册》'; } | graphgen --out g
+	names LITERARY '云岚市养犬办法（试行）'
+}
+
+@test "a work may be listed with its marks" {
+	wordlib add --type LITERARY 《活着》
+	wordlib add --list black 《渡口》
+	article a '' '读《活着》和《渡口》' | graphgen --out g
+	names LITERARY 活着
+}

@@ -70,14 +70,45 @@ repeated() {
 }
 
 @test "any outlet's datelines, credits and notices stay out" {
-	articles '云岚网消息（晚间播报）：芯片' '江城社武汉3月1日电（记者 王岚）芯片' \
-		$'本报讯 芯片（责编：李文）\n责任编辑：张平' $'芯片。\n云岚传媒版权所有，未经许可不得转载。' |
-		hotwords | gives '[.word, .freq]' '["芯片",4]'
+	local text
+
+	for text in '云岚网消息（晚间播报）：芯片' '江城社武汉3月1日电（记者 王岚）芯片' '江城社武漢3月1日電（記者 王嵐）芯片' \
+		'据江城社武汉三月一日电 芯片' '江城通武汉3月1日 - 芯片' '云岚AI快讯，芯片' '〔记者王岚／台北报道〕芯片' \
+		$'本报讯 芯片（责编：李文）\n责任编辑：张平' '芯片。[责任编辑：李文]' '芯片【编辑:张三】（原标题：港口开工）' \
+		$'芯片。\n责任编辑 张平 校对 李文' $'芯片。\n来源：云岚日报' $'芯片。\n更多内容请关注云岚客户端' \
+		$'芯片。\n云岚传媒版权所有，未经许可不得转载。'; do
+		articles "$text" | hotwords | gives .word 芯片
+	done
 }
 
 @test "the same words count where they are the story" {
-	articles '法院认定版权所有者胜诉。' '据云岚日报报道，港口关闭。' | hotwords >out.ndjson
-	gives 'select(.word | IN("版权", "日报")) | .word' '日报 版权' <out.ndjson
+	local word text
+
+	while read -r word text; do
+		articles "$text" | hotwords | gives "select(.word == \"$word\") | .word" "$word"
+	done <<-'EOF'
+		胜诉 法院认定版权所有者胜诉。
+		日报 据云岚日报报道，港口关闭。
+		游客 更多外国游客关注中国春节
+		留学 了解更多中国文化是他来华留学的原因
+		侵权 法院认定该网站转载未注明出处，构成侵权。
+		作品 未经许可不得转载他人作品，法院今天明确。
+		外长 记者：请问外长如何看待两国关系
+		巨头 互联网巨头腾讯，今天发布财报。
+		董事长 国家电网董事长3月1日电话慰问员工。
+	EOF
+}
+
+@test "words that only begin with a numeral are counted" {
+	articles '五一假期，多元文化，一线城市，二十大，三四个' | hotwords |
+		gives 'select(.word | test("[一多十三]")) | .word' '一线 二十大 五一 多元'
+}
+
+@test "--new proposes no run that would hide a person's name" {
+	articles 昨天总统蓝湾讲话 会见总统蓝湾之后 陪同总统蓝湾访问 批评总统蓝湾政策 >in.ndjson
+	repeated 40 铁路运输保持平稳，市场供应充足 >>in.ndjson
+	hotwords --new in.ndjson | gives 'select(.word | test("总统")) | .word' ''
+	sed s/总统/星链/ in.ndjson | hotwords --new | gives .word 星链蓝湾
 }
 
 @test "only enabled articles count, unless --status asks" {
@@ -155,6 +186,7 @@ docx() {
 	echo '<html><script>铁路</script><body><p>芯片</p></body></html>' >b.html
 	docx c.docx '<w:p><w:r><w:t>芯</w:t></w:r><w:r><w:t>片</w:t></w:r><w:del><w:delText>铁路</w:delText></w:del></w:p>'
 	hotwords --text a.txt b.html c.docx | gives '[.word, .freq, .docs]' '["芯片",3,3] ["港口",1,1]'
+	hotwords --text <b.html | gives .word 芯片
 	iconv -t gb18030 <<<芯片 | hotwords --text --encoding gb18030 | gives .word 芯片
 }
 

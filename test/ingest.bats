@@ -465,3 +465,13 @@ rejects() {
 	has "$output" 乙
 	lacks "$output" $'\e[2J'
 }
+
+@test "ten digits that spell an hour are not seconds far in the future" {
+	printf '%s\n' title,time 一,2024030108 二,1709251200 | ingest |
+		gives .publishTime '2024-03-01T08:00:00+08:00 2024-03-01T08:00:00+08:00'
+}
+
+@test "CSV that gaoku guarded against formulas reads back as it was" {
+	printf '%s\n' '{"id":"1","title":"-5℃低温"}' "{\"id\":\"2\",\"title\":\"'引文'\"}" |
+		ingest --format csv | ingest | gives .title "-5℃低温 '引文'"
+}

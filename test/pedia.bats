@@ -94,3 +94,9 @@ terms() {
 	echo 'glossary = ../places.csv' >home/gaoku.conf
 	echo '{"content":"北京"}' | pedia | gives '.pedia[].term' 北京
 }
+
+@test "a glossary in another encoding is an error, even if one row reads and rejects are kept" {
+	printf '%s\n' word,explanation 北京,首都 GDP,product | iconv -t gbk >gbk.csv
+	fails 65 --encoding pedia -g gbk.csv --rejects rejects.ndjson <<<'{"content":"北京"}'
+	same "$output" ''
+}

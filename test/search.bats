@@ -286,3 +286,10 @@ contents() {
 	run -0 search --until 2020
 	same "$output" ''
 }
+
+@test "--entity also finds a name that only the word library knows" {
+	echo '{"id":"1","content":"昨晚云中鹤舞开播了。"}' | segment | store put
+	search --entity 云中鹤舞 | gives .id ''
+	wordlib add --type PERSON 云中鹤舞
+	search --entity 云中鹤舞 | gives .id 1
+}

@@ -35,7 +35,7 @@ with_event() {
 	done
 	behaves_as_reader "$ARTICLE" store put
 	rm rejects.ndjson
-	behaves_as_reader "$ARTICLE" store restore
+	behaves_as_reader "$ARTICLE" store restore -c articles
 	behaves_as_writer store get 1
 	behaves_as_writer store count
 	behaves_as_writer store dump
@@ -307,7 +307,7 @@ with_event() {
 }
 
 @test "check names an article whose derived fields are wrong" {
-	store restore <<-EOF
+	store restore -c articles <<-EOF
 		{"id":"1","title":"春耕","titleNLP":"秋收/v"}
 		{"id":"2","content":"春耕","contentNLP":"春耕/v","pedia":$NOTE}
 	EOF
@@ -326,4 +326,21 @@ with_event() {
 	lacks "$output" contentNLP
 	on_terminal 'store get --format ndjson 1' | gives .source 岚江日报
 	same "$(on_terminal 'store check')" 'no damage in 1 record'
+}
+
+@test "restore refuses records that were never stored, which would wipe the stored ones" {
+	echo '{"id":"1","title":"春耕"}' | store put
+	store disable 1
+	fails 65 'load it with store put' store restore <<<'{"id":"1","title":"春耕"}'
+	store get 1 | gives .status DISABLE
+}
+
+@test "an event is not erased while articles are filed under it" {
+	echo '{"id":"1","title":"春耕"}' | store put
+	events add --name 春耕 --time 2024-03-01
+	events link 20240301001 1
+	fails 64 'articles are filed under it' store delete --purge -c events 20240301001
+	search --status all --event 20240301001 | events unlink
+	store delete --purge -c events 20240301001
+	same "$(store count -c events --status all)" 0
 }

@@ -59,6 +59,11 @@ static bool add_if_named(Record *record, void *data, GError **error)
 	Selector *selector = data;
 	const char *from = record_text(record, "_collection");
 
+	if (!named_collection && !from && !record_get(record, "_version").bytes) {
+		error_set(error, EX_DATAERR,
+			  "the record is not from a dump: it has no _collection");
+		return fail_hint(error, "load it with store put, or name the collection with -c");
+	}
 	if (named_collection && from && strcmp(from, named_collection) != 0) {
 		selector->passed_over++;
 		return true;

@@ -12,10 +12,27 @@ static bool set_status(Record **record, G_GNUC_UNUSED size_t index, void *status
 	return true;
 }
 
+/* Its id would be given out again, and its articles would then be another event's. */
+static bool erase_event(Record **event, size_t index, void *store, GError **error)
+{
+	const char *id = record_text(*event, "id");
+	g_autoptr(Query) filed = query_equals("relationEvent.eventId", id);
+	size_t count;
+
+	if (!store_count(store, ARTICLES, filed, &count, error))
+		return false;
+	if (!count)
+		return edit_erase(event, index, NULL, error);
+	error_set(error, EX_USAGE, "could not erase \"%s\": articles are filed under it", id);
+	return fail_hint(error, "first run: search --status all --event ID | events unlink");
+}
+
 static bool change(Cli *cli, Status status, GError **error)
 {
 	g_autoptr(Store) store = store_open(error);
 
+	if (store && purge && strcmp(collection(), EVENTS) == 0)
+		return edit_picked(cli, cli_args(cli), store, EVENTS, erase_event, store, error);
 	return store && edit_picked(cli, cli_args(cli), store, collection(),
 				    purge ? edit_erase : set_status, &status, error);
 }

@@ -4,8 +4,9 @@
 #include "gaoku/lexicon.h"
 #include "gaoku/reader.h"
 
-/* A Reader of rows that names their columns term, abstract, url and picUrl. It has no settings. */
-bool read_glossary(Source *source, Sink *sink, void *settings, GError **error);
+/* A Reader of rows that names their columns term, abstract, url and picUrl. It counts in a size_t.
+ */
+bool read_glossary(Source *source, Sink *sink, void *seen, GError **error);
 
 typedef struct Glossary Glossary;
 
@@ -23,7 +24,8 @@ bool glossary_add(Record *row, void *glossary, GError **error);
 void glossary_add_term(Glossary *glossary, const char *term);
 
 typedef struct {
-	size_t rows, unexplained; /* the latter were passed over too */
+	size_t rows, chinese;
+	size_t unexplained; /* these were passed over too */
 } GlossaryCounts;
 
 /* Counts the rows that were added since the last call. */

@@ -41,6 +41,7 @@ static inline const char *word_type_name(WordType type)
 
 typedef uint16_t TypeSet;
 #define TYPE_BIT(type) ((TypeSet)(1u << (type)))
+#define NAME_TYPES (TYPE_BIT(TYPE_PERSON) | TYPE_BIT(TYPE_POSITION) | TYPE_BIT(TYPE_ORG))
 
 enum { LONGEST_WORD = 200 }; /* characters */
 

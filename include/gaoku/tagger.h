@@ -9,7 +9,7 @@
 #include "gaoku/dictionary.h"
 
 /* Goes into the stamp of stored entities. Raise it when the same text would give others. */
-#define TAGGER_MODEL "lac2"
+#define TAGGER_MODEL "lac3"
 
 typedef enum { ENTITY_PERSON, ENTITY_POSITION, ENTITY_ORG } EntityType;
 

@@ -40,6 +40,3 @@ GArray *word_counts_frequent(const WordCounts *counts, int64_t bin);
  * log-likelihood ratio G² over articles, so that one article cannot raise a word by repeating it.
  */
 GArray *word_counts_rising(const WordCounts *counts, int64_t bin, int64_t baseline);
-
-/* Whether it is a number, a date or a count such as 三个, or has no letter at all. */
-bool word_is_figure(const Dictionary *dictionary, const char *word);

@@ -44,7 +44,7 @@ static const char *from_environment(const char *section, const char *name)
 
 const char *config_text_in(const char *section, const char *name)
 {
-	GHashTable *values = g_hash_table_lookup(settings, section);
+	GHashTable *values = settings ? g_hash_table_lookup(settings, section) : NULL;
 
 	return from_environment(section, name) ?: values ? g_hash_table_lookup(values, name) : NULL;
 }

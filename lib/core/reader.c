@@ -84,6 +84,17 @@ static bool next_line(Source *source, Sink *sink, char **line, size_t *size, GEr
 	}
 }
 
+static bool reject_other(Sink *sink, Origin origin, const char *line, size_t size, GError **error)
+{
+	g_autoptr(GError) cause = NULL;
+
+	if (text_check(line, size, &cause)) {
+		error_set(&cause, EX_DATAERR, "not a JSON object");
+		error_hint(&cause, "ingest makes records of tables, documents and other JSON");
+	}
+	return sink_reject(sink, &(Reject){ origin, NULL, line, size, cause }, error);
+}
+
 bool read_ndjson(Source *source, Sink *sink, G_GNUC_UNUSED void *settings, GError **error)
 {
 	char *line;
@@ -98,8 +109,8 @@ bool read_ndjson(Source *source, Sink *sink, G_GNUC_UNUSED void *settings, GErro
 		const char *start =
 			json_skip_space(line + 3 * g_str_has_prefix(line, "\ufeff"), end);
 
-		if (start < end &&
-		    !sink_take_json(sink, source_origin(source), start, end - start, error))
+		if (start < end && !(*start == '{' ? sink_take_json : reject_other)(
+					   sink, source_origin(source), start, end - start, error))
 			return false;
 	}
 	return false;

@@ -3,6 +3,7 @@
  * mended and replayed without its header. After a stray quote, reading goes on at the next line.
  */
 #include "gaoku/config.h"
+#include "gaoku/output.h"
 #include "gaoku/text.h"
 #include "rows_private.h"
 
@@ -98,7 +99,10 @@ static bool write_json(Table *table, const Row *row)
 			g_string_append_c(json, ',');
 		json_quote(json, table->names->pdata[i], strlen(table->names->pdata[i]));
 		g_string_append_c(json, ':');
-		json_quote(json, row->cells[i], strlen(row->cells[i]));
+
+		const char *cell = csv_unguarded(row->cells[i]);
+
+		json_quote(json, cell, strlen(cell));
 	}
 	return g_string_append_c(json, '}')->len > 2;
 }

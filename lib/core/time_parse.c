@@ -284,14 +284,30 @@ static bool unreadable(const char *text, GError **error)
 		error_set(error, EX_DATAERR, "looks like a spreadsheet's day number, not a date");
 		return fail_hint(error, "format the column as a date, and save the file again");
 	}
+	if (digits == 4)
+		return fail(error, EX_DATAERR,
+			    "is not a time such as 2024-03-01, 2024-03-01 08:30 or "
+			    "2024-03-01T08:30+08:00");
 	return fail(error, EX_DATAERR,
 		    "is not a date with a four-digit year, such as 2024-03-01 08:30");
+}
+
+/* Takes the text. 2024030108 is an hour of 2024, as long as that many seconds lie far ahead. */
+static char *with_minutes(char *text)
+{
+	if (count_digits(text) != 10 || text[10] || !g_str_has_prefix(text, "20") ||
+	    g_ascii_strtoll(text, NULL, 10) * TIME_SECOND < time_clock() + 366 * TIME_DAY)
+		return text;
+
+	g_autofree char *hour = text;
+
+	return g_strconcat(hour, "00", NULL);
 }
 
 bool time_parse_in(const char *text, GTimeZone *zone, DateOrder order, Time *time, bool *has_clock,
 		   GError **error)
 {
-	g_autofree char *folded = g_strstrip(text_fold(text));
+	g_autofree char *folded = with_minutes(g_strstrip(text_fold(text)));
 	Reading r = { .p = folded };
 
 	if (!take_epoch(&r, time)) {

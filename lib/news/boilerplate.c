@@ -6,63 +6,65 @@ enum {
 	LONGEST = 360,	       /* bytes of any one piece */
 };
 
-/* The patterns ignore white space, and are matched from the start of a piece. */
-#define OUTLET                                                                                                \
-	"(?: [\\p{Han}\\w]{0,10} (?: [报网社台刊视] | 新闻 | 在线 | 客户端 | 频道 | 财经 | " \
-	"融媒体? ) )"
-#define DATE "(?: \\d{1,2} \\s? 月 \\s? \\d{1,2} \\s? 日 )"
-#define BRACKETS "(?: [（(【\\[] [^）)】\\]]{1,30} [）)】\\]] )"
-#define ENDS "(?= [\\s：:，,（(【\\[] | $ )"
-#define ROLE                                                                                                              \
-	"(?: (?: 本版 | 本文 | 值班 | 执行 | 责任 | 总 | 视频 | 文字 | 图片 | 版式 | 海报 | 文章 " \
-	"| 稿件 )?"                                                                                                     \
-	"    (?: 编辑 | 责编 | 主编 | 编审 | 编导 | 记者 | 作者 | 通讯员 | 实习生 | 撰稿 | 主笔 " \
-	"| 执笔 | 来源"                                                                                               \
-	"      | 摄影 | 摄像 | 制图 | 图表 | 配音 | 剪辑 | 包装 | 后期 | 策划 | 监制 | 统筹 | "     \
-	"制作 | 设计"                                                                                                 \
-	"      | 出品人? | 制片人? | 审核 | 审校 | 校对 | 终审 | 签发 | 报道员 | [文图] ) \\s* "     \
-	"[：:/|｜丨] )"
-#define REPORTER \
-	"(?: (?: 见习 | 实习 | 特约 | 首席 | 全媒体 | 融媒体 )? (?: 记者 | 通讯员 | 评论员 ) )"
-#define NAMES "(?: \\p{Han}{1,4} (?: [、\\s]+ \\p{Han}{1,4} )* )"
+/* The patterns ignore white space, and are matched from the start of a piece, which is folded. */
+/* clang-format off */
+#define OUTLET "(?: \\w{0,10} (?: [报网社台刊视] | 新闻 | 在线 | 客户端 | 频道 | 财经 | 融媒体? ) )"
+#define DAY "(?: \\d{1,2} | [一二三四五六七八九十]{1,3} )"
+#define DATE "(?:" DAY "\\s? 月 \\s?" DAY "\\s? 日 )"
+#define OPEN "[(【〔\\[]"
+#define CLOSE "[)】〕\\]]"
+#define INSIDE "[^()【】〔〕\\[\\]]"
+#define BRACKETS "(?:" OPEN INSIDE "{1,30}" CLOSE ")"
+#define ENDS "(?= [\\s:,] |" OPEN "| $ )"
+#define ROLE \
+	"(?: (?: 本版|本文|值班|执行|责任|总|视频|文字|图片|版式|海报|文章|稿件|领衔|参与 )?" \
+	"    (?: 编辑|责编|主编|编审|编导|记者|作者|通讯员|实习生|撰稿|主笔|执笔|摄影|摄像|制图|图表" \
+	"      | 配音|剪辑|包装|后期|策划|监制|统筹|制作|设计|出品人?|制片人?|审核|审校|校对|终审" \
+	"      | 签发|报道员|[文图] ) (?: \\s* [:/|丨] \\s* | \\s+ ) )"
+#define SOURCE "(?: (?: 本文|文章|稿件|图片|视频 )? 来源 \\s* [:/|丨] )"
+#define REPORTER "(?: (?: 见习|实习|特约|首席|全媒体|融媒体 )? (?: 记者|通讯员|评论员 ) )"
+#define NAME "(?: \\p{Han}{1,4} | \\p{Han}+ (?: [·.] \\p{Han}+ )+ | \\w{1,12} [报网社台室部] | [a-z]+ )"
+#define CREDITS "(?:" ROLE NAME "(?: [、,\\s]+" ROLE "?" NAME ")*" BRACKETS "? )"
 
 /* 本报讯（记者 王岚）, 某某社北京3月1日电, 某某网消息：, 【某某网报道】 */
 static const char dateline[] =
-	"\\s* (?! 另?据 ) (?:"
-	"    " OUTLET " \\p{Han}{0,10} \\s? " DATE " (?: 专?电 | 讯 )"
-	"  | [\\p{Han}\\w]{2,16} \\s? " DATE " (?: 专?电 | 讯 | 消息 ) " ENDS "  | " OUTLET
-	" (?: \\p{Han}{0,4}? (?: (?<! 通 ) 讯 | 专电 ) | 电 | 消息 | 报道 | 快报 ) " ENDS
-	"  | [\\p{Han}\\w]{2,12} (?: [快简]讯 | 消息 | 快报 ) (?= [：:（(] )"
-	"  | 本 [报台刊网] (?: 讯 | 消息 )"
-	"  | [【\\[] " OUTLET " \\p{Han}{0,4} (?: 讯 | 电 | 消息 | 报道 ) [^】\\]]{0,20} [】\\]]"
-	") (?: \\s* " BRACKETS " )? \\s* [：:，,]?";
+	"\\s* (?:"
+	"    据? " OUTLET "\\p{Han}{0,10} \\s?" DATE "(?: 专电 | 电 (?! [话视力影信子商池] ) | 讯 )"
+	"  | (?! 另?据 ) \\w{2,16} \\s?" DATE "(?: (?: 专?电|讯|消息 )" ENDS "| \\s+ - \\s )"
+	"  | 据? \\w" OUTLET "电" ENDS
+	"  | (?! 另?据 )" OUTLET "(?: \\p{Han}{0,4}? (?: (?<! [通腾立闻] ) 讯 | 专电 ) | 消息|报道|快报 )" ENDS
+	"  | (?! 另?据 ) \\w{2,12} (?: [快简]讯 (?= [:,(] ) | (?: 消息|快报 ) (?= [:(] ) )"
+	"  | 本 [报台刊网] (?: 讯|消息|电" ENDS ")"
+	"  | " OPEN OUTLET "\\p{Han}{0,4} (?: 讯|电|消息|报道 )" INSIDE "{0,20}" CLOSE
+	") (?: \\s*" BRACKETS ")? \\s* [:,]?";
 
-/* （记者 王岚）, （责编：王岚）, （王岚 摄）, （完） */
+/* （记者 王岚）, 【责编：王岚】, （王岚 摄）, （完） */
 static const char aside[] =
-	"[（(] \\s* (?:"
-	"    (?: [^（()）]{0,30} ，)? " OUTLET "? " REPORTER " (?! [会站证节] ) [^（()）]{0,30}"
-	"  | " ROLE " [^（()）]{1,40}"
-	"  | [^（()）]{2,30} (?: (?<! 拍 ) 摄 | 供图 )"
+	OPEN "\\s* (?:"
+	"    (?:" INSIDE "{0,30} , )?" OUTLET "?" REPORTER "(?! [会站证节] )" INSIDE "{0,30}"
+	"  | (?:" ROLE "|" SOURCE "| 原标题: )" INSIDE "{1,80}"
+	"  | " INSIDE "{2,30} (?: (?<! 拍 ) 摄 | 供图 )"
 	"  | 完"
-	") \\s* [）)]";
+	") \\s*" CLOSE;
 
 /* The last sentence of a line, as a whole. */
 static const char credit[] =
 	"\\s* (?:"
-	"    " ROLE " [^。！？，的]{0,60} $"
-	"  | (?: " OUTLET " " REPORTER " | " REPORTER " \\s ) \\s* " NAMES
-	"? \\s* (?: 摄 | 报道 | 整理 )? $"
-	"  | \\p{Han}{2,4} \\s* (?<! 拍 ) 摄 " BRACKETS "? $"
-	"  | " OUTLET " (?: 发 " BRACKETS "? | \\p{Han}{0,5} 部 (?: 制作 | 出品 ) ) $"
+	"    " CREDITS "$ |" SOURCE "[^。!?,的]{0,60} $"
+	"  | (?:" OUTLET REPORTER "|" REPORTER "\\s ) \\s* (?:" NAME "(?: [、\\s]+" NAME ")* )?"
+	"    \\s* (?: 摄|报道|整理 )? $"
+	"  | \\p{Han}{2,4} \\s* (?<! 拍 ) 摄" BRACKETS "? $"
+	"  | " OUTLET "(?: 发" BRACKETS "? | (?: \\p{Han}{0,5} 部 )? (?: 制作|出品 ) ) $"
 	"  | https?:// [!-~]+ $"
-	"  | (?: 获取 | 了解 | 查看 ) 更多 [^。]{0,30} $"
-	"  | 更多 [^。]{0,12} 请? (?: 关注 | 下载 | 访问 | 点击 | 扫码 )"
-	"  | (?: 免责 | 版权 ) 声明 [：:]"
-	"  | .* (?: 版 \\s? 权 \\s? 所 \\s? 有 (?! [者人权方] ) | © | (?i: all \\s rights \\s "
-	"reserved )"
-	"         | 转载 .{0,4} 注明 | (?: 未经 .{0,16} (?: 不得 | 禁止 | 请勿 | 严禁 ) .{0,8} | ^ "
-	"禁止 | 谢绝 ) 转载 )"
+	"  | (?: 获取|了解|查看 )? 更多 [^。]{0,20} (?: 请 | , ) (?: 关注|下载|访问|点击|扫码 )"
+	"  | (?: 获取|了解|查看 ) 更多 [^。]{0,12} (?: 内容|新闻|资讯|信息|详情 ) [^。]{0,20} $"
+	"  | (?: 免责|版权 ) 声明 :"
+	"  | .* (?: 版 \\s? 权 \\s? 所 \\s? 有 (?! [者人权方] ) | © | all \\s rights \\s reserved"
+	"         | 转载 [,时]? [请须需] .{0,2} 注明"
+	"         | (?: 未经 .{0,16} (?: 不得|禁止|请勿|严禁 ) .{0,8} | ^ 禁止 | 谢绝 ) 转载"
+	"           (?! [他别其] ) )"
 	")";
+/* clang-format on */
 
 typedef struct {
 	GRegex *dateline, *aside, *credit;
@@ -89,14 +91,16 @@ static const Patterns *patterns(void)
 static const char *match(const GRegex *regex, const char *start, const char *end)
 {
 	g_autoptr(GMatchInfo) info = NULL;
+	g_autoptr(GString) piece = g_string_sized_new(LONGEST);
 	int size;
 
 	if (end - start > LONGEST)
 		end = g_utf8_find_prev_char(start, start + LONGEST);
-	if (!g_regex_match_full(regex, start, end - start, 0, 0, &info, NULL))
+	text_append_folded(piece, start, end - start);
+	if (!g_regex_match_full(regex, piece->str, piece->len, 0, 0, &info, NULL))
 		return NULL;
 	g_match_info_fetch_pos(info, 0, NULL, &size);
-	return start + size;
+	return g_utf8_offset_to_pointer(start, text_length(piece->str, size));
 }
 
 /* Where the last sentence begins, or NULL if it is too long to be boilerplate. */
@@ -112,20 +116,24 @@ static const char *last_sentence(const char *start, const char *end)
 	return start < end ? start : NULL;
 }
 
+/* Whether one of ( [ （ 【 〔 begins with the byte `a`. It serves for vectors too. */
+#define OPENS(a, b, c)                                                                            \
+	(((a) == '(') | ((a) == '[') | (((a) == "（"[0]) & ((b) == "（"[1]) & ((c) == "（"[2])) | \
+	 (((a) == "【"[0]) & ((b) == "【"[1]) & (((c) == "【"[2]) | ((c) == "〔"[2]))))
+
 static const char *next_bracket(const char *p, const char *end)
 {
 	typedef char Bytes __attribute__((vector_size(16), aligned(1), may_alias));
 
 	for (; end - p > (ptrdiff_t)sizeof(Bytes) + 2; p += sizeof(Bytes)) {
-		Bytes here = *(const Bytes *)p, next = *(const Bytes *)(p + 1),
-		      last = *(const Bytes *)(p + 2);
-		Bytes found = (here == '(') | ((next == "（"[1]) & (last == "（"[2]));
+		Bytes found =
+			OPENS(*(const Bytes *)p, *(const Bytes *)(p + 1), *(const Bytes *)(p + 2));
 
 		if (memcmp(&found, &(Bytes){ 0 }, sizeof(Bytes)) != 0)
 			break;
 	}
-	for (; p < end; p++)
-		if (*p == '(' || (*p == "（"[0] && p[1] == "（"[1] && p[2] == "（"[2]))
+	for (; end - p > 2; p++)
+		if (OPENS(p[0], p[1], p[2]))
 			return p;
 	return NULL;
 }
@@ -140,9 +148,9 @@ static void add(GArray *found, const char *start, const char *end)
 static bool may_be_dateline(const char *p, const char *end)
 {
 	for (size_t seen = 0; p < end && seen < LONGEST_DATELINE; seen++) {
-		gunichar c = text_next(&p);
+		gunichar c = fold_char(text_next(&p));
 
-		if (c == U'电' || c == U'讯' || c == U'息' || c == U'报')
+		if (c == U'电' || c == U'讯' || c == U'息' || c == U'报' || c == '-')
 			return true;
 	}
 	return false;
@@ -153,9 +161,9 @@ static bool may_be_credit(const char *p, const char *end)
 	if (end - p < 3 || memcmp(end - 3, "。", 3) != 0)
 		return true;
 	while (p < end) {
-		gunichar c = text_next(&p);
+		gunichar c = fold_char(text_next(&p));
 
-		if (c == U'版' || c == U'载' || c == U'©' || (c | ' ') == 'v' ||
+		if (c == U'版' || c == U'载' || c == U'©' || c == 'v' ||
 		    (c == U'更' && g_utf8_get_char(p) == U'多') || c == U'责')
 			return true;
 	}

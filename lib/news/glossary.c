@@ -18,11 +18,14 @@ static const Column columns[] = {
 	{ 0 },
 };
 
-bool read_glossary(Source *source, Sink *sink, G_GNUC_UNUSED void *settings, GError **error)
+bool read_glossary(Source *source, Sink *sink, void *seen, GError **error)
 {
 	Rows rows = { columns, .hint = "a glossary needs columns such as word and explanation" };
 
-	return read_rows(source, sink, &rows, error);
+	bool ok = read_rows(source, sink, &rows, error);
+
+	*(size_t *)seen = sink->seen;
+	return ok;
 }
 
 struct Glossary {
@@ -114,6 +117,7 @@ bool glossary_add(Record *row, void *data, GError **error)
 		explains |= size > 0;
 	}
 	glossary->counts.rows++;
+	glossary->counts.chinese += text_has_han(term, strlen(term));
 	glossary->counts.unexplained += !explains;
 
 	GlossaryEntry *entry = explains ? add_entry(glossary, term) : NULL;

@@ -133,18 +133,22 @@ static void link_to(Graph *graph, Vertex *vertex, TextField field)
 static bool link_event(Graph *graph, Record *article, GError **error)
 {
 	g_autofree char *id = article_event_id(article);
+	const Record *event = NULL;
 
-	if (!id)
+	if (id && !event_names_find(graph->events, id, &event, error))
+		return false;
+	if (!id || !record_is_enabled(event))
 		return true;
 
 	g_autofree char *key = g_strconcat(FILED, id, NULL);
 	Vertex *vertex = g_hash_table_lookup(graph->vertices, key);
 
-	if (!vertex && event_names_fill(graph->events, article, error)) {
-		g_autofree char *name =
+	if (!vertex) {
+		g_autofree char *carried =
 			json_text(json_member(record_get(article, "relationEvent"), "eventName"));
 
-		vertex = add_vertex(graph, key, TYPE_EVENT, id, name ?: id, error);
+		vertex = add_vertex(graph, key, TYPE_EVENT, id,
+				    carried ?: record_text(event, "eventName") ?: id, error);
 	}
 	if (vertex)
 		link_to(graph, vertex, FIELD_CONTENT);

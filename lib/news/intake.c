@@ -35,7 +35,8 @@ static bool take_article(Record *article, void *data, GError **error)
 	Reading *reading = data;
 	int status = text_choice(status_names, record_text_or_empty(article, "status"));
 
-	if (!record_get(article, "title").bytes && !record_get(article, "content").bytes) {
+	if (!record_get(article, "title").bytes && !record_get(article, "content").bytes &&
+	    !record_get(article, "_version").bytes) {
 		error_set(error, EX_DATAERR, "the record has neither \"title\" nor \"content\"");
 		return fail_hint(error, "ingest makes articles of records with other fields");
 	}
@@ -47,12 +48,24 @@ static bool take_article(Record *article, void *data, GError **error)
 	return true;
 }
 
+/* A Reader. A page need not be named as one, and on stdin it has no name. */
+static bool read_text_or_page(Source *source, Sink *sink, void *settings, GError **error)
+{
+	const char *text;
+	size_t size;
+
+	return source_peek(source, 1, &text, &size, error) &&
+	       (size && *text == '<' ? read_page : read_text)(source, sink, settings, error);
+}
+
 static bool read_document(Reading *reading, const char *path, GError **error)
 {
+	if (document_kind(path) == DOCUMENT_PAGE)
+		return cli_read_path(reading->cli, path, read_page, NULL, take_article, reading,
+				     error);
 	if (!docx_is_named(path))
-		return cli_read_path(reading->cli, path,
-				     document_kind(path) == DOCUMENT_PAGE ? read_page : read_text,
-				     NULL, take_article, reading, error);
+		return cli_read_path(reading->cli, path, read_text_or_page, NULL, take_article,
+				     reading, error);
 
 	g_autoptr(GError) cause = NULL;
 	g_autoptr(Record) article = docx_read(path, &cause);
@@ -101,8 +114,13 @@ bool intake_read(Cli *cli, const Intake *intake, RecordFn take, void *data, GErr
 }
 
 /* An empty glossary, as a failed export leaves, would take every article's notes away. */
-static bool check_glossary(Cli *cli, const char *path, GlossaryCounts counts, GError **error)
+static bool check_glossary(Cli *cli, const char *path, size_t seen, GlossaryCounts counts,
+			   GError **error)
 {
+	if (!counts.chinese && counts.rows < seen) {
+		error_set(error, EX_DATAERR, "no Chinese term of \"%s\" could be read", path);
+		return fail_hint(error, "if it is not UTF-8, name its encoding with --encoding");
+	}
 	if (counts.unexplained == counts.rows)
 		return fail(error, EX_DATAERR,
 			    "the glossary \"%s\" has no term with an explanation, text or abstract",
@@ -116,12 +134,14 @@ static bool check_glossary(Cli *cli, const char *path, GlossaryCounts counts, GE
 bool intake_glossaries(Cli *cli, char **paths, Glossary *glossary, GError **error)
 {
 	for (char **path = paths; path && *path; path++) {
+		size_t seen;
+
 		if (strcmp(*path, "-") == 0 && !*cli_args(cli))
 			return fail(error, EX_USAGE,
 				    "the glossary and the articles cannot both be on stdin");
-		if (!cli_read_aside(cli, *path, read_glossary, NULL, glossary_add, glossary,
+		if (!cli_read_aside(cli, *path, read_glossary, &seen, glossary_add, glossary,
 				    error) ||
-		    !check_glossary(cli, *path, glossary_take_counts(glossary), error))
+		    !check_glossary(cli, *path, seen, glossary_take_counts(glossary), error))
 			return false;
 	}
 	return true;

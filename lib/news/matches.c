@@ -132,6 +132,12 @@ static bool names_entity(const char *text, const GArray *entities, const char *w
 bool search_has_entity(const Record *article, const char *wanted, void *data)
 {
 	const Search *search = data;
+
+	/* The query beside this test has found its text, and a white word is cut out wherever it
+	 * is. */
+	if (lexicon_find(search->analyzer->lexicon, wanted, strlen(wanted)).types & NAME_TYPES)
+		return true;
+
 	g_auto(Entities) entities = entities_of(search, article);
 
 	for (TextField field = 0; field < TEXT_FIELDS; field++)

@@ -1,8 +1,6 @@
 #include "gaoku/mentions.h"
 #include "gaoku/works.h"
 
-#define NAME_TYPES (TYPE_BIT(TYPE_PERSON) | TYPE_BIT(TYPE_POSITION) | TYPE_BIT(TYPE_ORG))
-
 typedef struct {
 	const Lexicon *lexicon;
 	const Story *story;
@@ -40,12 +38,23 @@ static void add_listed(const Finder *finder, const GArray *works)
 
 		while (next < works->len && work[next].cited.end <= word->text)
 			next++;
-		if (next < works->len && work[next].cited.start <= word->text)
+		if (next < works->len && work[next].cited.start <= word->text + strlen("《"))
 			types &= ~TYPE_BIT(TYPE_LITERARY);
 		for (WordType type = 0; type < TYPE_COUNT; type++)
 			if (types & TYPE_BIT(type))
 				add(finder, word->text, word->size, type);
 	}
+}
+
+/* Editors list a work with its marks as well as without. */
+static void add_work(const Finder *finder, Stretch title)
+{
+	int size = (int)(title.end - title.start);
+	g_autofree char *marked = g_strdup_printf("《%.*s》", size, title.start);
+	Listing listing = lexicon_find(finder->lexicon, marked, strlen(marked));
+
+	if (!listing.black && !(listing.barred & TYPE_BIT(TYPE_LITERARY)))
+		add(finder, title.start, size, TYPE_LITERARY);
 }
 
 /* A white word beats a name that it overlaps; if they coincide, only by being listed as a name. */
@@ -96,9 +105,6 @@ void mentions_find(const Analyzer *analyzer, const Record *article, TextField fi
 
 	story_join_terms(story, analyzer->lexicon);
 	add_listed(&finder, works);
-	for (size_t i = 0; i < works->len; i++) {
-		Stretch title = g_array_index(works, Work, i).title;
-
-		add(&finder, title.start, title.end - title.start, TYPE_LITERARY);
-	}
+	for (size_t i = 0; i < works->len; i++)
+		add_work(&finder, g_array_index(works, Work, i).title);
 }

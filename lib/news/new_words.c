@@ -3,6 +3,7 @@
  * the places in that row by what follows them brings all occurrences of any run together.
  */
 #include "gaoku/new_words.h"
+#include "gaoku/figures.h"
 #include "gaoku/story.h"
 
 #include <math.h>
@@ -23,8 +24,9 @@ enum {
 typedef struct {
 	const char *text;
 	uint32_t length;
-	bool is_edge;  /* a word may begin or end with it */
-	bool is_guess; /* the segmenter made it up of stray characters */
+	bool is_edge;	  /* a word may begin or end with it */
+	bool is_guess;	  /* the segmenter made it up of stray characters */
+	bool is_personal; /* a name or a title, which a white word around it would hide */
 } Piece;
 
 struct NewWords {
@@ -76,6 +78,19 @@ void new_words_free(NewWords *finder)
 	g_free(finder);
 }
 
+static bool is_personal(const Word *word, const char *text)
+{
+	static const char *const titles[] = { "主席", "书记", "总统", "总理", "首相",
+					      "外长", "部长", "省长", "市长", "员长",
+					      "事长", "总裁", "国王", "同志" };
+
+	for (size_t i = 0; i < G_N_ELEMENTS(titles); i++)
+		if (g_str_has_suffix(text, titles[i]))
+			return true;
+	/* The dictionary's shorter "names" are as often ordinary words. */
+	return g_str_has_prefix(word->tag.name, "nr") && word->end - word->start > 2;
+}
+
 /* The first spelling that is met stands for all that fold alike. */
 static uint32_t add_piece(NewWords *finder, const Word *word)
 {
@@ -85,13 +100,14 @@ static uint32_t add_piece(NewWords *finder, const Word *word)
 		.length = word->end - word->start,
 		.is_edge = !lexicon_find(finder->analyzer->lexicon, text, word->size).stop,
 		.is_guess = strcmp(word->tag.name, "nz") == 0,
+		.is_personal = is_personal(word, text),
 	};
 
 	if (strstr("“”「」\"", text))
 		return QUOTE;
 	if (strcmp(text, "丨") == 0) /* a character, but headlines use it as a bar */
 		return BREAK;
-	if (!text_has_han(text, word->size) && word_is_figure(finder->analyzer->dictionary, text))
+	if (!text_has_han(text, word->size) && word_is_figure(text))
 		return g_unichar_isdigit(g_utf8_get_char(text)) ? FIGURE : BREAK;
 	g_array_append_val(finder->pieces, piece);
 	return finder->pieces->len - 1;
@@ -257,6 +273,8 @@ static bool spell(const NewWords *finder, Candidate c, GString *text)
 	size_t length = 0;
 
 	for (size_t i = 0; i < c.length; i++) {
+		if (c.length > 1 && pieces[c.run[i]].is_personal)
+			return false;
 		g_string_append(text, pieces[c.run[i]].text);
 		length += pieces[c.run[i]].length;
 	}
@@ -269,7 +287,7 @@ static bool spell(const NewWords *finder, Candidate c, GString *text)
 	return !listing.spelling && !listing.black && !listing.stop &&
 	       text_has_han(text->str, text->len) &&
 	       !dictionary_find(analyzer->dictionary, text->str, text->len, NULL, NULL) &&
-	       !word_is_figure(analyzer->dictionary, text->str);
+	       !word_is_figure(text->str);
 }
 
 static void judge(NewWords *finder, Candidate c)

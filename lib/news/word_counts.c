@@ -1,4 +1,5 @@
 #include "gaoku/word_counts.h"
+#include "gaoku/figures.h"
 #include "gaoku/mentions.h"
 
 #include <math.h>
@@ -96,36 +97,6 @@ void word_counts_free(WordCounts *counts)
 	g_free(counts);
 }
 
-static bool is_among(const char *characters, gunichar c)
-{
-	return g_utf8_strchr(characters, -1, c);
-}
-
-static bool is_numeral(gunichar c)
-{
-	return g_unichar_isdigit(c) || is_among("〇零一二两三四五六七八九十百千万亿第", c);
-}
-
-bool word_is_figure(const Dictionary *dictionary, const char *word)
-{
-	const char *p = word;
-	gunichar first = fold_char(g_utf8_get_char(word));
-	bool counts = (is_numeral(first) && first != U'零') || is_among("多几数首余半", first);
-	Tag tag;
-
-	if (counts && dictionary_find(dictionary, word, strlen(word), &tag, NULL) &&
-	    tag.name[0] == 'm')
-		return true;
-	while (*p) {
-		gunichar c = fold_char(text_next(&p));
-
-		if (g_unichar_isalpha(c) && !is_numeral(c) &&
-		    !(counts && is_among("年月份日号时", c)))
-			return false;
-	}
-	return true;
-}
-
 static Term *term_for(WordCounts *counts, Spelling *spelling)
 {
 	const Analyzer *analyzer = counts->analyzer;
@@ -133,8 +104,7 @@ static Term *term_for(WordCounts *counts, Spelling *spelling)
 	Listing listing = lexicon_find(analyzer->lexicon, word, strlen(word));
 
 	if (listing.black || listing.stop ||
-	    (counts->type == TYPE_NONE && !listing.spelling &&
-	     word_is_figure(analyzer->dictionary, word)))
+	    (counts->type == TYPE_NONE && !listing.spelling && word_is_figure(word)))
 		return NULL;
 
 	g_autofree char *key = text_fold(listing.spelling ?: word);

@@ -7,31 +7,41 @@
 enum {
 	MARK = sizeof(OPEN) - 1,
 	LONGEST_TITLE = 3 * LONGEST_WORD, /* bytes */
-	REACH = 200,			  /* citations between a short form and its title */
+	LONGEST_GAP = 60, /* bytes between a title and the short form that it is given */
+	REACH = 200,	  /* citations between a short form and its title */
 };
 
 /* The kinds of paper, and the words that go with any of them. Such a name alone names nothing. */
+/* clang-format off */
 static const char *const kinds[] = {
-	"条例",	  "意见",   "规划",   "方案",	"办法",	  "通知",   "报告", "决定", "决议",
-	"纲要",	  "建议",   "指引",   "规定",	"规则",	  "细则",   "准则", "守则", "规范",
-	"规程",	  "标准",   "指南",   "措施",	"计划",	  "要点",   "公告", "通告", "通报",
-	"公报",	  "批复",   "目录",   "清单",	"名录",	  "草案",   "解释", "章程", "协议",
-	"协定",	  "公约",   "条约",   "宣言",	"声明",	  "倡议",   "共识", "纪要", "安排",
-	"白皮书", "蓝皮书", "备忘录", "议定书", "修正案", "意见稿", "纲领", "法案", NULL,
+	"条例", "意见", "规划", "方案", "办法", "通知", "报告", "决定", "决议", "纲要",
+	"建议", "指引", "规定", "规则", "细则", "准则", "守则", "规范", "规程", "标准",
+	"指南", "措施", "计划", "要点", "公告", "通告", "通报", "公报", "批复", "目录",
+	"清单", "名录", "草案", "解释", "章程", "协议", "协定", "公约", "条约", "宣言",
+	"声明", "倡议", "共识", "纪要", "安排", "白皮书", "蓝皮书", "备忘录", "议定书", "修正案",
+	"意见稿", "纲领", "法案", "倡议书", "手册", "导则", "要求", "意见书", "决定书", "通知书",
+	"路线图", NULL,
 };
 static const char *const qualifiers[] = {
 	"实施", "指导", "行动", "工作", "管理", "暂行", "试行", "若干", "总体", "发展",
 	"建设", "改革", "联合", "合作", "修订", "征求", "政策", "负面", "三年", NULL,
 };
+/* clang-format on */
 
 static size_t size_of(Stretch text)
 {
 	return text.end - text.start;
 }
 
-static bool begins(const char *p, const char *end, const char *prefix)
+/* The bytes at `p` that spell a folded prefix, or 0. */
+static size_t begins(const char *p, const char *end, const char *prefix)
 {
-	return (size_t)(end - p) >= strlen(prefix) && memcmp(p, prefix, strlen(prefix)) == 0;
+	const char *q = p;
+
+	while (*prefix)
+		if (q == end || fold_char(text_next(&q)) != text_next(&prefix))
+			return 0;
+	return q - p;
 }
 
 static bool is_same(Stretch a, Stretch b)
@@ -44,8 +54,7 @@ static size_t word_at(const char *const *words, const char *p, const char *end)
 	size_t longest = 0;
 
 	for (; *words; words++)
-		if (begins(p, end, *words))
-			longest = MAX(longest, strlen(*words));
+		longest = MAX(longest, begins(p, end, *words));
 	return longest;
 }
 
@@ -54,7 +63,8 @@ static Stretch generic_kind(Stretch name)
 {
 	Stretch kind = { 0 };
 
-	for (const char *p = name.start; p < name.end;) {
+	/* A remark in brackets, as in 办法（试行）, names nothing either. */
+	for (const char *p = name.start; p < name.end && !begins(p, name.end, "(");) {
 		size_t size = word_at(kinds, p, name.end);
 
 		kind = (Stretch){ p, p + size };
@@ -95,12 +105,17 @@ static GArray *find_citations(const char *text)
 	return works;
 }
 
-/* Whether the text between two citations reads （以下简称, or the like. */
+/* Whether the text between two citations ends with （以下简称, or the like. */
 static bool introduces(Stretch title, Stretch name)
 {
-	size_t gap = name.start - title.end;
+	g_autoptr(GString) gap = g_string_new(NULL);
 
-	return gap < 40 && (memmem(title.end, gap, "简称", 6) || memmem(title.end, gap, "下称", 6));
+	if (name.start - title.end > LONGEST_GAP)
+		return false;
+	text_append_folded(gap, title.end, name.start - title.end);
+	return strstr(gap->str, "称") &&
+	       g_regex_match_simple("[(,](以下|下文|下)?[简统]?称[为作:“ ]*《\\s*$", gap->str, 0,
+				    0);
 }
 
 /* Whether `name` is short for the work, which may itself be cited by a short form. */

@@ -93,22 +93,29 @@ void event_names_free(EventNames *names)
 	g_free(names);
 }
 
-/* A link to an event that the store lacks is left as it is: nothing else has its name. */
-static bool relink(EventNames *names, Record *article, bool whole, GError **error)
+bool event_names_find(EventNames *names, const char *id, const Record **event, GError **error)
 {
-	g_autofree char *id = article_event_id(article);
-	void *event = NULL;
+	Record *found;
 
-	if (id && !g_hash_table_lookup_extended(names->events, id, NULL, &event)) {
-		Record *found;
-
+	if (!g_hash_table_lookup_extended(names->events, id, NULL, (void **)&found)) {
 		if (!store_get_one(names->store, EVENTS, id, &found, error))
 			return false;
 		if (g_hash_table_size(names->events) >= MOST_CACHED)
 			g_hash_table_remove_all(names->events);
-		event = found;
 		g_hash_table_insert(names->events, g_strdup(id), found);
 	}
+	*event = found;
+	return true;
+}
+
+/* A link to an event that the store lacks is left as it is: nothing else has its name. */
+static bool relink(EventNames *names, Record *article, bool whole, GError **error)
+{
+	g_autofree char *id = article_event_id(article);
+	const Record *event = NULL;
+
+	if (id && !event_names_find(names, id, &event, error))
+		return false;
 	if (event)
 		set_link(article, id, whole ? event : NULL);
 	return true;

@@ -254,6 +254,7 @@ static void test_cut_names(void)
 static void test_transliterations(void)
 {
 	assert_mends("会见 p卡洛维奇 和 总统 p塔洛 和 p塔洛", "P卡洛维奇 P塔洛");
+	assert_mends("P内塔尼亚 胡说 P普京 还说", "P内塔尼亚胡 P普京");
 	assert_mends("泽 P连斯基 说 P卡洛维 耶娃 说", "P泽连斯基 P卡洛维耶娃");
 	assert_mends("P卡洛 P维奇 和 P张伟明 P卡洛维", "P卡洛维奇 P张伟明 P卡洛维");
 	assert_mends("P卡洛维 提 了 P卡洛维 沙拉", "P卡洛维 P卡洛维");

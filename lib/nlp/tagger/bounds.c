@@ -162,11 +162,25 @@ static void complete_foreign(const Passage *passage, Entity *name)
 		name->end = end;
 }
 
+/* Its last sound may also make a word with the verb that follows, as 胡说 does. */
+static void complete_speaker(const Passage *passage, Entity *name)
+{
+	const gunichar *next = passage->sentence.chars + name->end;
+
+	if (name->type == ENTITY_PERSON && length_of(name) >= 3 &&
+	    name->end + 1 < passage->sentence.length && (next[1] == U'说' || next[1] == U'称') &&
+	    passage_word_after(passage, name->end) == name->end + 2 &&
+	    passage_sounds_foreign(passage, name->start, name->end + 1) &&
+	    passage_is(passage, name->end, name->end + 1, TERM_SOUND))
+		name->end++;
+}
+
 void mend_bounds(const Passage *passage, Entity *name)
 {
 	static Rule *const rules[] = {
-		trim_marks,    drop_guesses,   trim_titles,  trim_familiar,   trim_stolen,
-		trim_particle, complete_place, complete_org, complete_person, complete_foreign,
+		trim_marks,	 drop_guesses,	   trim_titles,	     trim_familiar,
+		trim_stolen,	 trim_particle,	   complete_place,   complete_org,
+		complete_person, complete_foreign, complete_speaker,
 	};
 
 	apply(rules, G_N_ELEMENTS(rules), passage, name);
