@@ -85,12 +85,12 @@ pause_on_sqlite() {
 	started+=("$rebuild")
 }
 
-# pause_at PATTERN N: starts a rebuild on the cluster, and holds back its Nth such request.
+# pause_at PATTERN N [OPTION]: starts reindex on the cluster, and holds back its Nth such request.
 pause_at() {
-	python3 "$ROOT/test/pausing_proxy.py" "$GAOKU_STORE" "$@" 3>&- &
+	python3 "$ROOT/test/pausing_proxy.py" "$GAOKU_STORE" "$1" "$2" 3>&- &
 	started+=($!)
 	eventually test -e proxy
-	GAOKU_STORE=$(<proxy) reindex >counts 2>errors 3>&- &
+	GAOKU_STORE=$(<proxy) reindex "${@:3}" >counts 2>errors 3>&- &
 	job=$! rebuild=$!
 	started+=("$rebuild")
 	eventually test -e paused
@@ -234,6 +234,18 @@ kill_rebuild() {
 	wait "$writer"
 	does '1500 1500' --changed
 	all_current
+}
+
+@test "an edit that lands between reading and rewriting holds, and gets its words too" {
+	needs_cluster
+	article a 云岭新港 | store put
+	reindex --changed
+	wordlib add 云岭新港
+	pause_at /_bulk 1 --changed
+	store disable a
+	resume_rebuild 0
+	store get a | gives '.status, .titleNLP' 'DISABLE 云岭新港/nz'
+	gives .updated 1 <counts
 }
 
 @test "restored articles are examined, in the same store and in another" {

@@ -11,35 +11,52 @@
 
 #define CHECKPOINT "reindex"
 
+enum { MOST_PASSES = 10 };
+
 typedef struct {
 	Reindex *run;
-	const Analyzer *analyzer;
 	bool repeated; /* it meets the run's own writes, which are counted already */
+	size_t due;    /* articles that it found to rewrite */
 } Pass;
 
-static bool recut(Record **article, G_GNUC_UNUSED size_t index, void *analyzer,
-		  G_GNUC_UNUSED GError **error)
+/* The text stays, so an article can stand for its own old state. A lost write is met again. */
+static bool swap_words(Reindex *run, const GPtrArray *articles, GError **error)
 {
-	if (*article)
-		article_recut(*article, analyzer);
-	return true;
+	Backend *backend = run->store->backend;
+	g_autofree Write *writes = g_new(Write, articles->len);
+
+	for (size_t i = 0; i < articles->len; i++) {
+		const Stored *article = articles->pdata[i];
+
+		writes[i] = (Write){ record_text_or_empty(article->record, "id"), *article,
+				     .next = article->record };
+	}
+
+	bool ok = backend->write(backend, ARTICLES, writes, articles->len, error);
+
+	for (size_t i = 0; i < articles->len; i++) {
+		g_autofree char *refusal = writes[i].refusal;
+
+		if (ok && refusal)
+			ok = fail(error, EX_CANTCREAT, "could not rewrite \"%s\": %s", writes[i].id,
+				  refusal);
+		run->updated += !writes[i].lost;
+	}
+	return ok;
 }
 
 static bool rewrite(const Recut *batch, void *data, GError **error)
 {
-	const Pass *pass = data;
+	Pass *pass = data;
 	Reindex *run = pass->run;
-	Edits edits = { ARTICLES,
-			(const char **)batch->recut->pdata,
-			batch->recut->len,
-			recut,
-			(void *)pass->analyzer,
-			.verbatim = true };
+	size_t examined = pass->repeated ? batch->recut->len : batch->count;
 
-	run->examined += pass->repeated ? batch->recut->len : batch->count;
-	run->updated += batch->recut->len;
-	run->progress(pass->repeated ? 0 : batch->count, run->data);
-	return run->dry_run || store_edit(run->store, &edits, error);
+	pass->due += batch->recut->len;
+	run->examined += examined;
+	run->progress(examined, run->data);
+	if (run->dry_run)
+		run->updated += batch->recut->len;
+	return run->dry_run || !batch->recut->len || swap_words(run, batch->recut, error);
 }
 
 /* A new string that differs when a release may cut the same text in another way. */
@@ -91,16 +108,25 @@ static bool find_holders(Store *store, WordChanges *changes, GHashTable *ids, co
 	return true;
 }
 
-/* Moves *position past the run's own writes, so that the next run need not examine them. */
-static bool pass_own_writes(Reindex *run, const Analyzer *analyzer, char **position, GError **error)
+/*
+ * Goes over what was written during a pass, until one has nothing to write. That catches the writes
+ * that were lost, and moves *position past the others, which the next run then need not examine.
+ */
+static bool repeat(const RecutTask *task, char **position, GError **error)
 {
-	Backend *backend = run->store->backend;
-	g_autofree char *since = *position;
-	RecutTask task = { run->store, ARTICLES, analyzer, rewrite,
-			   &(Pass){ run, analyzer, true } };
+	Backend *backend = task->store->backend;
+	Pass *pass = task->data;
 
-	*position = backend->versions->position(backend, ARTICLES, error);
-	return *position && recut_each(&task, since, NULL, error);
+	pass->repeated = true;
+	for (int passes = 1; pass->due && passes < MOST_PASSES; passes++) {
+		g_autofree char *since = *position;
+
+		pass->due = 0;
+		*position = backend->versions->position(backend, ARTICLES, error);
+		if (!*position || !recut_each(task, since, NULL, error))
+			return false;
+	}
+	return true;
 }
 
 static bool apply(Reindex *run, const Analyzer *analyzer, bool all, GError **error)
@@ -124,15 +150,13 @@ static bool apply(Reindex *run, const Analyzer *analyzer, bool all, GError **err
 	const char *since = !all && record_is(last, "dictionary", dictionary)
 				    ? record_text(last, "position")
 				    : NULL;
-	RecutTask task = { run->store, ARTICLES, analyzer, rewrite,
-			   &(Pass){ run, analyzer, false } };
+	RecutTask task = { run->store, ARTICLES, analyzer, rewrite, &(Pass){ .run = run } };
 
 	if ((since && !find_holders(run->store, changes, holders, &since, error)) ||
 	    !recut_each(&task, since, holders, error))
 		return false;
 	return run->dry_run ||
-	       ((!run->updated || pass_own_writes(run, analyzer, &position, error)) &&
-		commit(changes, dictionary, position, error));
+	       (repeat(&task, &position, error) && commit(changes, dictionary, position, error));
 }
 
 bool reindex_all_words(Reindex *run, const Analyzer *analyzer, GError **error)

@@ -5,14 +5,11 @@
 #include "gaoku/reindex.h"
 #include "versions.h"
 
-/* Cuts an article's words afresh and leaves all else. Returns whether they changed. */
-bool article_recut(Record *article, const Analyzer *analyzer);
-
 /* Records as they were read, but for their words. Those that were gone are left out. */
 typedef struct {
 	Stored *records;
 	size_t count;
-	GPtrArray *recut; /* the ids of those whose words changed */
+	GPtrArray *recut; /* points to those of them whose words changed */
 } Recut;
 
 typedef struct {

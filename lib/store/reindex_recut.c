@@ -9,7 +9,8 @@ enum {
 	CUTTERS = 2, /* more would only wait for the store */
 };
 
-bool article_recut(Record *article, const Analyzer *analyzer)
+/* Cuts the words afresh and leaves all else. Returns whether they changed. */
+static bool recut(Record *article, const Analyzer *analyzer)
 {
 	g_autoptr(Record) fresh = record_copy(article);
 	bool changed = false;
@@ -29,12 +30,9 @@ static void cut_batch(void *item, void *data)
 	const Recut *batch = item;
 	const RecutTask *task = data;
 
-	for (size_t i = 0; task->analyzer && i < batch->count; i++) {
-		Record *article = batch->records[i].record;
-
-		if (article_recut(article, task->analyzer))
-			g_ptr_array_add(batch->recut, (char *)record_text(article, "id"));
-	}
+	for (size_t i = 0; task->analyzer && i < batch->count; i++)
+		if (recut(batch->records[i].record, task->analyzer))
+			g_ptr_array_add(batch->recut, &batch->records[i]);
 }
 
 static bool hand_on(void *batch, void *data, GError **error)

@@ -27,7 +27,10 @@ struct Versions {
 	/* Whether a version holds a copy of each record, and not just an index of it. */
 	bool copies_records;
 
-	/* A new string that stands for all the writes so far; "" if there is no such collection. */
+	/*
+	 * A new string that stands for all the writes so far, which can then be searched; "" if
+	 * there is no such collection.
+	 */
 	char *(*position)(Backend *backend, const char *collection, GError **error);
 	/*
 	 * The ids of the records that were written after a position. For NULL, or one from another

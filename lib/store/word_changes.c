@@ -1,9 +1,8 @@
 /*
- * A checkpoint names its parts, which are records beside it and are written before it. Runs that
- * overlap may erase a part that the other names: the words are then unknown, never wrong.
+ * A checkpoint names its parts, which are records beside it and go in the same write. On a cluster
+ * a crash or another run may leave it without one: the words are then unknown, never wrong.
  */
 #include "gaoku/word_changes.h"
-#include "gaoku/batch.h"
 #include "gaoku/fence.h"
 #include "word_parts.h"
 
@@ -121,37 +120,6 @@ bool word_changes_queries(WordChanges *changes, GPtrArray **queries, GError **er
 	return true;
 }
 
-/* Stores the parts that are lacking, and adds to `unused` the stored ones that are not needed. */
-static bool store_parts(const WordChanges *changes, GPtrArray *unused, GError **error)
-{
-	g_autoptr(GPtrArray) stored = store_select(
-		changes->store, &(Selection){ CHECKPOINTS, .only_field = "id" }, error);
-	g_autoptr(GHashTable) present = g_hash_table_new(g_str_hash, g_str_equal);
-	g_autoptr(GPtrArray) lacking = record_array_new();
-	GHashTableIter it;
-	void *id, *lines;
-
-	for (size_t i = 0; stored && i < stored->len; i++) {
-		id = (char *)record_text_or_empty(stored->pdata[i], "id");
-		if (g_hash_table_contains(changes->parts, id))
-			g_hash_table_add(present, id);
-		else if (g_str_has_prefix(id, changes->prefix))
-			g_ptr_array_add(unused, record_ref(stored->pdata[i]));
-	}
-	for (g_hash_table_iter_init(&it, changes->parts);
-	     g_hash_table_iter_next(&it, &id, &lines);) {
-		if (g_hash_table_contains(present, id))
-			continue;
-
-		Record *part = record_new();
-
-		record_set_text(part, "id", id);
-		record_set_text(part, "words", lines);
-		g_ptr_array_add(lacking, part);
-	}
-	return stored && store_create(changes->store, CHECKPOINTS, lacking, NULL, error);
-}
-
 static Record *checkpoint_new(const WordChanges *changes, const Record *note)
 {
 	g_autoptr(GList) ids =
@@ -165,33 +133,68 @@ static Record *checkpoint_new(const WordChanges *changes, const Record *note)
 	return checkpoint;
 }
 
-typedef struct {
-	const Record *from, *to;
-	bool moved;
-} Move;
-
-static bool move(Record **record, G_GNUC_UNUSED size_t index, void *data,
-		 G_GNUC_UNUSED GError **error)
+/* The ids to edit: the checkpoint's, and those of the parts that are lacking or no longer needed.
+ */
+static GPtrArray *list_edits(const WordChanges *changes, GError **error)
 {
-	Move *step = data;
+	g_autoptr(GPtrArray) stored = store_select(
+		changes->store, &(Selection){ CHECKPOINTS, .only_field = "id" }, error);
+	g_autoptr(GList) needed = g_hash_table_get_keys(changes->parts);
+	g_autoptr(GHashTable) present = g_hash_table_new(g_str_hash, g_str_equal);
 
-	step->moved =
-		json_equal(record_get(*record, "_version"), record_get(step->from, "_version"));
-	if (step->moved) {
-		record_unref(*record);
-		*record = record_copy(step->to);
+	if (!stored)
+		return NULL;
+
+	GPtrArray *ids = g_ptr_array_new_with_free_func(g_free);
+
+	g_ptr_array_add(ids, g_strdup(changes->name));
+	for (size_t i = 0; i < stored->len; i++) {
+		const char *id = record_text_or_empty(stored->pdata[i], "id");
+
+		if (g_hash_table_contains(changes->parts, id))
+			g_hash_table_add(present, (char *)id);
+		else if (g_str_has_prefix(id, changes->prefix))
+			g_ptr_array_add(ids, g_strdup(id));
 	}
+	for (const GList *id = needed; id; id = id->next)
+		if (!g_hash_table_contains(present, id->data))
+			g_ptr_array_add(ids, g_strdup(id->data));
+	return ids;
+}
+
+typedef struct {
+	const WordChanges *changes;
+	const GPtrArray *ids;
+	const Record *checkpoint;
+	bool overtaken;
+} Commit;
+
+static bool edit(Record **record, size_t index, void *data, G_GNUC_UNUSED GError **error)
+{
+	Commit *commit = data;
+	const char *lines = g_hash_table_lookup(commit->changes->parts, commit->ids->pdata[index]);
+
+	if (index == 0)
+		commit->overtaken =
+			!json_equal(record_get(*record, "_version"),
+				    record_get(commit->changes->checkpoint, "_version"));
+	if (commit->overtaken)
+		return true;
+	record_unref(*record);
+	*record = index == 0 ? record_copy(commit->checkpoint) : lines ? record_new() : NULL;
+	if (lines)
+		record_set_text(*record, "words", lines);
 	return true;
 }
 
 bool word_changes_commit(WordChanges *changes, const Record *note, GError **error)
 {
-	g_autoptr(Record) next = checkpoint_new(changes, note);
-	g_autoptr(GPtrArray) unused = record_array_new();
-	Move step = { changes->checkpoint, next, false };
-	Edits edits = { CHECKPOINTS, (const char **)&changes->name, 1, move, .data = &step };
+	g_autoptr(Record) checkpoint = checkpoint_new(changes, note);
+	g_autoptr(GPtrArray) ids = list_edits(changes, error);
 
-	return store_parts(changes, unused, error) && fence_check(changes->store, error) &&
-	       store_edit(changes->store, &edits, error) &&
-	       (!step.moved || store_erase(changes->store, CHECKPOINTS, unused, NULL, error));
+	return ids && fence_check(changes->store, error) &&
+	       store_edit(changes->store,
+			  &(Edits){ CHECKPOINTS, (const char **)ids->pdata, ids->len, edit,
+				    .data = &(Commit){ changes, ids, checkpoint, false } },
+			  error);
 }
