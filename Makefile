@@ -3,6 +3,7 @@
 # make test    runs the tests, or only TESTS=test/NAME.bats
 # make lint    runs the linters; make format mends the layout
 # make bench   measures speed and accuracy on DATA=DIR; see docs/performance.md
+# make drill   kills servers and pipelines at random; see docs/operations.md
 # All but the first begin by installing the Debian packages that they lack.
 
 VERSION := 0.1.0
@@ -44,7 +45,7 @@ images := $(patsubst tools/image-%.c,$(share)/%.img,$(wildcard tools/image-*.c))
 
 parallel := --no-print-directory $(if $(filter -j%,$(MAKEFLAGS)),,-j$(shell nproc))
 
-.PHONY: all unit demo test bench lint lint-all format clean
+.PHONY: all unit demo test bench drill lint lint-all format clean
 .DELETE_ON_ERROR:
 .SECONDARY:
 .SECONDEXPANSION:
@@ -106,6 +107,11 @@ bench:
 	@scripts/packages.sh build test bench
 	@$(MAKE) $(parallel) -s all
 	@test/bench/run.sh $(BUILD) "$(DATA)" $(BENCH)
+
+drill:
+	@scripts/packages.sh build test
+	@$(MAKE) $(parallel) -s all
+	@python3 test/drill/main.py $(BUILD) $(DRILL)
 
 lint:
 	@scripts/packages.sh build lint
