@@ -137,7 +137,7 @@ eventually() {
 	add_many 25
 	replace ingest '"$real" "$@" | head -n 11; [[ $* != *--source* ]] || kill -9 $$'
 	run ! pipeline
-	export GAOKU_BIN=$GAOKU_BUILD/bin
+	ln -sf "$GAOKU_BUILD/bin/ingest" fake
 	same "$(store count) $(position)" '11 2024-01-01T00:00:00+08:00'
 	prints "100 $(seq -s ' ' 25)"
 	pipeline
@@ -194,7 +194,7 @@ eventually() {
 	add 2 '"2024-04-01"'
 	replace store 'cat >/dev/null; exit 75'
 	fails 75 'source cms failed' pipeline
-	export GAOKU_BIN=$GAOKU_BUILD/bin
+	ln -sf "$GAOKU_BUILD/bin/store" fake
 	sql 'RENAME TABLE news TO gone'
 	fails 78 "news' doesn't exist" pipeline
 	same "$(position)" 2024-03-01T09:00:00+08:00
