@@ -52,62 +52,12 @@ static bool drop(Backend *backend, G_GNUC_UNUSED const char *collection, const V
 	       failure_is(reply.json, NO_SUCH_INDEX) || fail_with(error, &cause);
 }
 
-/* Each action is followed by a comma. The names need no escapes. */
-static void add_alias(GString *actions, const Index *index, const char *alias)
-{
-	g_string_append_printf(actions, "{\"add\":{\"index\":\"%s\",\"alias\":\"%s\"%s}},",
-			       index->name, alias,
-			       strcmp(alias, index->alias) ? "" : ",\"is_write_index\":true");
-}
-
-static void remove_alias(GString *actions, const Index *index, const char *alias)
-{
-	g_string_append_printf(
-		actions, "{\"remove\":{\"index\":\"%s\",\"alias\":\"%s\",\"must_exist\":true}},",
-		index->name, alias);
-}
-
-static void require_alias(GString *actions, const Index *index, const char *alias)
-{
-	remove_alias(actions, index, alias);
-	add_alias(actions, index, alias);
-}
-
-static void remove_index(GString *actions, const Index *index)
-{
-	g_string_append_printf(actions, "{\"remove_index\":{\"index\":\"%s\"}},", index->name);
-}
-
-/* If an alias or index is not there, nothing is done and this build has lost. */
-static bool ask(const ClusterBuild *b, const Call *call, bool *lost, GError **error)
-{
-	g_autoptr(GError) cause = NULL;
-	g_auto(Reply) reply = { 0 };
-
-	if (cluster_call((Cluster *)b->build.backend, call, &reply, &cause))
-		return !json_is_text(json_member(reply.json, "acknowledged"), "false") ||
-		       fail(error, EX_TEMPFAIL,
-			    "not all nodes confirmed a change to \"%s\" in time", b->from.alias);
-	if (lost)
-		*lost = reply.http.status == 404;
-	return reply.http.status == 404 ? build_lost(&b->build, error) : fail_with(error, &cause);
-}
-
-/* Takes the actions. */
-static bool act(const ClusterBuild *b, GString *actions, bool *lost, GError **error)
-{
-	g_autofree char *body =
-		g_strdup_printf("{\"actions\":[%.*s]}", (int)actions->len - 1, actions->str);
-
-	g_string_free(actions, true);
-	return ask(b, &(Call){ "POST", "/_aliases", .body = body }, lost, error);
-}
-
 static bool lift_block(const ClusterBuild *b, GError **error)
 {
 	g_autofree char *path = g_strdup_printf("/%s/_settings", b->hold);
 
-	return ask(b, &(Call){ "PUT", path, .body = "{\"index.blocks.write\":null}" }, NULL, error);
+	return build_call(b, &(Call){ "PUT", path, .body = "{\"index.blocks.write\":null}" }, NULL,
+			  error);
 }
 
 /* Steps over any index that has a version's name and is not gaoku's. */
@@ -141,7 +91,7 @@ static bool remove_holds(const ClusterBuild *b, GString *actions, GError **error
 		g_autofree char *alias = json_text(it.key);
 
 		if (g_str_has_prefix(alias, prefix) && strcmp(alias, b->hold) != 0)
-			remove_alias(actions, &b->from, alias);
+			actions_remove_alias(actions, &b->from, alias);
 	}
 	return true;
 }
@@ -158,7 +108,7 @@ static bool remove_rivals(const ClusterBuild *b, GString *actions, GError **erro
 		if (other->version > b->to.version)
 			return build_lost(&b->build, error);
 		if (other->version > b->from.version && other->version < b->to.version)
-			remove_index(actions, other);
+			actions_remove_index(actions, other);
 	}
 	return all;
 }
@@ -179,15 +129,15 @@ static bool claim(ClusterBuild *b, const char *token, bool *again, GError **erro
 
 	g_autoptr(GString) actions = g_string_new(NULL);
 
-	add_alias(actions, &b->from, b->hold);
-	add_alias(actions, &b->to, inlet);
-	if (!act(b, g_steal_pointer(&actions), NULL, error))
+	actions_add_alias(actions, &b->from, b->hold);
+	actions_add_alias(actions, &b->to, inlet);
+	if (!build_act(b, g_steal_pointer(&actions), NULL, error))
 		return false;
 	actions = g_string_new(NULL);
-	require_alias(actions, &b->from, b->hold);
-	require_alias(actions, &b->from, b->from.alias);
+	actions_require_alias(actions, &b->from, b->hold);
+	actions_require_alias(actions, &b->from, b->from.alias);
 	return remove_holds(b, actions, error) && remove_rivals(b, actions, error) &&
-	       act(b, g_steal_pointer(&actions), again, error);
+	       build_act(b, g_steal_pointer(&actions), again, error);
 }
 
 /* The block is lifted only once the version is gone, for a switch may yet be on its way. */
@@ -200,13 +150,13 @@ static void end(Build *build)
 
 	GString *actions = g_string_new(NULL);
 
-	require_alias(actions, &b->from, b->hold);
-	remove_index(actions, &b->to);
-	if (!act(b, actions, NULL, NULL) || (b->blocked && !lift_block(b, NULL)))
+	actions_require_alias(actions, &b->from, b->hold);
+	actions_remove_index(actions, &b->to);
+	if (!build_act(b, actions, NULL, NULL) || (b->blocked && !lift_block(b, NULL)))
 		return;
 	actions = g_string_new(NULL);
-	remove_alias(actions, &b->from, b->hold);
-	act(b, actions, NULL, NULL);
+	actions_remove_alias(actions, &b->from, b->hold);
+	build_act(b, actions, NULL, NULL);
 }
 
 static bool prepare(ClusterBuild *b, GError **error)
@@ -246,7 +196,7 @@ static bool block(Build *build, GError **error)
 	g_autofree char *path = g_strdup_printf("/%s/_block/write", b->hold);
 
 	b->blocked = true;
-	return ask(b, &(Call){ "PUT", .path = path }, NULL, error);
+	return build_call(b, &(Call){ "PUT", .path = path }, NULL, error);
 }
 
 /* The old version keeps its block and loses its own alias, so a late write looks up the new one. */
@@ -256,11 +206,11 @@ static GString *switch_actions(const ClusterBuild *b)
 	g_autofree char *inlet = g_strdup_printf(WRITE_ALIAS, b->inlet.name);
 	GString *actions = g_string_new(NULL);
 
-	remove_alias(actions, &b->from, b->hold);
-	remove_alias(actions, &b->from, b->from.alias);
-	remove_alias(actions, &b->from, outlet);
-	remove_alias(actions, &b->to, inlet);
-	add_alias(actions, &b->to, b->to.alias);
+	actions_remove_alias(actions, &b->from, b->hold);
+	actions_remove_alias(actions, &b->from, b->from.alias);
+	actions_remove_alias(actions, &b->from, outlet);
+	actions_remove_alias(actions, &b->to, inlet);
+	actions_add_alias(actions, &b->to, b->to.alias);
 	return actions;
 }
 
@@ -279,7 +229,7 @@ static bool go_live(Build *build, char **position, GError **error)
 			    b->to.name, b->from.name);
 	if (!(*position = index_position(cluster, b->to.name, error)))
 		return false;
-	b->live = act(b, switch_actions(b), NULL, &cause);
+	b->live = build_act(b, switch_actions(b), NULL, &cause);
 	index_forget(cluster, build->collection);
 	/* It may have been done, and only its answer lost. */
 	b->live = b->live || (index_find(cluster, build->collection, &live, NULL) &&

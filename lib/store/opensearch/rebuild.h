@@ -25,6 +25,20 @@ typedef struct {
 	bool blocked, live;
 } ClusterBuild;
 
+/* rebuild_actions.c */
+
+/* Each appends to the actions of one request. An alias that is removed or required must be there.
+ */
+void actions_add_alias(GString *actions, const Index *index, const char *alias);
+void actions_remove_alias(GString *actions, const Index *index, const char *alias);
+void actions_require_alias(GString *actions, const Index *index, const char *alias);
+void actions_remove_index(GString *actions, const Index *index);
+
+/* If an alias or index is not there, nothing is done and the build has lost. `lost` may be NULL. */
+bool build_call(const ClusterBuild *build, const Call *call, bool *lost, GError **error);
+/* The same for actions, which it frees. */
+bool build_act(const ClusterBuild *build, GString *actions, bool *lost, GError **error);
+
 /* rebuild_copy.c */
 
 bool cluster_fill(Build *build, const Stored *records, size_t count, GError **error);

@@ -80,7 +80,7 @@ static bool count_documents(const Build *build, const Index *index, int64_t *cou
 
 bool cluster_surplus(const ClusterBuild *b, int64_t *surplus, GError **error)
 {
-	int64_t old, new;
+	int64_t old = 0, new = 0;
 
 	if (!count_documents(&b->build, &b->from, &old, error) ||
 	    !count_documents(&b->build, &b->to, &new, error))

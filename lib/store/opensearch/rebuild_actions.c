@@ -1,0 +1,50 @@
+/* Requests that change aliases and indexes, whole or not at all. Names need no escapes. */
+#include "rebuild.h"
+
+void actions_add_alias(GString *actions, const Index *index, const char *alias)
+{
+	g_string_append_printf(actions, "{\"add\":{\"index\":\"%s\",\"alias\":\"%s\"%s}},",
+			       index->name, alias,
+			       strcmp(alias, index->alias) ? "" : ",\"is_write_index\":true");
+}
+
+void actions_remove_alias(GString *actions, const Index *index, const char *alias)
+{
+	g_string_append_printf(
+		actions, "{\"remove\":{\"index\":\"%s\",\"alias\":\"%s\",\"must_exist\":true}},",
+		index->name, alias);
+}
+
+void actions_require_alias(GString *actions, const Index *index, const char *alias)
+{
+	actions_remove_alias(actions, index, alias);
+	actions_add_alias(actions, index, alias);
+}
+
+void actions_remove_index(GString *actions, const Index *index)
+{
+	g_string_append_printf(actions, "{\"remove_index\":{\"index\":\"%s\"}},", index->name);
+}
+
+bool build_call(const ClusterBuild *b, const Call *call, bool *lost, GError **error)
+{
+	g_autoptr(GError) cause = NULL;
+	g_auto(Reply) reply = { 0 };
+
+	if (cluster_call((Cluster *)b->build.backend, call, &reply, &cause))
+		return !json_is_text(json_member(reply.json, "acknowledged"), "false") ||
+		       fail(error, EX_TEMPFAIL,
+			    "not all nodes confirmed a change to \"%s\" in time", b->from.alias);
+	if (lost)
+		*lost = reply.http.status == 404;
+	return reply.http.status == 404 ? build_lost(&b->build, error) : fail_with(error, &cause);
+}
+
+bool build_act(const ClusterBuild *b, GString *actions, bool *lost, GError **error)
+{
+	g_autofree char *body =
+		g_strdup_printf("{\"actions\":[%.*s]}", (int)actions->len - 1, actions->str);
+
+	g_string_free(actions, true);
+	return build_call(b, &(Call){ "POST", "/_aliases", .body = body }, lost, error);
+}
