@@ -1,9 +1,9 @@
 /*
  * A small HTTP client that keeps its connections open. Any number of threads may share one.
  *
- * It speaks only http and https, follows no redirect, and uses the proxy that the environment
- * names for every host but this one. Its messages name a URL by its host alone, since the rest may
- * hold a secret. libcurl is loaded at the first use, which takes about 8 ms.
+ * It speaks only http and https, follows no redirect, repeats no request, and uses the proxy that
+ * the environment names for every host but this one. Its messages name a URL by its host alone,
+ * since the rest may hold a secret. libcurl is loaded at the first use, which takes about 8 ms.
  */
 #pragma once
 

@@ -108,6 +108,7 @@ static bool is_loopback(const char *host)
 typedef struct {
 	GString *body;
 	size_t most;
+	bool sent;
 	char cause[CURL_ERROR_SIZE];
 } Transfer;
 
@@ -119,6 +120,17 @@ static size_t receive(char *bytes, G_GNUC_UNUSED size_t one, size_t size, void *
 		return 0;
 	g_string_append_len(transfer->body, bytes, size);
 	return size;
+}
+
+/* Left alone, libcurl sends a request again if a connection that it reused closes in silence. */
+static int send_once(void *data, G_GNUC_UNUSED char *remote, G_GNUC_UNUSED char *local,
+		     G_GNUC_UNUSED int remote_port, G_GNUC_UNUSED int local_port)
+{
+	Transfer *transfer = data;
+	bool again = transfer->sent;
+
+	transfer->sent = true;
+	return again ? CURL_PREREQFUNC_ABORT : CURL_PREREQFUNC_OK;
 }
 
 static void set_options(CURL *handle, const HttpOptions *options)
@@ -156,6 +168,8 @@ static CURLcode perform(CURL *handle, const HttpRequest *request, Transfer *tran
 	}
 	curl.easy_setopt(handle, CURLOPT_WRITEFUNCTION, receive);
 	curl.easy_setopt(handle, CURLOPT_WRITEDATA, transfer);
+	curl.easy_setopt(handle, CURLOPT_PREREQFUNCTION, send_once);
+	curl.easy_setopt(handle, CURLOPT_PREREQDATA, transfer);
 	curl.easy_setopt(handle, CURLOPT_ERRORBUFFER, transfer->cause);
 
 	CURLcode code = curl.easy_perform(handle);
@@ -178,6 +192,9 @@ static bool explain(CURLcode code, GUri *uri, const Transfer *transfer, GError *
 		return fail(error, EX_CONFIG, "could not trust %s: %s", origin, cause);
 	case CURLE_URL_MALFORMAT:
 		return fail(error, EX_CONFIG, "could not use the URL of %s: %s", origin, cause);
+	case CURLE_ABORTED_BY_CALLBACK:
+		return fail(error, EX_TEMPFAIL, "no answer from %s: it closed the connection",
+			    origin);
 	default:
 		return fail(error, EX_TEMPFAIL, "no answer from %s: %s", origin, cause);
 	}
