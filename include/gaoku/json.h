@@ -57,6 +57,11 @@ JsonIter json_iter(Json container);
 bool json_next(JsonIter *it);
 
 Json json_member(Json object, const char *name);
+/*
+ * The same without reading the value, for the way down to something in a large text. The range
+ * runs on past the value's end, so it serves only json_type(), json_iter() and these two.
+ */
+Json json_descend(Json object, const char *name);
 
 /*
  * A value as text: a string is decoded, null or missing is empty, and anything else is its JSON.

@@ -159,17 +159,31 @@ JsonIter json_iter(Json container)
 			   .object = type == JSON_OBJECT };
 }
 
-/* Takes a value, and the comma or colon after it. */
+/* Takes a value, and the comma or colon after it. Anything else there ends the walk. */
 static bool take_item(JsonIter *it, Json *item)
 {
 	if (it->cursor == it->end || !json_scan(&it->cursor, it->end, SIZE_MAX, item, NULL))
 		return false;
 	it->cursor = json_skip_space(it->cursor, it->end);
-	it->cursor += it->cursor < it->end;
+	if (it->cursor < it->end)
+		it->cursor = *it->cursor == ',' || *it->cursor == ':' ? it->cursor + 1 : it->end;
 	return true;
 }
 
 bool json_next(JsonIter *it)
 {
 	return (!it->object || take_item(it, &it->key)) && take_item(it, &it->value);
+}
+
+Json json_descend(Json object, const char *name)
+{
+	for (JsonIter it = json_iter(object); it.object && take_item(&it, &it.key);) {
+		const char *value = json_skip_space(it.cursor, it.end);
+
+		if (json_is_text(it.key, name))
+			return (Json){ value, it.end - value };
+		if (!take_item(&it, &it.value))
+			break;
+	}
+	return (Json){ 0 };
 }

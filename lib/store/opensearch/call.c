@@ -69,16 +69,11 @@ static Json as_object(const GString *body)
 /* Only a search must reach every shard: other calls count the replicas that have no node. */
 static bool check_whole(Json reply, GError **error)
 {
-	Json shards = { 0 };
-	bool searched = false;
+	Json shards = json_descend(reply, "_shards");
+	bool searched = shards.size && json_descend(reply, "hits").size;
 
-	for (JsonIter it = json_iter(reply); json_next(&it);) {
-		if (json_is_text(it.key, "timed_out") && json_is_text(it.value, "true"))
-			return fail(error, EX_TEMPFAIL, "the cluster ran out of time to answer");
-		searched |= json_is_text(it.key, "hits");
-		if (json_is_text(it.key, "_shards"))
-			shards = it.value;
-	}
+	if (searched && json_is_text(json_member(reply, "timed_out"), "true"))
+		return fail(error, EX_TEMPFAIL, "the cluster ran out of time to answer");
 
 	int64_t total = json_int(json_member(shards, "total"), 0);
 	int64_t answered = json_int(json_member(shards, "successful"), 0);

@@ -65,7 +65,7 @@ void document_append(GString *out, const Schema *schema, const Record *record,
 
 Record *document_record(Json hit, GError **error)
 {
-	Json json = json_member(json_member(hit, "_source"), "record");
+	Json json = json_member(json_descend(hit, "_source"), "record");
 	g_autofree char *unquoted = json_type(json) == JSON_STRING ? json_text(json) : NULL;
 	Record *record =
 		record_from_json(unquoted ? (Json){ unquoted, strlen(unquoted) } : json, error);
@@ -85,7 +85,7 @@ Record *document_record(Json hit, GError **error)
 Revision document_revision(Json hit)
 {
 	Json index = json_member(hit, "_index");
-	JsonIter writes = json_iter(json_member(json_member(hit, "_source"), "writes"));
+	JsonIter writes = json_iter(json_member(json_descend(hit, "_source"), "writes"));
 	Revision revision = {
 		json_int(json_member(hit, "_seq_no"), -1),
 		json_int(json_member(hit, "_primary_term"), -1),

@@ -67,7 +67,7 @@ static bool read_document(Json document, Stored *stored, GError **error)
 
 static bool read_documents(const Reply *reply, const Lookup *lookup, GError **error)
 {
-	JsonIter it = json_iter(json_member(reply->json, "docs"));
+	JsonIter it = json_iter(json_descend(reply->json, "docs"));
 
 	for (size_t i = 0; i < lookup->count; i++) {
 		Json document = json_next(&it) ? it.value : (Json){ 0 };

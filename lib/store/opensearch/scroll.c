@@ -1,6 +1,6 @@
 /*
  * Reading all the hits of a search. A scroll shows one moment, but it dies with its node, expires
- * under a slow reader, and skips a page if a request is repeated. So after any failure a sorted
+ * under a slow reader, and skips a page if a request is repeated. So if a request fails, a sorted
  * search goes on without it, from the sort values of the last hit.
  */
 #include "opensearch.h"
@@ -22,6 +22,7 @@ typedef struct {
 	size_t fetched; /* hits */
 	int64_t total;	/* that the scroll has */
 	bool begun, done;
+	bool holed; /* it ended too soon, and what is missing may lie before the last hit */
 	Page pages[2], *filling;
 } Cursor;
 
@@ -52,7 +53,7 @@ static char *copy_member(Json object, const char *name)
 
 static bool read_hits(Cursor *cursor, Page *page, GError **error)
 {
-	Json all = json_member(page->reply.json, "hits"), hits = json_member(all, "hits");
+	Json all = json_descend(page->reply.json, "hits"), hits = json_descend(all, "hits");
 
 	if (json_type(hits) != JSON_ARRAY)
 		return fail(error, EX_PROTOCOL, "the cluster's answer has no list of hits");
@@ -85,7 +86,8 @@ static bool fetch_by_scroll(Cursor *cursor, Page *page, GError **error)
 	int64_t fetched = cursor->fetched + page->hits->len;
 
 	cursor->done = fetched >= cursor->total;
-	return cursor->done || (page->hits->len == PAGE_HITS && cursor->id) ||
+	cursor->holed = !cursor->done && (page->hits->len < PAGE_HITS || !cursor->id);
+	return !cursor->holed ||
 	       fail(error, EX_TEMPFAIL,
 		    "the cluster gave only %" G_GINT64_FORMAT " of %" G_GINT64_FORMAT " hits",
 		    fetched, cursor->total);
@@ -115,7 +117,7 @@ static bool fetch(Cursor *cursor, Page *page, GError **error)
 		if (fetch_by_scroll(cursor, page, &cause))
 			return true;
 		close_scroll(cursor);
-		if (!cursor->scroll->resumable || !error_is(cause, EX_TEMPFAIL))
+		if (!cursor->scroll->resumable || cursor->holed || !error_is(cause, EX_TEMPFAIL))
 			return fail_with(error, &cause);
 		g_array_set_size(page->hits, 0);
 	}
