@@ -61,6 +61,7 @@ launch() {
 		exec setsid "$@"
 	) </dev/null >>"$log" 2>&1 &
 	echo $! >"$pidfile"
+	disown
 }
 
 # is_running PIDFILE: a zombie is not.
