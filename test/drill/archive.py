@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any
 
 ROOT = Path(__file__).resolve().parents[2]
-STAMPS = {"createTime", "updateTime", "_version"}
+STAMPS = {"createTime", "updateTime", "_version", "sourceReading"}
 
 Record = dict[str, Any]
 

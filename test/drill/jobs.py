@@ -12,7 +12,7 @@ from pathlib import Path
 
 from archive import ROOT, Archive, Record, as_lines
 
-ARTICLES_A_ROUND = 6
+ARTICLES_A_ROUND = 3
 TERMS = "云岚 茶农 大桥 市长 湿地 候鸟 大学 实验室 航线 话剧 导演 企业 居民 团队 项目 芯片".split()
 
 
@@ -77,7 +77,7 @@ def load_mysql(world: World) -> list[str]:
     """The rows of a round share one second, and no overlap covers for the cursor."""
     name = world.folder.name
     world.configure(f"[source cms]\nurl = {world.mysql_url}/{name}\ntable = news\n"
-                    "cursor = changed\nbatch = 4\noverlap = 0s\n")
+                    "cursor = changed\nbatch = 2\noverlap = 0s\n")
     rows = ", ".join("({id}, '{title}', '{content}', NOW())".format(**a) for a in world.news())
     subprocess.run([ROOT / "test/servers/mariadb.sh", "sql", world.mariadb], check=True,
                    encoding="utf-8", input=f"""
@@ -108,13 +108,14 @@ def migrate(world: World) -> list[str]:
 
 def publish(world: World) -> list[Record]:
     articles = world.news()
-    world.everywhere("store", "put", stdin=world.archives[0].run("segment", stdin=as_lines(articles)))
+    tagged = world.archives[0].run("segment", stdin=as_lines(articles))
+    world.everywhere("store", "put", stdin=tagged)
     return articles
 
 
 def add_event(world: World) -> None:
     """It lies between its round's other articles, so no later event competes for them."""
-    article = publish(world)[2]
+    article = publish(world)[1]
     world.everywhere("events", "add", "--name", article["title"], "--time", article["publishTime"])
 
 

@@ -7,6 +7,7 @@ import sys
 import tempfile
 import time
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -14,6 +15,7 @@ from archive import ROOT, Archive, Failure, as_lines, require
 from jobs import JOBS, Job, Newsroom, World
 
 NODES = 3
+AT_ONCE = 4
 KILLS_BETWEEN_RERUNS = 10
 
 
@@ -45,8 +47,8 @@ def lose_nodes(archive: Archive, newsroom: Newsroom, servers: Path, count: int) 
         control("opensearch", "kill-node", servers, node)
         require(load.wait() == 0, f"the load exited {load.returncode} when node {node} died")
         stored = archive.articles()
-        require(len(stored) == len(expected) and {a["id"]: a["content"] for a in stored} == expected,
-                f"articles were lost or doubled when node {node} died")
+        require(len(stored) == len(expected), f"the count is wrong after node {node} died")
+        require({a["id"]: a["content"] for a in stored} == expected, "an article is wrong")
         control("opensearch", "start-node", servers, node)
         subprocess.run(["curl", "-sSf", "--noproxy", "*", "-o", "/dev/null",
                         f"{archive.cluster.split(',')[0]}/_cluster/health"
@@ -86,23 +88,30 @@ def kill_often(world: World, job: Job, kills: int) -> str:
     return f"{done} kills, {len(witness.ids())} articles, each once"
 
 
-def drill(options: argparse.Namespace, scratch: Path) -> None:
+def drill(options: argparse.Namespace, scratch: Path, cluster: str, mysql_url: str) -> bool:
     programs = options.build.resolve() / "bin"
-    newsroom = Newsroom(random.Random(options.seed))
-    with (serving("opensearch", scratch / "cluster", str(NODES)) as cluster,
-          serving("mariadb", scratch / "mariadb") as mysql_url):
-        if "nodes" in options.parts:
-            archive = Archive(programs, scratch / "nodes", cluster)
-            print("nodes:", lose_nodes(archive, newsroom, scratch / "cluster", 20000), flush=True)
-        for name in (name for name in JOBS if name in options.parts):
-            for back_end, url in ("sqlite", ""), ("cluster", cluster):
-                folder = scratch / f"{name}_{back_end}"
-                folder.mkdir()
-                archives = [Archive(programs, folder / "witness"),
-                            Archive(programs, folder / folder.name, url)]
-                world = World(newsroom, folder, archives, cluster, scratch / "mariadb", mysql_url)
-                print(f"{name} on {back_end}: ", end="", flush=True)
-                print(kill_often(world, JOBS[name], options.kills), flush=True)
+
+    def passes(part: str, url: str) -> bool:
+        folder = scratch / f"{part}_{'cluster' if url else 'sqlite'}"
+        folder.mkdir()
+        newsroom = Newsroom(random.Random(options.seed))
+        victim = Archive(programs, folder / folder.name, url)
+        world = World(newsroom, folder, [Archive(programs, folder / "witness"), victim], cluster,
+                      scratch / "mariadb", mysql_url)
+        try:
+            result = (lose_nodes(victim, newsroom, scratch / "cluster", 20000) if part == "nodes"
+                      else kill_often(world, JOBS[part], options.kills))
+        except Failure as failure:
+            print(f"not ok {folder.name}: {failure}", flush=True)
+            return False
+        print(f"ok {folder.name}: {result}", flush=True)
+        return True
+
+    nodes_pass = "nodes" not in options.parts or passes("nodes", cluster)
+    with ThreadPoolExecutor(AT_ONCE) as pool:
+        runs = [pool.submit(passes, part, url)
+                for url in (cluster, "") for part in JOBS if part in options.parts]
+    return all([nodes_pass, *(run.result() for run in runs)])
 
 
 def main() -> None:
@@ -115,11 +124,10 @@ def main() -> None:
     if unknown := set(options.parts) - {"nodes", *JOBS}:
         parser.error(f"no part is called {unknown.pop()}; there are nodes, {', '.join(JOBS)}")
     print(f"seed {options.seed}", flush=True)
-    with tempfile.TemporaryDirectory() as scratch:
-        try:
-            drill(options, Path(scratch))
-        except Failure as failure:
-            sys.exit(f"drill: {failure}")
+    with (tempfile.TemporaryDirectory() as scratch,
+          serving("opensearch", Path(scratch, "cluster"), str(NODES)) as cluster,
+          serving("mariadb", Path(scratch, "mariadb")) as mysql_url):
+        sys.exit(not drill(options, Path(scratch), cluster, mysql_url))
 
 
 if __name__ == "__main__":
