@@ -8,7 +8,7 @@
 
 #define EMBED(name, path)                                                                       \
 	__asm__(".pushsection .rodata\n" #name ": .incbin \"" path "\"\n.byte 0\n.popsection"); \
-	extern const char name[]
+	extern const char(name)[]
 
 EMBED(index_json, "share/mappings/index.json");
 EMBED(fields_json, "share/mappings/fields.json");
