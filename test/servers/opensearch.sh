@@ -34,7 +34,7 @@ install() (
 	exec {lock}>"$prefix.lock"
 	flock "$lock"
 	[[ ! -e $prefix/installed ]] || return 0
-	[[ $version != 2.* ]] || packages+=(openjdk=17)
+	[[ $version != 2.* ]] || packages+=(openjdk=21) # it does not start on the newest
 	echo "Installing OpenSearch $version in $prefix" >&2
 	rm -rf "$prefix"
 	micromamba create --quiet --yes --prefix "$prefix" --override-channels --channel conda-forge \
