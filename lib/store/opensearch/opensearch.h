@@ -140,8 +140,9 @@ Revision document_revision(Json hit);
 
 /* clause.c */
 
-/* The cluster allows 1024 clauses, and a query for text has one for each field. */
-enum { MOST_TERMS = 300 };
+/* The cluster allows 1024 clauses, and a query for text has one for each field, and one if negated.
+ */
+enum { MOST_TERMS = 200 };
 
 void clause_append(GString *out, const Schema *schema, const Query *query);
 
