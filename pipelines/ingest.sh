@@ -19,6 +19,7 @@ sort_arguments() {
 			if [[ $1 == --source ]]; then sources+=("$2"); else options+=("$1" "$2"); fi
 			shift
 			;;
+		--format* | --fields* | --bom) die 64 "$1 is for ingest, which prints; this stores" ;;
 		--)
 			(($# == 1)) || has_file=yes options+=("$@")
 			break
@@ -36,9 +37,8 @@ load() {
 		store put "$rejects" --on-conflict skip >/dev/null
 }
 
-# A window leaves rows out, so it leaves the cursor where it is.
 load_source() {
-	if ((${#window[@]})); then
+	if [[ ! ${staging:-} ]]; then
 		load --source="$1"
 	else
 		load --source="$1" --checkpoint="$staging/checkpoint" &&
@@ -61,7 +61,8 @@ ingest "${options[@]}" --version >/dev/null
 ((${#sources[@]})) || mapfile -t sources < <(gaoku-config sources)
 ((${#sources[@]})) ||
 	die 64 "name the files to load, or - for stdin, or add a [source NAME] to $home/gaoku.conf"
-open_staging
+# A window leaves rows out, and --reconcile runs beside the usual loads, so neither moves the cursor.
+((${#window[@]})) || [[ " ${options[*]} " == *" --reconcile "* ]] || open_staging
 
 status=0
 for source in "${sources[@]}"; do

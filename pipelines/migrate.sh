@@ -9,6 +9,13 @@ read_options all "$@"
 ((${#rest[@]})) || die 64 "name the URL of the older cluster; see --help"
 enter_home
 
+# The old text would replace what a source has loaded since, and no later load would notice.
+while read -r source; do
+	if store get -c checkpoints "source $source" >/dev/null 2>&1; then
+		die 78 "the source $source has been loaded here; migrate into a new store, and load it then"
+	fi
+done < <(gaoku-config sources)
+
 # The words come first, so that the articles are cut by them.
 gaoku-legacy words "${rest[@]}" |
 	wordlib add "$rejects" >/dev/null
@@ -16,8 +23,9 @@ gaoku-legacy words "${rest[@]}" |
 gaoku-legacy feedback "${rest[@]}" |
 	store put "$rejects" -c feedback >/dev/null
 
+# No bad event is set aside: if another has its id, its articles would be filed under that one.
 gaoku-legacy events "${rest[@]}" |
-	store put "$rejects" -c events >/dev/null
+	events add >/dev/null
 
 gaoku-legacy articles "${rest[@]}" |
 	segment "$rejects" |

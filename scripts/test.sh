@@ -5,7 +5,7 @@
 # GAOKU_TEST_CLUSTER names.
 set -euo pipefail
 
-ON_BOTH=" archive events pipelines reindex search store wordlib "
+ON_BOTH=" archive events jobctl pipelines reindex search store wordlib "
 
 tests=$(dirname "$0")/../test
 GAOKU_BUILD=$(realpath "$1")

@@ -418,3 +418,15 @@ dead_url() {
 	has "$stderr" 'articles: stray: the record is missing'
 	fails 74 'could not read the record "stray"' search --status all
 }
+
+@test "a collection that has lost its alias is not taken for an empty one" {
+	store put <<<'{"id":"1","title":"只此一份"}'
+	reindex
+	reindex --prune
+	cluster DELETE "/${articles}_v2/_alias/$articles"
+	fails 78 "\"${articles}_v2\" is there" store count
+	fails 78 'is gone' store put <<<'{"id":"2","title":"新稿"}'
+	fails 78 'is gone' reindex
+	cluster PUT "/${articles}_v2/_alias/$articles"
+	search | gives .id 1
+}

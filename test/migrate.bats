@@ -97,3 +97,15 @@ check_all() {
 	fails 65 '"a": could not read field "publishTime"' "$ROOT/pipelines/migrate.sh" "${old[@]}"
 	search | gives .id b
 }
+
+@test "it stops before the articles if another event has an old one's id, or a source was loaded" {
+	unset GAOKU_STORE
+	fill_all
+	events add <<<'{"id":"20171229003","eventName":"别的事","eventTime":"2017-12-29"}'
+	fails 65 20171229003 "$ROOT/pipelines/migrate.sh" "${old[@]}"
+	same "$(store count)" 0
+	events list | gives .eventName 别的事
+	echo '[source cms]' >home/gaoku.conf
+	store put -c checkpoints <<<'{"id":"source cms"}'
+	fails 78 'the source cms has been loaded' "$ROOT/pipelines/migrate.sh" "${old[@]}"
+}

@@ -672,3 +672,24 @@ refuses() {
 	pipeline
 	same "$(stored)" '1 3 4'
 }
+
+@test "an editor's correction holds until the row itself changes" {
+	add 1
+	pipeline
+	echo '{"id":"1","title":"改正"}' | store put
+	pipeline --full
+	store get 1 | gives .title 改正
+	sql 'UPDATE news SET title = "更新"'
+	pipeline
+	store get 1 | gives .title 更新
+}
+
+@test "ingest.sh --reconcile moves no cursor, so it cannot fail a load that runs beside it" {
+	add 1
+	pipeline
+	ingest --source cms --checkpoint beside >/dev/null
+	add 2 '"2024-04-01"'
+	pipeline --reconcile
+	search --sort id | gives .id '1 2'
+	ingest --commit beside
+}

@@ -206,6 +206,27 @@ static bool is_older_reading(const Record *given, const Record *stored)
 		       json_int(article_reading(stored, "version"), 0);
 }
 
+static bool is_same_reading(const Record *given, const Record *stored)
+{
+	return article_reading(given, "source").size &&
+	       article_readings_agree(given, stored, "source") &&
+	       article_readings_agree(given, stored, "digest");
+}
+
+/* A row that is read again brings nothing new, so what differs in its text is an editor's work. */
+static bool would_undo_correction(const Record *next, const Record *stored, const Record *given)
+{
+	static const char *const fields[] = { "title", "subTitle", "repairTitle", "content",
+					      "publishTime" };
+
+	if (is_informed(given) || article_is_withdrawn(given) || !is_same_reading(given, stored))
+		return false;
+	for (size_t i = 0; i < G_N_ELEMENTS(fields); i++)
+		if (!same_field(next, stored, fields[i]))
+			return true;
+	return false;
+}
+
 static void revert(Record *next, const Record *stored)
 {
 	while (record_field_count(next))
@@ -218,9 +239,7 @@ static void settle_reading(Record *next, const Record *stored, const Record *giv
 {
 	if (!stored || !article_reading(given, "source").size)
 		return;
-	/* Reading a row again is no change. */
-	if (article_readings_agree(given, stored, "source") &&
-	    article_readings_agree(given, stored, "digest"))
+	if (is_same_reading(given, stored))
 		record_copy_field(next, stored, SOURCE_READING);
 	if (article_is_withdrawn(given) && !is_informed(given)) {
 		/* It has no text, so any entities that it was given are of none. */
@@ -235,7 +254,7 @@ static void settle_reading(Record *next, const Record *stored, const Record *giv
 void article_settle(Record *next, const Record *stored, const Record *given,
 		    const Analyzer *analyzer)
 {
-	if (is_older_reading(given, stored)) {
+	if (is_older_reading(given, stored) || would_undo_correction(next, stored, given)) {
 		revert(next, stored);
 		return;
 	}

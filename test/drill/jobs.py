@@ -62,6 +62,12 @@ class World:
             archive.home.mkdir(exist_ok=True)
             (archive.home / "gaoku.conf").write_text(text, "utf-8")
 
+    def ask(self, path: str, body: bytes | None = None) -> bytes:
+        request = urllib.request.Request(f"{self.cluster.split(',')[0]}/{path}", body,
+                                         {"Content-Type": "application/x-ndjson"})
+        with urllib.request.build_opener(urllib.request.ProxyHandler({})).open(request) as reply:
+            return reply.read()
+
     def news(self) -> list[Record]:
         return self.newsroom.articles(ARTICLES_A_ROUND)
 
@@ -98,11 +104,8 @@ def migrate(world: World) -> list[str]:
                   {"titleSmart": article["title"], "contentSmart": article["content"]}]
     while len(world.recent) > 12 * ARTICLES_A_ROUND:
         lines.append({"delete": {"_id": world.recent.pop(0)["id"]}})
-    request = urllib.request.Request(
-        f"{world.cluster.split(',')[0]}/{prefix}material_storage/_bulk?refresh",
-        as_lines(lines).encode(), {"Content-Type": "application/x-ndjson"})
-    with urllib.request.build_opener(urllib.request.ProxyHandler({})).open(request) as reply:
-        assert not json.load(reply)["errors"]
+    reply = world.ask(f"{prefix}material_storage/_bulk?refresh", as_lines(lines).encode())
+    assert not json.loads(reply)["errors"]
     return ["migrate.sh", f"--prefix={prefix}", world.cluster]
 
 
@@ -130,6 +133,12 @@ def add_word(world: World) -> None:
     world.everywhere("wordlib", "add", world.newsroom.word())
 
 
+def lift_block(world: World) -> None:
+    """A rebuild that is killed at its switch holds the writers up until it is run again."""
+    if b"true" in world.ask(f"{world.folder.name}_*/_settings/index.blocks.write"):
+        world.archives[1].run("reindex")
+
+
 Job = Callable[[World], list[str]]
 
 
@@ -150,6 +159,6 @@ JOBS: dict[str, Job] = {
     "graph": after("graph.sh", publish),
     "nightly": after("nightly.sh --all", add_event),
     "reindex": after("reindex.sh", add_word),
-    "rebuild": after("reindex.sh --full", add_word),
+    "rebuild": after("reindex.sh --full", lift_block, add_word),
     "migrate": migrate,
 }

@@ -70,6 +70,25 @@ static bool check_format(const Cluster *cluster, const Index *index, Json descri
 	return fail_hint(error, "use a newer gaoku");
 }
 
+/* Were it taken for a new collection, the next rebuild would drop the versions that are there. */
+static bool check_absent(Cluster *cluster, const char *collection, GError **error)
+{
+	g_autoptr(GArray) versions = index_versions(cluster, collection, error);
+
+	if (!versions || !versions->len)
+		return versions;
+	for (size_t i = 0; i < versions->len; i++)
+		if (g_array_index(versions, Index, i).live) /* it was created just now */
+			return true;
+
+	const Index *last = &g_array_index(versions, Index, versions->len - 1);
+
+	error_set(error, EX_CONFIG, "the alias \"%s\" is gone, but \"%s\" is there", last->alias,
+		  last->name);
+	return fail_hint(error, "give the alias to the version that was live; or, to start "
+				"afresh, delete every version");
+}
+
 static bool look_up(Cluster *cluster, const char *collection, Index *index, GError **error)
 {
 	g_auto(Reply) reply = { 0 };
@@ -77,7 +96,9 @@ static bool look_up(Cluster *cluster, const char *collection, Index *index, GErr
 
 	*index = index_named(cluster, collection, 0);
 	if (!cluster_ask(cluster, &reply, &cause, "GET", NULL, "/%s", index->alias))
-		return failure_is(reply.json, NO_SUCH_INDEX) || fail_with(error, &cause);
+		return failure_is(reply.json, NO_SUCH_INDEX)
+			       ? check_absent(cluster, collection, error)
+			       : fail_with(error, &cause);
 
 	JsonIter it = json_iter(reply.json);
 
@@ -137,8 +158,7 @@ bool index_require(Cluster *cluster, const char *collection, Index *index, GErro
 		return true;
 	error_set(error, EX_CONFIG, "will not use \"%s\": it does not have the alias \"%s\"",
 		  first.name, first.alias);
-	return fail_hint(error, "if it is gaoku's, give it that alias again; else choose another "
-				"store-prefix");
+	return fail_hint(error, "choose another store-prefix");
 }
 
 static bool describe_all(Cluster *cluster, const char *prefix, Reply *reply, GError **error)
