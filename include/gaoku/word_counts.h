@@ -15,9 +15,10 @@ WordCounts *word_counts_new(const Analyzer *analyzer, WordType type);
 void word_counts_free(WordCounts *counts);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(WordCounts, word_counts_free)
 
-void word_counts_add(WordCounts *counts, const Record *article, int64_t bin);
+/* `number` is the bin's. */
+void word_counts_add(WordCounts *counts, const Record *article, int64_t number);
 
-size_t word_counts_articles(const WordCounts *counts, int64_t bin);
+size_t word_counts_articles(const WordCounts *counts, int64_t number);
 /* A new array of the bins' numbers, ascending. */
 GArray *word_counts_bins(const WordCounts *counts);
 

@@ -128,8 +128,10 @@ static const char *next_bracket(const char *p, const char *end)
 	for (; end - p > (ptrdiff_t)sizeof(Bytes) + 2; p += sizeof(Bytes)) {
 		Bytes found =
 			OPENS(*(const Bytes *)p, *(const Bytes *)(p + 1), *(const Bytes *)(p + 2));
+		uint64_t halves[2];
 
-		if (memcmp(&found, &(Bytes){ 0 }, sizeof(Bytes)) != 0)
+		memcpy(halves, &found, sizeof(halves));
+		if (halves[0] | halves[1])
 			break;
 	}
 	for (; end - p > 2; p++)
