@@ -38,8 +38,15 @@ static const char *const source_keys[] = {
 	"overlap", "batch",   "tz",    "deleted", "map.", "status.",   NULL,
 };
 
+static const char *const dictionary_keys[] = {
+	"server",     "wait",	       "listen",   "main-file", "stop-file", "main-query",
+	"stop-query", "version-query", "url",	   "host",	"port",	     "socket",
+	"user",	      "password",      "database", "ca",	"timeout",   NULL,
+};
+
 const SectionKind section_kinds[] = {
 	{ MAIN_SECTION, false, main_keys },
 	{ "source", true, source_keys },
+	{ "dictionary", false, dictionary_keys },
 	{ 0 },
 };
