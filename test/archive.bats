@@ -1,6 +1,7 @@
 #!/usr/bin/env bats
 # archive: which event an article is filed under, and which articles are left alone.
 # shellcheck disable=SC2154 # bats's run sets output and stderr
+# bats file_tags=sqlite,cluster
 
 load helpers
 

@@ -1,6 +1,7 @@
 #!/usr/bin/env bats
 # The cluster back end's own: its indexes, its settings, and the faults that it must survive.
 # shellcheck disable=SC2154,SC2030,SC2031 # run sets stderr, and each test has its own settings
+# bats file_tags=cluster
 
 load helpers
 

@@ -1,6 +1,7 @@
 #!/usr/bin/env bats
 # events: adding, numbering and listing events, and a person's filing.
 # shellcheck disable=SC2154 # bats's run sets output and stderr
+# bats file_tags=sqlite,cluster
 
 load helpers
 

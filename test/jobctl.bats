@@ -1,6 +1,7 @@
 #!/usr/bin/env bats
 # jobctl on one host, with flock. jobctl-redis.bats has the leases, and jobctl-notice.bats the notices.
 # shellcheck disable=SC2016,SC2030,SC2031,SC2154
+# bats file_tags=sqlite,cluster
 
 load helpers
 load jobs

@@ -1,5 +1,6 @@
 #!/usr/bin/env bats
 # shellcheck disable=SC2154 # run sets stderr
+# bats file_tags=sqlite,cluster
 
 load helpers
 

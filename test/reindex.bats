@@ -1,6 +1,7 @@
 #!/usr/bin/env bats
 # reindex and its pipeline, on either back end.
 # shellcheck disable=SC2154,SC2030,SC2031 # bats's run sets output; teardown sees `started`
+# bats file_tags=sqlite,cluster
 
 load helpers
 
@@ -385,6 +386,11 @@ kill_rebuild() {
 	store check
 }
 
+# is_napping PID: as a writer does once it has been turned away.
+is_napping() {
+	grep -qs nanosleep "/proc/$1/task/"*/wchan
+}
+
 @test "a writer waits out the block, and searches go on" {
 	pause_rebuild blocked
 	article 1 隧道贯通 | store put 3>&- &
@@ -392,7 +398,8 @@ kill_rebuild() {
 
 	started+=("$writer")
 	same "$(search --count 大桥)" 3300
-	sleep 1
+	eventually is_napping "$writer"
+	sleep 1 # time in which it must not give up
 	kill -0 "$writer"
 	resume_rebuild 0
 	wait "$writer"

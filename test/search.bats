@@ -1,6 +1,7 @@
 #!/usr/bin/env bats
 # search. Every back end must pass these.
 # shellcheck disable=SC2154 # bats's run sets output and stderr
+# bats file_tags=sqlite,cluster
 
 load helpers
 

@@ -1,6 +1,7 @@
 #!/usr/bin/env bats
 # store: its verbs and its rules. Every back end must pass these; sqlite.bats has SQLite's own.
 # shellcheck disable=SC2154 # bats's run sets output and stderr
+# bats file_tags=sqlite,cluster
 
 load helpers
 

@@ -1,6 +1,7 @@
 #!/usr/bin/env bats
 # wordlib: the lists, the files that they come from, and what other programs then see.
 # shellcheck disable=SC2154 # bats's run sets output and stderr
+# bats file_tags=sqlite,cluster
 
 load helpers
 

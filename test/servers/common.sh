@@ -61,7 +61,23 @@ launch() {
 		exec setsid "$@"
 	) </dev/null >>"$log" 2>&1 &
 	echo $! >"$pidfile"
+	[[ -z ${GAOKU_TEST_LAUNCHED:-} ]] || identify $! >>"$GAOKU_TEST_LAUNCHED"
 	disown
+}
+
+# identify PID: its id and its time of birth, which no later process shares.
+identify() {
+	sed -E 's/ \(.*\)( [^ ]+){19}( [0-9]+) .*/\2/' "/proc/$1/stat" 2>/dev/null || true
+}
+
+# end_launched: kills the servers listed in $GAOKU_TEST_LAUNCHED that no teardown has stopped.
+end_launched() {
+	local pid birth
+
+	[[ -e $GAOKU_TEST_LAUNCHED ]] || return 0
+	while read -r pid birth; do
+		[[ $(identify "$pid") != "$pid $birth" ]] || kill -KILL -- "-$pid" || true
+	done <"$GAOKU_TEST_LAUNCHED"
 }
 
 # is_running PIDFILE: a zombie is not.

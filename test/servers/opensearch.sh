@@ -13,13 +13,22 @@ set -euo pipefail
 source "$(dirname "$0")/common.sh"
 
 version=${OPENSEARCH_VERSION:-3.5.0}
-: "${OPENSEARCH_JAVA_OPTS:=-Xms512m -Xmx512m -XX:TieredStopAtLevel=1 -XX:-AlwaysPreTouch}"
 
 # Root's own cache folder is closed to nobody, whom the server runs as.
 cache=${XDG_CACHE_HOME:-$HOME/.cache}
 ((EUID != 0)) || cache=/var/cache
 prefix=$cache/gaoku/opensearch-$version
 home=$prefix/libexec/opensearch
+
+# Tests mostly create and delete small indexes. The Java agent of OpenSearch 3, which vets each
+# file operation for the sake of plugins, takes a quarter of that time; only its classes are kept.
+unwanted='gc\.log\|HeapDump\|ErrorFile'
+if [[ -z ${OPENSEARCH_JAVA_OPTS:-} ]]; then
+	unwanted+='\|javaagent\|UseG1GC'
+	OPENSEARCH_JAVA_OPTS="-Xms1g -Xmx1g -XX:TieredStopAtLevel=1 -XX:-AlwaysPreTouch -XX:+UseSerialGC"
+	classes=agent/opensearch-agent-bootstrap-$version # named from $home, where Java runs
+	OPENSEARCH_JAVA_OPTS+=" -Xbootclasspath/a:$classes.jar:$classes-SNAPSHOT.jar"
+fi
 
 install() (
 	local packages=("opensearch=$version")
@@ -50,7 +59,7 @@ configure() {
 
 	mkdir -p "$node/tmp"
 	cp -r "$home/config" "$node"
-	sed -i '/gc\.log\|HeapDump\|ErrorFile/d' "$node/config/jvm.options"
+	sed -i "/$unwanted/d" "$node/config/jvm.options"
 	cat >"$node/config/opensearch.yml" <<-EOF
 		cluster.name: gaoku-test-$$
 		node.name: node$1
