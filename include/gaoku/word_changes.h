@@ -1,5 +1,5 @@
 /*
- * Which white words were added, removed or retyped since some job last ran.
+ * Which words were added, removed or retyped since some job last ran.
  *
  * The job's checkpoint holds the words that it applied, so any host can go on from there. They are
  * kept in parts, and only the parts that differ are read or written.
@@ -11,14 +11,23 @@
 
 typedef struct WordChanges WordChanges;
 
-/* Reads the checkpoint `name`, to compare it with the user's words in the lexicon. */
+/* Reads the checkpoint `name`, to compare it with the user's white words in the lexicon. */
 WordChanges *word_changes_open(Store *store, const char *name, const Lexicon *lexicon,
 			       GError **error);
+/* The same for at most eight lists, ended by NULL, each with a word a line. */
+WordChanges *word_changes_open_lists(Store *store, const char *name, const char *const *lists,
+				     GError **error);
 void word_changes_free(WordChanges *changes);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(WordChanges, word_changes_free)
 
 /* What the last run committed; NULL if there was none. */
 const Record *word_changes_note(const WordChanges *changes);
+
+/*
+ * Sets *list to a new list of the changed words, which are all of them if there was no run before.
+ * It is NULL if the last run's words are lost.
+ */
+bool word_changes_list(const WordChanges *changes, GStrv *list, GError **error);
 
 /*
  * Sets *queries to a new array of Query, which between them find at least the records whose text
@@ -28,7 +37,7 @@ const Record *word_changes_note(const WordChanges *changes);
 bool word_changes_queries(WordChanges *changes, GPtrArray **queries, GError **error);
 
 /*
- * Moves the checkpoint to the lexicon's words, with the fields of `note`. It stays if another run
+ * Moves the checkpoint to today's words, with the fields of `note`. It stays if another run
  * has moved it meanwhile, and this fails if the job has lost its lock.
  */
 bool word_changes_commit(WordChanges *changes, const Record *note, GError **error);

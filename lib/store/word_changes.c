@@ -15,26 +15,44 @@ struct WordChanges {
 	Store *store;
 	char *name, *prefix; /* the checkpoint's id, and how those of its parts begin */
 	Record *checkpoint;  /* as it was read */
-	GHashTable *parts;   /* of the lexicon */
+	GHashTable *parts;   /* of today's words */
 };
 
-WordChanges *word_changes_open(Store *store, const char *name, const Lexicon *lexicon,
-			       GError **error)
+static WordChanges *read_checkpoint(Store *store, const char *name, GError **error)
 {
 	g_autoptr(WordChanges) changes = g_new0(WordChanges, 1);
 
 	changes->store = store;
 	changes->name = g_strdup(name);
 	changes->prefix = g_strconcat(name, ":words:", NULL);
-	changes->parts = word_parts_new(lexicon, changes->prefix);
 	if (!store_get_one(store, CHECKPOINTS, name, &changes->checkpoint, error))
 		return NULL;
 	return g_steal_pointer(&changes);
 }
 
+WordChanges *word_changes_open(Store *store, const char *name, const Lexicon *lexicon,
+			       GError **error)
+{
+	WordChanges *changes = read_checkpoint(store, name, error);
+
+	if (changes)
+		changes->parts = word_parts_new(lexicon, changes->prefix);
+	return changes;
+}
+
+WordChanges *word_changes_open_lists(Store *store, const char *name, const char *const *lists,
+				     GError **error)
+{
+	WordChanges *changes = read_checkpoint(store, name, error);
+
+	if (changes)
+		changes->parts = word_parts_of_lists(lists, changes->prefix);
+	return changes;
+}
+
 void word_changes_free(WordChanges *changes)
 {
-	g_hash_table_unref(changes->parts);
+	g_clear_pointer(&changes->parts, g_hash_table_unref);
 	record_unref(changes->checkpoint);
 	g_free(changes->prefix);
 	g_free(changes->name);
@@ -75,6 +93,27 @@ static bool compare(const WordChanges *changes, GArray **words, GError **error)
 	for (g_hash_table_iter_init(&it, added); g_hash_table_iter_next(&it, NULL, &lines);)
 		g_string_append(after, lines);
 	*words = word_parts_compare(before->str, after->str);
+	return true;
+}
+
+bool word_changes_list(const WordChanges *changes, GStrv *list, GError **error)
+{
+	g_autoptr(GArray) words = NULL;
+
+	*list = NULL;
+	if (!compare(changes, &words, error))
+		return false;
+	if (!words)
+		return true;
+
+	g_autoptr(GHashTable) distinct = g_hash_table_new(g_str_hash, g_str_equal);
+
+	for (size_t i = 0; i < words->len; i++)
+		g_hash_table_add(distinct, g_array_index(words, ChangedWord, i).word);
+
+	g_autofree void **keys = g_hash_table_get_keys_as_array(distinct, NULL);
+
+	*list = g_strdupv((char **)keys);
 	return true;
 }
 

@@ -24,16 +24,37 @@ static void deal_word(const char *spelling, TypeSet types, void *data)
 	g_string_append_c(lines, '\n');
 }
 
-GHashTable *word_parts_new(const Lexicon *lexicon, const char *prefix)
+typedef void (*WordFn)(const char *spelling, TypeSet types, void *data);
+
+static void walk_lexicon(const void *lexicon, WordFn take, void *data)
+{
+	lexicon_each_white(lexicon, take, data);
+}
+
+static void walk_lists(const void *source, WordFn take, void *data)
+{
+	const char *const *lists = source;
+
+	for (int list = 0; lists[list]; list++) {
+		g_autofree char *words = g_strdup(lists[list]);
+
+		for (char *rest = words, *word; (word = strsep(&rest, "\n"));)
+			if (*word)
+				take(word, TYPE_BIT(list), data);
+	}
+}
+
+static GHashTable *deal(void (*walk)(const void *, WordFn, void *), const void *source,
+			const char *prefix)
 {
 	GHashTable *named = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
 	g_autoptr(GPtrArray) parts = g_ptr_array_new();
 	size_t count = 0;
 
-	lexicon_each_white(lexicon, count_word, &count);
+	walk(source, count_word, &count);
 	while ((size_t)parts->len * WORDS_IN_PART < count || parts->len & (parts->len - 1))
 		g_ptr_array_add(parts, g_string_new(NULL));
-	lexicon_each_white(lexicon, deal_word, parts);
+	walk(source, deal_word, parts);
 	for (size_t i = 0; i < parts->len; i++) {
 		GString *lines = parts->pdata[i];
 		char *name = g_strdup_printf("%s%016" PRIx64, prefix,
@@ -42,6 +63,16 @@ GHashTable *word_parts_new(const Lexicon *lexicon, const char *prefix)
 		g_hash_table_insert(named, name, g_string_free(lines, false));
 	}
 	return named;
+}
+
+GHashTable *word_parts_new(const Lexicon *lexicon, const char *prefix)
+{
+	return deal(walk_lexicon, lexicon, prefix);
+}
+
+GHashTable *word_parts_of_lists(const char *const *lists, const char *prefix)
+{
+	return deal(walk_lists, lists, prefix);
 }
 
 static GHashTable *set_of_lines(char *text)

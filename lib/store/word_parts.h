@@ -10,6 +10,8 @@
 
 /* A new table from each part's name, which begins with `prefix`, to its lines. */
 GHashTable *word_parts_new(const Lexicon *lexicon, const char *prefix);
+/* The same for plain lists, where the list that a word is on stands for its type. */
+GHashTable *word_parts_of_lists(const char *const *lists, const char *prefix);
 
 typedef struct {
 	char *word;

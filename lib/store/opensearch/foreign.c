@@ -1,14 +1,11 @@
-#include "gaoku/foreign.h"
-#include "opensearch.h"
-
-struct Foreign {
-	Cluster cluster;
-};
+#include "foreign_private.h"
+#include "gaoku/files.h"
 
 Foreign *foreign_new(const char *urls, const char *role, GError **error)
 {
 	g_autoptr(Foreign) foreign = g_new0(Foreign, 1);
 
+	foreign->role = g_strdup(role);
 	return cluster_configure(&foreign->cluster, urls, role, error) ? g_steal_pointer(&foreign)
 								       : NULL;
 }
@@ -16,8 +13,45 @@ Foreign *foreign_new(const char *urls, const char *role, GError **error)
 void foreign_free(Foreign *foreign)
 {
 	cluster_unconfigure(&foreign->cluster);
+	g_free(foreign->role);
 	g_free(foreign);
 }
+
+/* The messages of cluster_call() take every cluster for the store. */
+bool foreign_reword(const Foreign *foreign, GError **error)
+{
+	if (!error || strcmp(foreign->role, "store") == 0)
+		return false;
+
+	GString *message = g_string_new((*error)->message);
+	g_autofree char *setting = g_strdup_printf(" %s-", foreign->role);
+
+	g_string_replace(message, "could not use the store", "could not use the cluster", 1);
+	g_string_replace(message, "check the setting store", "check the URL", 1);
+	if (strstr(message->str, "\nhint: check store-") || strstr(message->str, "\nhint: store-"))
+		g_string_replace(message, " store-", setting, 0);
+	g_free((*error)->message);
+	(*error)->message = g_string_free(message, false);
+	return false;
+}
+
+char *foreign_identity(Foreign *foreign, GError **error)
+{
+	g_auto(Reply) reply = { 0 };
+
+	if (!cluster_ask(&foreign->cluster, &reply, error, "GET", NULL, "/")) {
+		foreign_reword(foreign, error);
+		return NULL;
+	}
+
+	char *identity = json_text(json_member(reply.json, "cluster_uuid"));
+
+	if (!identity)
+		error_set(error, EX_PROTOCOL, "the server does not answer as a cluster does");
+	return identity;
+}
+
+#define ALL_DOCUMENTS "\"sort\":[\"_doc\"],\"track_total_hits\":true"
 
 typedef struct {
 	DocumentFn take;
@@ -43,8 +77,59 @@ bool foreign_each(Foreign *foreign, const char *index, DocumentFn take, void *da
 	if (!cluster_ask(&foreign->cluster, &reply, error, "POST", "{\"size\":0}", SEARCH_PATH,
 			 name))
 		return failure_is(reply.json, NO_SUCH_INDEX) && fail_as(error, EX_NOINPUT);
-	return cluster_scroll(
-		&foreign->cluster,
-		&(Scroll){ name, .body = "\"sort\":[\"_doc\"],\"track_total_hits\":true" },
-		take_hit, &(Taker){ take, data }, error);
+	return cluster_scroll(&foreign->cluster, &(Scroll){ name, .body = ALL_DOCUMENTS }, take_hit,
+			      &(Taker){ take, data }, error);
+}
+
+typedef struct {
+	Rewrite *rewrite;
+	bool (*wanted)(Json source, void *data);
+	void *data;
+	FILE *spool;
+	size_t found;
+} Finder;
+
+static bool note_hit(Json hit, G_GNUC_UNUSED bool *stop, void *data, GError **error)
+{
+	Finder *finder = data;
+	Json source = json_descend(hit, "_source");
+
+	if (json_type(source) != JSON_OBJECT)
+		return fail(error, EX_PROTOCOL, "the cluster gave a document without its source");
+	finder->rewrite->examined++;
+	finder->rewrite->progress(1, finder->rewrite->data);
+	if (!finder->wanted(source, finder->data))
+		return true;
+	finder->found++;
+	return foreign_spool(finder->spool, hit, error);
+}
+
+/*
+ * All are found before any is written, so that no rate is too slow for the scroll. The first
+ * refresh shows what was analysed with the old words but is not yet searchable.
+ */
+static bool find_and_write(Cluster *cluster, Finder *finder, GError **error)
+{
+	Rewrite *rewrite = finder->rewrite;
+	g_autofree char *name = g_uri_escape_string(rewrite->index, NULL, false);
+	Scroll scroll = { name, .body = ALL_DOCUMENTS ",\"seq_no_primary_term\":true" };
+
+	if (!index_refresh(cluster, name, error) ||
+	    !cluster_scroll(cluster, &scroll, note_hit, finder, error))
+		return false;
+	if (rewrite->dry_run)
+		rewrite->updated += finder->found;
+	return rewrite->dry_run || !finder->found ||
+	       (foreign_write(cluster, rewrite, finder->spool, error) &&
+		index_refresh(cluster, name, error));
+}
+
+bool foreign_rewrite(Foreign *foreign, Rewrite *rewrite, bool (*wanted)(Json source, void *data),
+		     void *data, GError **error)
+{
+	g_autoptr(FILE) spool = spool_new(error);
+	Finder finder = { rewrite, wanted, data, .spool = spool };
+
+	return spool && (find_and_write(&foreign->cluster, &finder, error) ||
+			 foreign_reword(foreign, error));
 }

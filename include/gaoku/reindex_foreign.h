@@ -1,0 +1,27 @@
+/*
+ * Brings an index of the user's own, which the IK analyzer cut, up to date with its word lists.
+ *
+ * The index was cut without a new word, so no query for that word is sure to find the documents.
+ * They are found by their source instead. Others may write meanwhile, and a run may be killed
+ * anywhere.
+ */
+#pragma once
+
+#include "gaoku/foreign.h"
+#include "gaoku/store.h"
+
+typedef struct ForeignJob ForeignJob;
+
+/* Checks that the index has these fields and can be written back. It keeps the pointers. */
+ForeignJob *foreign_job_new(Store *store, Foreign *foreign, Rewrite *rewrite, char *const *fields,
+			    GError **error);
+void foreign_job_free(ForeignJob *job);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(ForeignJob, foreign_job_free)
+
+/*
+ * Takes the lists that the nodes have now, each with a word a line. Writes back the documents that
+ * hold a word which joined or left one since the last whole run, and counts those words. A run is
+ * not whole if a document was refused.
+ */
+bool foreign_job_run(ForeignJob *job, const char *white, const char *stop, size_t *changed,
+		     GError **error);

@@ -1,0 +1,161 @@
+/* What a foreign index's mapping and settings say: where a field's text is, and what forbids a
+ * write. */
+#include "foreign_private.h"
+
+static const char *const analysed_types[] = {
+	"text", "match_only_text", "search_as_you_type", "annotated_text", "completion", NULL
+};
+
+typedef struct {
+	char *name;   /* in full, as a query has it */
+	char *origin; /* its own name, or that of the field whose multi-field it is */
+	Json mapping;
+} Field;
+
+static void field_clear(void *data)
+{
+	Field *field = data;
+
+	g_free(field->name);
+	g_free(field->origin);
+}
+
+/* `origin` is NULL unless these are multi-fields. */
+static void add_fields(GArray *fields, Json members, const char *parent, const char *origin)
+{
+	for (JsonIter it = json_iter(members); json_next(&it);) {
+		g_autofree char *key = json_text(it.key);
+		char *name = parent ? g_strjoin(".", parent, key, NULL) : g_strdup(key);
+		Field field = { name, g_strdup(origin ?: name), it.value };
+
+		g_array_append_val(fields, field);
+		add_fields(fields, json_member(it.value, "properties"), name, NULL);
+		add_fields(fields, json_member(it.value, "fields"), name, field.origin);
+	}
+}
+
+static const Field *find_field(const GArray *fields, const char *name)
+{
+	for (size_t i = 0; i < fields->len; i++)
+		if (g_strcmp0(g_array_index(fields, Field, i).name, name) == 0)
+			return &g_array_index(fields, Field, i);
+	return NULL;
+}
+
+/* The field itself, or the one that it is an alias of. */
+static const Field *resolve(const GArray *fields, const char *name)
+{
+	const Field *field = find_field(fields, name);
+
+	if (!field || !json_is_text(json_member(field->mapping, "type"), "alias"))
+		return field;
+
+	g_autofree char *path = json_text(json_member(field->mapping, "path"));
+
+	return find_field(fields, path);
+}
+
+static void add_paths(GHashTable *paths, const GArray *fields, const Field *field)
+{
+	g_hash_table_add(paths, g_strdup(field->origin));
+	for (size_t i = 0; i < fields->len; i++) {
+		const Field *other = &g_array_index(fields, Field, i);
+
+		for (JsonIter it = json_iter(json_member(other->mapping, "copy_to"));
+		     json_next(&it);)
+			if (json_is_text(it.value, field->origin))
+				g_hash_table_add(paths, g_strdup(other->origin));
+	}
+}
+
+/* Of the indexes behind an alias, the older may well lack a field. */
+static bool locate(Json indexes, const char *name, GHashTable *paths, GError **error)
+{
+	g_autofree char *type = NULL;
+	bool found = false;
+
+	for (JsonIter it = json_iter(indexes); json_next(&it);) {
+		g_autoptr(GArray) fields = g_array_new(false, false, sizeof(Field));
+
+		g_array_set_clear_func(fields, field_clear);
+		add_fields(fields, json_member(json_member(it.value, "mappings"), "properties"),
+			   NULL, NULL);
+
+		const Field *field = resolve(fields, name);
+
+		if (!field)
+			continue;
+		g_free(type);
+		type = json_text(json_member(field->mapping, "type")) ?: g_strdup("object");
+		if (g_strv_contains(analysed_types, type)) {
+			add_paths(paths, fields, field);
+			found = true;
+		}
+	}
+	if (!type)
+		return fail(error, EX_CONFIG, "the mapping has no field \"%s\"", name);
+	return found ||
+	       fail(error, EX_CONFIG, "the field \"%s\" is of the type %s, not text", name, type);
+}
+
+static bool is_filled(Json list)
+{
+	JsonIter it = json_iter(list);
+
+	return json_next(&it);
+}
+
+static bool check_index(Json name, Json index, GError **error)
+{
+	Json source = json_member(json_member(index, "mappings"), "_source");
+	Json pipeline = json_member(json_member(index, "settings"), "index.final_pipeline");
+
+	if (json_is_text(json_member(source, "enabled"), "false"))
+		return fail(error, EX_CONFIG, "%.*s keeps no _source to write back", (int)name.size,
+			    name.bytes);
+	if (is_filled(json_member(source, "includes")) ||
+	    is_filled(json_member(source, "excludes")))
+		return fail(error, EX_CONFIG,
+			    "%.*s leaves fields out of _source, and writing back would lose them",
+			    (int)name.size, name.bytes);
+	if (json_is_set(pipeline) && !json_is_text(pipeline, "_none"))
+		return fail(error, EX_CONFIG,
+			    "%.*s has a final pipeline, which would process each document again",
+			    (int)name.size, name.bytes);
+	return true;
+}
+
+static bool describe(Foreign *foreign, const char *index, Reply *reply, GError **error)
+{
+	g_autofree char *name = g_uri_escape_string(index, NULL, false);
+
+	/* In a URL these would be something other than an index. */
+	if (*index == '_' || !index[strspn(index, ".")])
+		return fail(error, EX_USAGE, "that cannot be the name of an index");
+	if (!cluster_ask(&foreign->cluster, reply, error, "GET", NULL, "/%s?flat_settings=true",
+			 name))
+		return failure_is(reply->json, NO_SUCH_INDEX) ? fail_as(error, EX_NOINPUT)
+							      : foreign_reword(foreign, error);
+	if (!is_filled(reply->json))
+		return fail(error, EX_NOINPUT, "no index matches");
+	for (JsonIter it = json_iter(reply->json); json_next(&it);)
+		if (!check_index(it.key, it.value, error))
+			return fail_hint(error, "load its documents again from where they came");
+	return true;
+}
+
+GStrv foreign_inspect(Foreign *foreign, const char *index, char *const *fields, GError **error)
+{
+	g_autoptr(GHashTable) paths = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+	g_auto(Reply) reply = { 0 };
+
+	if (!describe(foreign, index, &reply, error))
+		return NULL;
+	for (; *fields; fields++)
+		if (!locate(reply.json, *fields, paths, error))
+			return NULL;
+
+	g_autofree void **keys = g_hash_table_get_keys_as_array(paths, NULL);
+
+	return g_strdupv((char **)keys);
+}
