@@ -21,6 +21,11 @@ static const char *const main_keys[] = {
 	"legacy-password",
 	"legacy-api-key",
 	"legacy-ca",
+	"foreign-url",
+	"foreign-user",
+	"foreign-password",
+	"foreign-api-key",
+	"foreign-ca",
 	"redis",
 	"redis-password",
 	"host-name",
@@ -44,9 +49,14 @@ static const char *const dictionary_keys[] = {
 	"user",	      "password",      "database", "ca",	"timeout",   NULL,
 };
 
+static const char *const foreign_keys[] = {
+	"index", "fields", "url", "rate", "versions", "user", "password", "api-key", "ca", NULL,
+};
+
 const SectionKind section_kinds[] = {
 	{ MAIN_SECTION, false, main_keys },
 	{ "source", true, source_keys },
 	{ "dictionary", false, dictionary_keys },
+	{ "foreign", true, foreign_keys },
 	{ 0 },
 };
