@@ -7,7 +7,7 @@ int main(int argc, char **argv)
 {
 	static const Command *const verbs[] = { &add_verb,    &remove_verb, &list_verb,
 						&import_verb, &export_verb, &feedback_verb,
-						NULL };
+						&wait_verb,   NULL };
 
 	return cli_main_verbs("wordlib",
 			      "Keep the words that are cut whole (white), that stay out of results "

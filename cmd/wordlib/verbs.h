@@ -9,7 +9,8 @@
 /* What --list and --type named; -1 if they were not given. */
 extern Choice chosen_list, chosen_type;
 
-extern const Command add_verb, remove_verb, import_verb, list_verb, export_verb, feedback_verb;
+extern const Command add_verb, remove_verb, import_verb, list_verb, export_verb, feedback_verb,
+	wait_verb;
 
 /* Prints a stored record's fields in this order, with null for those that it lacks. */
 bool emit_fields(Cli *cli, const Record *stored, const char *const *fields, GError **error);

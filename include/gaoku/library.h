@@ -14,6 +14,9 @@
 /* An analyzer that knows the library. */
 Analyzer *library_analyzer(Store *store, GError **error);
 
+/* Hands over the entries of one list, as they were at one moment. */
+bool library_each(Store *store, WordList list, RecordFn take, void *data, GError **error);
+
 /* A new string: the id of a word's entry. A white word without a type is a PHRASE. */
 char *library_id(const ListedWord *word);
 

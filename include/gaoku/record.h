@@ -55,6 +55,9 @@ const char *record_require_text(const Record *record, const char *name, GError *
 /* Fails with EX_DATAERR if the field holds something other than text or null. */
 bool record_check_text(const Record *record, const char *name, GError **error);
 bool record_is(const Record *record, const char *name, const char *text);
+bool record_is_true(const Record *record, const char *name);
+/* A new record of the object in a field; NULL if it holds none. */
+Record *record_member(const Record *record, const char *name);
 
 /*
  * The values at a path such as "relationEvent.eventId", as an array of Json. Lists on the way,
@@ -68,6 +71,7 @@ bool record_append_path(GString *out, const Record *record, const char *path);
 void record_set(Record *record, const char *name, Json value);
 void record_set_text(Record *record, const char *name, const char *text);
 void record_set_int(Record *record, const char *name, int64_t number);
+void record_set_bool(Record *record, const char *name, bool value);
 /* These free their argument. */
 void record_take_text(Record *record, const char *name, char *text);
 void record_take_bytes(Record *record, const char *name, GString *json);
@@ -84,3 +88,5 @@ bool record_equal(const Record *a, const Record *b);
 
 /* Appends the JSON, on one line and without a line break. */
 void record_append(GString *out, const Record *record);
+/* The same as a new string, as record_take_bytes() takes it. */
+GString *record_json(const Record *record);

@@ -1,4 +1,6 @@
-/* Changes to the word library. */
+/* Lists the word library, and changes it. */
+#include "backend.h"
+#include "gaoku/articles.h"
 #include "gaoku/text.h"
 #include "library_image.h"
 
@@ -28,6 +30,29 @@ char *library_id(const ListedWord *word)
 
 	return g_strjoin(":", word_list_names[list_of(word)], word_type_name(type) ?: "",
 			 digest ?: key, NULL);
+}
+
+static bool is_enabled(const Record *entry, G_GNUC_UNUSED const char *value,
+		       G_GNUC_UNUSED void *data)
+{
+	return record_is_enabled(entry);
+}
+
+bool library_each(Store *store, WordList list, RecordFn take, void *data, GError **error)
+{
+	Query *listed = query_add(query_some_of(1), query_equals("list", word_list_names[list]));
+	g_autoptr(Query) query =
+		query_add(query_add(query_all_of(), listed), query_test(is_enabled, "", NULL));
+
+	if (list == LIST_WHITE)
+		query_add(listed, query_equals("list", ""));
+	if (!store->backend->freeze(store->backend, true, error))
+		return false;
+
+	bool ok = store_each(store, &(Selection){ WORDS, query, .order = ORDER_ID }, take, data,
+			     error);
+
+	return store->backend->freeze(store->backend, false, ok ? error : NULL) && ok;
 }
 
 /* An id, and the word that it is to hold, if any. */

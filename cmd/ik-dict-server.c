@@ -1,0 +1,113 @@
+/* ik-dict-server: serve the white and stop lists to the IK analyzer. */
+#include "gaoku/cli.h"
+#include "gaoku/config.h"
+#include "gaoku/ik_server.h"
+
+#include <signal.h>
+
+static IkOptions options = { .interval = 400, .live = 3 * TIME_MINUTE, .connections = 4096 };
+static bool print_config;
+static const char *machine, *url;
+
+static const Flag flags[] = {
+	{ "listen", 0, "HOST:PORT", flag_text, &options.listen, "Default: " IK_USUAL_ADDRESS },
+	{ "main-file", 0, "FILE", flag_path, &options.files[IK_MAIN],
+	  "Serve this file as the main list" },
+	{ "stop-file", 0, "FILE", flag_path, &options.files[IK_STOP],
+	  "Serve this file as the stop list" },
+	{ "encoding", 0, "NAME", flag_encoding, &options.encoding,
+	  "Of those files (default: UTF-8)" },
+	{ "allow-empty", 0, NULL, flag_switch, &options.allow_empty,
+	  "Serve a list that has become empty" },
+	{ "interval", 0, "SPAN", flag_span, &options.interval,
+	  "Look at the sources this often (default: every 0.4 seconds)" },
+	{ "live", 0, "SPAN", flag_span, &options.live,
+	  "A node counts for this long after its last request (default: 3m)" },
+	{ "connections", 0, "N", flag_count, &options.connections,
+	  "Keep at most this many open (default: 4096)" },
+	{ "state", 0, "DIR", flag_path, &options.state,
+	  "Keep the last good lists here (default: ik in the home folder)" },
+	{ "print-config", 0, NULL, flag_switch, &print_config,
+	  "Print a node's IKAnalyzer.cfg.xml, and exit" },
+	{ "machine", 0, "NAME", flag_text, &machine, "With --print-config: the node's name" },
+	{ "url", 0, "URL", flag_text, &url,
+	  "With --print-config: where the node finds the server" },
+	{ 0 },
+};
+
+/* Nobody can connect to the address that stands for all of this host's. */
+static char *listening_url(const char *listen)
+{
+	const char *colon = strrchr(listen, ':');
+	g_autofree char *host = g_strndup(listen, colon ? colon - listen : 0);
+	bool is_any = strcmp(host, "0.0.0.0") == 0 || strcmp(host, "[::]") == 0;
+
+	return g_strdup_printf("http://%s:%s",
+			       is_any  ? g_get_host_name()
+			       : *host ? host
+				       : "127.0.0.1",
+			       colon ? colon + 1 : listen);
+}
+
+static bool print_xml(Cli *cli, GError **error)
+{
+	g_autofree char *own = listening_url(options.listen);
+	g_autofree char *xml = ik_config_xml(url ?: own, machine, error);
+
+	return xml && cli_print(cli, xml, strlen(xml), error);
+}
+
+static void say(const char *line, void *cli)
+{
+	cli_say(cli, "%s", line);
+}
+
+static bool serve(Cli *cli, GError **error)
+{
+	g_autofree char *usual_state = config_home_file("ik");
+	sigset_t endings;
+	int ending;
+
+	options.state = g_intern_string(options.state ?: usual_state);
+	options.say = say;
+	options.data = cli;
+	sigemptyset(&endings);
+	sigaddset(&endings, SIGTERM);
+	sigaddset(&endings, SIGINT);
+	pthread_sigmask(SIG_BLOCK, &endings, NULL);
+	signal(SIGHUP, SIG_IGN); /* there is nothing to reload that is not followed anyway */
+	signal(SIGPIPE, SIG_IGN);
+
+	IkServer *server = ik_server_start(&options, error);
+
+	if (!server)
+		return false;
+	sigwait(&endings, &ending);
+	ik_server_stop(server);
+	return true;
+}
+
+static bool run(Cli *cli, GError **error)
+{
+	options.listen = options.listen ?: config_text_in(IK_SECTION, "listen") ?: IK_USUAL_ADDRESS;
+	if (print_config)
+		return print_xml(cli, error);
+	if (machine || url)
+		return fail(error, EX_USAGE, "--machine and --url go with --print-config");
+	if (!options.interval || !options.live || !options.connections)
+		return fail(error, EX_USAGE, "--interval, --live and --connections cannot be 0");
+	return serve(cli, error);
+}
+
+int main(int argc, char **argv)
+{
+	static const Command command = {
+		.name = "ik-dict-server",
+		.doc = "Serve the white and stop lists to the IK analyzer over HTTP, and follow "
+		       "their changes.",
+		.flags = flags,
+		.run = run,
+	};
+
+	return cli_main(&command, argc, argv);
+}

@@ -1,0 +1,62 @@
+/*
+ * An HTTP server whose memory is bounded whatever its clients do.
+ *
+ * A few threads serve all connections, so a handler must not wait for anything slow. A request's
+ * head may have about 16 KiB. When there are too many connections, the one that has gone longest
+ * without a request gives way to the newcomer.
+ */
+#pragma once
+
+#include "gaoku/times.h"
+
+#define TEXT_TYPE "text/plain; charset=utf-8"
+#define JSON_TYPE "application/json"
+#define NDJSON_TYPE "application/x-ndjson"
+
+/* A large reply that many calls share, and that is sent without being copied. */
+typedef struct HttpBody HttpBody;
+
+HttpBody *http_body_new(const char *bytes, size_t size, GError **error);
+HttpBody *http_body_ref(HttpBody *body);
+void http_body_unref(HttpBody *body);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(HttpBody, http_body_unref)
+
+/* One request. It and its strings last until the handler returns, which must have replied. */
+typedef struct HttpCall HttpCall;
+
+bool call_is(const HttpCall *call, const char *method);
+/* Decoded, without the query, and not checked: it may hold any bytes. */
+const char *call_path(const HttpCall *call);
+/* These two are NULL if it is missing. */
+const char *call_header(const HttpCall *call, const char *name);
+const char *call_argument(const HttpCall *call, const char *name);
+/* The client's address, without the port. */
+const char *call_peer(const HttpCall *call);
+
+/* `headers` has names and values in turn, and ends with NULL; or it is NULL. */
+void call_reply(HttpCall *call, unsigned status, const char *type, const GString *text,
+		const char *const *headers);
+void call_reply_body(HttpCall *call, unsigned status, const char *type, HttpBody *body,
+		     const char *const *headers);
+/* Replies with one line of text. */
+void call_refuse(HttpCall *call, unsigned status, const char *cause);
+
+/* Has `ended` called once the reply is with the kernel (`whole`), or the connection is lost. */
+void call_on_end(HttpCall *call, void (*ended)(bool whole, void *data), void *data);
+
+typedef void (*HttpHandler)(HttpCall *call, void *data);
+
+typedef struct HttpServer HttpServer;
+
+/* Listens on "HOST:PORT", or on a bare port of 127.0.0.1. Port 0 is any that is free. */
+HttpServer *http_server_new(const char *address, size_t most_connections, GError **error);
+/* Until this is called, clients wait. */
+bool http_server_start(HttpServer *server, HttpHandler handle, void *data, GError **error);
+/* Takes no more connections, and gives the replies that are under way some time to end. */
+void http_server_drain(HttpServer *server, Time patience);
+void http_server_free(HttpServer *server);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(HttpServer, http_server_free)
+
+/* "http://HOST:PORT" */
+const char *http_server_url(const HttpServer *server);
+size_t http_server_connections(HttpServer *server);

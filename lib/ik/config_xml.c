@@ -1,0 +1,33 @@
+#include "ik.h"
+
+char *ik_config_xml(const char *url, const char *machine, GError **error)
+{
+	g_autoptr(GUri) uri = g_uri_parse(url, G_URI_FLAGS_NONE, NULL);
+
+	if (!uri || !g_str_has_prefix(url, "http") || !g_uri_get_host(uri) ||
+	    !*g_uri_get_host(uri) || !g_uri_get_port(uri) || strpbrk(url, "?#;")) {
+		error_set(error, EX_USAGE, "the server's URL must have the form http://HOST:PORT");
+		return NULL;
+	}
+	if (machine && !node_name_is_valid(machine)) {
+		error_set(error, EX_USAGE,
+			  "a machine's name is at most %d bytes of text, without /", LONGEST_NAME);
+		return NULL;
+	}
+
+	g_autofree char *base = g_strndup(url, strlen(url) - g_str_has_suffix(url, "/"));
+	g_autofree char *name = g_uri_escape_string(machine ?: "", NULL, false);
+	const char *slash = machine ? "/" : "";
+
+	return g_markup_printf_escaped(
+		"<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n"
+		"<!DOCTYPE properties SYSTEM \"http://java.sun.com/dtd/properties.dtd\">\n"
+		"<properties>\n"
+		"\t<comment>IK Analyzer: the lists come from ik-dict-server</comment>\n"
+		"\t<entry key=\"ext_dict\"></entry>\n"
+		"\t<entry key=\"ext_stopwords\"></entry>\n"
+		"\t<entry key=\"remote_ext_dict\">%s/dict/main%s%s</entry>\n"
+		"\t<entry key=\"remote_ext_stopwords\">%s/dict/stop%s%s</entry>\n"
+		"</properties>\n",
+		base, slash, name, base, slash, name);
+}

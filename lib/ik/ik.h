@@ -1,0 +1,138 @@
+/* The parts of the dictionary server. What its threads share is under the one lock of IkServer. */
+#pragma once
+
+#include "gaoku/http_server.h"
+#include "gaoku/ik_server.h"
+#include "gaoku/redis.h"
+
+enum { MOST_NODES = 1024, LONGEST_NAME = 128 };
+
+/* The start of a body's SHA-256, in hexadecimal; "" for none. */
+typedef struct {
+	char text[33];
+} Version;
+
+static inline bool version_equal(const Version *a, const Version *b)
+{
+	return strcmp(a->text, b->text) == 0;
+}
+
+/* sources: where a list's words come from */
+
+/* What one look at a source found. */
+typedef struct {
+	enum { LOOK_READ, LOOK_UNCHANGED, LOOK_UNSETTLED } outcome;
+	GString *words; /* each with a line break, in any order */
+	size_t skipped; /* rows that hold no valid word */
+	char *first_fault;
+} Look;
+
+typedef struct IkSource IkSource;
+struct IkSource {
+	/* After a failure, the next look that succeeds reads everything. */
+	bool (*look)(IkSource *source, Look *look, GError **error);
+	void (*free)(IkSource *source);
+	const char *kind;
+};
+
+IkSource *source_for_list(IkList list, const IkOptions *options, GError **error);
+IkSource *file_source_new(IkList list, const char *path, const char *encoding);
+IkSource *mysql_source_new(const char *query, GError **error);
+/* Adds a word as it was stored, with any padding. A blank is passed over. */
+void look_add(Look *look, const char *word, size_t size);
+
+/* shelf.c: a list as it is served */
+
+typedef enum { ANSWER_SENT, ANSWER_CHANGED, ANSWER_UNCHANGED, ANSWER_NONE, ANSWERS } Answer;
+
+typedef struct {
+	IkServer *server;
+	IkList list;
+	IkSource *source;
+	HttpBody *body; /* NULL while there is nothing good to serve */
+	Version version;
+	size_t words, skipped, changes;
+	Time changed;
+	int64_t checked; /* when the last look that succeeded began, on the monotonic clock */
+	bool looked;	 /* with any result */
+	char *problem;	 /* why the body may not be what the source holds */
+	char *unsaved;	 /* why it would not outlast a restart */
+	size_t answers[ANSWERS];
+} Shelf;
+
+/* Serves the list that the last run saved, if there is one. */
+void shelf_restore(Shelf *shelf);
+/* A thread's function: follows the source until the server stops. */
+void *shelf_watch(void *shelf);
+
+/* nodes.c: who holds which version. All but the last three need the lock. */
+
+typedef struct {
+	bool wanted;	 /* the node has asked for this list */
+	Version fetched; /* the last that it was sent whole */
+	Time fetch_time;
+	Version told; /* the last that a HEAD gave it */
+	Time due;     /* when it was told so, until its next GET */
+	bool misled;  /* since then it was sent something else, or only a part */
+} Holding;
+
+typedef struct {
+	char name[LONGEST_NAME + 1], address[64];
+	bool named; /* else it goes by its address */
+	Time seen;
+	Time restored; /* when a restart found it among the live */
+	size_t requests;
+	Holding lists[IK_LISTS];
+} Node;
+
+bool node_name_is_valid(const char *name);
+/* Finds or adds a node, and notes that it was seen. The machine may be NULL. */
+Node *nodes_visit(IkServer *server, const char *machine, const char *address);
+bool node_is_live(const IkServer *server, const Node *node);
+bool node_is_current(const IkServer *server, const Node *node);
+/* A line of JSON for each, by name. */
+GString *nodes_format(const IkServer *server);
+void nodes_restore(IkServer *server);
+void nodes_save(IkServer *server, bool unchanged_too);
+/* A thread's function: saves them when they change. */
+void *nodes_keep(void *server);
+
+/* tags.c: the counters in Redis by which an application asks for a reload */
+
+/* It needs the lock. 0 if the machine has none, or is NULL. */
+int64_t tags_get(const IkServer *server, const char *machine, IkList list);
+void *tags_watch(void *server);
+
+/* server.c */
+
+struct IkServer {
+	const IkOptions *options;
+	HttpServer *http;
+	Redis *redis; /* NULL if none is configured */
+	GMutex lock, say_lock;
+	GCond changed; /* a thread has looked, or ended, or should */
+	size_t threads;
+	bool closing, stopping;
+	bool silent; /* under say_lock */
+	Shelf shelves[IK_LISTS];
+	GHashTable *nodes; /* of Node, by name */
+	bool nodes_changed;
+	char *nodes_unsaved;
+	GHashTable *tags; /* of int64_t[IK_LISTS], by machine; NULL until Redis was asked */
+	char *redis_problem;
+};
+
+void ik_say(IkServer *server, const char *format, ...) G_GNUC_PRINTF(2, 3);
+/* Sets or clears a problem, and says so if that is news. It takes the lock. */
+void ik_note_problem(IkServer *server, char **problem, const char *about, const GError *error);
+/* Sleeps. False once the server stops, and then the thread must not touch it again. */
+bool ik_rest(IkServer *server, Time span);
+/* Replaces a file in the folder of state. */
+bool ik_save(const IkServer *server, const char *name, const GString *text, GError **error);
+
+/* routes.c and status.c */
+
+void ik_route(HttpCall *call, void *server);
+void answer_health(HttpCall *call, IkServer *server);
+void answer_nodes(HttpCall *call, IkServer *server);
+void answer_metrics(HttpCall *call, IkServer *server);

@@ -1,0 +1,198 @@
+/* Starts and stops the server's threads. */
+#include "gaoku/files.h"
+#include "ik.h"
+
+#define FIRST_LOOK (2 * TIME_SECOND) /* how long the first clients may wait for the sources */
+#define RELOAD (3 * TIME_SECOND / 2) /* how long after its HEAD a node's GET is waited for */
+#define DRAIN (2 * TIME_SECOND)
+#define THREADS_END (TIME_SECOND / 2)
+#define GLANCE 20
+
+void ik_say(IkServer *server, const char *format, ...)
+{
+	g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&server->say_lock);
+	va_list args;
+
+	va_start(args, format);
+	g_autofree char *line = g_strdup_vprintf(format, args);
+	va_end(args);
+	if (!server->silent)
+		server->options->say(line, server->options->data);
+}
+
+void ik_note_problem(IkServer *server, char **problem, const char *about, const GError *error)
+{
+	g_mutex_lock(&server->lock);
+	g_autofree char *before = *problem;
+	g_autofree char *now = error ? g_utf8_make_valid(error->message, -1) : NULL;
+
+	*problem = g_strdup(now);
+	g_mutex_unlock(&server->lock);
+	if (g_strcmp0(now, before) != 0)
+		ik_say(server, "%s: %s", about, now ?: "the problem is over");
+}
+
+bool ik_save(const IkServer *server, const char *name, const GString *text, GError **error)
+{
+	g_autofree char *path = g_build_filename(server->options->state, name, NULL);
+	g_autoptr(Draft) draft =
+		file_make_folder(server->options->state, error) ? draft_new(path, error) : NULL;
+
+	return draft && draft_write(draft, text->str, text->len, error) &&
+	       draft_commit(draft, error);
+}
+
+/* It needs the lock. */
+static bool await(IkServer *server, bool (*condition)(const IkServer *), Time patience)
+{
+	int64_t deadline = g_get_monotonic_time() + patience * G_TIME_SPAN_MILLISECOND;
+
+	while (!condition(server) && g_cond_wait_until(&server->changed, &server->lock, deadline))
+		;
+	return condition(server);
+}
+
+static bool is_stopping(const IkServer *server)
+{
+	return server->stopping;
+}
+
+static bool has_looked(const IkServer *server)
+{
+	return server->shelves[IK_MAIN].looked && server->shelves[IK_STOP].looked &&
+	       (!server->redis || server->tags);
+}
+
+static bool has_no_threads(const IkServer *server)
+{
+	return !server->threads;
+}
+
+static bool expects_no_fetch(const IkServer *server)
+{
+	const Node *node;
+	GHashTableIter it;
+
+	g_hash_table_iter_init(&it, server->nodes);
+	while (g_hash_table_iter_next(&it, NULL, (void **)&node))
+		if (time_clock() - MAX(node->lists[IK_MAIN].due, node->lists[IK_STOP].due) < RELOAD)
+			return false;
+	return true;
+}
+
+bool ik_rest(IkServer *server, Time span)
+{
+	g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&server->lock);
+
+	if (!await(server, is_stopping, span))
+		return true;
+	server->threads--;
+	g_cond_broadcast(&server->changed);
+	return false;
+}
+
+static void spawn(IkServer *server, GThreadFunc run, void *data)
+{
+	server->threads++;
+	g_thread_unref(g_thread_new("watch", run, data));
+}
+
+static void server_free(IkServer *server)
+{
+	g_clear_pointer(&server->http, http_server_free);
+	for (Shelf *shelf = server->shelves; shelf < server->shelves + IK_LISTS; shelf++) {
+		if (shelf->source)
+			shelf->source->free(shelf->source);
+		g_clear_pointer(&shelf->body, http_body_unref);
+		g_free(shelf->problem);
+		g_free(shelf->unsaved);
+	}
+	g_clear_pointer(&server->redis, redis_free);
+	g_clear_pointer(&server->tags, g_hash_table_unref);
+	g_hash_table_unref(server->nodes);
+	g_free(server->redis_problem);
+	g_free(server->nodes_unsaved);
+	g_free(server);
+}
+
+static bool configure(IkServer *server, GError **error)
+{
+	for (IkList list = 0; list < IK_LISTS; list++) {
+		server->shelves[list] =
+			(Shelf){ server, list,
+				 .source = source_for_list(list, server->options, error) };
+		if (!server->shelves[list].source)
+			return false;
+	}
+	if (redis_is_configured() && !(server->redis = redis_open(error)))
+		return false;
+	server->http =
+		http_server_new(server->options->listen, server->options->connections, error);
+	return server->http;
+}
+
+static void start_threads(IkServer *server)
+{
+	for (IkList list = 0; list < IK_LISTS; list++)
+		shelf_restore(&server->shelves[list]);
+	nodes_restore(server);
+
+	g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&server->lock);
+
+	for (IkList list = 0; list < IK_LISTS; list++)
+		spawn(server, shelf_watch, &server->shelves[list]);
+	spawn(server, nodes_keep, server);
+	if (server->redis)
+		spawn(server, tags_watch, server);
+	await(server, has_looked, FIRST_LOOK);
+}
+
+/* A thread that hangs in its source keeps the server, and ends with the process. */
+static void end_threads(IkServer *server)
+{
+	g_mutex_lock(&server->lock);
+	server->stopping = true;
+	g_cond_broadcast(&server->changed);
+
+	bool ended = await(server, has_no_threads, THREADS_END);
+
+	g_mutex_unlock(&server->lock);
+	nodes_save(server, true);
+	g_mutex_lock(&server->say_lock);
+	server->silent = true;
+	g_mutex_unlock(&server->say_lock);
+	if (ended)
+		server_free(server);
+}
+
+IkServer *ik_server_start(const IkOptions *options, GError **error)
+{
+	IkServer *server = g_new0(IkServer, 1);
+
+	server->options = options;
+	server->nodes = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, g_free);
+	if (!configure(server, error)) {
+		server_free(server);
+		return NULL;
+	}
+	start_threads(server);
+	if (!http_server_start(server->http, ik_route, server, error)) {
+		end_threads(server);
+		return NULL;
+	}
+	ik_say(server, "listening on %s", http_server_url(server->http));
+	return server;
+}
+
+void ik_server_stop(IkServer *server)
+{
+	g_mutex_lock(&server->lock);
+	server->closing = true;
+	for (Time waited = 0; waited < RELOAD && !await(server, expects_no_fetch, GLANCE);)
+		waited += GLANCE;
+	g_mutex_unlock(&server->lock);
+	http_server_drain(server->http, DRAIN);
+	g_clear_pointer(&server->http, http_server_free);
+	ik_say(server, "stopped");
+	end_threads(server);
+}

@@ -1,0 +1,192 @@
+/*
+ * Keeps one list ready to serve. The body is sorted and has no word twice, so that its hash depends
+ * on the words alone. It is on the disk before it is advertised, and only a good one replaces it.
+ */
+#include "gaoku/text.h"
+#include "ik.h"
+
+enum { UNSETTLED_PAUSE = 50 };
+
+static int by_bytes(const void *a, const void *b)
+{
+	return strcmp(*(char *const *)a, *(char *const *)b);
+}
+
+/* It takes the lines apart. */
+static GString *sorted_body(GString *lines, size_t *count)
+{
+	g_autoptr(GPtrArray) words = g_ptr_array_new();
+	GString *body = g_string_sized_new(lines->len);
+
+	for (char *word = lines->str, *end; (end = strchr(word, '\n')); word = end + 1) {
+		*end = '\0';
+		g_ptr_array_add(words, word);
+	}
+	g_ptr_array_sort(words, by_bytes);
+	*count = 0;
+	for (size_t i = 0; i < words->len; i++) {
+		if (i && strcmp(words->pdata[i - 1], words->pdata[i]) == 0)
+			continue;
+		g_string_append_c(g_string_append(body, words->pdata[i]), '\n');
+		++*count;
+	}
+	return body;
+}
+
+static Version version_of(const GString *body)
+{
+	g_autofree char *sum =
+		g_compute_checksum_for_data(G_CHECKSUM_SHA256, (guchar *)body->str, body->len);
+	Version version;
+
+	g_strlcpy(version.text, sum, sizeof(version.text));
+	return version;
+}
+
+static char *saved_name(const Shelf *shelf)
+{
+	return g_strconcat(ik_list_names[shelf->list], ".txt", NULL);
+}
+
+static void save(Shelf *shelf, const GString *body)
+{
+	g_autofree char *name = saved_name(shelf);
+	g_autoptr(GError) error = NULL;
+
+	ik_save(shelf->server, name, body, &error);
+	ik_note_problem(shelf->server, &shelf->unsaved, name, error);
+}
+
+/* Only the shelf's own thread changes the body and version, so it reads them without the lock. */
+static bool publish(Shelf *shelf, GString *lines, bool is_saved, GError **error)
+{
+	size_t words;
+	g_autoptr(GString) text = sorted_body(lines, &words);
+	Version version = version_of(text);
+
+	if (version_equal(&version, &shelf->version))
+		return true;
+
+	HttpBody *body = http_body_new(text->str, text->len, error);
+	g_autoptr(HttpBody) old = body ? shelf->body : NULL;
+
+	if (!body)
+		return false;
+	if (!is_saved)
+		save(shelf, text);
+	g_mutex_lock(&shelf->server->lock);
+	shelf->body = body;
+	shelf->version = version;
+	shelf->words = words;
+	shelf->changed = time_clock();
+	shelf->changes++;
+	g_mutex_unlock(&shelf->server->lock);
+	ik_say(shelf->server, "%s: serving %zu word%s from the %s, version %s",
+	       ik_list_names[shelf->list], words, words == 1 ? "" : "s",
+	       is_saved ? "last run" : shelf->source->kind, version.text);
+	return true;
+}
+
+void shelf_restore(Shelf *shelf)
+{
+	g_autofree char *name = saved_name(shelf);
+	g_autofree char *path = g_build_filename(shelf->server->options->state, name, NULL);
+	g_autofree char *text = NULL;
+	size_t size;
+
+	if (!g_file_get_contents(path, &text, &size, NULL))
+		return;
+
+	g_autoptr(GString) lines = g_string_new_len(text, (gssize)size);
+
+	if (!text_check(text, size, NULL) || (size && text[size - 1] != '\n'))
+		ik_say(shelf->server, "\"%s\" is damaged, and is not served", path);
+	else
+		publish(shelf, lines, true, NULL);
+}
+
+static bool other_has_words(const Shelf *shelf)
+{
+	g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&shelf->server->lock);
+
+	return shelf->server->shelves[shelf->list == IK_MAIN ? IK_STOP : IK_MAIN].words;
+}
+
+/* What the source held when it was last read. */
+typedef struct {
+	uint64_t hash;
+	bool empty, served;
+} Reading;
+
+static void note_skipped(Shelf *shelf, const Look *look)
+{
+	if (look->skipped && look->skipped != shelf->skipped)
+		ik_say(shelf->server, "%s: leaving out %zu of the rows; the first: %s",
+		       ik_list_names[shelf->list], look->skipped, look->first_fault);
+	g_mutex_lock(&shelf->server->lock);
+	shelf->skipped = look->skipped;
+	g_mutex_unlock(&shelf->server->lock);
+}
+
+/* Many have no stop words. But a source with no words at all is more likely the wrong one. */
+static bool apply_empty(Shelf *shelf, GString *nothing, GError **error)
+{
+	bool allowed = shelf->server->options->allow_empty;
+
+	if (shelf->words && !allowed) {
+		error_set(error, EX_DATAERR, "the source is suddenly empty");
+		return fail_hint(error, "if that is meant, restart with --allow-empty");
+	}
+	return (!allowed && !other_has_words(shelf)) || publish(shelf, nothing, false, error);
+}
+
+static bool apply(Shelf *shelf, const Look *look, Reading *last, GError **error)
+{
+	if (look->outcome == LOOK_READ) {
+		uint64_t hash = text_hash(look->words->str, look->words->len, 0);
+
+		note_skipped(shelf, look);
+		*last = (Reading){ hash, !look->words->len, last->served && hash == last->hash };
+	}
+	if (last->empty)
+		return apply_empty(shelf, look->words, error);
+	if (!last->served && look->outcome == LOOK_READ)
+		last->served = publish(shelf, look->words, false, error);
+	else if (!last->served)
+		return fail(error, EX_OSERR, "could not hold the list in memory");
+	return last->served;
+}
+
+/* False if the source was in the middle of a change. */
+static bool look_once(Shelf *shelf, Reading *last)
+{
+	g_autoptr(GString) words = g_string_new(NULL);
+	g_autoptr(GError) error = NULL;
+	Look look = { LOOK_READ, .words = words };
+	int64_t began = g_get_monotonic_time();
+	bool ok = shelf->source->look(shelf->source, &look, &error);
+	g_autofree char *fault = look.first_fault;
+
+	if (ok && look.outcome == LOOK_UNSETTLED)
+		return false;
+	ok = ok && apply(shelf, &look, last, &error);
+	ik_note_problem(shelf->server, &shelf->problem, ik_list_names[shelf->list], error);
+
+	g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&shelf->server->lock);
+
+	shelf->checked = ok ? began : shelf->checked;
+	shelf->looked = true;
+	g_cond_broadcast(&shelf->server->changed);
+	return true;
+}
+
+void *shelf_watch(void *data)
+{
+	Shelf *shelf = data;
+	Reading last = { 0 };
+
+	while (ik_rest(shelf->server, look_once(shelf, &last) ? shelf->server->options->interval
+							      : UNSETTLED_PAUSE))
+		;
+	return NULL;
+}

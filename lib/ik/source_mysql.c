@@ -1,0 +1,110 @@
+/* A list from a query. One statement reads one snapshot, and only a whole result counts. */
+#include "gaoku/config.h"
+#include "gaoku/mysql.h"
+#include "ik.h"
+
+#define USUAL_TIMEOUT (30 * TIME_SECOND)
+
+typedef struct {
+	IkSource source;
+	DatabaseAddress address;
+	Database *database;
+	const char *query, *version_query;
+	char *version; /* what that gave before the words were last read */
+} MysqlSource;
+
+static bool connect_once(MysqlSource *mysql, GError **error)
+{
+	if (mysql->database)
+		return true;
+	mysql->database = database_open(&mysql->address, error);
+	/* In a transaction, every look would see what the first one saw. */
+	return mysql->database && database_execute(mysql->database, "SET autocommit = 1", error);
+}
+
+/* All cells count, since CHECKSUM TABLE has its sums in the second column. */
+static char *read_version(const MysqlSource *mysql, GError **error)
+{
+	g_autoptr(ResultSet) result = database_query(mysql->database, mysql->version_query, error);
+	g_autoptr(GChecksum) sum = g_checksum_new(G_CHECKSUM_SHA256);
+	const Cell *row;
+
+	while (result && result_next(result, &row, error)) {
+		if (!row)
+			return g_strdup(g_checksum_get_string(sum));
+		for (size_t i = 0; i < result_width(result); i++)
+			g_checksum_update(sum, (const guchar *)(row[i].bytes ?: ""),
+					  (gssize)row[i].size + 1);
+	}
+	g_prefix_error(error, "version-query: ");
+	return NULL;
+}
+
+static bool read_rows(const MysqlSource *mysql, Look *look, GError **error)
+{
+	g_autoptr(ResultSet) result = database_query(mysql->database, mysql->query, error);
+	const Cell *row;
+
+	if (result && result_width(result) != 1)
+		return fail(error, EX_CONFIG, "the query must select one column, the word, not %zu",
+			    result_width(result));
+	while (result && result_next(result, &row, error)) {
+		if (!row)
+			return true;
+		if (row->bytes)
+			look_add(look, row->bytes, row->size);
+	}
+	return false;
+}
+
+static bool read_if_changed(MysqlSource *mysql, Look *look, GError **error)
+{
+	g_autofree char *before = g_steal_pointer(&mysql->version);
+	g_autofree char *version = NULL;
+
+	if (mysql->version_query && !(version = read_version(mysql, error)))
+		return false;
+	if (version && g_strcmp0(version, before) == 0)
+		look->outcome = LOOK_UNCHANGED;
+	else if (!read_rows(mysql, look, error))
+		return false;
+	mysql->version = g_steal_pointer(&version);
+	return true;
+}
+
+static bool look_at_mysql(IkSource *source, Look *look, GError **error)
+{
+	MysqlSource *mysql = (MysqlSource *)source;
+
+	if (connect_once(mysql, error) && read_if_changed(mysql, look, error))
+		return true;
+	g_clear_pointer(&mysql->database, database_close);
+	return fail_prefix(error, "MySQL: ");
+}
+
+static void mysql_free(IkSource *source)
+{
+	MysqlSource *mysql = (MysqlSource *)source;
+
+	g_clear_pointer(&mysql->database, database_close);
+	database_address_clear(&mysql->address);
+	g_free(mysql->version);
+	g_free(mysql);
+}
+
+IkSource *mysql_source_new(const char *query, GError **error)
+{
+	MysqlSource *mysql = g_new0(MysqlSource, 1);
+
+	mysql->source = (IkSource){ look_at_mysql, mysql_free, "mysql" };
+	mysql->query = query;
+	mysql->version_query = config_text_in(IK_SECTION, "version-query");
+	if (!database_address_read(&mysql->address, IK_SECTION, error)) {
+		g_prefix_error(error, "[%s]: ", IK_SECTION);
+		mysql_free(&mysql->source);
+		return NULL;
+	}
+	if (!config_text_in(IK_SECTION, "timeout"))
+		mysql->address.timeout = USUAL_TIMEOUT;
+	return &mysql->source;
+}

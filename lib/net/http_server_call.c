@@ -1,0 +1,134 @@
+/* Reading a request, and replying to it. */
+#include "gaoku/files.h"
+#include "http_server_private.h"
+
+#include <fcntl.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+HttpBody *http_body_new(const char *bytes, size_t size, GError **error)
+{
+	g_autoptr(HttpBody) body = g_atomic_rc_box_new0(HttpBody);
+
+	body->size = size;
+	body->made = g_get_monotonic_time();
+	body->fd = memfd_create("reply", MFD_CLOEXEC);
+	if (body->fd < 0)
+		error_set_errno(error, EX_OSERR, "could not hold a reply in memory");
+	else if (file_write_all(body->fd, "memory", bytes, size, error))
+		return g_steal_pointer(&body);
+	return NULL;
+}
+
+HttpBody *http_body_ref(HttpBody *body)
+{
+	return g_atomic_rc_box_acquire(body);
+}
+
+static void body_clear(void *data)
+{
+	const HttpBody *body = data;
+
+	if (body->fd >= 0)
+		close(body->fd);
+}
+
+void http_body_unref(HttpBody *body)
+{
+	g_atomic_rc_box_release_full(body, body_clear);
+}
+
+bool call_is(const HttpCall *call, const char *method)
+{
+	return strcmp(call->method, method) == 0;
+}
+
+const char *call_path(const HttpCall *call)
+{
+	return call->path;
+}
+
+const char *call_header(const HttpCall *call, const char *name)
+{
+	return MHD_lookup_connection_value(call->connection, MHD_HEADER_KIND, name);
+}
+
+const char *call_argument(const HttpCall *call, const char *name)
+{
+	const char *value = NULL;
+
+	if (!MHD_lookup_connection_value_n(call->connection, MHD_GET_ARGUMENT_KIND, name,
+					   strlen(name), &value, NULL))
+		return NULL;
+	return value ?: "";
+}
+
+const char *call_peer(const HttpCall *call)
+{
+	return call->client->peer;
+}
+
+/* Without a response the connection is closed, which no client takes for an answer. */
+static void send_response(HttpCall *call, unsigned status, const char *type,
+			  struct MHD_Response *response, const char *const *headers)
+{
+	if (!response)
+		return;
+	if (status != MHD_HTTP_NOT_MODIFIED)
+		MHD_add_response_header(response, "Content-Type", type);
+	for (; headers && *headers; headers += 2)
+		MHD_add_response_header(response, headers[0], headers[1]);
+	call->replied = MHD_queue_response(call->connection, status, response);
+	MHD_destroy_response(response);
+}
+
+void call_reply(HttpCall *call, unsigned status, const char *type, const GString *text,
+		const char *const *headers)
+{
+	send_response(call, status, type,
+		      MHD_create_response_from_buffer(text->len, text->str, MHD_RESPMEM_MUST_COPY),
+		      headers);
+}
+
+static struct MHD_Response *response_with_body(HttpCall *call, HttpBody *body)
+{
+	int fd = fcntl(body->fd, F_DUPFD_CLOEXEC, 0); /* the response closes it */
+
+	clients_note_body(call->clients, call->client, body);
+	return fd < 0 ? NULL : MHD_create_response_from_fd64(body->size, fd);
+}
+
+/* NOLINTNEXTLINE(readability-non-const-parameter) */
+static ssize_t read_nothing(G_GNUC_UNUSED void *data, G_GNUC_UNUSED uint64_t position,
+			    G_GNUC_UNUSED char *buffer, G_GNUC_UNUSED size_t size)
+{
+	return MHD_CONTENT_READER_END_WITH_ERROR;
+}
+
+/* It only states the body's length. */
+static struct MHD_Response *response_without_body(const HttpBody *body)
+{
+	return MHD_create_response_from_callback(body->size, 1, read_nothing, NULL, NULL);
+}
+
+void call_reply_body(HttpCall *call, unsigned status, const char *type, HttpBody *body,
+		     const char *const *headers)
+{
+	bool bare = call_is(call, "HEAD") || status == MHD_HTTP_NOT_MODIFIED;
+
+	send_response(call, status, type,
+		      bare ? response_without_body(body) : response_with_body(call, body), headers);
+}
+
+void call_refuse(HttpCall *call, unsigned status, const char *cause)
+{
+	g_autoptr(GString) line = g_string_append_c(g_string_new(cause), '\n');
+
+	call_reply(call, status, TEXT_TYPE, line, NULL);
+}
+
+void call_on_end(HttpCall *call, void (*ended)(bool whole, void *data), void *data)
+{
+	call->client->ended = ended;
+	call->client->data = data;
+}

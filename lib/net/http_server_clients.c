@@ -1,0 +1,123 @@
+/*
+ * Bounds what clients can hold: connections, and the outdated bodies that slow ones still read.
+ * A client is cut by shutting its socket down; its own thread then finds it closed.
+ */
+#include "http_server_private.h"
+
+enum { HELD_BYTES = 64 << 20, SPARED_BODIES = 4 };
+
+static void cut(Clients *clients, Client *client)
+{
+	client->cut = true;
+	clients->open--;
+	shutdown(client->fd, SHUT_RDWR);
+}
+
+/* Being sent a reply counts as having asked a second later, which spares a healthy download. */
+static int64_t activity(const Client *client)
+{
+	return client->asked + (client->busy ? G_USEC_PER_SEC : 0);
+}
+
+static void cut_idlest(Clients *clients)
+{
+	Client *idlest = NULL;
+
+	for (GList *link = clients->all.head; link; link = link->next) {
+		Client *client = link->data;
+
+		if (!client->cut && (!idlest || activity(client) < activity(idlest)))
+			idlest = client;
+	}
+	if (idlest)
+		cut(clients, idlest);
+}
+
+Client *clients_add(Clients *clients, struct MHD_Connection *connection)
+{
+	const struct sockaddr *peer =
+		MHD_get_connection_info(connection, MHD_CONNECTION_INFO_CLIENT_ADDRESS)
+			->client_addr;
+	Client *client = g_new0(Client, 1);
+
+	client->link.data = client;
+	client->fd =
+		MHD_get_connection_info(connection, MHD_CONNECTION_INFO_CONNECTION_FD)->connect_fd;
+	client->asked = g_get_monotonic_time();
+	getnameinfo(peer, sizeof(struct sockaddr_in6), client->peer, sizeof(client->peer), NULL, 0,
+		    NI_NUMERICHOST);
+
+	g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&clients->lock);
+
+	if (clients->open >= clients->most)
+		cut_idlest(clients);
+	clients->open++;
+	g_queue_push_tail_link(&clients->all, &client->link);
+	return client;
+}
+
+void clients_remove(Clients *clients, Client *client)
+{
+	g_mutex_lock(&clients->lock);
+	g_queue_unlink(&clients->all, &client->link);
+	clients->open -= !client->cut;
+	g_mutex_unlock(&clients->lock);
+	g_clear_pointer(&client->sending, http_body_unref);
+	g_free(client);
+}
+
+static int newest_body_first(const void *a, const void *b)
+{
+	int64_t left = (*(Client *const *)a)->sending->made;
+	int64_t right = (*(Client *const *)b)->sending->made;
+
+	return (left < right) - (left > right);
+}
+
+static void cut_oldest_readers(Clients *clients)
+{
+	g_autoptr(GPtrArray) readers = g_ptr_array_new();
+	const HttpBody *last = NULL;
+	size_t bodies = 0, bytes = 0;
+
+	for (GList *link = clients->all.head; link; link = link->next) {
+		Client *client = link->data;
+
+		if (client->sending && !client->cut)
+			g_ptr_array_add(readers, client);
+	}
+	g_ptr_array_sort(readers, newest_body_first);
+	for (size_t i = 0; i < readers->len; i++) {
+		Client *reader = readers->pdata[i];
+
+		if (reader->sending != last) {
+			last = reader->sending;
+			bodies++;
+			bytes += last->size;
+		}
+		if (bodies > SPARED_BODIES && bytes > HELD_BYTES)
+			cut(clients, reader);
+	}
+}
+
+void clients_note_body(Clients *clients, Client *client, HttpBody *body)
+{
+	g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&clients->lock);
+
+	g_clear_pointer(&client->sending, http_body_unref);
+	if (!body)
+		return;
+	client->sending = http_body_ref(body);
+	if (!atomic_exchange(&body->was_sent, true))
+		cut_oldest_readers(clients);
+}
+
+bool clients_are_busy(Clients *clients)
+{
+	g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&clients->lock);
+
+	for (GList *link = clients->all.head; link; link = link->next)
+		if (((Client *)link->data)->busy)
+			return true;
+	return false;
+}
