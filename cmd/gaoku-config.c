@@ -24,16 +24,26 @@ static char *today(void)
 	return g_strdup(time_format_period(time_clock(), PERIOD_DAY).text);
 }
 
-static char *sources(void)
+static char *sections(const char *kind)
 {
-	g_auto(GStrv) found = config_sections("source");
+	g_auto(GStrv) found = config_sections(kind);
 
 	return *found ? g_strjoinv("\n", found) : NULL;
 }
 
+static char *sources(void)
+{
+	return sections("source");
+}
+
+static char *foreign(void)
+{
+	return sections("foreign");
+}
+
 /* None of them can hold a secret. */
-static const char *const names[] = { "home", "glossary", "tz", "today", "sources", NULL };
-static char *(*const getters[])(void) = { home, glossary, zone, today, sources };
+static const char *const names[] = { "home", "glossary", "tz", "today", "sources", "foreign", NULL };
+static char *(*const getters[])(void) = { home, glossary, zone, today, sources, foreign };
 
 static bool print_setting(Cli *cli, int index, bool named, GError **error)
 {

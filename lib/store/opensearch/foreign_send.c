@@ -124,14 +124,13 @@ static bool take_results(Writer *writer, Item **items, size_t count, Json reply,
 	JsonIter results = json_iter(json_member(reply, "items"));
 
 	for (size_t i = 0; i < count; i++) {
-		Json result =
-			json_member(json_next(&results) ? results.value : (Json){ 0 }, "index");
+		JsonIter action = json_iter(json_next(&results) ? results.value : (Json){ 0 });
 
-		if (!result.size)
+		if (!json_next(&action))
 			return writer_put_off(writer,
 					      "the cluster did not answer for every document");
-		if (!take_result(writer, items[i], json_int(json_member(result, "status"), 0),
-				 result, error))
+		if (!take_result(writer, items[i], json_int(json_member(action.value, "status"), 0),
+				 action.value, error))
 			return false;
 	}
 	return true;

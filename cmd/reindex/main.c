@@ -1,10 +1,11 @@
 /* reindex: apply a changed word library, and rebuild and switch indexes. */
+#include "foreign.h"
 #include "gaoku/reindex.h"
-#include "gaoku/cli.h"
 
 static struct {
 	bool changed, list, prune, dry_run;
-} options;
+	ForeignOptions foreign;
+} options = { .foreign.rate = SIZE_MAX };
 
 static const Flag flags[] = {
 	{ "changed", 0, NULL, flag_switch, &options.changed,
@@ -13,6 +14,17 @@ static const Flag flags[] = {
 	{ "prune", 0, NULL, flag_switch, &options.prune, "Drop the versions that were replaced" },
 	{ "dry-run", 'n', NULL, flag_switch, &options.dry_run,
 	  "Print what would be done, and change nothing" },
+	{ "foreign", 0, "INDEX", flag_text, &options.foreign.name,
+	  "With --changed: write back the documents of your own IK index that hold a changed "
+	  "word" },
+	{ "field", 0, "NAME", flag_texts, &options.foreign.fields,
+	  "A field of that index which IK analyses; may be repeated" },
+	{ "url", 0, "URL", flag_text, &options.foreign.url,
+	  "Its cluster (default: the setting foreign-url, or else the store)" },
+	{ "rate", 0, "N", flag_count, &options.foreign.rate,
+	  "Write at most N of its documents a second (default: no limit)" },
+	{ "keep-versions", 0, NULL, flag_switch, &options.foreign.keep_versions,
+	  "Its versions are external, and must not be raised" },
 	{ 0 },
 };
 
@@ -30,16 +42,33 @@ static bool print_counts(Cli *cli, const Reindex *done, GError **error)
 	return cli_emit(summary, cli, error);
 }
 
-static bool run(Cli *cli, GError **error)
+static bool check_options(GError **error)
 {
+	const ForeignOptions *foreign = &options.foreign;
+
 	if (options.changed + options.list + options.prune > 1)
 		return fail(error, EX_USAGE, "give only one of --changed, --list and --prune");
+	if (foreign->name)
+		return options.changed || fail(error, EX_USAGE, "--foreign needs --changed");
+	if (foreign->fields || foreign->url || foreign->rate != SIZE_MAX || foreign->keep_versions)
+		return fail(error, EX_USAGE,
+			    "--field, --url, --rate and --keep-versions go only with --foreign");
+	return true;
+}
+
+static bool run(Cli *cli, GError **error)
+{
+	if (!check_options(error))
+		return false;
 
 	g_autoptr(Store) store = store_open(error);
 	Reindex work = { store, options.dry_run, show_progress, .data = cli };
 
 	if (!store)
 		return false;
+	if (options.foreign.name)
+		return refresh_foreign(cli, store, &options.foreign, options.dry_run, error) ||
+		       fail_prefix(error, "could not refresh \"%s\": ", options.foreign.name);
 	if (options.list)
 		return reindex_list(store, cli_emit, cli, error);
 	if (options.prune)
@@ -53,8 +82,7 @@ int main(int argc, char **argv)
 	static const Command command = {
 		.name = "reindex",
 		.doc = "Cut every stored article as today's word library would, build new article "
-		       "and "
-		       "event indexes beside the live ones, and switch to them.",
+		       "and event indexes beside the live ones, and switch to them.",
 		.flags = flags,
 		.uses = CLI_WRITES,
 		.columns = "",

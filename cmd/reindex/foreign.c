@@ -1,0 +1,155 @@
+#include "foreign.h"
+#include "gaoku/config.h"
+#include "gaoku/ik_client.h"
+#include "gaoku/library.h"
+#include "gaoku/reindex_foreign.h"
+#include "gaoku/text.h"
+
+static const char *const credentials[] = { "user", "password", "api-key", "ca", NULL };
+static const char *const version_types[] = { "internal", "external", NULL };
+
+/*
+ * foreign_new() reads ROLE-user and the like, and for the role "foreign-NAME" their variables are
+ * those of the section's keys. Returns whether the section has any.
+ */
+static bool export_credentials(const char *section)
+{
+	bool any = false;
+
+	for (const char *const *key = credentials; *key; key++) {
+		g_autofree char *value = strcmp(*key, "ca")
+						 ? g_strdup(config_text_in(section, *key))
+						 : config_path_in(section, *key);
+		g_autofree char *name = g_strjoin("_", MAIN_SECTION, section, *key, NULL);
+		g_autofree char *variable = g_strdelimit(g_ascii_strup(name, -1), "-. ", '_');
+
+		any |= value && g_setenv(variable, value, false);
+	}
+	return any;
+}
+
+/* A cluster is sent only the credentials that were set beside its URL, or in the section. */
+static Foreign *open_cluster(const ForeignOptions *options, const char *section, GError **error)
+{
+	const char *own_url = options->url ? NULL : config_text_in(section, "url");
+	const char *url = options->url ?: own_url ?: config_text("foreign-url");
+	g_autofree char *own_role = g_strconcat("foreign-", options->name, NULL);
+	const char *role = export_credentials(section) || own_url ? own_role
+			   : url				  ? "foreign"
+								  : "store";
+
+	if (url || (url = config_text("store")))
+		return foreign_new(url, role, error);
+	error_set(error, EX_USAGE, "no cluster is named");
+	error_hint(error, "give --url, or set foreign-url");
+	return NULL;
+}
+
+static GStrv read_fields(const ForeignOptions *options, const char *section, GError **error)
+{
+	g_autofree char *given = options->fields ? g_strjoinv(",", options->fields) : NULL;
+	g_auto(GStrv) names =
+		g_regex_split_simple("[,，、]", given ?: config_text_in(section, "fields") ?: "", 0, 0);
+	g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
+
+	for (char **name = names; *name; name++) {
+		g_autofree char *field = text_trimmed(*name);
+
+		if (*field)
+			g_strv_builder_add(builder, field);
+	}
+
+	g_auto(GStrv) fields = g_strv_builder_end(builder);
+
+	if (*fields)
+		return g_steal_pointer(&fields);
+	error_set(error, EX_USAGE, "no field is named");
+	error_hint(error, "give --field, or set fields in [%s]", section);
+	return NULL;
+}
+
+static bool read_settings(const ForeignOptions *options, const char *section, Rewrite *rewrite,
+			  GError **error)
+{
+	int versions;
+
+	if (!text_choose(version_types, config_text_in(section, "versions") ?: "internal",
+			 &versions, error))
+		return fail_prefix(error, "versions: ") || fail_as(error, EX_CONFIG);
+	rewrite->index = config_text_in(section, "index") ?: options->name;
+	rewrite->keep_versions = options->keep_versions || versions;
+	if (options->rate == SIZE_MAX)
+		return config_number(section, "rate", 0, G_MAXINT, &rewrite->rate, error);
+	rewrite->rate = options->rate;
+	return true;
+}
+
+static bool add_word(Record *entry, void *list, G_GNUC_UNUSED GError **error)
+{
+	g_string_append_printf(list, "%s\n", record_text_or_empty(entry, "word"));
+	return true;
+}
+
+static bool read_list(Store *store, WordList list, GString **words, GError **error)
+{
+	*words = g_string_new(NULL);
+	return library_each(store, list, add_word, *words, error);
+}
+
+static bool read_words(Cli *cli, Store *store, IkWords *words, GError **error)
+{
+	IkWait wait = { config_text_in(IK_SECTION, "server"), .timeout = 5 * TIME_MINUTE };
+
+	if (!wait.servers)
+		return read_list(store, LIST_WHITE, &words->lists[IK_MAIN], error) &&
+		       read_list(store, LIST_STOP, &words->lists[IK_STOP], error);
+	if (!config_span(IK_SECTION, "wait", &wait.timeout, error) || !ik_wait(&wait, words, error))
+		return false;
+	if (!wait.nodes)
+		cli_say(cli, "no node has asked the dictionary server lately, so none may have the "
+			     "words");
+	return true;
+}
+
+static void show_progress(size_t documents, void *cli)
+{
+	cli_progress(cli, documents);
+}
+
+static void report_refusal(const char *cause, void *cli)
+{
+	cli_complain(cli, EX_DATAERR, "%s", cause);
+}
+
+static bool print_counts(Cli *cli, const Rewrite *done, size_t words, GError **error)
+{
+	g_autoptr(Record) summary = record_new();
+
+	record_set_int(summary, "examined", done->examined);
+	record_set_int(summary, "updated", done->updated);
+	record_set_int(summary, "skipped", done->skipped);
+	record_set_int(summary, "words", words);
+	return cli_emit(summary, cli, error);
+}
+
+bool refresh_foreign(Cli *cli, Store *store, const ForeignOptions *options, bool dry_run,
+		     GError **error)
+{
+	Rewrite rewrite = { .dry_run = dry_run, show_progress, report_refusal, cli };
+	g_autofree char *section = g_strconcat("foreign ", options->name, NULL);
+	g_auto(GStrv) fields = read_fields(options, section, error);
+
+	if (!fields || !read_settings(options, section, &rewrite, error))
+		return false;
+
+	g_autoptr(Foreign) foreign = open_cluster(options, section, error);
+	g_autoptr(ForeignJob) job =
+		foreign ? foreign_job_new(store, foreign, &rewrite, fields, error) : NULL;
+	g_auto(IkWords) words = { 0 };
+	size_t changed;
+
+	return job && read_words(cli, store, &words, error) &&
+	       foreign_job_run(job, words.lists[IK_MAIN]->str, words.lists[IK_STOP]->str, &changed,
+			       error) &&
+	       print_counts(cli, &rewrite, changed, error);
+}

@@ -1,0 +1,44 @@
+#!/usr/bin/env bash
+# Usage: dictionary.sh
+# Waits until the IK nodes have the word lists, and then applies the changes in them to the stored
+# articles and to each [foreign NAME] index in gaoku.conf.
+# A step that fails does not stop the others; its status is the exit status.
+# shellcheck source=common.sh
+source "$(dirname "$(realpath "$0")")/common.sh"
+
+# Status 64 says that no server is configured, and then there is nothing to wait for.
+wait_for_nodes() {
+	local said status=0
+
+	said=$(wordlib wait 2>&1) || status=$?
+	((status != 64)) || return 0
+	[[ ! $said ]] || echo "$said" >&2
+	return "$status"
+}
+
+# step TITLE COMMAND...
+step() {
+	local status=0
+
+	"${@:2}" >/dev/null || status=$?
+	((status == 0)) || say "$1 failed with status $status"
+	((failure)) || failure=$status
+}
+
+case ${1:-} in
+--help) print_usage && exit ;;
+--version) exec gaoku-config --version ;;
+esac
+(($# == 0)) || die 64 "unexpected argument \"$1\"; see --help"
+enter_home
+mapfile -t indexes < <(gaoku-config foreign)
+failure=0
+
+step 'the wait' wait_for_nodes
+# A node that is behind would cut them as before. The store's words do not come from the nodes.
+((failure == 0)) || indexes=()
+step 'the store' reindex --changed
+for index in "${indexes[@]}"; do
+	step "index $index" reindex --foreign="$index" --changed
+done
+exit "$failure"
