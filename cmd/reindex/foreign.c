@@ -96,7 +96,7 @@ static bool read_list(Store *store, WordList list, GString **words, GError **err
 	return library_each(store, list, add_word, *words, error);
 }
 
-static bool read_words(Cli *cli, Store *store, IkWords *words, GError **error)
+static bool current_lists(Cli *cli, Store *store, IkWords *words, GError **error)
 {
 	IkWait wait = { config_text_in(IK_SECTION, "server"), .timeout = 5 * TIME_MINUTE };
 
@@ -148,7 +148,7 @@ bool refresh_foreign(Cli *cli, Store *store, const ForeignOptions *options, bool
 	g_auto(IkWords) words = { 0 };
 	size_t changed;
 
-	return job && read_words(cli, store, &words, error) &&
+	return job && current_lists(cli, store, &words, error) &&
 	       foreign_job_run(job, words.lists[IK_MAIN]->str, words.lists[IK_STOP]->str, &changed,
 			       error) &&
 	       print_counts(cli, &rewrite, changed, error);
