@@ -1,24 +1,24 @@
-#include "headline.h"
+#include "classic.h"
 #include "gaoku/boilerplate.h"
 
 enum { MOST_EDITS = 2, FEWEST_LETTERS = 2, FEWEST_WORDS = 2 };
 
-const char *const likeness_rule_names[] = { "distance", "contains", "subset", NULL };
+const char *const classic_rule_names[] = { "distance", "contains", "subset", NULL };
 
 /* Adds a word's letters, and tells whether it has any. */
-static bool add_letters(Headline *headline, const Word *word)
+static bool add_letters(Classic *classic, const Word *word)
 {
-	size_t before = headline->letters;
+	size_t before = classic->letters;
 
 	for (const char *p = word->text; p < word->text + word->size;) {
 		gunichar c = text_next(&p);
 
 		if (char_is_han(c) || g_unichar_isalnum(c)) {
-			headline->signature |= (Signature)1 << (c * 0x9e3779b1u >> 25);
-			headline->letters++;
+			classic->signature |= (Signature)1 << (c * 0x9e3779b1u >> 25);
+			classic->letters++;
 		}
 	}
-	return headline->letters > before;
+	return classic->letters > before;
 }
 
 static int ascending(const void *a, const void *b)
@@ -41,31 +41,31 @@ static void make_set(GArray *hashes)
 }
 
 /* Titles are cut afresh, without their entities, so that they are cut as the events' names are. */
-Headline headline_new(const Analyzer *analyzer, const char *text)
+Classic classic_new(const Analyzer *analyzer, const char *text)
 {
 	g_autofree char *stripped = boilerplate_strip(text);
 	g_autofree char *trimmed = text_trimmed(stripped);
-	Headline headline = { .text = text_fold(trimmed),
-			      .words = g_array_new(false, false, sizeof(uint64_t)) };
-	size_t size = strlen(headline.text);
+	Classic classic = { .text = text_fold(trimmed),
+			    .words = g_array_new(false, false, sizeof(uint64_t)) };
+	size_t size = strlen(classic.text);
 	g_auto(Words) words = { 0 };
 
-	headline.length = text_length(headline.text, size);
-	analyzer_cut(analyzer, headline.text, size, NULL, &words);
+	classic.length = text_length(classic.text, size);
+	analyzer_cut(analyzer, classic.text, size, NULL, &words);
 	for (size_t i = 0; i < words.count; i++) {
 		uint64_t hash = text_hash(words.at[i].text, words.at[i].size, 0);
 
-		if (add_letters(&headline, &words.at[i]))
-			g_array_append_val(headline.words, hash);
+		if (add_letters(&classic, &words.at[i]))
+			g_array_append_val(classic.words, hash);
 	}
-	make_set(headline.words);
-	return headline;
+	make_set(classic.words);
+	return classic;
 }
 
-void headline_clear(Headline *headline)
+void classic_clear(Classic *classic)
 {
-	g_free(headline->text);
-	g_array_unref(headline->words);
+	g_free(classic->text);
+	g_array_unref(classic->words);
 }
 
 /* Whether `edits` insertions, deletions and replacements can make one text of the other. */
@@ -84,7 +84,7 @@ static bool is_within(const char *a, const char *b, size_t edits)
 			 is_within(after_a, b, edits - 1) || is_within(a, after_b, edits - 1));
 }
 
-static bool has_words_of(const Headline *whole, const Headline *part)
+static bool has_words_of(const Classic *whole, const Classic *part)
 {
 	const GArray *wanted = part->words;
 	size_t found = 0;
@@ -105,10 +105,10 @@ static bool may_be_alike(Signature title, Signature name)
 	return !lacking || !(title & ~name);
 }
 
-Likeness headline_compare(const Headline *title, const Headline *name)
+ClassicFit classic_compare(const Classic *title, const Classic *name)
 {
 	if (!may_be_alike(title->signature, name->signature))
-		return (Likeness){ LIKE_NOT, 0 };
+		return (ClassicFit){ CLASSIC_NOT, 0 };
 
 	size_t gap = MAX(title->length, name->length) - MIN(title->length, name->length);
 	size_t letters = MIN(title->letters, name->letters);
@@ -116,10 +116,10 @@ Likeness headline_compare(const Headline *title, const Headline *name)
 	/* Two edits turn 地震 into 车祸, so most of the shorter text must be left. */
 	for (size_t edits = gap; edits <= MOST_EDITS && 2 * edits < letters; edits++)
 		if (is_within(title->text, name->text, edits))
-			return (Likeness){ LIKE_EDITS, edits };
+			return (ClassicFit){ CLASSIC_EDITS, edits };
 	if (name->letters >= FEWEST_LETTERS && strstr(title->text, name->text))
-		return (Likeness){ LIKE_CONTAINS, gap };
+		return (ClassicFit){ CLASSIC_CONTAINS, gap };
 	if (has_words_of(title, name) || has_words_of(name, title))
-		return (Likeness){ LIKE_WORDS, gap };
-	return (Likeness){ LIKE_NOT, 0 };
+		return (ClassicFit){ CLASSIC_WORDS, gap };
+	return (ClassicFit){ CLASSIC_NOT, 0 };
 }

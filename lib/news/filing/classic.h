@@ -11,20 +11,20 @@ typedef struct {
 	char *text;		/* folded, and without boilerplate */
 	size_t length, letters; /* in characters; `letters` leaves out marks and spaces */
 	GArray *words;		/* their hashes, ascending, each once; without marks */
-} Headline;
+} Classic;
 
-Headline headline_new(const Analyzer *analyzer, const char *text);
-void headline_clear(Headline *headline);
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Headline, headline_clear)
+Classic classic_new(const Analyzer *analyzer, const char *text);
+void classic_clear(Classic *classic);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Classic, classic_clear)
 
 /* The strongest first. */
-typedef enum { LIKE_EDITS, LIKE_CONTAINS, LIKE_WORDS, LIKE_NOT } LikenessRule;
-extern const char *const likeness_rule_names[];
+typedef enum { CLASSIC_EDITS, CLASSIC_CONTAINS, CLASSIC_WORDS, CLASSIC_NOT } ClassicRule;
+extern const char *const classic_rule_names[];
 
 typedef struct {
-	LikenessRule rule;
+	ClassicRule rule;
 	size_t gap; /* the edit distance, or under the other rules the difference in length */
-} Likeness;
+} ClassicFit;
 
 /* The classic rules. Most pairs are told apart by their signatures, in a few instructions. */
-Likeness headline_compare(const Headline *title, const Headline *name);
+ClassicFit classic_compare(const Classic *title, const Classic *name);

@@ -1,12 +1,12 @@
-#include "gaoku/filing.h"
+#include "classic.h"
 #include "gaoku/articles.h"
 #include "gaoku/events.h"
-#include "headline.h"
+#include "gaoku/filing.h"
 
 const char *const rules_names[] = { "classic", NULL };
 
 typedef struct {
-	Headline name;
+	Classic name;
 	Record *event;
 	const char *id;
 	Time time;
@@ -20,7 +20,7 @@ struct Filer {
 
 typedef struct {
 	const Candidate *candidate; /* NULL while none fits */
-	Likeness likeness;
+	ClassicFit likeness;
 	bool other_day;
 	Time apart;
 } Fit;
@@ -29,7 +29,7 @@ static void candidate_clear(void *data)
 {
 	Candidate *candidate = data;
 
-	headline_clear(&candidate->name);
+	classic_clear(&candidate->name);
 	record_unref(candidate->event);
 }
 
@@ -65,7 +65,7 @@ void filer_add(Filer *filer, Record *event)
 		return;
 
 	Candidate candidate = {
-		headline_new(filer->analyzer, record_text_or_empty(event, "eventName")),
+		classic_new(filer->analyzer, record_text_or_empty(event, "eventName")),
 		record_ref(event),
 		record_text_or_empty(event, "id"),
 		record_time(event, "eventTime"),
@@ -105,7 +105,7 @@ static bool is_better(const Fit *a, const Fit *b)
 static bool find_best(Filer *filer, const Record *article, const char *text, Fit *best,
 		      GError **error)
 {
-	g_auto(Headline) title = headline_new(filer->analyzer, text);
+	g_auto(Classic) title = classic_new(filer->analyzer, text);
 	Time time = record_time(article, "publishTime");
 
 	for (int offset = -1; offset <= 1; offset++) {
@@ -116,9 +116,9 @@ static bool find_best(Filer *filer, const Record *article, const char *text, Fit
 			return false;
 		for (size_t i = 0; i < day->len; i++) {
 			const Candidate *candidate = &g_array_index(day, Candidate, i);
-			Likeness likeness = headline_compare(&title, &candidate->name);
+			ClassicFit likeness = classic_compare(&title, &candidate->name);
 
-			if (likeness.rule == LIKE_NOT || article_refuses(article, candidate->id))
+			if (likeness.rule == CLASSIC_NOT || article_refuses(article, candidate->id))
 				continue;
 
 			Fit fit = { candidate, likeness, offset != 0, ABS(candidate->time - time) };
@@ -135,7 +135,7 @@ static void file(Record *article, const Fit *fit, const char *field)
 	g_autoptr(Record) reason = record_new();
 	GString *json = g_string_new(NULL);
 
-	record_set_text(reason, "rule", likeness_rule_names[fit->likeness.rule]);
+	record_set_text(reason, "rule", classic_rule_names[fit->likeness.rule]);
 	record_set_text(reason, "field", field);
 	record_append(json, reason);
 	article_file(article, fit->candidate->event, "AI");
