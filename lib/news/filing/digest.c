@@ -1,6 +1,7 @@
 /* A digest is known by its title: a label such as 快讯, with at most a date and a section's name.
  */
 #include "gaoku/headline.h"
+#include "gaoku/text.h"
 
 #define LABEL "快讯|简讯|短讯|要闻|简报|速览|速递|速读|早报|午报|晚报|晨报|早知道|早参|集锦|摘要"
 #define SECTION                                                                                                                   \
