@@ -18,6 +18,7 @@
 #define RUNS "runs"
 #define LEFTOVERS "leftovers"
 #define CHECKPOINTS "checkpoints"
+#define EMBEDDINGS "embeddings"
 
 enum { LONGEST_ID = 512 }; /* bytes */
 

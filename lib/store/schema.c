@@ -22,6 +22,7 @@ static const struct {
 	{ RUNS, { .time = "startTime" } },
 	{ LEFTOVERS, { .time = "updateTime" } },
 	{ CHECKPOINTS, { .time = "updateTime" } },
+	{ EMBEDDINGS, { .time = "createTime" } },
 };
 
 const Schema *schema_of(const char *collection)
