@@ -7,25 +7,8 @@
  */
 #pragma once
 
+#include "gaoku/embedding_service.h"
 #include "gaoku/store.h"
-
-/* Declare it as `g_auto(Vectors) vectors = { 0 }`. Each has length 1, or is all 0 for a blank text.
- */
-typedef struct {
-	size_t count, dimension;
-	float *values;
-} Vectors;
-
-void vectors_clear(Vectors *vectors);
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Vectors, vectors_clear)
-
-static inline const float *vectors_at(const Vectors *vectors, size_t index)
-{
-	return vectors->values + index * vectors->dimension;
-}
-
-/* The cosine of two vectors of length 1. */
-float vector_similarity(const float *a, const float *b, size_t dimension);
 
 typedef struct Embedder Embedder;
 
@@ -36,14 +19,15 @@ Embedder *embedder_new(Store *store, GError **error);
 void embedder_free(Embedder *embedder);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Embedder, embedder_free)
 
-/* The setting "embeddings-model". */
+/* The setting "embeddings-model", or else the service's "scheme://host:port". */
 const char *embedder_model(const Embedder *embedder);
 /* How many texts have gone to the service. */
 size_t embedder_sent(const Embedder *embedder);
 
 /*
  * Replaces *vectors by those of the texts, in their order. Only the first 256 characters of a text
- * count. Fails with EX_TEMPFAIL if the service is down or busy, and never with EX_DATAERR.
+ * count, and a blank one has all 0. Fails with EX_TEMPFAIL if the service is down or busy, and
+ * never with EX_DATAERR.
  */
 bool embedder_embed(Embedder *embedder, const char *const *texts, size_t count, Vectors *vectors,
 		    GError **error);

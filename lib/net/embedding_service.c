@@ -1,0 +1,231 @@
+#include "gaoku/embedding_service.h"
+#include "gaoku/config.h"
+#include "gaoku/http.h"
+#include "gaoku/pace.h"
+
+#include <math.h>
+
+enum {
+	USUAL_BATCH = 32, /* the most that Text Embeddings Inference takes by default */
+	LARGEST_BATCH = 2048,
+	USUAL_RETRIES = 3,
+	FIRST_PAUSE = 250,
+	LONGEST_PAUSE = 30 * TIME_SECOND,
+	LONGEST_REASON = 200,
+	LARGEST_REPLY = 256 << 20,
+	LANES = 8,
+};
+
+struct EmbeddingService {
+	Http *http;
+	char *url, *origin, *authorization;
+	size_t batch, retries;
+	Pace pace;
+};
+
+void vectors_clear(Vectors *vectors)
+{
+	g_free(vectors->values);
+	*vectors = (Vectors){ 0 };
+}
+
+/* Sums side by side, which the compiler may then do in one instruction. */
+float vector_similarity(const float *a, const float *b, size_t dimension)
+{
+	float lanes[LANES] = { 0 }, sum = 0;
+	size_t i = 0;
+
+	for (; i + LANES <= dimension; i += LANES)
+		for (size_t lane = 0; lane < LANES; lane++)
+			lanes[lane] += a[i + lane] * b[i + lane];
+	for (; i < dimension; i++)
+		sum += a[i] * b[i];
+	for (size_t lane = 0; lane < LANES; lane++)
+		sum += lanes[lane];
+	return sum;
+}
+
+/* People give the server alone, the base that OpenAI's clients take, or the whole URL. */
+static char *endpoint_of(const char *url)
+{
+	g_autofree char *base = g_strndup(url, strlen(url) - g_str_has_suffix(url, "/"));
+	const char *host = strstr(base, "://");
+
+	if (strstr(base, "/embeddings?") || g_str_has_suffix(base, "/embeddings"))
+		return g_steal_pointer(&base);
+	return g_strconcat(base, host && strchr(host + 3, '/') ? "" : "/v1", "/embeddings", NULL);
+}
+
+EmbeddingService *embedding_service_new(GError **error)
+{
+	g_autoptr(EmbeddingService) service = g_new0(EmbeddingService, 1);
+	HttpOptions options = { .timeout = TIME_MINUTE, .largest_reply = LARGEST_REPLY };
+	const char *key = config_text("embeddings-key");
+	size_t rate = 0;
+
+	service->batch = USUAL_BATCH;
+	service->retries = USUAL_RETRIES;
+	service->url = endpoint_of(config_text("embeddings-url") ?: "");
+	service->origin = http_origin(service->url, error);
+	if (!service->origin)
+		g_prefix_error(error, "embeddings-url: ");
+	if (!service->origin ||
+	    !config_number(MAIN_SECTION, "embeddings-batch", 1, LARGEST_BATCH, &service->batch,
+			   error) ||
+	    !config_number(MAIN_SECTION, "embeddings-retries", 0, 100, &service->retries, error) ||
+	    !config_number(MAIN_SECTION, "embeddings-rate", 0, G_MAXINT, &rate, error) ||
+	    !config_span(MAIN_SECTION, "embeddings-timeout", &options.timeout, error))
+		return NULL;
+	service->authorization = key ? g_strconcat("Authorization: Bearer ", key, NULL) : NULL;
+	service->pace.rate = (double)rate;
+	service->http = http_new(&options);
+	return g_steal_pointer(&service);
+}
+
+void embedding_service_free(EmbeddingService *service)
+{
+	g_clear_pointer(&service->http, http_free);
+	g_free(service->url);
+	g_free(service->origin);
+	g_free(service->authorization);
+	g_free(service);
+}
+
+static GString *request_body(const char *const *texts, size_t count)
+{
+	g_autoptr(Record) request = record_new();
+	GString *input = g_string_new("[");
+
+	for (size_t i = 0; i < count; i++)
+		json_quote(g_string_append(input, i ? "," : ""), texts[i], strlen(texts[i]));
+	record_set_text(request, "model", config_text("embeddings-model"));
+	record_take_bytes(request, "input", g_string_append_c(input, ']'));
+	record_set_text(request, "encoding_format", "float");
+	return record_json(request);
+}
+
+static size_t length_of(Json list)
+{
+	size_t length = 0;
+
+	for (JsonIter it = json_iter(list); json_type(list) == JSON_ARRAY && json_next(&it);)
+		length++;
+	return length;
+}
+
+static bool read_vector(Json list, float *vector, size_t dimension)
+{
+	double squares = 0;
+	size_t size = 0;
+
+	for (JsonIter it = json_iter(list); json_next(&it); size++) {
+		if (size == dimension || json_type(it.value) != JSON_NUMBER)
+			return false;
+		vector[size] = (float)g_ascii_strtod(it.value.bytes, NULL);
+		squares += (double)vector[size] * vector[size];
+	}
+	for (size_t i = 0; i < size && squares > 0; i++)
+		vector[i] = (float)(vector[i] / sqrt(squares));
+	return size == dimension && isfinite(squares);
+}
+
+static bool read_vectors(Json reply, size_t count, Vectors *vectors, GError **error)
+{
+	Json data = json_member(reply, "data");
+	g_autofree bool *seen = g_new0(bool, count);
+
+	if (json_type(data) != JSON_ARRAY)
+		return fail(error, EX_PROTOCOL, "the reply is not a list of embeddings");
+	if (length_of(data) != count)
+		return fail(error, EX_PROTOCOL, "%zu vectors came for %zu texts", length_of(data),
+			    count);
+	for (JsonIter it = json_iter(data); json_next(&it); vectors->count++) {
+		Json list = json_member(it.value, "embedding");
+		size_t index = json_int(json_member(it.value, "index"), (int64_t)vectors->count);
+
+		if (!vectors->count) {
+			vectors->dimension = length_of(list);
+			vectors->values = g_new(float, count * vectors->dimension);
+		}
+		if (index >= count || seen[index])
+			return fail(error, EX_PROTOCOL, "the vectors are numbered wrongly");
+		seen[index] = true;
+		if (!vectors->dimension ||
+		    !read_vector(list, (float *)vectors_at(vectors, index), vectors->dimension))
+			return fail(error, EX_PROTOCOL,
+				    "the vectors are not lists of as many numbers");
+	}
+	return true;
+}
+
+/* A refusal of the key may quote it. */
+static bool refused(long status, Json reply, GError **error)
+{
+	Json outer = json_member(reply, "error");
+	Json message = json_member(json_type(outer) == JSON_OBJECT ? outer : reply, "message");
+	g_autofree char *reason = json_text(json_is_set(message) ? message : outer);
+
+	if (status == 401 || status == 403)
+		return fail(error, EX_NOPERM, "status %ld; check embeddings-key", status);
+	if (reason && g_utf8_strlen(reason, -1) > LONGEST_REASON)
+		*g_utf8_offset_to_pointer(reason, LONGEST_REASON) = '\0';
+	error_set(error, status == 408 || status == 429 || status >= 500 ? EX_TEMPFAIL : EX_CONFIG,
+		  "status %ld%s%s", status, reason ? ": " : "", reason ?: "");
+	if (status == 404 || status == 400)
+		error_hint(error, "check embeddings-url and embeddings-model");
+	return false;
+}
+
+static Json json_of(const GString *body)
+{
+	const char *end = body->str + body->len, *cursor = json_skip_space(body->str, end);
+	Json value;
+
+	return g_utf8_validate(body->str, (gssize)body->len, NULL) &&
+			       json_scan(&cursor, end, limits.depth, &value, NULL)
+		       ? value
+		       : (Json){ 0 };
+}
+
+static bool ask_once(EmbeddingService *service, const char *const *texts, size_t count,
+		     HttpReply *reply, Vectors *vectors, GError **error)
+{
+	g_autoptr(GString) body = request_body(texts, count);
+	const char *headers[] = { "Content-Type: application/json", service->authorization, NULL };
+
+	vectors_clear(vectors);
+	pace_take(&service->pace, count);
+	if (!http_send(service->http,
+		       &(HttpRequest){ "POST", service->url, headers, body->str, body->len }, reply,
+		       error))
+		return false;
+	return (reply->status == 200 ? read_vectors(json_of(reply->body), count, vectors, error)
+				     : refused(reply->status, json_of(reply->body), error)) ||
+	       fail_prefix(error, "%s: ", service->origin);
+}
+
+bool embedding_service_ask(EmbeddingService *service, const char *const *texts, size_t count,
+			   Vectors *vectors, GError **error)
+{
+	for (size_t retry = 0;;) {
+		g_autoptr(GError) cause = NULL;
+		g_auto(HttpReply) reply = { 0 };
+		size_t size = MIN(count, service->batch);
+
+		if (ask_once(service, texts, size, &reply, vectors, &cause))
+			return true;
+		/* Services say "too many texts" with each of these. */
+		if (size > 1 &&
+		    (reply.status == 400 || reply.status == 413 || reply.status == 422)) {
+			service->batch = size / 2;
+			continue;
+		}
+		if (!error_is(cause, EX_TEMPFAIL) || retry == service->retries) {
+			fail_with(error, &cause);
+			return fail_prefix(error, "could not get embeddings: ");
+		}
+		g_usleep(MIN(FIRST_PAUSE << MIN(retry, 10), LONGEST_PAUSE) *
+			 G_TIME_SPAN_MILLISECOND);
+		retry++;
+	}
+}
