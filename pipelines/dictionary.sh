@@ -7,6 +7,7 @@
 source "$(dirname "$(realpath "$0")")/common.sh"
 
 # Status 64 says that no server is configured, and then there is nothing to wait for.
+# shellcheck disable=SC2317 # step calls it
 wait_for_nodes() {
 	local said status=0
 

@@ -90,9 +90,11 @@ bool spotter_finds(Spotter *spotter, Json document, const char *path)
 	if (json_type(document) < JSON_ARRAY)
 		return !*path && is_in_value(spotter, document);
 	for (JsonIter it = json_iter(document); json_next(&it);) {
-		const char *rest = it.object && *path ? after_key(path, it.key) : path;
+		const char *rest = path;
 
-		if (rest && spotter_finds(spotter, it.value, rest))
+		if (it.object && *path && !(rest = after_key(path, it.key)))
+			continue;
+		if (spotter_finds(spotter, it.value, rest))
 			return true;
 	}
 	return false;
