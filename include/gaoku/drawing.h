@@ -5,6 +5,7 @@
  */
 #pragma once
 
+#include "gaoku/language.h"
 #include "gaoku/record.h"
 
 typedef enum { DRAWING_DOT, DRAWING_SVG, DRAWING_GRAPHML } DrawingFormat;
@@ -19,5 +20,16 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Drawing, drawing_free)
 /* A RecordFn for vertices and edges, in any order. Fails with EX_DATAERR for anything else. */
 bool drawing_add(Record *record, void *drawing, GError **error);
 
-/* A new whole document. An edge that lacks one of its vertices is left out. */
+/*
+ * A new whole document. An edge that lacks one of its vertices is left out, as is a vertex or an
+ * edge that came before. Only SVG needs Graphviz, and can fail.
+ */
 GString *drawing_write(const Drawing *drawing, DrawingFormat format, GError **error);
+
+/* Appends the drawing for a page of HTML: a list of class "legend", and the SVG in a "canvas". */
+bool drawing_embed(const Drawing *drawing, Language language, GString *html, GError **error);
+
+/* What a type of vertex is called. One that gaoku does not know is called by its own name. */
+const char *drawing_type_name(const char *type, Language language);
+/* Its colour, as #rrggbb. */
+const char *drawing_type_colour(const char *type);
