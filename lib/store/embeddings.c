@@ -193,13 +193,14 @@ static bool embed_page(Embedder *embedder, const char *const *texts, size_t from
 
 	for (size_t i = from; i < to; i++) {
 		g_autofree char *text = text_to_send(texts[i]);
-		void *place = GSIZE_TO_POINTER(i);
+		void *place;
+		bool repeated = g_hash_table_lookup_extended(places, text, NULL, &place);
 
-		if (*text && !g_hash_table_lookup_extended(places, text, NULL, &place)) {
+		first[i - from] = repeated ? GPOINTER_TO_SIZE(place) : i;
+		if (*text && !repeated) {
 			wanted_add(&wanted, embedder, text, i);
 			g_hash_table_insert(places, g_steal_pointer(&text), GSIZE_TO_POINTER(i));
 		}
-		first[i - from] = GPOINTER_TO_SIZE(place);
 	}
 	if (!fill(embedder, &wanted, vectors, error))
 		return false;
