@@ -18,6 +18,7 @@
 #define RUNS "runs"
 #define LEFTOVERS "leftovers"
 #define CHECKPOINTS "checkpoints"
+#define WIKI_CACHE "wiki-cache"
 #define EMBEDDINGS "embeddings"
 
 enum { LONGEST_ID = 512 }; /* bytes */

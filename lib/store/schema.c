@@ -22,6 +22,7 @@ static const struct {
 	{ RUNS, { .time = "startTime" } },
 	{ LEFTOVERS, { .time = "updateTime" } },
 	{ CHECKPOINTS, { .time = "updateTime" } },
+	{ WIKI_CACHE, { .time = "updateTime" } },
 	{ EMBEDDINGS, { .time = "createTime" } },
 };
 
