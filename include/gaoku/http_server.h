@@ -52,7 +52,7 @@ typedef struct HttpServer HttpServer;
 HttpServer *http_server_new(const char *address, size_t most_connections, GError **error);
 /* Until this is called, clients wait. */
 bool http_server_start(HttpServer *server, HttpHandler handle, void *data, GError **error);
-/* Takes no more connections, and gives the replies that are under way some time to end. */
+/* Takes no more requests, and gives the replies that are under way some time to end. */
 void http_server_drain(HttpServer *server, Time patience);
 void http_server_free(HttpServer *server);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(HttpServer, http_server_free)

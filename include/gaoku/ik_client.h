@@ -24,7 +24,8 @@ typedef struct {
 
 /*
  * Returns once the servers have read their source anew, and every live node has fetched those
- * lists; `words`, unless it is NULL, then gets them. When the time runs out it fails with
- * EX_TEMPFAIL, and names the nodes that are behind or the other cause.
+ * lists or later ones, and had time to take them in; `words`, unless it is NULL, then has those
+ * lists. When the time runs out it fails with EX_TEMPFAIL, and names the nodes that are behind or
+ * the other cause.
  */
 bool ik_wait(IkWait *wait, IkWords *words, GError **error);

@@ -17,6 +17,14 @@ static inline bool version_equal(const Version *a, const Version *b)
 	return strcmp(a->text, b->text) == 0;
 }
 
+/* Something that is wrong, until it is over. */
+typedef struct {
+	char *text;   /* NULL if all is well */
+	char *said;   /* the rest is of the log, and for one thread alone */
+	size_t lines; /* since it began */
+	Time say_time;
+} Problem;
+
 /* sources: where a list's words come from */
 
 /* What one look at a source found. */
@@ -55,8 +63,10 @@ typedef struct {
 	Time changed;
 	int64_t checked; /* when the last look that succeeded began, on the monotonic clock */
 	bool looked;	 /* with any result */
-	char *problem;	 /* why the body may not be what the source holds */
-	char *unsaved;	 /* why it would not outlast a restart */
+	bool found_empty;
+	Problem problem;  /* why the body may not be what the source holds */
+	Problem unsaved;  /* why it would not outlast a restart */
+	GString *to_save; /* the body, until it is saved */
 	size_t answers[ANSWERS];
 } Shelf;
 
@@ -70,10 +80,10 @@ void *shelf_watch(void *shelf);
 typedef struct {
 	bool wanted;	 /* the node has asked for this list */
 	Version fetched; /* the last that it was sent whole */
-	Time fetch_time;
-	Version told; /* the last that a HEAD gave it */
-	Time due;     /* when it was told so, until its next GET */
-	bool misled;  /* since then it was sent something else, or only a part */
+	Time fetch_time; /* when that GET began */
+	Version told;	 /* the last that a HEAD gave it */
+	Time due;	 /* when it was told so, until its next GET */
+	bool misled;	 /* since that HEAD it was sent something else, or only a part */
 } Holding;
 
 typedef struct {
@@ -89,6 +99,8 @@ bool node_name_is_valid(const char *name);
 /* Finds or adds a node, and notes that it was seen. The machine may be NULL. */
 Node *nodes_visit(IkServer *server, const char *machine, const char *address);
 bool node_is_live(const IkServer *server, const Node *node);
+/* Whether it may still be building its dictionary from what it fetched last. */
+bool node_is_loading(const IkServer *server, const Node *node);
 bool node_is_current(const IkServer *server, const Node *node);
 /* A line of JSON for each, by name. */
 GString *nodes_format(const IkServer *server);
@@ -110,21 +122,22 @@ struct IkServer {
 	HttpServer *http;
 	Redis *redis; /* NULL if none is configured */
 	GMutex lock, say_lock;
-	GCond changed; /* a thread has looked, or ended, or should */
+	GMutex save_lock; /* of the nodes' file; it is taken first */
+	GCond changed;	  /* a thread has looked, or ended, or should */
 	size_t threads;
 	bool closing, stopping;
 	bool silent; /* under say_lock */
 	Shelf shelves[IK_LISTS];
 	GHashTable *nodes; /* of Node, by name */
 	bool nodes_changed;
-	char *nodes_unsaved;
+	Problem nodes_unsaved;
 	GHashTable *tags; /* of int64_t[IK_LISTS], by machine; NULL until Redis was asked */
-	char *redis_problem;
+	Problem redis_problem;
 };
 
 void ik_say(IkServer *server, const char *format, ...) G_GNUC_PRINTF(2, 3);
 /* Sets or clears a problem, and says so if that is news. It takes the lock. */
-void ik_note_problem(IkServer *server, char **problem, const char *about, const GError *error);
+void ik_note_problem(IkServer *server, Problem *problem, const char *about, const GError *error);
 /* Sleeps. False once the server stops, and then the thread must not touch it again. */
 bool ik_rest(IkServer *server, Time span);
 /* Replaces a file in the folder of state. */

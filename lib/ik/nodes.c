@@ -7,8 +7,11 @@
 #include "ik.h"
 
 #define SAVED_NODES "nodes.ndjson"
-#define SAVE_PAUSE TIME_SECOND
+#define SAVE_PAUSE (TIME_SECOND / 5)
 #define SAVE_UNCHANGED (30 * TIME_SECOND)
+
+/* What IK is allowed for taking in a list; it logs each word. */
+enum { LOAD_MILLIS = 100, WORDS_A_MILLI = 50 };
 
 bool node_name_is_valid(const char *name)
 {
@@ -28,6 +31,16 @@ bool node_name_is_valid(const char *name)
 bool node_is_live(const IkServer *server, const Node *node)
 {
 	return time_clock() - MAX(node->seen, node->restored) < server->options->live;
+}
+
+/* IK fetches main, takes it in, fetches stop, takes it in, and only then uses the two. */
+bool node_is_loading(const IkServer *server, const Node *node)
+{
+	IkList last = node->lists[IK_MAIN].fetch_time > node->lists[IK_STOP].fetch_time ? IK_MAIN
+											: IK_STOP;
+
+	return time_clock() - node->lists[last].fetch_time <
+	       LOAD_MILLIS + (Time)server->shelves[last].words / WORDS_A_MILLI;
 }
 
 static bool holds_current(const IkServer *server, const Node *node, IkList list)
@@ -103,6 +116,7 @@ static void append_node(GString *out, const IkServer *server, const Node *node)
 	record_set_time(record, "seenTime", node->seen);
 	record_set_bool(record, "live", node_is_live(server, node));
 	record_set_bool(record, "current", node_is_current(server, node));
+	record_set_bool(record, "loading", node_is_loading(server, node));
 	for (IkList list = 0; list < IK_LISTS; list++)
 		if (node->lists[list].wanted)
 			record_take_bytes(record, ik_list_names[list],
@@ -120,6 +134,23 @@ GString *nodes_format(const IkServer *server)
 	for (GList *name = names; name; name = name->next)
 		append_node(out, server, g_hash_table_lookup(server->nodes, name->data));
 	return out;
+}
+
+/* A crash may have come between a node's HEAD and its GETs, and left it with an empty list. */
+static void doubt_node(const IkServer *server, Node *node, bool was_loading)
+{
+	bool halfway =
+		was_loading && node->lists[IK_MAIN].fetch_time > node->lists[IK_STOP].fetch_time;
+
+	for (IkList list = 0; list < IK_LISTS; list++) {
+		Holding *holding = &node->lists[list];
+
+		if (!node->named || !holding->fetch_time)
+			continue;
+		holding->told = server->shelves[list].version;
+		holding->misled =
+			!holds_current(server, node, list) || (halfway && list == IK_STOP);
+	}
 }
 
 static void restore_node(IkServer *server, const Record *record)
@@ -143,6 +174,7 @@ static void restore_node(IkServer *server, const Record *record)
 		g_strlcpy(holding->fetched.text, record_text_or_empty(saved, "version"),
 			  sizeof(holding->fetched.text));
 	}
+	doubt_node(server, node, record_is_true(record, "loading"));
 }
 
 void nodes_restore(IkServer *server)
@@ -161,6 +193,7 @@ void nodes_restore(IkServer *server)
 
 void nodes_save(IkServer *server, bool unchanged_too)
 {
+	g_autoptr(GMutexLocker) saving = g_mutex_locker_new(&server->save_lock);
 	g_autoptr(GString) text = NULL;
 	g_autoptr(GError) error = NULL;
 

@@ -43,7 +43,8 @@ static bool names_etag(const char *header, const char *etag)
 typedef struct {
 	IkServer *server;
 	IkList list;
-	Version version;
+	Version version; /* none, if it is refused */
+	Time began;
 	char node[];
 } Fetch;
 
@@ -58,13 +59,14 @@ static void note_fetch(bool whole, void *data)
 
 	Holding *holding = &node->lists[fetch->list];
 
+	whole &= *fetch->version.text != '\0';
 	holding->due = 0;
 	/* Several clients may share an address, and one's mishap says nothing of the others. */
 	holding->misled = node->named && !(whole && version_equal(&fetch->version, &holding->told));
 	if (!whole && !node->named)
 		return;
 	holding->fetched = whole ? fetch->version : (Version){ "" };
-	holding->fetch_time = time_clock();
+	holding->fetch_time = fetch->began;
 	fetch->server->nodes_changed = true;
 }
 
@@ -73,7 +75,7 @@ static void follow_fetch(HttpCall *call, const Shelf *shelf, const Node *node)
 	size_t size = strlen(node->name) + 1;
 	Fetch *fetch = g_malloc(sizeof(Fetch) + size);
 
-	*fetch = (Fetch){ shelf->server, shelf->list, shelf->version };
+	*fetch = (Fetch){ shelf->server, shelf->list, shelf->version, time_clock() };
 	memcpy(fetch->node, node->name, size);
 	call_on_end(call, note_fetch, fetch);
 }
@@ -86,23 +88,22 @@ typedef struct {
 } Decision;
 
 /*
- * A node can hold the right ETag with the wrong words: if its GET broke off, or if it fetched a
+ * A node can hold the right ETag with the wrong words: if its GET failed, or if it fetched a
  * change that was undone before its next HEAD. It would then stay so until the next change.
  */
 static void note_poll(Decision *decision, const Shelf *shelf, Holding *holding)
 {
 	if (decision->answer == ANSWER_UNCHANGED && holding->misled &&
-	    version_equal(&holding->told, &shelf->version)) {
+	    (!*holding->fetched.text || version_equal(&holding->told, &shelf->version))) {
 		decision->answer = ANSWER_CHANGED;
 		decision->nudge = true;
 	}
-	if (decision->answer == ANSWER_CHANGED) {
+	if (decision->answer == ANSWER_CHANGED)
 		holding->due = time_clock();
-		holding->misled = false;
-	} else if (!holding->fetch_time) {
+	else if (!holding->fetch_time && !*holding->told.text)
 		holding->fetched = shelf->version; /* from before we knew it */
-	}
 	holding->told = shelf->version;
+	holding->misled = false;
 }
 
 static Decision decide(HttpCall *call, Shelf *shelf, const char *machine)
@@ -127,20 +128,28 @@ static Decision decide(HttpCall *call, Shelf *shelf, const char *machine)
 					  ? ANSWER_UNCHANGED
 				  : is_head ? ANSWER_CHANGED
 					    : ANSWER_SENT;
-		if (node && decision.answer == ANSWER_SENT)
-			follow_fetch(call, shelf, node);
-		else if (node)
-			note_poll(&decision, shelf, &node->lists[shelf->list]);
 	}
+	if (node && !is_head && decision.answer != ANSWER_UNCHANGED)
+		follow_fetch(call, shelf, node);
+	else if (node && decision.body)
+		note_poll(&decision, shelf, &node->lists[shelf->list]);
 	shelf->answers[decision.answer]++;
 	return decision;
 }
 
-static char *http_date(void)
+static char *http_date(Time time)
 {
-	g_autoptr(GDateTime) now = g_date_time_new_now_utc();
+	g_autoptr(GDateTime) date = g_date_time_new_from_unix_utc(time / TIME_SECOND);
 
-	return g_date_time_format(now, "%a, %d %b %Y %T GMT");
+	return g_date_time_format(date, "%a, %d %b %Y %T GMT");
+}
+
+static char *date_other_than(const char *known)
+{
+	Time now = time_clock();
+	g_autofree char *date = http_date(now);
+
+	return g_strcmp0(date, known) ? g_steal_pointer(&date) : http_date(now - TIME_SECOND);
 }
 
 static void answer_list(HttpCall *call, Shelf *shelf, const char *machine)
@@ -151,7 +160,8 @@ static void answer_list(HttpCall *call, Shelf *shelf, const char *machine)
 
 	Decision decision = decide(call, shelf, machine);
 	g_autoptr(HttpBody) body = decision.body;
-	g_autofree char *date = decision.nudge ? http_date() : NULL;
+	g_autofree char *date =
+		decision.nudge ? date_other_than(call_header(call, "If-Modified-Since")) : NULL;
 	const char *headers[] = {
 		"ETag", decision.etag, "Cache-Control", "no-cache", date ? "Last-Modified" : NULL,
 		date,	NULL

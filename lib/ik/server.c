@@ -8,6 +8,8 @@
 #define THREADS_END (TIME_SECOND / 2)
 #define GLANCE 20
 
+enum { PROMPT_LINES = 3 };
+
 void ik_say(IkServer *server, const char *format, ...)
 {
 	g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&server->say_lock);
@@ -20,16 +22,33 @@ void ik_say(IkServer *server, const char *format, ...)
 		server->options->say(line, server->options->data);
 }
 
-void ik_note_problem(IkServer *server, char **problem, const char *about, const GError *error)
+/* A cause may be worded anew at each look, so after the first few it gets a line a minute. */
+static bool is_news(const Problem *problem)
+{
+	return g_strcmp0(problem->text, problem->said) != 0 &&
+	       (!problem->text || problem->lines < PROMPT_LINES ||
+		time_clock() - problem->say_time >= TIME_MINUTE);
+}
+
+void ik_note_problem(IkServer *server, Problem *problem, const char *about, const GError *error)
 {
 	g_mutex_lock(&server->lock);
-	g_autofree char *before = *problem;
-	g_autofree char *now = error ? g_utf8_make_valid(error->message, -1) : NULL;
-
-	*problem = g_strdup(now);
+	g_free(problem->text);
+	problem->text = error ? g_utf8_make_valid(error->message, -1) : NULL;
 	g_mutex_unlock(&server->lock);
-	if (g_strcmp0(now, before) != 0)
-		ik_say(server, "%s: %s", about, now ?: "the problem is over");
+	if (!is_news(problem))
+		return;
+	ik_say(server, "%s: %s", about, problem->text ?: "the problem is over");
+	g_free(problem->said);
+	problem->said = g_strdup(problem->text);
+	problem->lines = error ? problem->lines + 1 : 0;
+	problem->say_time = time_clock();
+}
+
+static void problem_clear(Problem *problem)
+{
+	g_free(problem->text);
+	g_free(problem->said);
 }
 
 bool ik_save(const IkServer *server, const char *name, const GString *text, GError **error)
@@ -75,7 +94,8 @@ static bool expects_no_fetch(const IkServer *server)
 
 	g_hash_table_iter_init(&it, server->nodes);
 	while (g_hash_table_iter_next(&it, NULL, (void **)&node))
-		if (time_clock() - MAX(node->lists[IK_MAIN].due, node->lists[IK_STOP].due) < RELOAD)
+		if (node_is_loading(server, node) ||
+		    time_clock() - MAX(node->lists[IK_MAIN].due, node->lists[IK_STOP].due) < RELOAD)
 			return false;
 	return true;
 }
@@ -104,14 +124,16 @@ static void server_free(IkServer *server)
 		if (shelf->source)
 			shelf->source->free(shelf->source);
 		g_clear_pointer(&shelf->body, http_body_unref);
-		g_free(shelf->problem);
-		g_free(shelf->unsaved);
+		problem_clear(&shelf->problem);
+		problem_clear(&shelf->unsaved);
+		if (shelf->to_save)
+			g_string_free(shelf->to_save, true);
 	}
 	g_clear_pointer(&server->redis, redis_free);
 	g_clear_pointer(&server->tags, g_hash_table_unref);
 	g_hash_table_unref(server->nodes);
-	g_free(server->redis_problem);
-	g_free(server->nodes_unsaved);
+	problem_clear(&server->redis_problem);
+	problem_clear(&server->nodes_unsaved);
 	g_free(server);
 }
 
@@ -188,7 +210,7 @@ void ik_server_stop(IkServer *server)
 {
 	g_mutex_lock(&server->lock);
 	server->closing = true;
-	for (Time waited = 0; waited < RELOAD && !await(server, expects_no_fetch, GLANCE);)
+	for (Time waited = 0; waited < DRAIN && !await(server, expects_no_fetch, GLANCE);)
 		waited += GLANCE;
 	g_mutex_unlock(&server->lock);
 	http_server_drain(server->http, DRAIN);

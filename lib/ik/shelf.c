@@ -48,12 +48,14 @@ static char *saved_name(const Shelf *shelf)
 	return g_strconcat(ik_list_names[shelf->list], ".txt", NULL);
 }
 
-static void save(Shelf *shelf, const GString *body)
+/* One that fails, as on a full disk, is tried again at each look. */
+static void save(Shelf *shelf)
 {
 	g_autofree char *name = saved_name(shelf);
 	g_autoptr(GError) error = NULL;
 
-	ik_save(shelf->server, name, body, &error);
+	if (shelf->to_save && ik_save(shelf->server, name, shelf->to_save, &error))
+		g_string_free(g_steal_pointer(&shelf->to_save), true);
 	ik_note_problem(shelf->server, &shelf->unsaved, name, error);
 }
 
@@ -72,8 +74,12 @@ static bool publish(Shelf *shelf, GString *lines, bool is_saved, GError **error)
 
 	if (!body)
 		return false;
-	if (!is_saved)
-		save(shelf, text);
+	if (!is_saved) {
+		g_autoptr(GString) outdated = shelf->to_save;
+
+		shelf->to_save = g_steal_pointer(&text);
+		save(shelf);
+	}
 	g_mutex_lock(&shelf->server->lock);
 	shelf->body = body;
 	shelf->version = version;
@@ -105,11 +111,26 @@ void shelf_restore(Shelf *shelf)
 		publish(shelf, lines, true, NULL);
 }
 
+static const Shelf *other_of(const Shelf *shelf)
+{
+	return &shelf->server->shelves[shelf->list == IK_MAIN ? IK_STOP : IK_MAIN];
+}
+
 static bool other_has_words(const Shelf *shelf)
 {
 	g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&shelf->server->lock);
 
-	return shelf->server->shelves[shelf->list == IK_MAIN ? IK_STOP : IK_MAIN].words;
+	return other_of(shelf)->words;
+}
+
+/* Whether an empty list is served depends on the other, so it waits for that one's first look. */
+static bool waits_for_other(Shelf *shelf)
+{
+	g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&shelf->server->lock);
+	const Shelf *other = other_of(shelf);
+
+	shelf->found_empty = true;
+	return !shelf->body && !(other->words || other->looked || other->found_empty);
 }
 
 /* What the source held when it was last read. */
@@ -169,7 +190,14 @@ static bool look_once(Shelf *shelf, Reading *last)
 
 	if (ok && look.outcome == LOOK_UNSETTLED)
 		return false;
+	save(shelf);
+
+	bool is_empty = look.outcome == LOOK_READ ? !words->len : last->empty;
+	bool early = ok && is_empty && waits_for_other(shelf);
+
 	ok = ok && apply(shelf, &look, last, &error);
+	if (ok && early)
+		return false;
 	ik_note_problem(shelf->server, &shelf->problem, ik_list_names[shelf->list], error);
 
 	g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&shelf->server->lock);

@@ -7,20 +7,23 @@
 void look_add(Look *look, const char *word, size_t size)
 {
 	g_autoptr(GError) fault = NULL;
-	g_autofree char *clean = NULL;
+	size_t start = look->words->len;
 
 	if (text_check(word, size, NULL)) {
 		text_trim(&word, &size);
 		if (!size)
 			return;
+		g_string_append_len(look->words, word, (gssize)size);
 
-		g_autofree char *trimmed = g_strndup(word, size);
+		g_autofree char *clean = word_clean(look->words->str + start, &fault);
 
-		clean = word_clean(trimmed, &fault);
+		if (clean) {
+			g_string_append_c(look->words, '\n');
+			return;
+		}
+		g_string_truncate(look->words, start);
 	}
-	if (clean)
-		g_string_append_c(g_string_append(look->words, clean), '\n');
-	else if (!look->skipped++)
+	if (!look->skipped++)
 		look->first_fault = g_strdup(fault ? fault->message : "a word is not valid UTF-8");
 }
 

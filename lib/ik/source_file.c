@@ -23,6 +23,7 @@ typedef struct {
 	char *path;
 	const char *encoding;
 	struct stat read; /* as it was last read, if it was at rest */
+	GError *fault;	  /* of what it held then */
 	Time waiting;	  /* since when a change has been known */
 } FileSource;
 
@@ -33,20 +34,28 @@ static bool is_same(const struct stat *a, const struct stat *b)
 }
 
 /* Linux refuses a lease on such a file. Only its owner may ask, and others learn nothing. */
-static bool has_writer(const char *path)
+static bool has_writer(int fd)
 {
-	g_autoptr(FILE) file = fopen(path, "re");
-
-	return file && fcntl(fileno(file), F_SETLEASE, F_RDLCK) != 0 && errno == EAGAIN;
+	if (fcntl(fd, F_SETLEASE, F_RDLCK) != 0)
+		return errno == EAGAIN;
+	fcntl(fd, F_SETLEASE, F_UNLCK);
+	return false;
 }
 
-static bool read_file(const FileSource *file, Look *look, GError **error)
+/* Being replaced by another file changes the ctime alone. */
+static bool was_written(int fd, const struct stat *before)
+{
+	struct stat now;
+
+	return fstat(fd, &now) != 0 || now.st_size != before->st_size ||
+	       memcmp(&now.st_mtim, &before->st_mtim, sizeof(now.st_mtim)) != 0;
+}
+
+static bool read_file(const FileSource *file, Source *source, Look *look, GError **error)
 {
 	g_autoptr(GArray) words = listed_words_new();
-	g_autoptr(Source) source = source_open(file->path, file->encoding, error);
 
-	if (!source ||
-	    !read_words(source, &(Sink){ listed_words_add_record, .data = words }, NULL, error))
+	if (!read_words(source, &(Sink){ listed_words_add_record, .data = words }, NULL, error))
 		return false;
 	for (size_t i = 0; i < words->len; i++) {
 		const ListedWord *word = &g_array_index(words, ListedWord, i);
@@ -57,43 +66,63 @@ static bool read_file(const FileSource *file, Look *look, GError **error)
 	return true;
 }
 
-static bool look_at_file(IkSource *source, Look *look, GError **error)
+/* Leaves the look unsettled if what was read may be only a part. */
+static void read_at_rest(FileSource *file, int fd, const struct stat *before, Look *look)
 {
-	FileSource *file = (FileSource *)source;
-	g_autoptr(GError) cause = NULL;
-	struct stat before, after;
-
-	if (stat(file->path, &before) != 0 || !S_ISREG(before.st_mode)) {
-		file->read = (struct stat){ 0 };
-		return g_file_test(file->path, G_FILE_TEST_EXISTS)
-			       ? fail(error, EX_NOINPUT, "\"%s\" is not a plain file", file->path)
-			       : fail_errno(error, EX_NOINPUT, "could not open \"%s\"", file->path);
-	}
-	look->outcome = LOOK_UNCHANGED;
-	if (is_same(&before, &file->read))
-		return true;
-
 	Time now = time_clock();
 	Time quiet =
-		ABS(now - before.st_ctim.tv_sec * TIME_SECOND - before.st_ctim.tv_nsec / 1000000);
+		ABS(now - before->st_ctim.tv_sec * TIME_SECOND - before->st_ctim.tv_nsec / 1000000);
+	struct stat opened;
 
-	look->outcome = LOOK_UNSETTLED;
 	file->waiting = file->waiting ?: now;
 	if ((quiet < AT_REST && now - file->waiting < RESTLESS) ||
-	    (quiet < ABANDONED && has_writer(file->path)))
-		return true;
-	read_file(file, look, &cause);
-	if (stat(file->path, &after) != 0 || !is_same(&before, &after))
-		return true;
+	    (quiet < ABANDONED && has_writer(fd)))
+		return;
+
+	g_autoptr(Source) source = source_open(file->path, file->encoding, &file->fault);
+
+	if (stat(file->path, &opened) != 0 || !is_same(before, &opened))
+		return;
+	if (source)
+		read_file(file, source, look, &file->fault);
+	if (was_written(fd, before))
+		return;
 	look->outcome = LOOK_READ;
 	file->waiting = 0;
 	/* A file's clock is coarse: a change right after this one might leave the same time. */
-	file->read = quiet < AT_REST || cause ? (struct stat){ 0 } : before;
-	return !cause || fail_with(error, &cause);
+	if (quiet >= AT_REST && (!file->fault || error_is(file->fault, EX_DATAERR)))
+		file->read = *before;
+}
+
+static bool look_at_file(IkSource *source, Look *look, GError **error)
+{
+	FileSource *file = (FileSource *)source;
+	struct stat read = file->read, now;
+	int fd = open(file->path, O_RDONLY | O_NONBLOCK | O_CLOEXEC);
+	g_autoptr(FILE) closer = fd < 0 ? NULL : fdopen(fd, "r");
+
+	file->read = (struct stat){ 0 };
+	if (!closer || fstat(fd, &now) != 0)
+		return fail_errno(error, EX_NOINPUT, "could not open \"%s\"", file->path);
+	if (!S_ISREG(now.st_mode))
+		return fail(error, EX_NOINPUT, "\"%s\" is not a plain file", file->path);
+	if (is_same(&now, &read)) {
+		look->outcome = LOOK_UNCHANGED;
+		file->read = read;
+	} else {
+		look->outcome = LOOK_UNSETTLED;
+		g_clear_error(&file->fault);
+		read_at_rest(file, fd, &now, look);
+	}
+	if (!file->fault || look->outcome == LOOK_UNSETTLED)
+		return true;
+	g_propagate_error(error, g_error_copy(file->fault));
+	return false;
 }
 
 static void file_free(IkSource *source)
 {
+	g_clear_error(&((FileSource *)source)->fault);
 	g_free(((FileSource *)source)->path);
 	g_free(source);
 }

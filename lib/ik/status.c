@@ -12,8 +12,8 @@ static Time age_of(const Shelf *shelf)
 
 static const char *problem_of(const Shelf *shelf)
 {
-	if (shelf->problem)
-		return shelf->problem;
+	if (shelf->problem.text)
+		return shelf->problem.text;
 	if (!shelf->checked)
 		return "the source has not been read yet";
 	if (age_of(shelf) > shelf->server->options->interval + GRACE)
@@ -36,7 +36,7 @@ static GString *shelf_json(const Shelf *shelf)
 	if (shelf->skipped)
 		record_set_int(record, "skippedRows", (int64_t)shelf->skipped);
 	record_set_text(record, "problem", problem_of(shelf));
-	record_set_text(record, "unsaved", shelf->unsaved);
+	record_set_text(record, "unsaved", shelf->unsaved.text);
 	return record_json(record);
 }
 
@@ -56,7 +56,7 @@ void answer_health(HttpCall *call, IkServer *server)
 	serving &= !server->closing;
 	record_set_text(health, "status", !serving ? "unavailable" : well ? "ok" : "stale");
 	record_take_bytes(health, "lists", record_json(lists));
-	record_set_text(health, "redis", server->redis ? server->redis_problem ?: "ok" : NULL);
+	record_set_text(health, "redis", server->redis ? server->redis_problem.text ?: "ok" : NULL);
 	g_mutex_unlock(&server->lock);
 
 	g_autoptr(GString) text = g_string_append_c(record_json(health), '\n');
@@ -146,7 +146,7 @@ void answer_metrics(HttpCall *call, IkServer *server)
 	append_nodes(out, server);
 	if (server->redis)
 		metric_put(out, "gaoku_ik_redis_up", "Whether Redis answers.",
-			   !server->redis_problem);
+			   !server->redis_problem.text);
 	g_mutex_unlock(&server->lock);
 	metric_put(out, "gaoku_ik_connections", "Open connections.",
 		   (int64_t)http_server_connections(server->http));

@@ -20,6 +20,7 @@ struct HttpServer {
 	Clients clients;
 	HttpHandler handle;
 	void *data;
+	atomic_bool draining;
 };
 
 static Client *client_of(struct MHD_Connection *connection)
@@ -61,7 +62,8 @@ static enum MHD_Result on_request(void *data, struct MHD_Connection *connection,
 	if (*begun) {
 		call.client->asked = g_get_monotonic_time();
 		call.client->busy = true;
-		server->handle(&call, server->data);
+		if (!server->draining)
+			server->handle(&call, server->data);
 	} else if (has_body(&call)) {
 		call_refuse(&call, MHD_HTTP_CONTENT_TOO_LARGE, "a request may have no body");
 	} else {
@@ -133,23 +135,21 @@ bool http_server_start(HttpServer *server, HttpHandler handle, void *data, GErro
 	return server->daemon || fail_errno(error, EX_OSERR, "could not serve %s", server->url);
 }
 
+/* MHD_quiesce_daemon() is not used: it races with the threads of a busy pool. */
 void http_server_drain(HttpServer *server, Time patience)
 {
 	int64_t deadline = g_get_monotonic_time() + patience * G_TIME_SPAN_MILLISECOND;
 
-	MHD_quiesce_daemon(server->daemon);
-	shutdown(server->fd, SHUT_RDWR);
+	server->draining = true;
 	while (clients_are_busy(&server->clients) && g_get_monotonic_time() < deadline)
 		g_usleep(DRAIN_STEP);
 }
 
 void http_server_free(HttpServer *server)
 {
-	if (server->daemon) {
-		MHD_quiesce_daemon(server->daemon); /* leaves the socket to us */
-		MHD_stop_daemon(server->daemon);
-	}
-	if (server->fd >= 0)
+	if (server->daemon)
+		MHD_stop_daemon(server->daemon); /* closes the socket */
+	else if (server->fd >= 0)
 		close(server->fd);
 	g_mutex_clear(&server->clients.lock);
 	g_free(server->url);
