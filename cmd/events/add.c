@@ -27,8 +27,13 @@ typedef struct {
 
 static bool answer(Cli *cli, const Record *given, Record *stored, GError **error)
 {
-	if (event_is_same(given, stored))
+	if (event_is_same(given, stored)) {
+		if (record_is_enabled(given) && !record_is_enabled(stored) && cli_is_watched(cli))
+			cli_say(cli,
+				"warning: \"%s\" was merged, deleted or disabled, and stays so",
+				record_text(stored, "id"));
 		return cli_emit(stored, cli, error);
+	}
 
 	g_autoptr(GError) cause = NULL;
 
@@ -41,7 +46,8 @@ static bool answer(Cli *cli, const Record *given, Record *stored, GError **error
 
 static bool flush(Job *job, GError **error)
 {
-	g_autoptr(GPtrArray) stored = events_add(job->store, job->batch, error);
+	g_autoptr(GPtrArray) stored =
+		events_add(job->store, job->batch, options.name ? ADD_ANEW : ADD_UNSEEN, error);
 
 	for (size_t i = 0; stored && i < stored->len; i++)
 		if (!answer(job->cli, job->batch->pdata[i], stored->pdata[i], error))

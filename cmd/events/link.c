@@ -1,52 +1,55 @@
 /* events link and unlink: a person's say on where an article belongs. */
-#include "gaoku/articles.h"
 #include "gaoku/picker.h"
 #include "verbs.h"
 
-static bool file_under(Record **article, G_GNUC_UNUSED size_t index, void *event,
-		       G_GNUC_UNUSED GError **error)
+typedef struct {
+	EventNames *names;
+	const Record *event; /* NULL to unfile */
+} Filing;
+
+static bool refile(Record **article, G_GNUC_UNUSED size_t index, void *data, GError **error)
 {
-	article_file(*article, event, "PERSON");
+	const Filing *filing = data;
+
+	if (!event_names_follow(filing->names, *article, error))
+		return false;
+	if (filing->event)
+		article_file(*article, filing->event, "PERSON");
+	else
+		article_unfile(*article);
 	return true;
+}
+
+static bool refile_picked(Cli *cli, char **ids, Store *store, const Record *event, GError **error)
+{
+	g_autoptr(EventNames) names = event_names_new(store);
+
+	return edit_picked(cli, ids, store, ARTICLES, refile, &(Filing){ names, event }, error);
 }
 
 static bool link_articles(Cli *cli, GError **error)
 {
-	const char *id = cli_args(cli)[0];
 	g_autoptr(Store) store = store_open(error);
-	g_autoptr(Record) event = NULL;
+	g_autoptr(Record) event = store ? event_find(store, cli_args(cli)[0], error) : NULL;
 
-	if (!store || !store_get_one(store, EVENTS, id, &event, error))
-		return false;
-	if (!event) {
-		error_set(error, EX_NOINPUT, "could not find \"%s\" in the events", id);
+	if (!event && error_is(*error, EX_NOINPUT))
 		return fail_hint(error, "the event's id comes first; events list shows the ids");
-	}
-	if (!record_is_enabled(event)) {
-		error_set(error, EX_DATAERR, "the event \"%s\" has the status %s", id,
-			  record_text_or_empty(event, "status"));
-		return fail_hint(error, "store enable -c events brings it back");
-	}
+	if (!event || !event_check_enabled(event, error))
+		return false;
 
 	/* The store keeps only the id, and fills in the rest on reading. */
 	g_autoptr(Record) bare = record_new();
 
-	record_set_text(bare, "id", id);
-	return edit_picked(cli, cli_args(cli) + 1, store, ARTICLES, file_under, bare, error);
-}
-
-static bool unfile(Record **article, G_GNUC_UNUSED size_t index, G_GNUC_UNUSED void *data,
-		   G_GNUC_UNUSED GError **error)
-{
-	article_unfile(*article);
-	return true;
+	record_copy_field(bare, event, "id");
+	return refile_picked(cli, cli_args(cli) + 1, store, bare, error) &&
+	       event_settle(store, record_text(bare, "id"), error);
 }
 
 static bool unlink_articles(Cli *cli, GError **error)
 {
 	g_autoptr(Store) store = store_open(error);
 
-	return store && edit_picked(cli, cli_args(cli), store, ARTICLES, unfile, NULL, error);
+	return store && refile_picked(cli, cli_args(cli), store, NULL, error);
 }
 
 const Command link_verb = {

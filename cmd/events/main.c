@@ -1,10 +1,39 @@
 /* events: keep the events that articles are filed under. */
 #include "verbs.h"
 
+Window event_window = WINDOW_ALL;
+
+const Flag window_flags[] = {
+	{ "since", 0, "TIME", flag_since, &event_window,
+	  "From this date or time, or 3d or 12h ago" },
+	{ "until", 0, "TIME", flag_until, &event_window,
+	  "Up to this time, or all through this date" },
+	{ 0 },
+};
+
+bool check_window(GError **error)
+{
+	return event_window.since < event_window.until ||
+	       fail(error, EX_USAGE, "--since is later than --until");
+}
+
+bool print_event(Cli *cli, Store *store, EventNames *names, Record *event, GError **error)
+{
+	g_autoptr(Query) query = event_articles(names, event, error);
+	size_t count;
+
+	if (!query || !store_count(store, ARTICLES, query, &count, error))
+		return false;
+	record_set_int(event, ARTICLE_COUNT, count);
+	return cli_emit(event, cli, error);
+}
+
 int main(int argc, char **argv)
 {
-	static const Command *const verbs[] = { &add_verb, &list_verb, &link_verb, &unlink_verb,
-						NULL };
+	static const Command *const verbs[] = {
+		&add_verb,   &list_verb,   &search_verb, &show_verb,   &stats_verb, &rename_verb,
+		&merge_verb, &delete_verb, &link_verb,	 &unlink_verb, NULL,
+	};
 
 	return cli_main_verbs("events", "Keep the events that articles are filed under.", verbs,
 			      argc, argv);

@@ -1,7 +1,20 @@
-/* The verbs of `events`. */
+/* The verbs of `events`, and what they share. */
 #pragma once
 
 #include "gaoku/cli.h"
 #include "gaoku/events.h"
 
-extern const Command add_verb, list_verb, link_verb, unlink_verb;
+#define EVENT_COLUMNS "id,eventTime," ARTICLE_COUNT ",eventName"
+
+extern const Command add_verb, list_verb, search_verb, show_verb, stats_verb, rename_verb,
+	merge_verb, delete_verb, link_verb, unlink_verb;
+
+/* --since and --until, of the events' times. */
+extern Window event_window;
+extern const Flag window_flags[];
+
+/* Fails with EX_USAGE if they leave no time between them. */
+bool check_window(GError **error);
+
+/* Prints an event with its ARTICLE_COUNT. */
+bool print_event(Cli *cli, Store *store, EventNames *names, Record *event, GError **error);

@@ -4,11 +4,15 @@
  */
 #pragma once
 
+#include "gaoku/lineage.h"
 #include "gaoku/reader.h"
-#include "gaoku/store.h"
 
 /* Derived when events are listed, and never stored. */
 #define ARTICLE_COUNT "articleCount"
+#define MATCH_COUNT "matchCount"
+#define ARTICLE_IDS "articleIds"
+
+#define FORMER_NAMES "formerNames"
 
 typedef struct {
 	char *const *map; /* as in Rows */
@@ -21,14 +25,21 @@ bool read_events(Source *source, Sink *sink, void *layout, GError **error);
 /* Checks and normalises an event, as read_events() does. Fails with EX_DATAERR. */
 bool event_clean(Record *event, DateOrder date_order, GError **error);
 
-bool event_is_same(const Record *a, const Record *b);
+/* A name that the stored one had before counts too. */
+bool event_is_same(const Record *given, const Record *stored);
+
+typedef enum {
+	ADD_UNSEEN, /* a name that was renamed or deleted stays so, as when a file is loaded again
+		     */
+	ADD_ANEW,   /* such a name makes a new event */
+} Adding;
 
 /*
  * Stores those of some clean events that are new, and returns what is stored for each, in order.
  * An id that is given is kept; if another event has it, that one is returned in its place.
  * Any number of programs may add at once.
  */
-GPtrArray *events_add(Store *store, const GPtrArray *events, GError **error);
+GPtrArray *events_add(Store *store, const GPtrArray *events, Adding adding, GError **error);
 
 /* Gives those that lack one the id that events_add() would give them now. It writes nothing. */
 bool events_number(Store *store, const GPtrArray *events, GError **error);
@@ -36,5 +47,32 @@ bool events_number(Store *store, const GPtrArray *events, GError **error);
 /* The events, of any status, of the day that holds `time`. */
 GPtrArray *events_of_day(Store *store, Time time, GError **error);
 
-/* Counts the enabled articles that are filed under an event. */
-bool event_count_articles(Store *store, const Record *event, size_t *count, GError **error);
+/* The event that an id stands for now, as a new reference. Fails with EX_NOINPUT. */
+Record *event_find(Store *store, const char *id, GError **error);
+/* Fails with EX_DATAERR, and says what became of it, unless the event is enabled. */
+bool event_check_enabled(const Record *event, GError **error);
+
+/*
+ * An editor's changes. Each may be repeated, which finishes one that was cut short. The first two
+ * return the event that results. They fail with EX_NOINPUT or EX_DATAERR if an id will not do.
+ */
+Record *event_rename(Store *store, const char *id, const char *name, GError **error);
+/* `ids` is NULL-terminated. */
+Record *events_merge(Store *store, char *const *ids, const char *into, GError **error);
+bool event_delete(Store *store, const char *id, GError **error);
+
+/* The enabled articles of an event. One that was merged has none. */
+Query *event_articles(EventNames *names, const Record *event, GError **error);
+
+typedef struct {
+	int period; /* a Period, or -1 for all time */
+	bool by_type;
+	Window window; /* of the events' times */
+} EventGrouping;
+
+/*
+ * Counts the enabled events, and the enabled articles under them, in the period of the event.
+ * Hands over {period, materialType, events, articles, normal, supplement}, in order.
+ */
+bool events_stats(Store *store, const EventGrouping *grouping, RecordFn take, void *data,
+		  GError **error);

@@ -91,6 +91,8 @@ bool event_clean(Record *event, DateOrder date_order, GError **error)
 		if (!trim(event, column->field, error))
 			return false;
 	record_remove(event, ARTICLE_COUNT);
+	record_remove(event, MATCH_COUNT);
+	record_remove(event, ARTICLE_IDS);
 	return clean_id(event, error) && clean_name(event, error) &&
 	       clean_time(event, date_order, error) && clean_status(event, error);
 }

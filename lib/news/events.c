@@ -14,12 +14,14 @@ typedef struct {
 	char digits[DAY_DIGITS + 1];
 	guint64 last;
 	GHashTable *events; /* by event_key() */
+	GHashTable *former; /* the same, for names that a rename or a deletion gave up */
 	GQueue waiting;	    /* of indexes into the input */
 } Day;
 
 typedef struct {
 	Store *store;
 	bool writes;
+	Adding adding;
 	const GPtrArray *input;
 	GPtrArray *results;
 	GHashTable *days;      /* by their digits */
@@ -36,19 +38,37 @@ static char *day_digits(const Record *event)
 }
 
 /* Equal for events that are the same. */
-static char *event_key(const Record *event)
+static char *name_key(const Record *event, const char *name)
 {
-	g_autofree char *name = text_fold(record_text_or_empty(event, "eventName"));
+	g_autofree char *folded = text_fold(name ?: "");
 	g_autofree char *day = day_digits(event);
 
-	return g_strconcat(day, name, NULL);
+	return g_strconcat(day, folded, NULL);
 }
 
-bool event_is_same(const Record *a, const Record *b)
+static char *event_key(const Record *event)
 {
-	g_autofree char *left = event_key(a), *right = event_key(b);
+	return name_key(event, record_text(event, "eventName"));
+}
 
-	return strcmp(left, right) == 0;
+static char *former_key(const Record *event, Json former_name)
+{
+	g_autofree char *name = json_text(former_name);
+
+	return name_key(event, name);
+}
+
+bool event_is_same(const Record *given, const Record *stored)
+{
+	g_autofree char *wanted = event_key(given), *present = event_key(stored);
+
+	for (JsonIter it = json_iter(record_get(stored, FORMER_NAMES)); json_next(&it);) {
+		g_autofree char *former = former_key(stored, it.value);
+
+		if (strcmp(wanted, former) == 0)
+			return true;
+	}
+	return strcmp(wanted, present) == 0;
 }
 
 GPtrArray *events_of_day(Store *store, Time time, GError **error)
@@ -59,36 +79,42 @@ GPtrArray *events_of_day(Store *store, Time time, GError **error)
 	return store_select(store, &(Selection){ EVENTS, query, .order = ORDER_ID }, error);
 }
 
-bool event_count_articles(Store *store, const Record *event, size_t *count, GError **error)
-{
-	g_autoptr(Query) query = query_all_of();
-
-	query_add(query, query_equals("relationEvent.eventId", record_text_or_empty(event, "id")));
-	query_add(query, query_equals("status", "ENABLE"));
-	return store_count(store, ARTICLES, query, count, error);
-}
-
 static void day_free(void *data)
 {
 	Day *day = data;
 
 	g_hash_table_unref(day->events);
+	g_hash_table_unref(day->former);
 	g_queue_clear(&day->waiting);
 	g_free(day);
+}
+
+/* Takes the key. */
+static void note_first(GHashTable *events, char *key, Record *event)
+{
+	if (g_hash_table_contains(events, key))
+		g_free(key);
+	else
+		g_hash_table_insert(events, key, record_ref(event));
 }
 
 static void day_note(Day *day, Record *event)
 {
 	const char *id = record_text_or_empty(event, "id");
-	g_autofree char *key = event_key(event);
 	guint64 number;
 
 	if (g_str_has_prefix(id, day->digits) &&
 	    g_ascii_string_to_unsigned(id + strlen(day->digits), 10, 0, LAST_SEQUENCE, &number,
 				       NULL))
 		day->last = MAX(day->last, number);
-	if (!g_hash_table_contains(day->events, key))
-		g_hash_table_insert(day->events, g_steal_pointer(&key), record_ref(event));
+	note_first(event_is_dissolved(event) ? day->former : day->events, event_key(event), event);
+	for (JsonIter it = json_iter(record_get(event, FORMER_NAMES)); json_next(&it);)
+		note_first(day->former, former_key(event, it.value), event);
+}
+
+static GHashTable *event_table_new(void)
+{
+	return g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)record_unref);
 }
 
 static Day *day_of(Numbering *numbering, const Record *event, GError **error)
@@ -106,8 +132,8 @@ static Day *day_of(Numbering *numbering, const Record *event, GError **error)
 		return NULL;
 	day = g_new0(Day, 1);
 	g_strlcpy(day->digits, digits, sizeof(day->digits));
-	day->events = g_hash_table_new_full(g_str_hash, g_str_equal, g_free,
-					    (GDestroyNotify)record_unref);
+	day->events = event_table_new();
+	day->former = event_table_new();
 	g_hash_table_insert(numbering->days, day->digits, day);
 	for (size_t i = 0; i < stored->len; i++)
 		day_note(day, stored->pdata[i]);
@@ -123,6 +149,8 @@ static Record *day_propose(Day *day, Numbering *numbering)
 		g_autofree char *key = event_key(event);
 		Record *known = g_hash_table_lookup(day->events, key);
 
+		if (!known && numbering->adding == ADD_UNSEEN)
+			known = g_hash_table_lookup(day->former, key);
 		if (!known) {
 			Record *proposal = record_new();
 
@@ -225,13 +253,14 @@ static bool place_others(Numbering *numbering, GError **error)
 	}
 }
 
-static GPtrArray *place(Store *store, const GPtrArray *events, bool writes, GError **error)
+static GPtrArray *place(Store *store, const GPtrArray *events, bool writes, Adding adding,
+			GError **error)
 {
 	g_autoptr(GHashTable) days = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, day_free);
 	g_autoptr(GPtrArray) results = record_array_new();
 	g_autoptr(GHashTable) unwritten =
 		g_hash_table_new_full(g_str_hash, g_str_equal, NULL, (GDestroyNotify)record_unref);
-	Numbering numbering = { store, writes, events, results, days, unwritten };
+	Numbering numbering = { store, writes, adding, events, results, days, unwritten };
 
 	g_ptr_array_set_size(results, events->len);
 	if (!place_given(&numbering, error) || !queue_others(&numbering, error) ||
@@ -240,14 +269,14 @@ static GPtrArray *place(Store *store, const GPtrArray *events, bool writes, GErr
 	return g_steal_pointer(&results);
 }
 
-GPtrArray *events_add(Store *store, const GPtrArray *events, GError **error)
+GPtrArray *events_add(Store *store, const GPtrArray *events, Adding adding, GError **error)
 {
-	return place(store, events, true, error);
+	return place(store, events, true, adding, error);
 }
 
 bool events_number(Store *store, const GPtrArray *events, GError **error)
 {
-	g_autoptr(GPtrArray) placed = place(store, events, false, error);
+	g_autoptr(GPtrArray) placed = place(store, events, false, ADD_UNSEEN, error);
 
 	for (size_t i = 0; placed && i < placed->len; i++)
 		if (!record_text(events->pdata[i], "id"))

@@ -1,7 +1,7 @@
 /* The link from an article to its event. */
-#include "gaoku/articles.h"
+#include "gaoku/lineage.h"
 
-enum { MOST_CACHED = 20000 };
+enum { BATCH = 256 };
 
 char *article_event_id(const Record *article)
 {
@@ -61,56 +61,78 @@ void article_file(Record *article, const Record *event, const char *by)
 		set_refusal(article, id, false);
 }
 
+static void clear_link(Record *article)
+{
+	record_set_text(article, "archiveStatus", "NONE");
+	record_remove(article, "relationEvent");
+	record_remove(article, "archiveReason");
+}
+
 void article_unfile(Record *article)
 {
 	g_autofree char *id = article_event_id(article);
 
 	if (id)
 		set_refusal(article, id, true);
-	record_set_text(article, "archiveStatus", "NONE");
-	record_remove(article, "relationEvent");
-	record_remove(article, "archiveReason");
+	clear_link(article);
 }
 
-struct EventNames {
-	Store *store;
-	GHashTable *events; /* by id; NULL for one that the store lacks */
-};
-
-EventNames *event_names_new(Store *store)
+/* *moved is set if any of them stands for another event now. */
+static bool follow_refusals(EventNames *names, Record *article, bool *moved, GError **error)
 {
-	EventNames *names = g_new(EventNames, 1);
+	if (!record_get(article, "refusedEvents").size)
+		return true;
 
-	names->store = store;
-	names->events = g_hash_table_new_full(g_str_hash, g_str_equal, g_free,
-					      (GDestroyNotify)record_unref);
-	return names;
-}
+	g_autoptr(Record) before = record_new();
 
-void event_names_free(EventNames *names)
-{
-	g_hash_table_unref(names->events);
-	g_free(names);
-}
+	record_copy_field(before, article, "refusedEvents");
+	for (JsonIter it = json_iter(record_get(before, "refusedEvents")); json_next(&it);) {
+		g_autofree char *id = json_text(it.value);
+		const Record *event = NULL;
 
-bool event_names_find(EventNames *names, const char *id, const Record **event, GError **error)
-{
-	Record *found;
-
-	if (!g_hash_table_lookup_extended(names->events, id, NULL, (void **)&found)) {
-		if (!store_get_one(names->store, EVENTS, id, &found, error))
+		if (id && !event_names_resolve(names, id, &event, error))
 			return false;
-		if (g_hash_table_size(names->events) >= MOST_CACHED)
-			g_hash_table_remove_all(names->events);
-		g_hash_table_insert(names->events, g_strdup(id), found);
+		if (event && !record_is(event, "id", id)) {
+			set_refusal(article, id, false);
+			set_refusal(article, record_text(event, "id"), true);
+			*moved = true;
+		}
 	}
-	*event = found;
+	return true;
+}
+
+bool event_names_follow(EventNames *names, Record *article, GError **error)
+{
+	g_autofree char *id = article_event_id(article);
+	const Record *event = NULL;
+	bool moved = false;
+
+	if (!follow_refusals(names, article, &moved, error) ||
+	    (id && !event_names_resolve(names, id, &event, error)))
+		return false;
+	if (!event)
+		return true;
+
+	const char *now = record_text(event, "id");
+	bool clashes = (moved || strcmp(now, id) != 0) && article_refuses(article, now);
+
+	if (event_is_dissolved(event) || (clashes && record_is(article, "archiveStatus", "AI"))) {
+		clear_link(article);
+		return true;
+	}
+	if (clashes)
+		set_refusal(article, now, false);
+	if (strcmp(now, id) != 0)
+		set_link(article, now, NULL);
 	return true;
 }
 
 /* A link to an event that the store lacks is left as it is: nothing else has its name. */
 static bool relink(EventNames *names, Record *article, bool whole, GError **error)
 {
+	if (!event_names_follow(names, article, error))
+		return false;
+
 	g_autofree char *id = article_event_id(article);
 	const Record *event = NULL;
 
@@ -129,4 +151,44 @@ bool event_names_fill(EventNames *names, Record *article, GError **error)
 bool event_names_strip(EventNames *names, Record *article, GError **error)
 {
 	return relink(names, article, false, error);
+}
+
+static bool note_id(Record *article, void *ids, G_GNUC_UNUSED GError **error)
+{
+	g_ptr_array_add(ids, g_strdup(record_text(article, "id")));
+	return true;
+}
+
+static bool follow(Record **article, G_GNUC_UNUSED size_t index, void *names, GError **error)
+{
+	return !*article || event_names_follow(names, *article, error);
+}
+
+bool filings_settle(Store *store, const Query *query, GError **error)
+{
+	g_autoptr(GPtrArray) ids = g_ptr_array_new_with_free_func(g_free);
+	g_autoptr(EventNames) names = event_names_new(store);
+	Selection selection = { ARTICLES, query, ORDER_ID, .only_field = "relationEvent" };
+
+	if (!store_each(store, &selection, note_id, ids, error))
+		return false;
+	for (size_t done = 0; done < ids->len; done += BATCH) {
+		Edits edits = { ARTICLES, (const char *const *)ids->pdata + done,
+				MIN(BATCH, ids->len - done), follow, .data = names };
+
+		if (!store_edit(store, &edits, error))
+			return false;
+	}
+	return true;
+}
+
+bool event_settle(Store *store, const char *id, GError **error)
+{
+	g_autoptr(Query) filed = query_equals("relationEvent.eventId", id);
+	g_autoptr(Record) event = NULL;
+
+	if (!store_get_one(store, EVENTS, id, &event, error))
+		return false;
+	return (!event_successor(event) && !event_is_dissolved(event)) ||
+	       filings_settle(store, filed, error);
 }

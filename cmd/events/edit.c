@@ -1,0 +1,119 @@
+/* events rename, merge and delete. */
+#include "gaoku/text.h"
+#include "verbs.h"
+
+#include <unistd.h>
+
+static const char *into;
+
+/* Takes the event, which is NULL after a failure. */
+static bool print_result(Cli *cli, Store *store, Record *result, GError **error)
+{
+	g_autoptr(Record) event = result;
+	g_autoptr(EventNames) names = event_names_new(store);
+
+	return event && print_event(cli, store, names, event, error);
+}
+
+static bool rename_(Cli *cli, GError **error)
+{
+	char **args = cli_args(cli);
+
+	if (g_strv_length(args) != 2)
+		return fail(error, EX_USAGE, "give an id and a name; quote a name that has spaces");
+
+	g_autofree char *name = text_trimmed(args[1]);
+
+	if (!*name)
+		return fail(error, EX_USAGE, "the name is empty");
+
+	g_autoptr(Store) store = store_open(error);
+
+	return store && print_result(cli, store, event_rename(store, args[0], name, error), error);
+}
+
+static bool merge(Cli *cli, GError **error)
+{
+	g_auto(GStrv) ids = g_strdupv(cli_args(cli));
+	size_t count = g_strv_length(ids);
+
+	if (!into && count < 2)
+		return fail(error, EX_USAGE, "give the events to merge, and last the one to keep");
+
+	g_autofree char *kept = into ? g_strdup(into) : g_steal_pointer(&ids[count - 1]);
+	g_autoptr(Store) store = store_open(error);
+
+	return store && print_result(cli, store, events_merge(store, ids, kept, error), error);
+}
+
+typedef struct {
+	Cli *cli;
+	Store *store;
+} Job;
+
+/* An id that will not do costs no other. */
+static bool delete_id(const Job *job, const char *id, GError **error)
+{
+	g_autoptr(GError) cause = NULL;
+
+	if (event_delete(job->store, id, &cause))
+		return true;
+	if (!error_is(cause, EX_NOINPUT) && !error_is(cause, EX_DATAERR))
+		return fail_with(error, &cause);
+	cli_report(job->cli, cause);
+	return true;
+}
+
+static bool delete_record(Record *event, void *job, GError **error)
+{
+	const char *id = record_require_text(event, "id", error);
+
+	return id && delete_id(job, id, error);
+}
+
+static bool delete_(Cli *cli, GError **error)
+{
+	char **ids = cli_args(cli);
+
+	if (!*ids && isatty(STDIN_FILENO))
+		return fail(error, EX_USAGE, "give ids, or pipe in events");
+
+	g_autoptr(Store) store = store_open(error);
+	Job job = { cli, store };
+
+	if (!store || (!*ids && !cli_each(cli, delete_record, &job, error)))
+		return false;
+	for (; *ids; ids++)
+		if (!delete_id(&job, *ids, error))
+			return false;
+	return true;
+}
+
+const Command rename_verb = {
+	.name = "rename",
+	.args = "ID NAME",
+	.doc = "Give an event another name, which its articles show at once, and print it.",
+	.uses = CLI_WRITES | CLI_TEXTS,
+	.columns = EVENT_COLUMNS,
+	.run = rename_,
+};
+
+const Command merge_verb = {
+	.name = "merge",
+	.args = "ID...",
+	.doc = "Merge events into the last one named, which takes their articles, and print it.",
+	.flags = (const Flag[]){ { "into", 0, "ID", flag_text, &into,
+				   "Merge all of those named into this one" },
+				 { 0 } },
+	.uses = CLI_WRITES | CLI_TEXTS,
+	.columns = EVENT_COLUMNS,
+	.run = merge,
+};
+
+const Command delete_verb = {
+	.name = "delete",
+	.args = "[ID...]",
+	.doc = "Delete the events named, or those on stdin. Their articles become unfiled.",
+	.uses = CLI_READS | CLI_TEXTS,
+	.run = delete_,
+};

@@ -1,0 +1,142 @@
+/* Events by id, read once each, and the way from a merged one to its successor. */
+#include "gaoku/lineage.h"
+
+enum { MOST_CACHED = 20000 };
+
+struct EventNames {
+	Store *store;
+	GHashTable *events; /* by id; NULL for one that the store lacks */
+	GHashTable *merged; /* by id, an array of the ids merged into it; NULL until it is needed */
+};
+
+/* An event that is enabled again is its own once more, whatever marks it still has. */
+const char *event_successor(const Record *event)
+{
+	return record_is(event, "status", "DELETE") ? record_text(event, MERGED_INTO) : NULL;
+}
+
+bool event_is_dissolved(const Record *event)
+{
+	return record_is(event, "status", "DELETE") && record_is_true(event, DISSOLVED);
+}
+
+EventNames *event_names_new(Store *store)
+{
+	EventNames *names = g_new0(EventNames, 1);
+
+	names->store = store;
+	names->events = g_hash_table_new_full(g_str_hash, g_str_equal, g_free,
+					      (GDestroyNotify)record_unref);
+	return names;
+}
+
+void event_names_free(EventNames *names)
+{
+	g_hash_table_unref(names->events);
+	g_clear_pointer(&names->merged, g_hash_table_unref);
+	g_free(names);
+}
+
+bool event_names_find(EventNames *names, const char *id, const Record **event, GError **error)
+{
+	Record *found;
+
+	if (!g_hash_table_lookup_extended(names->events, id, NULL, (void **)&found)) {
+		if (!store_get_one(names->store, EVENTS, id, &found, error))
+			return false;
+		if (g_hash_table_size(names->events) >= MOST_CACHED)
+			g_hash_table_remove_all(names->events);
+		g_hash_table_insert(names->events, g_strdup(id), found);
+	}
+	*event = found;
+	return true;
+}
+
+static const char *lowest_from(const GPtrArray *ids, size_t first)
+{
+	const char *lowest = ids->pdata[first];
+
+	for (size_t i = first; i < ids->len; i++)
+		if (strcmp(ids->pdata[i], lowest) < 0)
+			lowest = ids->pdata[i];
+	return lowest;
+}
+
+/* A successor that was erased ends the way at the event before it. */
+static bool walk(EventNames *names, const Record **event, GError **error)
+{
+	g_autoptr(GPtrArray) way = g_ptr_array_new_with_free_func(g_free);
+	unsigned ring;
+
+	while (event_successor(*event)) {
+		g_autofree char *next = g_strdup(event_successor(*event));
+
+		g_ptr_array_add(way, g_strdup(record_text(*event, "id")));
+		if (g_ptr_array_find_with_equal_func(way, next, g_str_equal, &ring))
+			return event_names_find(names, lowest_from(way, ring), event, error);
+		if (!event_names_find(names, next, event, error))
+			return false;
+		if (!*event)
+			return event_names_find(names, way->pdata[way->len - 1], event, error);
+	}
+	return true;
+}
+
+bool event_names_resolve(EventNames *names, const char *id, const Record **event, GError **error)
+{
+	return event_names_find(names, id, event, error) &&
+	       (!event_successor(*event) || walk(names, event, error));
+}
+
+static GPtrArray *merged_into(EventNames *names, const char *id)
+{
+	GPtrArray *ids = g_hash_table_lookup(names->merged, id);
+
+	if (!ids) {
+		ids = g_ptr_array_new_with_free_func(g_free);
+		g_hash_table_insert(names->merged, g_strdup(id), ids);
+	}
+	return ids;
+}
+
+static bool note_merge(Record *event, void *names, GError **error)
+{
+	const char *id = record_text(event, "id");
+	const Record *last = event;
+
+	if (!walk(names, &last, error))
+		return false;
+	if (last && !record_is(last, "id", id))
+		g_ptr_array_add(merged_into(names, record_text(last, "id")), g_strdup(id));
+	return true;
+}
+
+const GPtrArray *event_names_merged(EventNames *names, const char *id, GError **error)
+{
+	if (names->merged)
+		return merged_into(names, id);
+
+	g_autoptr(Query) gone = query_equals("status", "DELETE");
+
+	names->merged = g_hash_table_new_full(g_str_hash, g_str_equal, g_free,
+					      (GDestroyNotify)g_ptr_array_unref);
+	if (store_each(names->store, &(Selection){ EVENTS, gone, .order = ORDER_ID }, note_merge,
+		       names, error))
+		return merged_into(names, id);
+	g_clear_pointer(&names->merged, g_hash_table_unref);
+	return NULL;
+}
+
+Query *event_names_query(EventNames *names, const char *id, GError **error)
+{
+	const GPtrArray *merged = event_names_merged(names, id, error);
+
+	if (!merged)
+		return NULL;
+
+	Query *query = query_add(query_some_of(1), query_equals("relationEvent.eventId", id));
+
+	for (size_t i = 0; i < merged->len; i++)
+		query_add(query, query_equals("relationEvent.eventId", merged->pdata[i]));
+	return query;
+}
