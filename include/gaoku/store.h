@@ -18,6 +18,8 @@
 #define RUNS "runs"
 #define LEFTOVERS "leftovers"
 #define CHECKPOINTS "checkpoints"
+#define SYSTEM_CONFIG "system_config"
+#define RELEASE_PARTS "release_parts"
 #define WIKI_CACHE "wiki-cache"
 #define EMBEDDINGS "embeddings"
 

@@ -47,6 +47,8 @@ static const char *const main_keys[] = {
 	"notify-kind",
 	"notify-secret",
 	"notify-interval",
+	"graph-dialect",
+	"graph-command",
 	NULL,
 };
 

@@ -22,6 +22,8 @@ static const struct {
 	{ RUNS, { .time = "startTime" } },
 	{ LEFTOVERS, { .time = "updateTime" } },
 	{ CHECKPOINTS, { .time = "updateTime" } },
+	{ SYSTEM_CONFIG, { .time = "updateTime" } },
+	{ RELEASE_PARTS, { .time = "createTime" } },
 	{ WIKI_CACHE, { .time = "updateTime" } },
 	{ EMBEDDINGS, { .time = "createTime" } },
 };
