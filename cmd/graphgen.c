@@ -1,4 +1,5 @@
 /* graphgen: write the knowledge graph of some articles. */
+#include "gaoku/config.h"
 #include "gaoku/graph.h"
 #include "gaoku/intake.h"
 #include "gaoku/library.h"
@@ -7,9 +8,12 @@
 static Intake intake = { .entities = true, .needs_id = true };
 static const char *folder;
 static char **glossaries;
+static Choice dialect = { dialect_names, -1 };
 
 static const Flag flags[] = {
 	{ "out", 'o', "DIR", flag_path, &folder, "Write vertex.csv and edge.csv in this folder" },
+	{ "dialect", 0, "NAME", flag_choice, &dialect,
+	  "bgraph (the default), with # between fields, or neo4j, for neo4j-admin import" },
 	{ "glossary", 'g', "FILE", flag_paths, &glossaries,
 	  "Mark its terms in names, beside those of the articles' pedia; may be repeated" },
 	{ "status", 0, "STATUS", flag_statuses, &intake.statuses, STATUS_HELP },
@@ -30,7 +34,7 @@ static bool sum_up(Cli *cli, GraphCounts counts, GError **error)
 
 static bool build(Cli *cli, Store *store, Glossary *glossary, GError **error)
 {
-	g_autoptr(GraphFiles) files = graph_files_new(folder, error);
+	g_autoptr(GraphFiles) files = graph_files_new(folder, dialect.value, error);
 	g_autoptr(Graph) graph =
 		files ? graph_new(intake.analyzer, store, glossary, files, error) : NULL;
 	GraphCounts counts;
@@ -45,6 +49,9 @@ static bool run(Cli *cli, GError **error)
 {
 	if (!folder || !*folder)
 		return fail(error, EX_USAGE, "name the folder to write to with --out DIR");
+	if (dialect.value < 0 &&
+	    !flag_choice(config_text("graph-dialect") ?: "bgraph", &dialect, error))
+		return fail_prefix(error, "graph-dialect: ") || fail_as(error, EX_CONFIG);
 
 	g_autoptr(Store) store = store_open(error);
 	g_autoptr(Analyzer) analyzer = store ? library_analyzer(store, error) : NULL;

@@ -1,6 +1,7 @@
 #!/usr/bin/env bash
 # Usage: graph.sh [OPTION...]
 # Builds the graph of every article, as graph/vertex.csv and graph/edge.csv in the home folder.
+# Then publishes it for graphwalk, and keeps seven versions.
 # shellcheck source=common.sh
 source "$(dirname "$(realpath "$0")")/common.sh"
 
@@ -26,3 +27,6 @@ ln -s "graphs/$version" "$staging/link"
 jobctl held
 mv -T "$staging/link" "$home/graph"
 find "$home/graphs" -mindepth 1 -maxdepth 1 ! -name "$version" -exec rm -rf {} +
+
+graphwalk publish "$home/graph" >/dev/null
+graphwalk prune --keep 7 >/dev/null

@@ -55,6 +55,7 @@ typedef struct {
 	unsigned uses;
 	const char *columns; /* as in OutputStyle */
 	bool (*run)(Cli *cli, GError **error);
+	Choice *own_formats; /* more for --format, which it prints itself; else its value is -1 */
 } Command;
 
 /* Parses the command line, runs the command, reports its error, and returns the exit status. */
@@ -114,6 +115,8 @@ bool cli_printf(Cli *cli, GError **error, const char *format, ...) G_GNUC_PRINTF
 void cli_set_columns(Cli *cli, const char *columns);
 /* Whether a person is reading: stdout is a terminal, and no format or fields were asked for. */
 bool cli_is_for_person(const Cli *cli);
+/* Whether a list goes out as a table of the command's own columns. */
+bool cli_is_table(const Cli *cli);
 /* Whether a person will see what is said on stderr, so that remarks are welcome. */
 bool cli_is_watched(const Cli *cli);
 /* Whether --format or --fields was given. */

@@ -10,6 +10,9 @@ typedef struct {
 	bool listed; /* as that type */
 } Mention;
 
+/* Whether the black and stop lists bar a name of this type. */
+bool mention_is_barred(const Lexicon *lexicon, const char *name, WordType type);
+
 /*
  * Adds a Mention to `found` for each time that a field names something, but for what the black
  * and stop lists bar. The article's entities must have been found. `story` is scratch space.

@@ -27,7 +27,8 @@ GPtrArray *releases_list(const Releases *releases, GError **error);
 /* *release is NULL if none is live. */
 bool releases_live(const Releases *releases, Record **release, GError **error);
 
-/* Adds a BUILDING release with these fields, which may be NULL. Returns its version, a new string. */
+/* Adds a BUILDING release with these fields, which may be NULL. Returns its version, a new string.
+ */
 char *release_begin(const Releases *releases, const Record *fields, GError **error);
 /* These two end the building, and add the fields. They fail with EX_TEMPFAIL if it was ended. */
 bool release_complete(const Releases *releases, const char *version, const Record *fields,

@@ -165,6 +165,11 @@ bool cli_is_for_person(const Cli *cli)
 	return !cli_has_style(cli) && isatty(STDOUT_FILENO);
 }
 
+bool cli_is_table(const Cli *cli)
+{
+	return cli_is_for_person(cli) || (cli->style.format == FORMAT_TABLE && !cli->style.fields);
+}
+
 static bool end_output(Cli *cli, GError **error)
 {
 	bool was_ended = cli->output_ended;

@@ -80,11 +80,6 @@ bool flag_until(const char *arg, void *target, GError **error)
 	return check_argument(arg, error) && window_set_until(target, arg, error);
 }
 
-static bool flag_format(const char *arg, void *target, GError **error)
-{
-	return text_choose(format_names, arg, target, error);
-}
-
 bool flag_encoding(const char *arg, void *target, GError **error)
 {
 	GIConv converter = g_iconv_open("UTF-8", arg);
@@ -174,8 +169,22 @@ static void run_argp(const struct argp *argp, const char *name, int argc, char *
 	argv[0] = program;
 }
 
+/* A new list: the usual formats, and then the command's own. */
+static GStrv list_formats(const Command *command)
+{
+	g_autoptr(GStrvBuilder) names = g_strv_builder_new();
+
+	g_strv_builder_addv(names, (const char **)format_names);
+	if (command->own_formats)
+		g_strv_builder_addv(names, (const char **)command->own_formats->names);
+	return g_strv_builder_end(names);
+}
+
 void cli_parse(Cli *cli, const Command *command, const char *name, int argc, char **argv)
 {
+	g_auto(GStrv) formats = list_formats(command);
+	g_autofree char *format_help = g_strjoinv(", ", formats);
+	Choice format = { (const char *const *)formats, FORMAT_AUTO };
 	const Flag reading[] = {
 		{ "encoding", 0, "NAME", flag_encoding, &cli->encoding,
 		  "Read text in this encoding, such as gb18030 (default: UTF-8)" },
@@ -184,7 +193,7 @@ void cli_parse(Cli *cli, const Command *command, const char *name, int argc, cha
 		{ 0 },
 	};
 	const Flag writing[] = {
-		{ "format", 0, "FORMAT", flag_format, &cli->style.format, "ndjson, csv or table" },
+		{ "format", 0, "FORMAT", flag_choice, &format, format_help },
 		{ "fields", 0, "A,B.C", flag_text, &cli->style.fields, "Print only these fields" },
 		{ "bom", 0, NULL, flag_switch, &cli->style.bom,
 		  "Begin with a byte order mark, for Excel" },
@@ -209,6 +218,9 @@ void cli_parse(Cli *cli, const Command *command, const char *name, int argc, cha
 
 	cli->args = argv + argc;
 	run_argp(&argp, name, argc, argv, &parser);
+	cli->style.format = format.value > FORMAT_TABLE ? FORMAT_NDJSON : format.value;
+	if (command->own_formats)
+		command->own_formats->value = MAX(format.value - FORMAT_TABLE, 0) - 1;
 }
 
 static error_t refuse_verb(int key, char *arg, struct argp_state *state)

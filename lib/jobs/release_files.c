@@ -116,8 +116,8 @@ GBytes *release_get_file(const Releases *releases, const char *version, const Re
 GPtrArray *release_parts(const Releases *releases, GError **error)
 {
 	g_autoptr(GPtrArray) all = store_select(
-		releases->store, &(Selection){ RELEASE_PARTS, .order = ORDER_ID, .only_field = "id" },
-		error);
+		releases->store,
+		&(Selection){ RELEASE_PARTS, .order = ORDER_ID, .only_field = "id" }, error);
 	GPtrArray *parts = all ? record_array_new() : NULL;
 
 	for (size_t i = 0; all && i < all->len; i++) {

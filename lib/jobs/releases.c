@@ -11,7 +11,8 @@ static GPtrArray *read_list(const Record *pointer)
 	for (JsonIter it = json_iter(record_get(pointer, "releases")); json_next(&it);) {
 		Record *release = record_from_json(it.value, NULL);
 
-		if (release && record_is(pointer, "value", record_text_or_empty(release, "version")))
+		if (release &&
+		    record_is(pointer, "value", record_text_or_empty(release, "version")))
 			record_set_text(release, "state", RELEASE_LIVE);
 		if (release)
 			g_ptr_array_add(list, release);

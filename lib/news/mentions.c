@@ -7,12 +7,32 @@ typedef struct {
 	GArray *found;
 } Finder;
 
+static bool bars(Listing listing, WordType type)
+{
+	return listing.black || listing.stop || listing.barred & TYPE_BIT(type);
+}
+
+/* Editors list a work with its marks as well as without. */
+static bool is_barred_work(const Lexicon *lexicon, const char *title, size_t size)
+{
+	g_autofree char *marked = g_strdup_printf("《%.*s》", (int)size, title);
+	Listing listing = lexicon_find(lexicon, marked, strlen(marked));
+
+	return listing.black || listing.barred & TYPE_BIT(TYPE_LITERARY);
+}
+
+bool mention_is_barred(const Lexicon *lexicon, const char *name, WordType type)
+{
+	return bars(lexicon_find(lexicon, name, strlen(name)), type) ||
+	       (type == TYPE_LITERARY && is_barred_work(lexicon, name, strlen(name)));
+}
+
 static void add(const Finder *finder, const char *name, size_t size, WordType type)
 {
 	Listing listing = lexicon_find(finder->lexicon, name, size);
 	bool listed = listing.types & TYPE_BIT(type);
 
-	if (listing.black || listing.stop || listing.barred & TYPE_BIT(type))
+	if (bars(listing, type))
 		return;
 	if (listed) {
 		name = listing.spelling;
@@ -46,15 +66,10 @@ static void add_listed(const Finder *finder, const GArray *works)
 	}
 }
 
-/* Editors list a work with its marks as well as without. */
 static void add_work(const Finder *finder, Stretch title)
 {
-	int size = (int)(title.end - title.start);
-	g_autofree char *marked = g_strdup_printf("《%.*s》", size, title.start);
-	Listing listing = lexicon_find(finder->lexicon, marked, strlen(marked));
-
-	if (!listing.black && !(listing.barred & TYPE_BIT(TYPE_LITERARY)))
-		add(finder, title.start, size, TYPE_LITERARY);
+	if (!is_barred_work(finder->lexicon, title.start, title.end - title.start))
+		add(finder, title.start, title.end - title.start, TYPE_LITERARY);
 }
 
 /* A white word beats a name that it overlaps; if they coincide, only by being listed as a name. */

@@ -1,14 +1,6 @@
-#include "gaoku/graph.h"
 #include "gaoku/files.h"
+#include "gaoku/graph.h"
 #include "gaoku/mentions.h"
-
-static const char *const prefixes[TYPE_COUNT] = {
-	[TYPE_PERSON] = "pe-",	 [TYPE_POSITION] = "po-", [TYPE_ORG] = "or-",
-	[TYPE_GOODS] = "go-",	 [TYPE_EVENT] = "ev-",	  [TYPE_PHRASE] = "dy-",
-	[TYPE_LITERARY] = "li-", [TYPE_IDIOM] = "id-",	  [TYPE_VERSE] = "ve-",
-	[TYPE_DOCUMENT] = "do-", [TYPE_CENTER] = "ce-",	  [TYPE_CONSTANT] = "co-",
-	[TYPE_CK] = "ck-",
-};
 
 /* A vertex that articles lead to. */
 typedef struct {
@@ -106,10 +98,9 @@ static bool keep_vertex(Graph *graph, const char *id, WordType type, const char 
 	return spool_write(graph->waiting, line->str, line->len, error);
 }
 
-static Vertex *add_vertex(Graph *graph, const char *key, WordType type, const char *suffix,
+static Vertex *add_vertex(Graph *graph, const char *key, WordType type, const char *id,
 			  const char *name, GError **error)
 {
-	g_autofree char *id = g_strconcat(prefixes[type], suffix, NULL);
 	/* The name of a person or a place is one word, and has no terms inside it. */
 	g_autofree char *words = type <= TYPE_POSITION ? g_strconcat(name, "/n", NULL) : NULL;
 	Vertex *vertex = g_new(Vertex, 1);
@@ -146,8 +137,9 @@ static bool link_event(Graph *graph, Record *article, GError **error)
 	if (!vertex) {
 		g_autofree char *carried =
 			json_text(json_member(record_get(article, "relationEvent"), "eventName"));
+		g_autofree char *vertex_id = g_strconcat(graph_id_prefixes[TYPE_EVENT], id, NULL);
 
-		vertex = add_vertex(graph, key, TYPE_EVENT, id,
+		vertex = add_vertex(graph, key, TYPE_EVENT, vertex_id,
 				    carried ?: record_text(event, "eventName") ?: id, error);
 	}
 	if (vertex)
@@ -158,7 +150,7 @@ static bool link_event(Graph *graph, Record *article, GError **error)
 /* Names that fold alike are one vertex, spelled as the first was. */
 static Vertex *vertex_for(Graph *graph, Mention mention, GError **error)
 {
-	GString *key = g_string_assign(graph->scratch, prefixes[mention.type]);
+	GString *key = g_string_assign(graph->scratch, graph_id_prefixes[mention.type]);
 
 	text_append_folded(key, mention.name, mention.size);
 
@@ -169,9 +161,9 @@ static Vertex *vertex_for(Graph *graph, Mention mention, GError **error)
 
 	g_autofree char *given = g_strndup(mention.name, mention.size);
 	g_autofree char *name = graph_one_line(given);
-	g_autofree char *md5 = g_compute_checksum_for_string(G_CHECKSUM_MD5, name, -1);
+	g_autofree char *id = graph_id_of(mention.type, name);
 
-	return add_vertex(graph, key->str, mention.type, md5, name, error);
+	return add_vertex(graph, key->str, mention.type, id, name, error);
 }
 
 static bool link_mentions(Graph *graph, const Record *article, TextField field, GError **error)

@@ -1,0 +1,176 @@
+/* graphwalk near, expand and path. */
+#include "gaoku/drawing.h"
+#include "gaoku/graph_walk.h"
+#include "gaoku/text.h"
+#include "verbs.h"
+
+#define SUBGRAPH_COLUMNS "depth,type,name,id"
+
+enum { NO_PATH = 1 }; /* as grep has it */
+
+static Question near_question = { .limit = 20, .articles = 3 };
+static Question expand_question = { .limit = 40, .depth = 2 };
+static Choice drawing_format = { drawing_format_names, -1 };
+
+static bool flag_types(const char *arg, void *target, GError **error)
+{
+	g_auto(GStrv) names = g_strsplit(arg, ",", -1);
+	int type;
+
+	for (char **name = names; *name; name++) {
+		if (!text_choose(word_type_names, g_strstrip(*name), &type, error))
+			return false;
+		*(TypeSet *)target |= TYPE_BIT(type);
+	}
+	return true;
+}
+
+static bool flag_limit(const char *arg, void *target, GError **error)
+{
+	size_t *limit = target;
+
+	if (!flag_count(arg, limit, error))
+		return false;
+	*limit = *limit ?: SIZE_MAX;
+	return true;
+}
+
+#define TYPE_HELP "Only things of these types, such as PERSON,POSITION"
+
+static const Flag near_flags[] = {
+	{ "type", 't', "TYPE", flag_types, &near_question.types, TYPE_HELP },
+	{ "limit", 'n', "N", flag_limit, &near_question.limit,
+	  "Print at most N (default: 20; 0 for all)" },
+	{ "articles", 0, "N", flag_limit, &near_question.articles,
+	  "Give N articles as evidence for each (default: 3; 0 for all)" },
+	{ "digests", 0, NULL, flag_switch, &near_question.digests,
+	  "Also print what shares only digests of several stories with it" },
+	{ 0 },
+};
+
+static const Flag expand_flags[] = {
+	{ "depth", 'd', "N", flag_count, &expand_question.depth,
+	  "Go N edges out: 1 is its articles, and 2, the default, what they name" },
+	{ "limit", 'n', "N", flag_limit, &expand_question.limit,
+	  "Print at most N vertices (default: 40; 0 for all)" },
+	{ "type", 't', "TYPE", flag_types, &expand_question.types, TYPE_HELP },
+	{ 0 },
+};
+
+static bool draw(Cli *cli, const GPtrArray *records, GError **error)
+{
+	g_autoptr(Drawing) drawing = drawing_new();
+
+	for (size_t i = 0; i < records->len; i++)
+		if (!drawing_add(records->pdata[i], drawing, error))
+			return false;
+
+	g_autoptr(GString) document = drawing_write(drawing, drawing_format.value, error);
+
+	return document && cli_print_plain(cli, document->str, document->len, error);
+}
+
+/* A person sees a subgraph's vertices only, and one headline for each neighbour. */
+static bool print(Cli *cli, const GPtrArray *records, GError **error)
+{
+	if (drawing_format.value >= 0)
+		return draw(cli, records, error);
+	for (size_t i = 0; i < records->len; i++) {
+		Record *record = records->pdata[i];
+		JsonIter evidence = json_iter(record_get(record, "articles"));
+
+		if (cli_is_table(cli) && record_is(record, "kind", "edge"))
+			continue;
+		if (cli_is_table(cli) && json_next(&evidence))
+			record_take_text(record, "article",
+					 json_text(json_member(evidence.value, "title")));
+		if (!cli_emit(record, cli, error))
+			return false;
+	}
+	return true;
+}
+
+typedef GPtrArray *(*Asker)(Walk *walk, char **names, GError **error);
+
+static bool ask(Cli *cli, Asker asker, size_t names, GError **error)
+{
+	if (!expect_arguments(cli, names, names, names == 1 ? "one name" : "two names", error))
+		return false;
+
+	g_autoptr(Store) store = store_open(error);
+	g_autoptr(Walk) walk = store ? walk_open(store, error) : NULL;
+	g_autoptr(GPtrArray) records = walk ? asker(walk, cli_args(cli), error) : NULL;
+
+	if (records && walk_used_digests(walk))
+		cli_say(cli, "warning: only digests of several stories join these names\n"
+			     "hint: ingest --split-digests makes an article of each story");
+	return records && print(cli, records, error);
+}
+
+static GPtrArray *ask_near(Walk *walk, char **names, GError **error)
+{
+	near_question.name = names[0];
+	return walk_near(walk, &near_question, error);
+}
+
+static GPtrArray *ask_expand(Walk *walk, char **names, GError **error)
+{
+	expand_question.name = names[0];
+	return walk_expand(walk, &expand_question, error);
+}
+
+static GPtrArray *ask_path(Walk *walk, char **names, GError **error)
+{
+	g_autoptr(GPtrArray) records = walk_path(walk, names[0], names[1], error);
+
+	if (!records || records->len)
+		return g_steal_pointer(&records);
+	error_set(error, NO_PATH, "no path joins \"%s\" and \"%s\"", names[0], names[1]);
+	return NULL;
+}
+
+static bool near(Cli *cli, GError **error)
+{
+	return ask(cli, ask_near, 1, error);
+}
+
+static bool expand(Cli *cli, GError **error)
+{
+	return ask(cli, ask_expand, 1, error);
+}
+
+static bool path(Cli *cli, GError **error)
+{
+	return ask(cli, ask_path, 2, error);
+}
+
+const Command near_verb = {
+	.name = "near",
+	.args = "NAME",
+	.doc = "Print the things that share articles with NAME, the most telling first.",
+	.flags = near_flags,
+	.uses = CLI_WRITES | CLI_TEXTS,
+	.columns = "name,type,score,count,article",
+	.run = near,
+};
+
+const Command expand_verb = {
+	.name = "expand",
+	.args = "NAME",
+	.doc = "Print or draw the graph around NAME.",
+	.flags = expand_flags,
+	.uses = CLI_WRITES | CLI_TEXTS,
+	.columns = SUBGRAPH_COLUMNS,
+	.run = expand,
+	.own_formats = &drawing_format,
+};
+
+const Command path_verb = {
+	.name = "path",
+	.args = "A B",
+	.doc = "Print or draw a shortest path of articles from A to B.",
+	.uses = CLI_WRITES | CLI_TEXTS,
+	.columns = SUBGRAPH_COLUMNS,
+	.run = path,
+	.own_formats = &drawing_format,
+};

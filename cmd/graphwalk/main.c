@@ -1,0 +1,23 @@
+/* graphwalk: publish the knowledge graph, ask it, and draw it. */
+#include "verbs.h"
+
+bool expect_arguments(const Cli *cli, size_t least, size_t most, const char *what, GError **error)
+{
+	size_t count = g_strv_length(cli_args(cli));
+
+	if (count >= least && count <= most)
+		return true;
+	error_set(error, EX_USAGE, "expected %s", what);
+	return count > most && fail_hint(error, "put quotes around an argument that has spaces");
+}
+
+int main(int argc, char **argv)
+{
+	static const Command *const verbs[] = { &near_verb,	&expand_verb,
+						&path_verb,	&publish_verb,
+						&versions_verb, &rollback_verb,
+						&prune_verb,	NULL };
+
+	return cli_main_verbs("graphwalk", "Publish the knowledge graph, ask it, and draw it.",
+			      verbs, argc, argv);
+}

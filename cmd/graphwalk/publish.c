@@ -1,0 +1,106 @@
+/* graphwalk publish, versions, rollback and prune. */
+#include "gaoku/config.h"
+#include "gaoku/graph_publish.h"
+#include "verbs.h"
+
+#define COLUMNS "version,state,createTime,articles,vertices,edges"
+
+static Publication publication;
+static size_t keep = 7;
+
+static bool publish(Cli *cli, GError **error)
+{
+	if (!expect_arguments(cli, 1, 1, "one folder", error))
+		return false;
+	publication.folder = cli_args(cli)[0];
+	publication.command = config_text("graph-command");
+
+	g_autoptr(Store) store = store_open(error);
+	g_autoptr(Record) release = store ? graph_publish(store, &publication, error) : NULL;
+
+	if (release && !record_is(release, "state", RELEASE_LIVE))
+		cli_say(cli, "warning: version %s is kept, but a newer one went live meanwhile",
+			record_text(release, "version"));
+	if (release && !record_is(release, "unstored", "0") && cli_is_watched(cli))
+		cli_say(cli,
+			"the store lacks %s of the articles; until it has them, they cannot be "
+			"taken down",
+			record_text(release, "unstored"));
+	return release && cli_emit(release, cli, error);
+}
+
+static bool versions(Cli *cli, GError **error)
+{
+	g_autoptr(Store) store = store_open(error);
+	g_autoptr(GPtrArray) list =
+		store ? releases_list(&(Releases){ store, GRAPH_POINTER }, error) : NULL;
+
+	return list && cli_emit_all(cli, list, SIZE_MAX, error);
+}
+
+static bool roll_back(Cli *cli, GError **error)
+{
+	if (!expect_arguments(cli, 0, 1, "at most one version", error))
+		return false;
+
+	g_autoptr(Store) store = store_open(error);
+	g_autoptr(Record) release = store ? releases_roll_back(&(Releases){ store, GRAPH_POINTER },
+							       cli_args(cli)[0], error)
+					  : NULL;
+
+	if (!release)
+		return error_is(*error, EX_NOINPUT) &&
+		       fail_hint(error, "graphwalk versions lists those that are kept");
+	return cli_emit(release, cli, error);
+}
+
+static bool prune(Cli *cli, GError **error)
+{
+	g_autoptr(Store) store = store_open(error);
+	g_autoptr(GPtrArray) erased =
+		store ? releases_prune(&(Releases){ store, GRAPH_POINTER }, keep, error) : NULL;
+
+	return erased && cli_emit_all(cli, erased, SIZE_MAX, error);
+}
+
+const Command publish_verb = {
+	.name = "publish",
+	.args = "DIR",
+	.doc = "Check the files that graphgen wrote, load them as a new version, and make it live.",
+	.flags = (const Flag[]){ { "force", 0, NULL, flag_switch, &publication.force,
+				   "Let a graph with no edge replace one that has some" },
+				 { "encoding", 0, "NAME", flag_encoding, &publication.encoding,
+				   "Read the files in this encoding (default: UTF-8)" },
+				 { 0 } },
+	.uses = CLI_WRITES,
+	.columns = COLUMNS,
+	.run = publish,
+};
+
+const Command versions_verb = {
+	.name = "versions",
+	.doc = "Print the versions that are kept, the newest first.",
+	.uses = CLI_WRITES,
+	.columns = COLUMNS,
+	.run = versions,
+};
+
+const Command rollback_verb = {
+	.name = "rollback",
+	.args = "[VERSION]",
+	.doc = "Make a version live: by default, the one before the live one.",
+	.uses = CLI_WRITES | CLI_TEXTS,
+	.columns = COLUMNS,
+	.run = roll_back,
+};
+
+const Command prune_verb = {
+	.name = "prune",
+	.doc = "Erase the old versions and the failed ones, and print them.",
+	.flags = (const Flag[]){ { "keep", 0, "N", flag_count, &keep,
+				   "Keep N versions, the live one among them (default: 7)" },
+				 { 0 } },
+	.uses = CLI_WRITES,
+	.columns = COLUMNS,
+	.run = prune,
+};
