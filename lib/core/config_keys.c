@@ -13,6 +13,7 @@ static const char *const main_keys[] = {
 	"wiki-miss-ttl",
 	"max-record",
 	"max-depth",
+	"split-digests",
 	"store",
 	"store-prefix",
 	"store-shards",
