@@ -231,7 +231,7 @@ fetch_as_node() {
 	through limit_size --value 900
 	fails 65 'could not write "2" back' refresh
 	written 1
-	does '2 2 0' --url "$GAOKU_TEST_CLUSTER"
+	does '2 1 0' --url "$GAOKU_TEST_CLUSTER"
 }
 
 @test "429s are tried again, and a partial answer moves no checkpoint" {
@@ -268,6 +268,51 @@ fetch_as_node() {
 	does '0 0 0'
 }
 
+@test "each unfinished run makes progress, on every shard, while more words change" {
+	create '{"settings":{"number_of_shards":3}}'
+	fill 40
+	# Each run may write only the first two that it finds.
+	through delay --path _bulk --value 'mkdir wrote'
+	for round in {1..8}; do
+		rm -rf wrote
+		GAOKU_STORE_RETRIES=0 run -75 refresh --rate 20
+		wordlib add "第$((2 * round - 1))号"
+		((round != 5)) || does '40 15 0' --dry-run
+	done
+	# The checkpoint has room for six changes. Later ones share the last place, and none is lost.
+	refresh --url "$GAOKU_TEST_CLUSTER" | gives .words 9
+	cluster GET "/$index/_search?version=true&size=40" |
+		gives '[.hits.hits[] | select(._version > 1)] | length' 28
+	does '0 0 0'
+}
+
+@test "a run's progress does not count for an index that was made again" {
+	create
+	fill 2
+	through refuse --path _bulk --value 400
+	run -76 refresh
+	cluster DELETE "/$index"
+	create
+	fill 8
+	does '8 4 0' --url "$GAOKU_TEST_CLUSTER"
+}
+
+@test "--word reaches a word that came and went, and --assume-current spares the first run" {
+	create
+	fill 4
+	does '0 0 0' --assume-current --dry-run
+	does '4 2 0' --dry-run
+	does '0 0 0' --assume-current
+	does '0 0 0'
+	wordlib add 第1号
+	wordlib remove 第1号
+	does '4 1 0' --word ' 第１号'
+	written 1
+	does '0 0 0'
+	fails 64 'only one' refresh --word 北京 --assume-current
+	fails 64 --foreign reindex --changed --word 北京
+}
+
 @test "every document is written if the last run's words are lost" {
 	create
 	fill 4
@@ -284,7 +329,7 @@ fetch_as_node() {
 	through forward
 	started=${EPOCHREALTIME/./}
 	does '12 6 0' --rate 20
-	((${EPOCHREALTIME/./} - started >= 200000))
+	((${EPOCHREALTIME/./} - started >= 300000))
 	same "$(grep -c _bulk requests)" 3
 }
 
@@ -297,9 +342,11 @@ fetch_as_node() {
 	export GAOKU_FOREIGN_USER=me GAOKU_FOREIGN_PASSWORD=secret
 	does '0 0 0'
 	printf '%s\n' "[foreign $index]" "url = $(<proxy)" >"$GAOKU_HOME/gaoku.conf"
-	fails 77 credentials refresh
+	fails 77 "check user in [foreign $index]" refresh
 	printf '%s\n' 'user = me' 'password = secret' >>"$GAOKU_HOME/gaoku.conf"
 	does '0 0 0'
+	unset GAOKU_FOREIGN_USER GAOKU_FOREIGN_PASSWORD
+	fails 77 'check foreign-user' refresh --url "$(<proxy)/"
 }
 
 @test "with a dictionary server the words are its own, and nothing is written while a node is behind" {

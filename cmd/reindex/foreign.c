@@ -8,35 +8,21 @@
 static const char *const credentials[] = { "user", "password", "api-key", "ca", NULL };
 static const char *const version_types[] = { "internal", "external", NULL };
 
-/*
- * foreign_new() reads ROLE-user and the like, and for the role "foreign-NAME" their variables are
- * those of the section's keys. Returns whether the section has any.
- */
-static bool export_credentials(const char *section)
+static bool has_credentials(const char *section)
 {
-	bool any = false;
-
-	for (const char *const *key = credentials; *key; key++) {
-		g_autofree char *value = strcmp(*key, "ca")
-						 ? g_strdup(config_text_in(section, *key))
-						 : config_path_in(section, *key);
-		g_autofree char *name = g_strjoin("_", MAIN_SECTION, section, *key, NULL);
-		g_autofree char *variable = g_strdelimit(g_ascii_strup(name, -1), "-. ", '_');
-
-		any |= value && g_setenv(variable, value, false);
-	}
-	return any;
+	for (const char *const *key = credentials; *key; key++)
+		if (config_text_in(section, *key))
+			return true;
+	return false;
 }
 
-/* A cluster is sent only the credentials that were set beside its URL, or in the section. */
+/* Credentials that were set beside a URL are sent to no other. */
 static Foreign *open_cluster(const ForeignOptions *options, const char *section, GError **error)
 {
-	const char *own_url = options->url ? NULL : config_text_in(section, "url");
+	const char *own_url = config_text_in(section, "url");
 	const char *url = options->url ?: own_url ?: config_text("foreign-url");
-	g_autofree char *own_role = g_strconcat("foreign-", options->name, NULL);
-	const char *role = export_credentials(section) || own_url ? own_role
-			   : url				  ? "foreign"
-								  : "store";
+	bool own = own_url ? strcmp(url, own_url) == 0 : has_credentials(section);
+	const char *role = own ? section : url ? "foreign" : "store";
 
 	if (url || (url = config_text("store")))
 		return foreign_new(url, role, error);
@@ -111,6 +97,19 @@ static bool current_lists(Cli *cli, Store *store, IkWords *words, GError **error
 	return true;
 }
 
+static char *named_words(const ForeignOptions *options)
+{
+	GString *lines = g_string_new(NULL);
+
+	for (char **word = options->words; word && *word; word++) {
+		g_autofree char *trimmed = text_trimmed(*word);
+
+		if (*trimmed)
+			g_string_append_printf(lines, "%s\n", trimmed);
+	}
+	return g_string_free(lines, false);
+}
+
 static void show_progress(size_t documents, void *cli)
 {
 	cli_progress(cli, documents);
@@ -135,7 +134,7 @@ static bool print_counts(Cli *cli, const Rewrite *done, size_t words, GError **e
 bool refresh_foreign(Cli *cli, Store *store, const ForeignOptions *options, bool dry_run,
 		     GError **error)
 {
-	Rewrite rewrite = { .dry_run = dry_run, show_progress, report_refusal, cli };
+	Rewrite rewrite = { .dry_run = dry_run, .progress = show_progress, report_refusal, cli };
 	g_autofree char *section = g_strconcat("foreign ", options->name, NULL);
 	g_auto(GStrv) fields = read_fields(options, section, error);
 
@@ -145,11 +144,16 @@ bool refresh_foreign(Cli *cli, Store *store, const ForeignOptions *options, bool
 	g_autoptr(Foreign) foreign = open_cluster(options, section, error);
 	g_autoptr(ForeignJob) job =
 		foreign ? foreign_job_new(store, foreign, &rewrite, fields, error) : NULL;
-	g_auto(IkWords) words = { 0 };
-	size_t changed;
+	g_auto(IkWords) lists = { 0 };
 
-	return job && current_lists(cli, store, &words, error) &&
-	       foreign_job_run(job, words.lists[IK_MAIN]->str, words.lists[IK_STOP]->str, &changed,
-			       error) &&
+	if (!job || !current_lists(cli, store, &lists, error))
+		return false;
+
+	g_autofree char *named = named_words(options);
+	ForeignWords words = { lists.lists[IK_MAIN]->str, lists.lists[IK_STOP]->str, named };
+	size_t changed = 0;
+
+	return (options->assume_current ? foreign_job_assume(job, &words, error)
+					: foreign_job_run(job, &words, &changed, error)) &&
 	       print_counts(cli, &rewrite, changed, error);
 }

@@ -7,9 +7,9 @@
 /* As the flags gave them; a [foreign NAME] section fills in the rest. */
 typedef struct {
 	const char *name, *url;
-	char **fields;
+	char **fields, **words;
 	size_t rate; /* SIZE_MAX if it was not given */
-	bool keep_versions;
+	bool keep_versions, assume_current;
 } ForeignOptions;
 
 bool refresh_foreign(Cli *cli, Store *store, const ForeignOptions *options, bool dry_run,

@@ -25,6 +25,10 @@ static const Flag flags[] = {
 	  "Write at most N of its documents a second (default: no limit)" },
 	{ "keep-versions", 0, NULL, flag_switch, &options.foreign.keep_versions,
 	  "Its versions are external, and must not be raised" },
+	{ "word", 0, "WORD", flag_texts, &options.foreign.words,
+	  "Count this word as changed for it; may be repeated" },
+	{ "assume-current", 0, NULL, flag_switch, &options.foreign.assume_current,
+	  "Only note that it was analysed with today's words" },
 	{ 0 },
 };
 
@@ -48,11 +52,15 @@ static bool check_options(GError **error)
 
 	if (options.changed + options.list + options.prune > 1)
 		return fail(error, EX_USAGE, "give only one of --changed, --list and --prune");
+	if (foreign->words && foreign->assume_current)
+		return fail(error, EX_USAGE, "give only one of --word and --assume-current");
 	if (foreign->name)
 		return options.changed || fail(error, EX_USAGE, "--foreign needs --changed");
-	if (foreign->fields || foreign->url || foreign->rate != SIZE_MAX || foreign->keep_versions)
+	if (foreign->fields || foreign->url || foreign->rate != SIZE_MAX ||
+	    foreign->keep_versions || foreign->words || foreign->assume_current)
 		return fail(error, EX_USAGE,
-			    "--field, --url, --rate and --keep-versions go only with --foreign");
+			    "--field, --url, --rate, --keep-versions, --word and --assume-current "
+			    "go only with --foreign");
 	return true;
 }
 

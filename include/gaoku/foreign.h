@@ -7,7 +7,8 @@ typedef struct Foreign Foreign;
 
 /*
  * `urls` are separated by commas. The credentials are the settings ROLE-user, ROLE-password,
- * ROLE-api-key and ROLE-ca, so that the store's own are never sent there.
+ * ROLE-api-key and ROLE-ca, so that the store's own are never sent there. A role such as
+ * "foreign news" is a section, whose keys they are.
  */
 Foreign *foreign_new(const char *urls, const char *role, GError **error);
 void foreign_free(Foreign *foreign);
@@ -29,11 +30,26 @@ char *foreign_identity(Foreign *foreign, GError **error);
  */
 GStrv foreign_inspect(Foreign *foreign, const char *index, char *const *fields, GError **error);
 
+/*
+ * A new JSON object that marks this moment: the latest sequence number of each shard. A document
+ * with a greater one was analysed later.
+ */
+char *foreign_mark(Foreign *foreign, const char *index, GError **error);
+
+typedef struct {
+	Json source;
+	const char *shard; /* as a mark names it, or "" */
+	int64_t sequence;  /* known if the shard is */
+} Sighting;
+
+typedef bool (*WantFn)(const Sighting *document, void *data);
+
 typedef struct {
 	const char *index;
 	size_t rate;	    /* the most documents to write in a second; 0 for no limit */
 	bool keep_versions; /* they are the application's own, so a write must not raise them */
 	bool dry_run;
+	bool tell_shards; /* in each Sighting, which is more work for the cluster */
 	void (*progress)(size_t documents, void *data);
 	void (*refuse)(const char *cause, void *data); /* names a document; the others go on */
 	void *data;
@@ -45,5 +61,4 @@ typedef struct {
  * Writes the documents that `wanted` picks back as they are, so that they are analysed again. They
  * are searchable when it returns.
  */
-bool foreign_rewrite(Foreign *foreign, Rewrite *rewrite, bool (*wanted)(Json source, void *data),
-		     void *data, GError **error);
+bool foreign_rewrite(Foreign *foreign, Rewrite *rewrite, WantFn wanted, void *data, GError **error);

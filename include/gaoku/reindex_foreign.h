@@ -18,10 +18,17 @@ ForeignJob *foreign_job_new(Store *store, Foreign *foreign, Rewrite *rewrite, ch
 void foreign_job_free(ForeignJob *job);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(ForeignJob, foreign_job_free)
 
+/* Each text has a word a line. */
+typedef struct {
+	const char *white, *stop; /* as the nodes have them now */
+	const char *named;	  /* these count as changed in any case */
+} ForeignWords;
+
 /*
- * Takes the lists that the nodes have now, each with a word a line. Writes back the documents that
- * hold a word which joined or left one since the last whole run, and counts those words. A run is
- * not whole if a document was refused.
+ * Writes back the documents that hold a word which joined or left a list since the last whole run,
+ * except those that were written since, and counts those words. A run is not whole if a document
+ * was refused.
  */
-bool foreign_job_run(ForeignJob *job, const char *white, const char *stop, size_t *changed,
-		     GError **error);
+bool foreign_job_run(ForeignJob *job, const ForeignWords *words, size_t *changed, GError **error);
+/* Takes the index to be cut by these lists, and reads nothing. */
+bool foreign_job_assume(ForeignJob *job, const ForeignWords *words, GError **error);

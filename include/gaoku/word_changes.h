@@ -9,12 +9,14 @@
 #include "gaoku/lexicon.h"
 #include "gaoku/store.h"
 
+enum { MOST_LISTS = 8 };
+
 typedef struct WordChanges WordChanges;
 
 /* Reads the checkpoint `name`, to compare it with the user's white words in the lexicon. */
 WordChanges *word_changes_open(Store *store, const char *name, const Lexicon *lexicon,
 			       GError **error);
-/* The same for at most eight lists, ended by NULL, each with a word a line. */
+/* The same for at most MOST_LISTS lists, ended by NULL, each with a word a line. */
 WordChanges *word_changes_open_lists(Store *store, const char *name, const char *const *lists,
 				     GError **error);
 void word_changes_free(WordChanges *changes);
@@ -24,10 +26,11 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(WordChanges, word_changes_free)
 const Record *word_changes_note(const WordChanges *changes);
 
 /*
- * Sets *list to a new list of the changed words, which are all of them if there was no run before.
- * It is NULL if the last run's words are lost.
+ * Appends to each text a line for every word that joined or left that list; all have joined if
+ * there was no run before. Sets *lost instead if the last run's words are lost.
  */
-bool word_changes_list(const WordChanges *changes, GStrv *list, GError **error);
+bool word_changes_by_list(const WordChanges *changes, GString *const lists[MOST_LISTS], bool *lost,
+			  GError **error);
 
 /*
  * Sets *queries to a new array of Query, which between them find at least the records whose text

@@ -1,11 +1,9 @@
 /*
- * The checkpoint holds the lists that the index is cut by. While a run writes, it also holds the
- * changed words as a third list, of those in doubt. No later run has that list, so they count as
- * changed until one ends, even if their change is undone after half the documents were written.
+ * The checkpoint holds the lists that were last seen, and the debts that their changes left. Those
+ * are noted before any document is written, and cleared by the first run that ends.
  */
 #include "gaoku/reindex_foreign.h"
-#include "gaoku/spotter.h"
-#include "gaoku/word_changes.h"
+#include "debts.h"
 
 struct ForeignJob {
 	Store *store;
@@ -14,7 +12,7 @@ struct ForeignJob {
 	GStrv paths;
 	Record *note; /* tells whose checkpoint it is */
 	char *name;   /* the checkpoint's id */
-	Spotter *spotter;
+	Debts *debts;
 };
 
 static char *join_distinct(char *const *fields)
@@ -62,61 +60,66 @@ ForeignJob *foreign_job_new(Store *store, Foreign *foreign, Rewrite *rewrite, ch
 
 void foreign_job_free(ForeignJob *job)
 {
-	g_clear_pointer(&job->spotter, spotter_free);
+	g_clear_pointer(&job->debts, debts_free);
 	g_strfreev(job->paths);
 	record_unref(job->note);
 	g_free(job->name);
 	g_free(job);
 }
 
-static WordChanges *open_changes(const ForeignJob *job, const char *white, const char *stop,
-				 const char *doubtful, GError **error)
+static WordChanges *open_changes(const ForeignJob *job, const ForeignWords *words, GError **error)
 {
 	return word_changes_open_lists(job->store, job->name,
-				       (const char *[]){ white, stop, doubtful, NULL }, error);
+				       (const char *[]){ words->white, words->stop, NULL }, error);
 }
 
-static bool note_doubts(const ForeignJob *job, const char *white, const char *stop, GStrv words,
-			GError **error)
+static bool note_debts(const ForeignJob *job, const ForeignWords *words, GError **error)
 {
-	g_autofree char *doubtful = g_strjoinv("\n", words);
-	g_autoptr(WordChanges) changes = open_changes(job, white, stop, doubtful, error);
+	g_autofree char *mark = foreign_mark(job->foreign, job->rewrite->index, error);
+	const char *lists[MOST_LISTS + 1] = { words->white, words->stop };
+	g_autoptr(Record) note = record_copy(job->note);
 
-	return changes && word_changes_commit(changes, job->note, error);
+	if (!mark)
+		return false;
+	debts_describe(job->debts, mark, lists, note);
+
+	g_autoptr(WordChanges) changes =
+		word_changes_open_lists(job->store, job->name, lists, error);
+
+	return changes && word_changes_commit(changes, note, error);
 }
 
-/* With no spotter the last run's words are lost, and any document may hold one. */
-static bool is_wanted(Json source, void *data)
+static bool is_wanted(const Sighting *document, void *data)
 {
 	const ForeignJob *job = data;
 
-	for (char **path = job->paths; job->spotter && *path; path++)
-		if (spotter_finds(job->spotter, source, *path))
-			return true;
-	return !job->spotter;
+	return debts_cover(job->debts, document, job->paths);
 }
 
-bool foreign_job_run(ForeignJob *job, const char *white, const char *stop, size_t *changed,
-		     GError **error)
+bool foreign_job_run(ForeignJob *job, const ForeignWords *words, size_t *changed, GError **error)
 {
 	Rewrite *rewrite = job->rewrite;
-	g_autoptr(WordChanges) changes = open_changes(job, white, stop, NULL, error);
-	g_auto(GStrv) words = NULL;
+	g_autoptr(WordChanges) changes = open_changes(job, words, error);
 
-	if (!changes || !word_changes_list(changes, &words, error))
+	if (!changes || !(job->debts = debts_read(changes, words->named, error)))
 		return false;
-	*changed = words ? g_strv_length(words) : 0;
-	if (words && !*words)
+	*changed = job->debts->words;
+	if (!job->debts->count)
 		return true;
-	if (words && !(job->spotter = spotter_new(words, error)))
-		return false;
-	if (words && !rewrite->dry_run) {
+	if (job->debts->grown && !rewrite->dry_run) {
 		g_clear_pointer(&changes, word_changes_free);
-		if (!note_doubts(job, white, stop, words, error) ||
-		    !(changes = open_changes(job, white, stop, NULL, error)))
+		if (!note_debts(job, words, error) || !(changes = open_changes(job, words, error)))
 			return false;
 	}
+	rewrite->tell_shards = job->debts->list[0].mark;
 	return foreign_rewrite(job->foreign, rewrite, is_wanted, job, error) &&
 	       (rewrite->dry_run || rewrite->refused ||
 		word_changes_commit(changes, job->note, error));
+}
+
+bool foreign_job_assume(ForeignJob *job, const ForeignWords *words, GError **error)
+{
+	g_autoptr(WordChanges) changes = open_changes(job, words, error);
+
+	return changes && (job->rewrite->dry_run || word_changes_commit(changes, job->note, error));
 }

@@ -96,24 +96,22 @@ static bool compare(const WordChanges *changes, GArray **words, GError **error)
 	return true;
 }
 
-bool word_changes_list(const WordChanges *changes, GStrv *list, GError **error)
+bool word_changes_by_list(const WordChanges *changes, GString *const lists[MOST_LISTS], bool *lost,
+			  GError **error)
 {
 	g_autoptr(GArray) words = NULL;
 
-	*list = NULL;
 	if (!compare(changes, &words, error))
 		return false;
-	if (!words)
-		return true;
+	*lost = !words;
+	for (size_t i = 0; words && i < words->len; i++) {
+		const ChangedWord *changed = &g_array_index(words, ChangedWord, i);
 
-	g_autoptr(GHashTable) distinct = g_hash_table_new(g_str_hash, g_str_equal);
-
-	for (size_t i = 0; i < words->len; i++)
-		g_hash_table_add(distinct, g_array_index(words, ChangedWord, i).word);
-
-	g_autofree void **keys = g_hash_table_get_keys_as_array(distinct, NULL);
-
-	*list = g_strdupv((char **)keys);
+		for (int list = 0; list < MOST_LISTS; list++)
+			if (changed->types & TYPE_BIT(list))
+				g_string_append_c(g_string_append(lists[list], changed->word),
+						  '\n');
+	}
 	return true;
 }
 
@@ -122,7 +120,7 @@ static Query *query_for(const ChangedWord *changed)
 {
 	g_autofree char *key = verse_key(changed->word, strlen(changed->word));
 
-	if (!changed->verse || !*key)
+	if (!(changed->types & TYPE_BIT(TYPE_VERSE)) || !*key)
 		return query_text(NULL, changed->word);
 
 	Query *all = query_all_of();

@@ -98,8 +98,7 @@ static void add_unmatched(GArray *words, GHashTable *lines, GHashTable *others)
 			continue;
 		for (int digit = 0; digit < TYPE_DIGITS; digit++)
 			types = types << 4 | g_ascii_xdigit_value(*line++);
-		g_array_append_vals(
-			words, &(ChangedWord){ g_strdup(line), types & TYPE_BIT(TYPE_VERSE) }, 1);
+		g_array_append_vals(words, &(ChangedWord){ g_strdup(line), types }, 1);
 	}
 }
 

@@ -15,7 +15,7 @@ GHashTable *word_parts_of_lists(const char *const *lists, const char *prefix);
 
 typedef struct {
 	char *word;
-	bool verse;
+	TypeSet types;
 } ChangedWord;
 
 /* A new array of ChangedWord, for the lines that just one of the texts has. Both are cut up. */

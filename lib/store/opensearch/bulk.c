@@ -7,13 +7,6 @@ enum {
 	BLOCK_PAUSE = 1,    /* as that of this retry */
 };
 
-typedef struct {
-	Cluster *cluster;
-	const Index *index;
-	GError *delay; /* why the latest item was left pending, unless by a block */
-	bool blocked;
-} Bulk;
-
 static void item_clear(void *data)
 {
 	BulkItem *item = data;
@@ -41,6 +34,8 @@ static bool is_refusal(Json failure)
 {
 	return failure_is(failure, "mapper_parsing_exception") ||
 	       failure_is(failure, "document_parsing_exception") ||
+	       failure_is(failure, "strict_dynamic_mapping_exception") ||
+	       failure_is(failure, "routing_missing_exception") ||
 	       failure_is(failure, "illegal_argument_exception");
 }
 
@@ -60,14 +55,12 @@ static bool settle_failed(Bulk *bulk, BulkItem *item, Json result, long status, 
 		  passing	  ? EX_TEMPFAIL
 		  : status == 403 ? EX_NOPERM
 				  : EX_PROTOCOL,
-		  "could not write to \"%s\": %s", bulk->index->name, text);
+		  "could not write to \"%s\": %s", bulk->index, text);
 	return passing;
 }
 
-static bool settle(Bulk *bulk, BulkItem *item, Json result, GError **error)
+static bool settle(Bulk *bulk, BulkItem *item, Json result, long status, GError **error)
 {
-	long status = json_int(json_member(result, "status"), 0);
-
 	if (status / 100 == 2)
 		item->outcome = BULK_DONE;
 	else if (failure_is(result, NO_SUCH_INDEX))
@@ -93,7 +86,8 @@ static bool settle_all(Bulk *bulk, BulkItem **items, size_t count, const Reply *
 		if (!json_next(&action))
 			return fail(error, EX_TEMPFAIL,
 				    "the cluster answered for %zu of %zu writes", i, count);
-		if (!settle(bulk, items[i], action.value, error))
+		if (!settle(bulk, items[i], action.value,
+			    json_int(json_member(action.value, "status"), 0), error))
 			return false;
 	}
 	return true;
@@ -112,10 +106,27 @@ static bool post(Bulk *bulk, BulkItem **items, size_t count, Reply *reply, GErro
 	for (size_t i = 0; i < count; i++)
 		end = mempcpy(end, items[i]->lines->str, items[i]->lines->len);
 	*end = '\0';
-	return cluster_ask(bulk->cluster, reply, error, "POST", body,
-			   "/" WRITE_ALIAS "/_bulk?require_alias=true"
-			   "&filter_path=items.*.status,items.*.error",
-			   bulk->index->name);
+	return cluster_call(bulk->cluster, &(Call){ "POST", bulk->path, body, bulk->once }, reply,
+			    error);
+}
+
+static bool refuse_size(BulkItem *item, size_t size)
+{
+	item->outcome = BULK_REFUSED;
+	item->cause = g_strdup_printf("at %zu bytes it is too large for a request", size);
+	return true;
+}
+
+bool bulk_send_alone(Bulk *bulk, BulkItem *item, const Call *call, GError **error)
+{
+	g_auto(Reply) reply = { 0 };
+	g_autoptr(GError) cause = NULL;
+
+	if (cluster_call(bulk->cluster, call, &reply, &cause) ||
+	    json_member(reply.json, "error").size)
+		return settle(bulk, item, reply.json, reply.http.status, error);
+	return reply.http.status == 413 ? refuse_size(item, strlen(call->body))
+					: fail_with(error, &cause);
 }
 
 /* A request that is too large is halved, down to the document that is to blame. */
@@ -135,13 +146,10 @@ static bool send_items(Bulk *bulk, BulkItem **items, size_t count, GError **erro
 	if (count > 1)
 		return send_items(bulk, items, count / 2, error) &&
 		       send_items(bulk, items + count / 2, count - count / 2, error);
-	items[0]->outcome = BULK_REFUSED;
-	items[0]->cause =
-		g_strdup_printf("at %zu bytes it is too large for a request", items[0]->lines->len);
-	return true;
+	return refuse_size(items[0], items[0]->lines->len);
 }
 
-static bool send_pending(Bulk *bulk, GArray *items, GError **error)
+bool bulk_send(Bulk *bulk, GArray *items, GError **error)
 {
 	g_autofree BulkItem **batch = g_new(BulkItem *, items->len + 1);
 	size_t count = 0, size = 0;
@@ -149,7 +157,7 @@ static bool send_pending(Bulk *bulk, GArray *items, GError **error)
 	for (size_t i = 0; i < items->len; i++) {
 		BulkItem *item = &g_array_index(items, BulkItem, i);
 
-		if (item->outcome != BULK_PENDING)
+		if (item->outcome != BULK_PENDING || !item->lines)
 			continue;
 		if (count && size + item->lines->len > REQUEST_SIZE) {
 			if (!send_items(bulk, batch, count, error))
@@ -183,10 +191,12 @@ bool cluster_bulk(Cluster *cluster, const Index *index, GArray *items, GError **
 {
 	int64_t patience = g_get_monotonic_time() + BLOCK_TIMEOUTS * cluster->timeout * 1000;
 	size_t pending = count_pending(items), retry = 0;
+	g_autofree char *path = g_strdup_printf(
+		"/" WRITE_ALIAS "/_bulk?require_alias=true&" BULK_FILTER, index->name);
 
 	while (pending) {
-		Bulk bulk = { cluster, .index = index };
-		bool ok = send_pending(&bulk, items, error);
+		Bulk bulk = { cluster, index->name, .path = path };
+		bool ok = bulk_send(&bulk, items, error);
 		g_autoptr(GError) delay = bulk.delay;
 		size_t before = pending;
 

@@ -85,7 +85,28 @@ static bool check_whole(Json reply, GError **error)
 	return true;
 }
 
-static bool explain(const char *url, const Reply *reply, GError **error)
+static bool is_store(const Cluster *cluster)
+{
+	return strcmp(cluster->role, "store") == 0;
+}
+
+static bool hint_credentials(const Cluster *cluster, GError **error)
+{
+	g_autofree char *user = cluster_setting_name(cluster, "user");
+	g_autofree char *password = cluster_setting_name(cluster, "password");
+	g_autofree char *key = cluster_setting_name(cluster, "api-key");
+
+	return fail_hint(error, "check %s and %s, or %s", user, password, key);
+}
+
+static bool hint_authority(const Cluster *cluster, GError **error)
+{
+	g_autofree char *ca = cluster_setting_name(cluster, "ca");
+
+	return fail_hint(error, "%s names the file of the cluster's own authority", ca);
+}
+
+static bool explain(const Cluster *cluster, const char *url, const Reply *reply, GError **error)
 {
 	g_autofree char *origin = http_origin(url, NULL);
 	g_autofree char *text = failure_text(reply->json);
@@ -93,7 +114,7 @@ static bool explain(const char *url, const Reply *reply, GError **error)
 
 	if (status == 401) {
 		error_set(error, EX_NOPERM, "%s refused the credentials, or wants some", origin);
-		return fail_hint(error, "check store-user and store-password, or store-api-key");
+		return hint_credentials(cluster, error);
 	}
 	if (status == 403)
 		return fail(error, EX_NOPERM, "%s did not allow the request: %s", origin, text);
@@ -101,7 +122,7 @@ static bool explain(const char *url, const Reply *reply, GError **error)
 		return fail(error, failure_is_passing(status) ? EX_TEMPFAIL : EX_PROTOCOL,
 			    "%s answered %ld: %s", origin, status, text);
 	error_set(error, EX_PROTOCOL, "%s answered %ld, and not as a cluster does", origin, status);
-	return fail_hint(error, "check the setting store");
+	return fail_hint(error, "check the %s", is_store(cluster) ? "setting store" : "URL");
 }
 
 static bool call_node(Cluster *cluster, const char *node, const Call *call, Reply *reply,
@@ -118,11 +139,10 @@ static bool call_node(Cluster *cluster, const char *node, const Call *call, Repl
 	reply->json = (Json){ 0 };
 	if (!http_send(cluster->http, &request, &reply->http, error))
 		return error && error_is(*error, EX_CONFIG) && !cluster->ca_file &&
-		       g_str_has_prefix(node, "https") &&
-		       fail_hint(error, "store-ca names the file of the cluster's own authority");
+		       g_str_has_prefix(node, "https") && hint_authority(cluster, error);
 	reply->json = as_object(reply->http.body);
 	if (reply->http.status / 100 != 2 || !reply->json.size)
-		return explain(node, reply, error);
+		return explain(cluster, node, reply, error);
 	return check_whole(reply->json, error);
 }
 
@@ -142,7 +162,8 @@ bool cluster_call(Cluster *cluster, const Call *call, Reply *reply, GError **err
 		cluster->node = node = (node + 1) % nodes;
 		if (call->once || tries == nodes * (cluster->retries + 1))
 			return fail_with(error, &cause) ||
-			       fail_prefix(error, "could not use the store: ");
+			       fail_prefix(error, "could not use the %s: ",
+					   is_store(cluster) ? "store" : "cluster");
 		reply->repeated |= reply->http.status != 429;
 		if (tries % nodes == 0)
 			cluster_pause(tries / nodes - 1);

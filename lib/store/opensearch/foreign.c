@@ -5,7 +5,7 @@ Foreign *foreign_new(const char *urls, const char *role, GError **error)
 {
 	g_autoptr(Foreign) foreign = g_new0(Foreign, 1);
 
-	foreign->role = g_strdup(role);
+	foreign->uuids = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
 	return cluster_configure(&foreign->cluster, urls, role, error) ? g_steal_pointer(&foreign)
 								       : NULL;
 }
@@ -13,36 +13,16 @@ Foreign *foreign_new(const char *urls, const char *role, GError **error)
 void foreign_free(Foreign *foreign)
 {
 	cluster_unconfigure(&foreign->cluster);
-	g_free(foreign->role);
+	g_hash_table_unref(foreign->uuids);
 	g_free(foreign);
-}
-
-/* The messages of cluster_call() take every cluster for the store. */
-bool foreign_reword(const Foreign *foreign, GError **error)
-{
-	if (!error || strcmp(foreign->role, "store") == 0)
-		return false;
-
-	GString *message = g_string_new((*error)->message);
-	g_autofree char *setting = g_strdup_printf(" %s-", foreign->role);
-
-	g_string_replace(message, "could not use the store", "could not use the cluster", 1);
-	g_string_replace(message, "check the setting store", "check the URL", 1);
-	if (strstr(message->str, "\nhint: check store-") || strstr(message->str, "\nhint: store-"))
-		g_string_replace(message, " store-", setting, 0);
-	g_free((*error)->message);
-	(*error)->message = g_string_free(message, false);
-	return false;
 }
 
 char *foreign_identity(Foreign *foreign, GError **error)
 {
 	g_auto(Reply) reply = { 0 };
 
-	if (!cluster_ask(&foreign->cluster, &reply, error, "GET", NULL, "/")) {
-		foreign_reword(foreign, error);
+	if (!cluster_ask(&foreign->cluster, &reply, error, "GET", NULL, "/"))
 		return NULL;
-	}
 
 	char *identity = json_text(json_member(reply.json, "cluster_uuid"));
 
@@ -52,6 +32,7 @@ char *foreign_identity(Foreign *foreign, GError **error)
 }
 
 #define ALL_DOCUMENTS "\"sort\":[\"_doc\"],\"track_total_hits\":true"
+#define NUMBERED ALL_DOCUMENTS ",\"seq_no_primary_term\":true"
 
 typedef struct {
 	DocumentFn take;
@@ -82,8 +63,9 @@ bool foreign_each(Foreign *foreign, const char *index, DocumentFn take, void *da
 }
 
 typedef struct {
+	Foreign *foreign;
 	Rewrite *rewrite;
-	bool (*wanted)(Json source, void *data);
+	WantFn wanted;
 	void *data;
 	FILE *spool;
 	size_t found;
@@ -98,7 +80,13 @@ static bool note_hit(Json hit, G_GNUC_UNUSED bool *stop, void *data, GError **er
 		return fail(error, EX_PROTOCOL, "the cluster gave a document without its source");
 	finder->rewrite->examined++;
 	finder->rewrite->progress(1, finder->rewrite->data);
-	if (!finder->wanted(source, finder->data))
+
+	g_autofree char *shard =
+		finder->rewrite->tell_shards ? foreign_shard_of(finder->foreign, hit) : NULL;
+	Sighting sighting = { source, shard ?: "",
+			      shard ? json_int(json_member(hit, "_seq_no"), -1) : -1 };
+
+	if (!finder->wanted(&sighting, finder->data))
 		return true;
 	finder->found++;
 	return foreign_spool(finder->spool, hit, error);
@@ -112,7 +100,8 @@ static bool find_and_write(Cluster *cluster, Finder *finder, GError **error)
 {
 	Rewrite *rewrite = finder->rewrite;
 	g_autofree char *name = g_uri_escape_string(rewrite->index, NULL, false);
-	Scroll scroll = { name, .body = ALL_DOCUMENTS ",\"seq_no_primary_term\":true" };
+	Scroll scroll = { name,
+			  .body = rewrite->tell_shards ? NUMBERED ",\"explain\":true" : NUMBERED };
 
 	if (!index_refresh(cluster, name, error) ||
 	    !cluster_scroll(cluster, &scroll, note_hit, finder, error))
@@ -124,12 +113,10 @@ static bool find_and_write(Cluster *cluster, Finder *finder, GError **error)
 		index_refresh(cluster, name, error));
 }
 
-bool foreign_rewrite(Foreign *foreign, Rewrite *rewrite, bool (*wanted)(Json source, void *data),
-		     void *data, GError **error)
+bool foreign_rewrite(Foreign *foreign, Rewrite *rewrite, WantFn wanted, void *data, GError **error)
 {
 	g_autoptr(FILE) spool = spool_new(error);
-	Finder finder = { rewrite, wanted, data, .spool = spool };
+	Finder finder = { foreign, rewrite, wanted, data, .spool = spool };
 
-	return spool && (find_and_write(&foreign->cluster, &finder, error) ||
-			 foreign_reword(foreign, error));
+	return spool && find_and_write(&foreign->cluster, &finder, error);
 }

@@ -134,13 +134,16 @@ static bool describe(Foreign *foreign, const char *index, Reply *reply, GError *
 		return fail(error, EX_USAGE, "that cannot be the name of an index");
 	if (!cluster_ask(&foreign->cluster, reply, error, "GET", NULL, "/%s?flat_settings=true",
 			 name))
-		return failure_is(reply->json, NO_SUCH_INDEX) ? fail_as(error, EX_NOINPUT)
-							      : foreign_reword(foreign, error);
+		return failure_is(reply->json, NO_SUCH_INDEX) && fail_as(error, EX_NOINPUT);
 	if (!is_filled(reply->json))
 		return fail(error, EX_NOINPUT, "no index matches");
-	for (JsonIter it = json_iter(reply->json); json_next(&it);)
+	for (JsonIter it = json_iter(reply->json); json_next(&it);) {
 		if (!check_index(it.key, it.value, error))
 			return fail_hint(error, "load its documents again from where they came");
+		g_hash_table_insert(
+			foreign->uuids, json_text(it.key),
+			json_text(json_member(json_member(it.value, "settings"), "index.uuid")));
+	}
 	return true;
 }
 

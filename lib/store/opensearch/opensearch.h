@@ -23,6 +23,7 @@ typedef struct {
 	Backend backend;
 	Http *http;
 	GStrv urls;
+	char *role;
 	_Atomic unsigned node; /* the one to ask first */
 	const char *prefix;
 	char *authorization; /* the header of an API key */
@@ -37,9 +38,11 @@ typedef struct {
 
 /* settings.c */
 
-/* Contacts nothing. `role` begins the names of the credentials' settings. Fails with EX_CONFIG. */
+/* Contacts nothing. `role` is as for foreign_new(). Fails with EX_CONFIG. */
 bool cluster_configure(Cluster *cluster, const char *urls, const char *role, GError **error);
 void cluster_unconfigure(Cluster *cluster);
+/* A new string: what the user calls one of its credentials, such as "store-user" for "user". */
+char *cluster_setting_name(const Cluster *cluster, const char *name);
 
 /* call.c */
 
@@ -176,7 +179,7 @@ typedef enum {
 } BulkOutcome;
 
 typedef struct {
-	GString *lines; /* the action, which names no index, and any document; each ends a line */
+	GString *lines; /* the action and any document; each ends a line */
 	BulkOutcome outcome;
 	char *cause;   /* of a refusal */
 	bool repeated; /* an earlier try may have taken effect */
@@ -186,9 +189,26 @@ typedef struct {
 GArray *bulk_items_new(void);
 /*
  * Settles the pending items, in requests of a fit size. It sends again those that may succeed
- * later, and waits for a block on writes to end. It does not refresh.
+ * later, and waits for a block on writes to end. The actions name no index. It does not refresh.
  */
 bool cluster_bulk(Cluster *cluster, const Index *index, GArray *items, GError **error);
+
+#define BULK_FILTER "filter_path=items.*.status,items.*.error"
+
+/* One round of that, for a caller who must make its items anew before they are sent again. */
+typedef struct {
+	Cluster *cluster;
+	const char *index; /* for messages */
+	const char *path;
+	bool once;     /* as in a Call */
+	GError *delay; /* why the latest item was left pending, unless by a block; the caller's */
+	bool blocked;
+} Bulk;
+
+/* Sends the pending items that have lines. */
+bool bulk_send(Bulk *bulk, GArray *items, GError **error);
+/* Makes a call that writes one item's document, in place of its lines. */
+bool bulk_send_alone(Bulk *bulk, BulkItem *item, const Call *call, GError **error);
 
 /* The back end's calls: records.c, scan.c, index.c and check.c. */
 

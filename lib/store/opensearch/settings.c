@@ -60,37 +60,58 @@ static char *key_header(const char *key)
 	return g_strconcat("Authorization: ApiKey ", encoded, NULL);
 }
 
-static const char *setting_of(const char *role, const char *name)
+static bool has_section(const Cluster *cluster)
 {
-	g_autofree char *key = g_strjoin("-", role, name, NULL);
-
-	return config_text(key);
+	return strchr(cluster->role, ' ');
 }
 
-static bool read_credentials(Cluster *cluster, const char *role, HttpOptions *options,
-			     GError **error)
+char *cluster_setting_name(const Cluster *cluster, const char *name)
 {
-	const char *key = setting_of(role, "api-key");
-	g_autofree char *ca = g_strconcat(role, "-ca", NULL);
+	return has_section(cluster) ? g_strdup_printf("%s in [%s]", name, cluster->role)
+				    : g_strjoin("-", cluster->role, name, NULL);
+}
 
-	options->user = setting_of(role, "user");
-	options->password = setting_of(role, "password");
-	options->ca_file = cluster->ca_file = config_path(ca);
-	cluster->authorization = key ? key_header(key) : NULL;
-	if (key && options->user)
-		return fail(error, EX_CONFIG, "set %s-user or %s-api-key, not both", role, role);
-	if (options->password && !options->user)
-		return fail(error, EX_CONFIG, "%s-password is set, but %s-user is not", role, role);
+static const char *setting_of(const Cluster *cluster, const char *name)
+{
+	g_autofree char *key = cluster_setting_name(cluster, name);
+
+	return has_section(cluster) ? config_text_in(cluster->role, name) : config_text(key);
+}
+
+static bool read_authority(Cluster *cluster, HttpOptions *options, GError **error)
+{
+	g_autofree char *ca = cluster_setting_name(cluster, "ca");
+
+	cluster->ca_file =
+		has_section(cluster) ? config_path_in(cluster->role, "ca") : config_path(ca);
+	options->ca_file = cluster->ca_file;
 	return !cluster->ca_file || access(cluster->ca_file, R_OK) == 0 ||
 	       fail_errno(error, EX_CONFIG, "%s: could not read \"%s\"", ca, cluster->ca_file);
+}
+
+static bool read_credentials(Cluster *cluster, HttpOptions *options, GError **error)
+{
+	const char *key = setting_of(cluster, "api-key");
+	g_autofree char *user = cluster_setting_name(cluster, "user");
+	g_autofree char *other = cluster_setting_name(cluster, key ? "api-key" : "password");
+
+	options->user = setting_of(cluster, "user");
+	options->password = setting_of(cluster, "password");
+	cluster->authorization = key ? key_header(key) : NULL;
+	if (key && (options->user || options->password))
+		return fail(error, EX_CONFIG, "set %s or %s, not both", user, other);
+	if (options->password && !options->user)
+		return fail(error, EX_CONFIG, "%s is set, but %s is not", other, user);
+	return read_authority(cluster, options, error);
 }
 
 bool cluster_configure(Cluster *cluster, const char *urls, const char *role, GError **error)
 {
 	HttpOptions options = { .largest_reply = LARGEST_REPLY };
 
+	cluster->role = g_strdup(role);
 	if (!read_urls(cluster, urls, role, error) || !read_prefix(cluster, error) ||
-	    !read_numbers(cluster, error) || !read_credentials(cluster, role, &options, error))
+	    !read_numbers(cluster, error) || !read_credentials(cluster, &options, error))
 		return false;
 	options.timeout = cluster->timeout;
 	cluster->http = http_new(&options);
@@ -103,4 +124,5 @@ void cluster_unconfigure(Cluster *cluster)
 	g_strfreev(cluster->urls);
 	g_free(cluster->authorization);
 	g_free(cluster->ca_file);
+	g_free(cluster->role);
 }

@@ -1,0 +1,50 @@
+/* A mark calls a shard "UUID/NUMBER", since an index that is made again counts from 0 again. */
+#include "foreign_private.h"
+
+static void append_shards(GString *mark, Json index)
+{
+	g_autofree char *uuid = json_text(json_member(index, "uuid"));
+
+	for (JsonIter shard = json_iter(json_member(index, "shards")); uuid && json_next(&shard);) {
+		g_autofree char *number = json_text(shard.key);
+		g_autofree char *name = g_strjoin("/", uuid, number, NULL);
+		int64_t latest = -1;
+
+		for (JsonIter copy = json_iter(shard.value); json_next(&copy);) {
+			Json numbers = json_member(copy.value, "seq_no");
+
+			latest = MAX(latest,
+				     json_int(json_member(numbers, "max_seq_no"), INT64_MAX));
+		}
+		json_quote(g_string_append(mark, mark->len > 1 ? "," : ""), name, strlen(name));
+		json_append_int(g_string_append_c(mark, ':'), latest);
+	}
+}
+
+char *foreign_mark(Foreign *foreign, const char *index, GError **error)
+{
+	g_autofree char *name = g_uri_escape_string(index, NULL, false);
+	g_auto(Reply) reply = { 0 };
+
+	if (!cluster_ask(&foreign->cluster, &reply, error, "GET", NULL,
+			 "/%s/_stats/docs?level=shards", name))
+		return NULL;
+
+	GString *mark = g_string_new("{");
+
+	for (JsonIter it = json_iter(json_member(reply.json, "indices")); json_next(&it);)
+		append_shards(mark, it.value);
+	return g_string_free(g_string_append_c(mark, '}'), false);
+}
+
+/* A hit has "[INDEX][NUMBER]". */
+char *foreign_shard_of(const Foreign *foreign, Json hit)
+{
+	g_autofree char *shard = json_text(json_member(hit, "_shard"));
+	g_autofree char *index = shard ? json_text(json_member(hit, "_index")) : NULL;
+	const char *uuid = index ? g_hash_table_lookup(foreign->uuids, index) : NULL;
+	const char *number = uuid ? strrchr(shard, '[') : NULL;
+
+	return number ? g_strdup_printf("%s/%.*s", uuid, (int)strcspn(number + 1, "]"), number + 1)
+		      : g_strdup("");
+}
