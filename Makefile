@@ -61,6 +61,7 @@ $(BUILD)/obj/%.o: %.c Makefile
 
 # The assembler includes them, which -MMD does not see.
 $(BUILD)/obj/lib/store/opensearch/mapping.o: $(wildcard share/mappings/*)
+$(BUILD)/obj/lib/news/report/report.o: share/report/style.css
 
 $(BUILD)/fold.c: $(BUILD)/obj/tools/mkfold.o
 	@echo "  MAKE  $@"

@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Usage: nightly.sh [OPTION...]
-# Runs archive.sh, hotwords.sh, pedia.sh (if a glossary is configured) and graph.sh.
+# Runs archive.sh, hotwords.sh, pedia.sh (if a glossary is configured), graph.sh and report.sh.
 # A step that fails does not stop the others; its status is the exit status.
 # shellcheck source=common.sh
 source "$(dirname "$(realpath "$0")")/common.sh"
@@ -10,7 +10,7 @@ enter_home
 glossary=$(gaoku-config glossary)
 failure=0
 
-for step in archive hotwords ${glossary:+pedia} graph; do
+for step in archive hotwords ${glossary:+pedia} graph report; do
 	"$pipelines/$step.sh" "$@" || {
 		status=$?
 		say "$step.sh failed with status $status"

@@ -1,0 +1,148 @@
+/* Bars and columns. Their words are HTML, so they keep their size as a chart is stretched. */
+#include "section.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+enum { MOST_LABELLED_COLUMNS = 12, MOST_SPACED_COLUMNS = 120 };
+
+static double percent(double value, double most)
+{
+	return most > 0 ? 100 * fmin(value / most, 1) : 0;
+}
+
+void chart_bar(Page *page, const Bar *bar)
+{
+	PAGE_PRINTF(
+		page,
+		"<span class=\"label\">%s</span><span class=\"bar\"><i style=\"width:%.1f%%%s%s\">",
+		bar->label, percent(bar->value, bar->most), bar->colour ? ";background:" : "",
+		bar->colour ?: "");
+	if (bar->part > 0)
+		PAGE_PRINTF(page, "<i style=\"width:%.1f%%\"></i>", percent(bar->part, bar->value));
+	PAGE_PRINTF(page, "</i></span><span class=\"figure\">%s</span><small>%s</small>",
+		    bar->figure, bar->note ?: "");
+}
+
+void chart_legend(Page *page, const char *first, const char *second)
+{
+	PAGE_PRINTF(page,
+		    "<ul class=\"legend\"><li><i class=\"first\"></i>%s</li>"
+		    "<li><i class=\"second\"></i>%s</li></ul>\n",
+		    first, second);
+}
+
+const char *period_field(const Record *record)
+{
+	for (const char *const *name = period_names; *name; name++)
+		if (record_get(record, *name).bytes)
+			return *name;
+	return record_get(record, "period").bytes ? "period" : NULL;
+}
+
+int period_number(const char *text)
+{
+	size_t length = text ? strlen(text) : 0;
+	int year = length >= strlen("2024") ? atoi(text) : 0;
+	int month = length >= strlen("2024-03") ? atoi(text + strlen("2024-")) : 1;
+	int day = length >= strlen("2024-03-01") ? atoi(text + strlen("2024-03-")) : 1;
+	GDate date = { 0 };
+
+	if (year < 1 || year > 9999 || !g_date_valid_dmy(day, month, year))
+		return -1;
+	if (length < strlen("2024-03-01"))
+		return length < strlen("2024-03") ? year : year * 12 + month;
+	g_date_set_dmy(&date, day, month, year);
+	return (int)g_date_get_julian(&date);
+}
+
+typedef struct {
+	int number;
+	const char *period;
+	double value, part;
+} Column;
+
+static int by_number(const void *a, const void *b)
+{
+	return ((const Column *)a)->number - ((const Column *)b)->number;
+}
+
+/* Periods that are all Mondays are weeks. */
+static void close_up_weeks(Column *columns, size_t count)
+{
+	for (size_t i = 0; i < count; i++)
+		if (strlen(columns[i].period) < strlen("2024-03-01") || columns[i].number % 7 != 1)
+			return;
+	for (size_t i = 0; i < count; i++)
+		columns[i].number /= 7;
+}
+
+static GArray *columns_of(const GPtrArray *records, const char *value, const char *part)
+{
+	GArray *columns = g_array_new(false, false, sizeof(Column));
+
+	for (size_t i = 0; i < records->len; i++) {
+		const Record *record = records->pdata[i];
+		const char *period = record_text(record, period_field(record));
+		Column column = { period_number(period), period, amount_of(record, value),
+				  part ? amount_of(record, part) : 0 };
+
+		if (column.number >= 0)
+			g_array_append_val(columns, column);
+	}
+	g_array_sort(columns, by_number);
+	close_up_weeks((Column *)columns->data, columns->len);
+	return columns;
+}
+
+/* A round number at or above the tallest column, whose half is whole. */
+static double top_of_scale(const GArray *columns)
+{
+	double most = 2;
+
+	for (size_t i = 0; i < columns->len; i++)
+		most = fmax(most, g_array_index(columns, Column, i).value);
+
+	double step = 2 * pow(10, floor(log10(most / 2)));
+
+	return ceil(most / step) * step;
+}
+
+static void write_column(Page *page, const Column *column, int first, int span, double top,
+			 Unit unit)
+{
+	PAGE_PRINTF(page, "<i style=\"left:%.3f%%;height:%.1f%%\" title=\"%s: %s\">",
+		    percent(column->number - first, span), percent(column->value, top),
+		    column->period, phrase_count(page, column->value, unit).text);
+	if (column->part > 0)
+		PAGE_PRINTF(page, "<i style=\"height:%.1f%%\"></i>",
+			    percent(column->part, column->value));
+	if (span <= MOST_LABELLED_COLUMNS)
+		PAGE_PRINTF(page, "<b>%s</b>", phrase_number(column->value).text);
+	PAGE_PRINTF(page, "</i>\n");
+}
+
+void chart_columns(Page *page, const GPtrArray *records, const char *value, const char *part,
+		   Unit unit)
+{
+	g_autoptr(GArray) columns = columns_of(records, value, part);
+
+	if (!columns->len)
+		return;
+
+	const Column *first = &g_array_index(columns, Column, 0), *last = first + columns->len - 1;
+	int span = last->number - first->number + 1;
+	double top = top_of_scale(columns);
+
+	PAGE_PRINTF(page,
+		    "<div class=\"columns\" style=\"--span:%d;--fill:%s\">\n<div class=\"scale\">"
+		    "<span>%s</span><span>%s</span><span>0</span></div>\n<div class=\"plot\">\n",
+		    span, span > MOST_SPACED_COLUMNS ? "1" : ".72", phrase_number(top).text,
+		    phrase_number(top / 2).text);
+	for (const Column *column = first; column <= last; column++)
+		write_column(page, column, first->number, span, top, unit);
+	PAGE_PRINTF(page, "</div>\n<div class=\"axis\"><span>%s</span>", first->period);
+	if (span > 1)
+		PAGE_PRINTF(page, "<span>%s</span>", last->period);
+	PAGE_PRINTF(page, "</div>\n</div>\n");
+}

@@ -1,0 +1,66 @@
+/* The output of search --by: columns over time, or bars for the values of a field. */
+#include "section.h"
+
+static bool is_count(const Record *record)
+{
+	return record_field_count(record) == 2 && has_number(record, "count") &&
+	       !strcmp(record_name_at(record, 1), "count");
+}
+
+static bool is_count_of_period(const Record *record)
+{
+	return is_count(record) && period_field(record);
+}
+
+static bool write_periods(Page *page, const Section *section, G_GNUC_UNUSED GError **error)
+{
+	const char *const fields[] = { period_field(section->records->pdata[0]), "count", NULL };
+	const char *const labels[] = { PAGE_TEXT(page, "时段", "Period"),
+				       PAGE_TEXT(page, "数量", "Count") };
+
+	PAGE_PRINTF(page, "<dl class=\"totals\"><div><dt>%s</dt><dd>%s</dd></div></dl>\n",
+		    PAGE_TEXT(page, "合计", "In all"),
+		    phrase_number(section_sum(section, "count")).text);
+	chart_columns(page, section->records, "count", NULL, UNIT_ARTICLE);
+	PAGE_PRINTF(page, "<details><summary>%s</summary>\n",
+		    PAGE_TEXT(page, "各时段的数字", "The figures"));
+	page_table(page, section->records, fields, labels);
+	PAGE_PRINTF(page, "</details>\n");
+	page_left_out(page, section->records->len, section->count, UNIT_RECORD);
+	return true;
+}
+
+static bool write_values(Page *page, const Section *section, G_GNUC_UNUSED GError **error)
+{
+	double most = section_most(section, "count");
+
+	page_note(page, record_name_at(section->records->pdata[0], 0));
+	PAGE_PRINTF(page, "<ol class=\"bars\">\n");
+	for (size_t i = 0; i < section->records->len; i++) {
+		const Record *row = section->records->pdata[i];
+		g_autofree char *value = json_text(record_value_at(row, 0));
+		double count = amount_of(row, "count");
+
+		PAGE_PRINTF(page, "<li>");
+		chart_bar(page, &(Bar){ value ?: PAGE_TEXT(page, "（无）", "(none)"), count, most,
+					.figure = phrase_number(count).text });
+		PAGE_PRINTF(page, "</li>\n");
+	}
+	PAGE_PRINTF(page, "</ol>\n");
+	page_left_out(page, section->records->len, section->count, UNIT_RECORD);
+	return true;
+}
+
+const Kind counts_by_period_kind = {
+	.headings = { "数量走势", "Counts over time" },
+	.claims = is_count_of_period,
+	.limit = 5000,
+	.write = write_periods,
+};
+
+const Kind counts_by_value_kind = {
+	.headings = { "数量分布", "Counts" },
+	.claims = is_count,
+	.limit = 50,
+	.write = write_values,
+};

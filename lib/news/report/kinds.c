@@ -1,0 +1,61 @@
+#include "section.h"
+
+#include <math.h>
+
+/* A record is of the first kind that claims it. */
+#define KINDS(ROW)                 \
+	ROW(graph_kind)            \
+	ROW(neighbours_kind)       \
+	ROW(trends_kind)           \
+	ROW(rising_words_kind)     \
+	ROW(new_words_kind)        \
+	ROW(frequent_words_kind)   \
+	ROW(stats_by_period_kind)  \
+	ROW(stats_by_type_kind)    \
+	ROW(counts_by_period_kind) \
+	ROW(counts_by_value_kind)  \
+	ROW(jobs_kind)             \
+	ROW(timeline_kind)         \
+	ROW(articles_kind)
+
+#define DECLARE(name) extern const Kind name;
+#define ADDRESS(name) &(name),
+
+KINDS(DECLARE)
+DECLARE(table_kind)
+
+const Kind *kind_of(const Record *record)
+{
+	static const Kind *const kinds[] = { KINDS(ADDRESS) };
+
+	for (size_t i = 0; i < G_N_ELEMENTS(kinds); i++)
+		if (kinds[i]->claims(record))
+			return kinds[i];
+	return &table_kind;
+}
+
+double amount_of(const Record *record, const char *name)
+{
+	double amount =
+		has_number(record, name) ? g_ascii_strtod(record_text(record, name), NULL) : 0;
+
+	return isfinite(amount) && amount > 0 ? amount : 0;
+}
+
+double section_most(const Section *section, const char *name)
+{
+	double most = 0;
+
+	for (size_t i = 0; i < section->records->len; i++)
+		most = fmax(most, amount_of(section->records->pdata[i], name));
+	return most;
+}
+
+double section_sum(const Section *section, const char *name)
+{
+	double sum = 0;
+
+	for (size_t i = 0; i < section->records->len; i++)
+		sum += amount_of(section->records->pdata[i], name);
+	return sum;
+}

@@ -1,0 +1,99 @@
+/* The output of events stats: articles over time or by type, with supplements apart. */
+#include "section.h"
+
+static bool has_counts(const Record *record)
+{
+	return has_number(record, "events") && has_number(record, "articles");
+}
+
+static bool is_by_period(const Record *record)
+{
+	return has_counts(record) && record_get(record, "period").bytes;
+}
+
+static bool is_by_type(const Record *record)
+{
+	return has_counts(record) && record_get(record, "materialType").bytes;
+}
+
+static const char *normal(const Page *page)
+{
+	return PAGE_TEXT(page, "正常稿", "Normal");
+}
+
+static const char *supplement(const Page *page)
+{
+	return PAGE_TEXT(page, "补充稿", "Supplement");
+}
+
+static void write_total(Page *page, const Section *section, const char *field, const char *label)
+{
+	PAGE_PRINTF(page, "<div><dt>%s</dt><dd>%s</dd></div>", label,
+		    phrase_number(section_sum(section, field)).text);
+}
+
+static bool write_by_period(Page *page, const Section *section, G_GNUC_UNUSED GError **error)
+{
+	const char *const fields[] = {
+		"period", "events", "articles", "normal", "supplement", NULL
+	};
+	const char *const labels[] = { PAGE_TEXT(page, "时段", "Period"),
+				       PAGE_TEXT(page, "事件", "Events"),
+				       PAGE_TEXT(page, "稿件", "Articles"), normal(page),
+				       supplement(page) };
+
+	page_note(page, PAGE_TEXT(page, "已归档的稿件，按事件的时间计。",
+				  "Filed articles, counted at the time of their event."));
+	PAGE_PRINTF(page, "<dl class=\"totals\">");
+	for (size_t i = 1; fields[i]; i++)
+		write_total(page, section, fields[i], labels[i]);
+	PAGE_PRINTF(page, "</dl>\n");
+	chart_legend(page, normal(page), supplement(page));
+	chart_columns(page, section->records, "articles", "supplement", UNIT_ARTICLE);
+	PAGE_PRINTF(page, "<details><summary>%s</summary>\n",
+		    PAGE_TEXT(page, "各时段的数字", "The figures"));
+	page_table(page, section->records, fields, labels);
+	PAGE_PRINTF(page, "</details>\n");
+	page_left_out(page, section->records->len, section->count, UNIT_RECORD);
+	return true;
+}
+
+static bool write_by_type(Page *page, const Section *section, G_GNUC_UNUSED GError **error)
+{
+	double most = section_most(section, "articles");
+
+	chart_legend(page, normal(page), supplement(page));
+	PAGE_PRINTF(page, "<ol class=\"bars\">\n");
+	for (size_t i = 0; i < section->records->len; i++) {
+		const Record *row = section->records->pdata[i];
+		const char *type = record_text(row, "materialType");
+		double articles = amount_of(row, "articles");
+
+		PAGE_PRINTF(page, "<li>");
+		chart_bar(page,
+			  &(Bar){ type ?: PAGE_TEXT(page, "未分类", "No type"), articles, most,
+				  amount_of(row, "supplement"),
+				  .figure = phrase_number(articles).text,
+				  .note = phrase_count(page, amount_of(row, "events"), UNIT_EVENT)
+						  .text });
+		PAGE_PRINTF(page, "</li>\n");
+	}
+	PAGE_PRINTF(page, "</ol>\n");
+	page_left_out(page, section->records->len, section->count, UNIT_RECORD);
+	return true;
+}
+
+const Kind stats_by_period_kind = {
+	.headings = { "事件与稿件", "Events and articles" },
+	.claims = is_by_period,
+	.subject = "materialType",
+	.limit = 5000,
+	.write = write_by_period,
+};
+
+const Kind stats_by_type_kind = {
+	.headings = { "稿件类型", "Material types" },
+	.claims = is_by_type,
+	.limit = 50,
+	.write = write_by_type,
+};
