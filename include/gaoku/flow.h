@@ -1,0 +1,52 @@
+/* A flow: an input, operators in order, and an output. docflow(5) describes its file. */
+#pragma once
+
+#include "gaoku/record.h"
+#include "gaoku/times.h"
+
+/* A filter of NDJSON: a command line for the shell, or else a function of the library. */
+typedef struct {
+	char *name; /* its own within the flow */
+	char *command;
+	char *function;
+	size_t version;	   /* of the function; 0 for the newest, until the flow is pinned */
+	char *hash;	   /* of that version, once pinned */
+	Record *arguments; /* for the function, as text */
+} Operator;
+
+typedef enum { PORT_STREAM, PORT_FILE, PORT_COLLECTION, PORT_MYSQL } PortKind;
+
+/* An input or an output. A stream is standard input or output. */
+typedef struct {
+	PortKind kind;
+	char *place;	  /* the absolute path, the collection, or the NAME of a [source NAME] */
+	Record *settings; /* the section's other keys, as text */
+} Port;
+
+typedef struct {
+	char *name;
+	size_t batch;	/* documents */
+	Time timeout;	/* for a batch */
+	size_t rate;	/* documents a second from the input, over all workers; 0 for no limit */
+	size_t workers; /* at most so many at once; 0 for no limit */
+	int priority;	/* the higher goes first */
+	char *folder;	/* where commands run; NULL for the current one */
+	Port input, output;
+	GPtrArray *operators;
+} Flow;
+
+/* One with the defaults, from standard input to standard output, and no operators. */
+Flow *flow_new(void);
+/* Fails with EX_CONFIG, naming the line. It checks the ports' keys, but not their values. */
+Flow *flow_read(const char *path, GError **error);
+void flow_free(Flow *flow);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Flow, flow_free)
+
+void flow_add_command(Flow *flow, const char *command);
+
+/* As a run keeps it. A port names its source, so no secret is in it. */
+Record *flow_to_record(const Flow *flow);
+Flow *flow_from_record(const Record *record, GError **error);
+
+/* The setting "user", or else the login name: who owns functions and runs. */
+const char *flow_user(void);
