@@ -4,12 +4,16 @@
 #include "gaoku/filing.h"
 #include "gaoku/library.h"
 
+/* Articles that are read together can speak for each other's events. */
+enum { BATCH_BYTES = 16 << 20, BATCH_ARTICLES = 20000 };
+
 static struct {
 	const char *events;
 	char **map;
 	Choice rules, date_order;
+	bool explain, review;
 } options = {
-	.rules = { rules_names, RULES_CLASSIC },
+	.rules = { rules_names, RULES_SCORED },
 	.date_order = { date_order_names, DATE_ORDER_UNKNOWN },
 };
 
@@ -21,7 +25,11 @@ static const Flag flags[] = {
 	{ "date-order", 0, "ORDER", flag_choice, &options.date_order,
 	  "For --events: read 03/04/2024 day first (dmy) or month first (mdy)" },
 	{ "rules", 0, "NAME", flag_choice, &options.rules,
-	  "How titles are compared with events' names: classic (the default)" },
+	  "How titles are compared with events' names: scored (the default) or classic" },
+	{ "explain", 0, NULL, flag_switch, &options.explain,
+	  "List every candidate, with its score and verdict, in archiveReason" },
+	{ "review", 0, NULL, flag_switch, &options.review,
+	  "Print the near misses of the articles that stay unfiled, and no articles" },
 	{ 0 },
 };
 
@@ -46,17 +54,72 @@ static bool offer_events(Cli *cli, Store *store, Filer *filer, GError **error)
 	return true;
 }
 
-static bool run(Cli *cli, GError **error)
+typedef struct {
+	Cli *cli;
+	Filer *filer;
+	GPtrArray *articles;
+	size_t bytes;
+} Batch;
+
+static bool file_batch(Batch *batch, GError **error)
+{
+	bool ok = filer_file(batch->filer, batch->articles, cli_emit, batch->cli, error);
+
+	g_ptr_array_set_size(batch->articles, 0);
+	batch->bytes = 0;
+	return ok;
+}
+
+static bool gather(Record *article, void *data, GError **error)
+{
+	Batch *batch = data;
+
+	g_ptr_array_add(batch->articles, record_ref(article));
+	batch->bytes += record_size(article);
+	return (options.rules.value != RULES_CLASSIC && batch->bytes < BATCH_BYTES &&
+		batch->articles->len < BATCH_ARTICLES) ||
+	       file_batch(batch, error);
+}
+
+static bool check_options(GError **error)
 {
 	if (!options.events && (options.map || options.date_order.value != DATE_ORDER_UNKNOWN))
 		return fail(error, EX_USAGE, "--map and --date-order are for the file of --events");
+	if (options.explain && options.review)
+		return fail(error, EX_USAGE, "--explain does not go with --review");
+	if ((options.explain || options.review) && options.rules.value == RULES_CLASSIC)
+		return fail(error, EX_USAGE,
+			    "the classic rules have no scores for --explain or --review");
+	return true;
+}
 
-	g_autoptr(Store) store = store_open(error);
+static bool file_all(Cli *cli, Store *store, const Analyzer *analyzer, Embedder *embedder,
+		     GError **error)
+{
+	FilingReport report = options.review	? FILING_REVIEW
+			      : options.explain ? FILING_EXPLAIN
+						: FILING_PLAIN;
+	FilerSettings settings = { analyzer, store,   options.events != NULL, options.rules.value,
+				   report,   embedder };
+	g_autoptr(Filer) filer = filer_new(&settings, error);
+	g_autoptr(GPtrArray) articles = record_array_new();
+	Batch batch = { cli, filer, articles, 0 };
+
+	if (options.review)
+		cli_set_columns(cli, "id,eventId,score,verdict,conflict,title,eventName");
+	return filer && (!options.events || offer_events(cli, store, filer, error)) &&
+	       cli_each(cli, gather, &batch, error) && file_batch(&batch, error);
+}
+
+static bool run(Cli *cli, GError **error)
+{
+	bool uses_model = options.rules.value != RULES_CLASSIC && embedder_is_configured();
+	g_autoptr(Store) store = check_options(error) ? store_open(error) : NULL;
 	g_autoptr(Analyzer) analyzer = store ? library_analyzer(store, error) : NULL;
-	g_autoptr(Filer) filer = filer_new(analyzer, options.events ? NULL : store);
+	g_autoptr(Embedder) embedder = analyzer && uses_model ? embedder_new(store, error) : NULL;
 
-	return analyzer && (!options.events || offer_events(cli, store, filer, error)) &&
-	       cli_filter(cli, filer_file, filer, error);
+	return analyzer && (embedder || !uses_model) &&
+	       file_all(cli, store, analyzer, embedder, error);
 }
 
 int main(int argc, char **argv)

@@ -5,15 +5,31 @@
 #pragma once
 
 #include "gaoku/analyzer.h"
-#include "gaoku/store.h"
+#include "gaoku/embeddings.h"
 
-typedef enum { RULES_CLASSIC } Rules;
+typedef enum { RULES_SCORED, RULES_CLASSIC } Rules;
 extern const char *const rules_names[];
+
+typedef enum {
+	FILING_PLAIN,
+	FILING_EXPLAIN, /* archiveReason lists every candidate */
+	FILING_REVIEW,	/* near misses are handed over in place of the articles */
+} FilingReport;
+
+/* What the pointers point at must outlive the filer. The classic rules ignore the last two. */
+typedef struct {
+	const Analyzer *analyzer;
+	Store *store;
+	bool offered; /* the events come by filer_add(), not from the store */
+	Rules rules;
+	FilingReport report;
+	Embedder *embedder; /* or NULL */
+} FilerSettings;
 
 typedef struct Filer Filer;
 
-/* With a store, it reads each day's events when they are first needed. Else filer_add() them. */
-Filer *filer_new(const Analyzer *analyzer, Store *store);
+/* Fails with EX_CONFIG if there is an embedder, and the setting "embeddings-threshold" is bad. */
+Filer *filer_new(const FilerSettings *settings, GError **error);
 void filer_free(Filer *filer);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Filer, filer_free)
 
@@ -21,7 +37,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Filer, filer_free)
 void filer_add(Filer *filer, Record *event);
 
 /*
- * A RecordFn: sets archiveStatus, relationEvent and archiveReason if an event fits. It leaves alone
- * an article that a person filed, that is not enabled, or that has no time.
+ * Files a batch of articles, and hands them over in order. The result does not depend on their
+ * order; those of earlier batches count as filed already. It leaves alone an article that a person
+ * filed, that is not enabled, or that has no time. If the embedder fails, none is handed over.
  */
-bool filer_file(Record *article, void *filer, GError **error);
+bool filer_file(Filer *filer, const GPtrArray *articles, RecordFn take, void *data, GError **error);

@@ -1,173 +1,208 @@
-#include "classic.h"
-#include "gaoku/articles.h"
-#include "gaoku/events.h"
-#include "gaoku/filing.h"
+/*
+ * A batch is heard twice: first by the events' names alone, which finds the precedents among its
+ * own articles, and then in earnest. So it does not matter which article comes first.
+ */
+#include "gaoku/config.h"
+#include "hearing.h"
 
-const char *const rules_names[] = { "classic", NULL };
+const char *const rules_names[] = { "scored", "classic", NULL };
 
-typedef struct {
-	Classic name;
-	Record *event;
-	const char *id;
-	Time time;
-} Candidate;
+static const double USUAL_THRESHOLD = 0.9;
 
 struct Filer {
-	const Analyzer *analyzer;
-	Store *store;
-	GHashTable *days; /* from a day's start to its array of Candidate */
+	Docket docket;
+	GArray *fits;
+	double threshold;
 };
 
+/* The texts that the model is asked about, and who wants each vector. */
 typedef struct {
-	const Candidate *candidate; /* NULL while none fits */
-	ClassicFit likeness;
-	bool other_day;
-	Time apart;
-} Fit;
+	GPtrArray *texts;
+	GHashTable *places; /* from an article or a Candidate to its text's index */
+	GPtrArray *candidates;
+	Vectors vectors;
+} Questions;
 
-static void candidate_clear(void *data)
+static void questions_clear(Questions *questions)
 {
-	Candidate *candidate = data;
+	g_ptr_array_unref(questions->texts);
+	g_hash_table_unref(questions->places);
+	g_ptr_array_unref(questions->candidates);
+	vectors_clear(&questions->vectors);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Questions, questions_clear)
 
-	classic_clear(&candidate->name);
-	record_unref(candidate->event);
+static bool read_threshold(double *threshold, GError **error)
+{
+	const char *text = config_text("embeddings-threshold");
+	char *end = NULL;
+
+	if (text)
+		*threshold = g_ascii_strtod(text, &end);
+	if (text && (*end || !(*threshold > 0 && *threshold <= 1)))
+		return fail(error, EX_CONFIG,
+			    "embeddings-threshold: \"%s\" is not a number above 0 and up to 1",
+			    text);
+	return true;
 }
 
-Filer *filer_new(const Analyzer *analyzer, Store *store)
+Filer *filer_new(const FilerSettings *settings, GError **error)
 {
-	GHashTable *days = g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free,
-						 (GDestroyNotify)g_array_unref);
+	double threshold = USUAL_THRESHOLD;
 
-	return g_memdup2(&(Filer){ analyzer, store, days }, sizeof(Filer));
+	if (settings->embedder && !read_threshold(&threshold, error))
+		return NULL;
+	return g_memdup2(
+		&(Filer){ docket_new(settings), g_array_new(false, false, sizeof(Fit)), threshold },
+		sizeof(Filer));
 }
 
 void filer_free(Filer *filer)
 {
-	g_hash_table_unref(filer->days);
+	docket_clear(&filer->docket);
+	g_array_unref(filer->fits);
 	g_free(filer);
-}
-
-static GArray *day_at(Filer *filer, Time start)
-{
-	GArray *day = g_hash_table_lookup(filer->days, &start);
-
-	if (!day) {
-		day = g_array_new(false, false, sizeof(Candidate));
-		g_array_set_clear_func(day, candidate_clear);
-		g_hash_table_insert(filer->days, g_memdup2(&start, sizeof(start)), day);
-	}
-	return day;
 }
 
 void filer_add(Filer *filer, Record *event)
 {
-	if (!record_is_enabled(event))
-		return;
-
-	Candidate candidate = {
-		classic_new(filer->analyzer, record_text_or_empty(event, "eventName")),
-		record_ref(event),
-		record_text_or_empty(event, "id"),
-		record_time(event, "eventTime"),
-	};
-
-	g_array_append_val(day_at(filer, time_period_start(candidate.time, PERIOD_DAY, 0)),
-			   candidate);
+	docket_add(&filer->docket, event);
 }
 
-static const GArray *candidates_of_day(Filer *filer, Time start, GError **error)
+static bool is_open(const Record *article)
 {
-	if (filer->store && !g_hash_table_contains(filer->days, &start)) {
-		g_autoptr(GPtrArray) events = events_of_day(filer->store, start, error);
-
-		if (!events)
-			return NULL;
-		for (size_t i = 0; i < events->len; i++)
-			filer_add(filer, events->pdata[i]);
-	}
-	return day_at(filer, start);
+	return record_is_enabled(article) && !is_filed_by_person(article) &&
+	       record_time(article, "publishTime") != TIME_NONE;
 }
 
-/* The day counts before the hour: an event with only a date is at the midnight that begins it. */
-static bool is_better(const Fit *a, const Fit *b)
+static void ask(Questions *questions, const void *asker, const Headline *headline)
 {
-	if (a->likeness.rule != b->likeness.rule)
-		return a->likeness.rule < b->likeness.rule;
-	if (a->likeness.gap != b->likeness.gap)
-		return a->likeness.gap < b->likeness.gap;
-	if (a->other_day != b->other_day)
-		return b->other_day;
-	if (a->apart != b->apart)
-		return a->apart < b->apart;
-	return strcmp(a->candidate->id, b->candidate->id) < 0;
+	g_hash_table_insert(questions->places, (void *)asker,
+			    GUINT_TO_POINTER(questions->texts->len));
+	g_ptr_array_add(questions->texts, g_strdup(headline->text));
 }
 
-static bool find_best(Filer *filer, const Record *article, const char *text, Fit *best,
-		      GError **error)
+static void ask_about(Questions *questions, const Hearing *hearing)
 {
-	g_auto(Classic) title = classic_new(filer->analyzer, text);
-	Time time = record_time(article, "publishTime");
+	g_autoptr(Headline) title = headline_new(hearing->docket->settings.analyzer,
+						 record_text_or_empty(hearing->article, "title"));
 
-	for (int offset = -1; offset <= 1; offset++) {
-		const GArray *day = candidates_of_day(
-			filer, time_period_start(time, PERIOD_DAY, offset), error);
+	ask(questions, hearing->article, title);
+	for (size_t i = 0; i < hearing->fits->len; i++) {
+		const Candidate *candidate = hearing_fit(hearing, i)->candidate;
 
-		if (!day)
-			return false;
-		for (size_t i = 0; i < day->len; i++) {
-			const Candidate *candidate = &g_array_index(day, Candidate, i);
-			ClassicFit likeness = classic_compare(&title, &candidate->name);
-
-			if (likeness.rule == CLASSIC_NOT || article_refuses(article, candidate->id))
-				continue;
-
-			Fit fit = { candidate, likeness, offset != 0, ABS(candidate->time - time) };
-
-			if (!best->candidate || is_better(&fit, best))
-				*best = fit;
+		if (!candidate->vector && !g_hash_table_contains(questions->places, candidate)) {
+			ask(questions, candidate, candidate->name);
+			g_ptr_array_add(questions->candidates, (void *)candidate);
 		}
+	}
+}
+
+static const float *answer(const Questions *questions, const void *asker)
+{
+	void *index;
+
+	if (!g_hash_table_lookup_extended(questions->places, asker, NULL, &index))
+		return NULL;
+	return vectors_at(&questions->vectors, GPOINTER_TO_UINT(index));
+}
+
+static bool put_questions(Embedder *embedder, Questions *questions, GError **error)
+{
+	const GPtrArray *texts = questions->texts;
+
+	if (texts->len && !embedder_embed(embedder, (const char *const *)texts->pdata, texts->len,
+					  &questions->vectors, error))
+		return false;
+	for (size_t i = 0; i < questions->candidates->len; i++) {
+		Candidate *candidate = questions->candidates->pdata[i];
+
+		candidate->vector = g_memdup2(answer(questions, candidate),
+					      questions->vectors.dimension * sizeof(float));
 	}
 	return true;
 }
 
-static void file(Record *article, const Fit *fit, const char *field)
+static bool hear_by_names(Filer *filer, Record *article, Questions *questions, GError **error)
 {
-	g_autoptr(Record) reason = record_new();
-	GString *json = g_string_new(NULL);
+	Hearing hearing = { &filer->docket, article, filer->fits, .names_only = true };
 
-	record_set_text(reason, "rule", classic_rule_names[fit->likeness.rule]);
-	record_set_text(reason, "field", field);
-	record_append(json, reason);
-	article_file(article, fit->candidate->event, "AI");
-	record_take_bytes(article, "archiveReason", json);
+	if (!docket_list(&filer->docket, article, filer->fits, error))
+		return false;
+
+	const Fit *choice = hearing_hold(&hearing);
+
+	if (filer->docket.settings.embedder && filer->fits->len && !article_is_digest(article))
+		ask_about(questions, &hearing);
+	if (choice)
+		docket_note(&filer->docket, article, choice->candidate->id);
+	return true;
 }
 
-/* As in the store, a link that no program claims is a person's. */
-static bool is_filed_by_person(const Record *article)
+/* People's filings come last, when all the days are read that their events may be in. */
+static bool prepare(Filer *filer, const GPtrArray *articles, Questions *questions, GError **error)
 {
-	const char *filer = record_text_or_empty(article, "archiveStatus");
-
-	return g_ascii_strcasecmp(filer, "PERSON") == 0 ||
-	       (json_is_set(record_get(article, "relationEvent")) && !*filer);
-}
-
-bool filer_file(Record *article, void *filer, GError **error)
-{
-	static const char *const fields[] = { "title", "repairTitle" };
-
-	if (!record_is_enabled(article) || is_filed_by_person(article) ||
-	    record_time(article, "publishTime") == TIME_NONE)
-		return true;
-	for (size_t i = 0; i < G_N_ELEMENTS(fields); i++) {
-		const char *text = record_text(article, fields[i]);
-		Fit best = { 0 };
-
-		if (text && !find_best(filer, article, text, &best, error))
+	for (size_t i = 0; i < articles->len; i++)
+		if (is_open(articles->pdata[i]) &&
+		    !hear_by_names(filer, articles->pdata[i], questions, error))
 			return false;
-		if (best.candidate) {
-			file(article, &best, fields[i]);
-			break;
-		}
+	for (size_t i = 0; i < articles->len; i++) {
+		g_autofree char *event_id = article_event_id(articles->pdata[i]);
+
+		if (is_filed_by_person(articles->pdata[i]))
+			docket_note(&filer->docket, articles->pdata[i], event_id);
+	}
+	return put_questions(filer->docket.settings.embedder, questions, error);
+}
+
+static bool hear(Hearing *hearing, RecordFn take, void *data, GError **error)
+{
+	const FilerSettings *settings = &hearing->docket->settings;
+
+	if (settings->rules == RULES_CLASSIC) {
+		hearing_hold_classic(hearing);
+		return take(hearing->article, data, error);
+	}
+
+	const Fit *choice = hearing_hold(hearing);
+
+	hearing_record(hearing, choice);
+	if (settings->report == FILING_REVIEW)
+		return json_is_set(record_get(hearing->article, "relationEvent")) ||
+		       hearing_review(hearing, take, data, error);
+	if (settings->report == FILING_EXPLAIN)
+		hearing_explain(hearing, choice);
+	return take(hearing->article, data, error);
+}
+
+bool filer_file(Filer *filer, const GPtrArray *articles, RecordFn take, void *data, GError **error)
+{
+	Docket *docket = &filer->docket;
+	g_auto(Questions) questions = { g_ptr_array_new_with_free_func(g_free),
+					g_hash_table_new(NULL, NULL),
+					g_ptr_array_new(),
+					{ 0 } };
+
+	for (size_t i = 0; i < articles->len; i++)
+		if (!event_names_follow(docket->names, articles->pdata[i], error))
+			return false;
+	if (docket->settings.rules == RULES_SCORED && !prepare(filer, articles, &questions, error))
+		return false;
+	for (size_t i = 0; i < articles->len; i++) {
+		Record *article = articles->pdata[i];
+		Hearing hearing = { docket,
+				    article,
+				    filer->fits,
+				    .vector = answer(&questions, article),
+				    .dimension = questions.vectors.dimension,
+				    .threshold = filer->threshold };
+		bool ok = is_open(article) ? docket_list(docket, article, filer->fits, error) &&
+						     hear(&hearing, take, data, error)
+					   : docket->settings.report == FILING_REVIEW ||
+						     take(article, data, error);
+
+		if (!ok)
+			return false;
 	}
 	return true;
 }

@@ -1,0 +1,91 @@
+/* Scores two headlines by how much of each the other has. */
+#include "terms.h"
+
+/* In weights, of which a common word has about 1. */
+static const double ENOUGH_TITLE = 3, ENOUGH_NAME = 2, ENOUGH_FOR_LEAD = 4;
+
+typedef struct {
+	double share;  /* of its weight, that has a counterpart */
+	double weight; /* the same, not as a share */
+	bool tells;    /* whether that is more than who and where */
+} Cover;
+
+static Cover cover_of(const Side *side)
+{
+	Cover cover = { 0 };
+
+	for (int i = 0; i < side->headline->term_count; i++) {
+		const Term *term = &side->headline->terms[i];
+		double share = 1 - (double)side_lacks(side, term) / (term->end - term->start);
+
+		if (term->aside)
+			continue;
+		cover.weight += share * term->weight;
+		cover.tells |= share > 0 && !term_is_name(term) &&
+			       term->sense.kind != KIND_OFFICE && term->sense.kind != KIND_DATE;
+	}
+	cover.share = side->headline->weight ? cover.weight / side->headline->weight : 0;
+	return cover;
+}
+
+/* How well one that the other has most of stands for it. `floor` is for when it is a small part. */
+static double score_part(Cover part, Cover whole, double floor, double enough)
+{
+	if (!part.tells)
+		floor = MIN(floor, 0.3);
+	else if (part.weight < enough)
+		floor -= 0.1;
+	return part.share * part.share * (floor + (0.98 - floor) * whole.share);
+}
+
+Likeness headline_compare_fully(const Headline *title, const Headline *name)
+{
+	Side ours = { title, { 0 } }, theirs = { name, { 0 } };
+
+	sides_pair(&ours, &theirs);
+
+	Cover said = cover_of(&ours), named = cover_of(&theirs);
+	Likeness likeness = { 0, "words", sides_conflict(&ours, &theirs) };
+
+	if (title->letter_count && strcmp(title->text, name->text) == 0)
+		return (Likeness){ 1, "same", likeness.conflict };
+	likeness.score =
+		MAX(score_part(named, said, name->letter_count > 1 ? 0.7 : 0.3, ENOUGH_NAME),
+		    score_part(said, named, said.weight < ENOUGH_TITLE ? 0.2 : 0.45, 0));
+	if (named.share > 0.999 && said.share < 0.999)
+		likeness.rule = "contains";
+	return likeness;
+}
+
+static int count_bits(uint64_t low, uint64_t high)
+{
+	return __builtin_popcountll(low) + __builtin_popcountll(high);
+}
+
+Likeness headline_compare(const Headline *title, const Headline *name)
+{
+	const uint64_t *a = title->signature, *b = name->signature;
+	int fewer = MIN(count_bits(a[0], a[1]), count_bits(b[0], b[1]));
+
+	if (5 * count_bits(a[0] & b[0], a[1] & b[1]) < 2 * fewer)
+		return (Likeness){ 0, "words", NULL };
+	return headline_compare_fully(title, name);
+}
+
+Likeness headline_compare_lead(const Headline *lead, const Headline *name)
+{
+	const uint64_t *a = lead->signature, *b = name->signature;
+
+	if (name->weight < ENOUGH_FOR_LEAD ||
+	    4 * count_bits(a[0] & b[0], a[1] & b[1]) < 3 * count_bits(b[0], b[1]))
+		return (Likeness){ 0, "lead", NULL };
+
+	Side ours = { lead, { 0 } }, theirs = { name, { 0 } };
+
+	sides_pair(&ours, &theirs);
+
+	Cover named = cover_of(&theirs);
+
+	return (Likeness){ named.tells ? 0.75 * named.share * named.share : 0, "lead",
+			   sides_conflict(&ours, &theirs) };
+}
