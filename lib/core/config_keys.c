@@ -43,6 +43,7 @@ static const char *const main_keys[] = {
 	"embeddings-rate",
 	"embeddings-timeout",
 	"embeddings-retries",
+	"embeddings-threshold",
 	"notify-command",
 	"notify-webhook",
 	"notify-kind",
