@@ -122,3 +122,7 @@ big_list() {
 	shows /nodes 'select(.node == "es1").current' true
 	grew_less_than 10000
 }
+
+@test "a route of another program may take a body, up to its limit" {
+	"$GAOKU_BUILD/unit/http_server"
+}

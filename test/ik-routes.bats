@@ -52,6 +52,7 @@ load ik
 		same "$(status_of /dict/main/es1 --head --header "If-None-Match: $tag")" 304
 	done
 	same "$(status_of /dict/main/es1 --etag-compare etag)" 304
+	has "$(ask /dict/main/es1 --head --etag-compare etag)" $'Content-Length: 0\r'
 	same "$(status_of /dict/main/es1 --header 'If-None-Match: "other"')" 200
 	same "$(status_of /dict/main --header 'If-Modified-Since: Fri, 01 Jan 2100 00:00:00 GMT')" 200
 }

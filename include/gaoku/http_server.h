@@ -1,9 +1,12 @@
 /*
  * An HTTP server whose memory is bounded whatever its clients do.
  *
- * A few threads serve all connections, so a handler must not wait for anything slow. A request's
- * head may have about 16 KiB. When there are too many connections, the one that has gone longest
- * without a request gives way to the newcomer.
+ * Two to eight threads serve all connections, so handlers run side by side. A handler should not
+ * block: while it does, so do all the connections of its thread. Any wait in one needs a short
+ * limit.
+ *
+ * A request's head may have about 16 KiB, and it has no body unless its route takes one. When there
+ * are too many connections, the one that has gone longest without a request gives way.
  */
 #pragma once
 
@@ -27,9 +30,12 @@ typedef struct HttpCall HttpCall;
 bool call_is(const HttpCall *call, const char *method);
 /* Decoded, without the query, and not checked: it may hold any bytes. */
 const char *call_path(const HttpCall *call);
-/* These two are NULL if it is missing. */
+/* NULL if it is missing. */
 const char *call_header(const HttpCall *call, const char *name);
+/* Of the query, decoded and not checked. NULL if it is missing, and "" if it has no value. */
 const char *call_argument(const HttpCall *call, const char *name);
+/* Whole, and not checked. It is empty if none came. */
+const GString *call_body(const HttpCall *call);
 /* The client's address, without the port. */
 const char *call_peer(const HttpCall *call);
 
@@ -50,6 +56,11 @@ typedef struct HttpServer HttpServer;
 
 /* Listens on "HOST:PORT", or on a bare port of 127.0.0.1. Port 0 is any that is free. */
 HttpServer *http_server_new(const char *address, size_t most_connections, GError **error);
+/*
+ * Before the start: lets a POST to a path with this prefix have a body of up to `most` bytes, which
+ * each connection may then hold. Any other body gets 413, and no handler sees the request.
+ */
+void http_server_take_bodies(HttpServer *server, const char *prefix, size_t most);
 /* Until this is called, clients wait. */
 bool http_server_start(HttpServer *server, HttpHandler handle, void *data, GError **error);
 /* Takes no more requests, and gives the replies that are under way some time to end. */

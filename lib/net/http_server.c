@@ -13,11 +13,17 @@ enum {
 	DRAIN_STEP = 10000,
 };
 
+typedef struct {
+	const char *prefix;
+	size_t most;
+} Allowance;
+
 struct HttpServer {
 	int fd;
 	char *url;
 	struct MHD_Daemon *daemon;
 	Clients clients;
+	GArray *allowances;
 	HttpHandler handle;
 	void *data;
 	atomic_bool draining;
@@ -40,36 +46,80 @@ static void on_connection(void *data, struct MHD_Connection *connection, void **
 		clients_remove(&server->clients, *client);
 }
 
-static bool has_body(const HttpCall *call)
+static size_t bytes_allowed(const HttpServer *server, const HttpCall *call)
 {
-	const char *length = call_header(call, "Content-Length");
+	for (size_t i = 0; i < server->allowances->len && call_is(call, "POST"); i++) {
+		const Allowance *allowance = &g_array_index(server->allowances, Allowance, i);
 
-	return (length && strcmp(length, "0") != 0) || call_header(call, "Transfer-Encoding");
+		if (g_str_has_prefix(call->path, allowance->prefix))
+			return allowance->most;
+	}
+	return 0;
 }
 
-/* It comes once for the head, and again at the end; a reply to the first closes the connection. */
+static void refuse_body(HttpCall *call, size_t most)
+{
+	g_autofree char *limit = g_strdup_printf("the body may have at most %zu bytes", most);
+
+	call_refuse(call, MHD_HTTP_CONTENT_TOO_LARGE,
+		    most ? limit : "this request may have no body");
+}
+
+/* A reply to the head alone closes the connection. */
+static bool take_head(const HttpServer *server, HttpCall *call)
+{
+	const char *length = call_header(call, "Content-Length");
+	size_t most = bytes_allowed(server, call);
+
+	if ((!length || g_ascii_strtoull(length, NULL, 10) <= most) &&
+	    (most || !call_header(call, "Transfer-Encoding")))
+		return true;
+	refuse_body(call, most);
+	return false;
+}
+
+/* No reply can go out in the middle of a body, so what is beyond the limit is read and dropped. */
+static void take_part(const HttpServer *server, const HttpCall *call, const char *part, size_t size)
+{
+	GString *upload = call->client->upload ?: g_string_new(NULL);
+	size_t room = bytes_allowed(server, call) + 1 - upload->len;
+
+	call->client->upload = g_string_append_len(upload, part, (gssize)MIN(size, room));
+}
+
+static void answer(const HttpServer *server, HttpCall *call)
+{
+	size_t most = bytes_allowed(server, call);
+
+	call->client->asked = g_get_monotonic_time();
+	call->client->busy = true;
+	if (call_body(call)->len > most)
+		refuse_body(call, most);
+	else if (!server->draining)
+		server->handle(call, server->data);
+}
+
+/* It comes once for the head, once for each part of a body, and again at the end. */
 static enum MHD_Result on_request(void *data, struct MHD_Connection *connection, const char *path,
 				  const char *method, G_GNUC_UNUSED const char *version,
-				  G_GNUC_UNUSED const char *upload,
-				  G_GNUC_UNUSED size_t *size, /* NOLINT(*-non-const-parameter) */
-				  void **begun)
+				  const char *part, size_t *size, void **begun)
 {
 	HttpServer *server = data;
 	HttpCall call = {
 		connection, &server->clients, client_of(connection), method, path, false
 	};
 
-	if (*begun) {
-		call.client->asked = g_get_monotonic_time();
-		call.client->busy = true;
-		if (!server->draining)
-			server->handle(&call, server->data);
-	} else if (has_body(&call)) {
-		call_refuse(&call, MHD_HTTP_CONTENT_TOO_LARGE, "a request may have no body");
-	} else {
+	if (!*begun && take_head(server, &call)) {
 		*begun = call.client;
 		return MHD_YES;
 	}
+	if (*begun && *size) {
+		take_part(server, &call, part, *size);
+		*size = 0;
+		return MHD_YES;
+	}
+	if (*begun)
+		answer(server, &call);
 	return call.replied ? MHD_YES : MHD_NO;
 }
 
@@ -85,6 +135,8 @@ static void on_end(void *data, G_GNUC_UNUSED struct MHD_Connection *connection, 
 		clients_note_body(&server->clients, client, NULL);
 	if (client->ended)
 		client->ended(how == MHD_REQUEST_TERMINATED_COMPLETED_OK, client->data);
+	if (client->upload)
+		g_string_free(g_steal_pointer(&client->upload), true);
 	client->ended = NULL;
 	client->busy = false;
 }
@@ -106,9 +158,15 @@ HttpServer *http_server_new(const char *address, size_t most_connections, GError
 	size_t allowed = connections_allowed();
 
 	g_mutex_init(&server->clients.lock);
+	server->allowances = g_array_new(false, false, sizeof(Allowance));
 	server->clients.most = MIN(most_connections, allowed);
 	server->fd = listen_on(address, &server->url, error);
 	return server->fd < 0 ? NULL : g_steal_pointer(&server);
+}
+
+void http_server_take_bodies(HttpServer *server, const char *prefix, size_t most)
+{
+	g_array_append_vals(server->allowances, &(Allowance){ g_intern_string(prefix), most }, 1);
 }
 
 bool http_server_start(HttpServer *server, HttpHandler handle, void *data, GError **error)
@@ -122,7 +180,8 @@ bool http_server_start(HttpServer *server, HttpHandler handle, void *data, GErro
 	server->data = data;
 	/* clang-format off */
 	server->daemon = MHD_start_daemon(
-		MHD_USE_EPOLL_INTERNAL_THREAD | MHD_USE_ITC, 0, NULL, NULL, on_request, server,
+		MHD_USE_EPOLL_INTERNAL_THREAD | MHD_USE_ITC | MHD_USE_TURBO, 0,
+		NULL, NULL, on_request, server,
 		MHD_OPTION_LISTEN_SOCKET, server->fd,
 		MHD_OPTION_THREAD_POOL_SIZE, threads,
 		MHD_OPTION_CONNECTION_LIMIT, connections,
@@ -152,6 +211,7 @@ void http_server_free(HttpServer *server)
 	else if (server->fd >= 0)
 		close(server->fd);
 	g_mutex_clear(&server->clients.lock);
+	g_array_unref(server->allowances);
 	g_free(server->url);
 	g_free(server);
 }

@@ -63,6 +63,13 @@ const char *call_argument(const HttpCall *call, const char *name)
 	return value ?: "";
 }
 
+const GString *call_body(const HttpCall *call)
+{
+	static const GString none = { .str = (char *)"" };
+
+	return call->client->upload ?: &none;
+}
+
 const char *call_peer(const HttpCall *call)
 {
 	return call->client->peer;
@@ -111,13 +118,20 @@ static struct MHD_Response *response_without_body(const HttpBody *body)
 	return MHD_create_response_from_callback(body->size, 1, read_nothing, NULL, NULL);
 }
 
+/*
+ * libmicrohttpd puts a length in every 304. Caches must ignore it, and clients such as wrk wait for
+ * that many bytes, so it is 0.
+ */
 void call_reply_body(HttpCall *call, unsigned status, const char *type, HttpBody *body,
 		     const char *const *headers)
 {
-	bool bare = call_is(call, "HEAD") || status == MHD_HTTP_NOT_MODIFIED;
+	struct MHD_Response *response =
+		status == MHD_HTTP_NOT_MODIFIED
+			? MHD_create_response_from_buffer(0, NULL, MHD_RESPMEM_PERSISTENT)
+		: call_is(call, "HEAD") ? response_without_body(body)
+					: response_with_body(call, body);
 
-	send_response(call, status, type,
-		      bare ? response_without_body(body) : response_with_body(call, body), headers);
+	send_response(call, status, type, response, headers);
 }
 
 void call_refuse(HttpCall *call, unsigned status, const char *cause)

@@ -21,6 +21,7 @@ typedef struct {
 	atomic_bool busy;      /* with a reply */
 	bool cut;	       /* these two are under the lock of all clients */
 	HttpBody *sending;
+	GString *upload; /* the request's body, as far as it has come */
 	void (*ended)(bool whole, void *data);
 	void *data;
 } Client;
