@@ -23,9 +23,13 @@ outage() {
 	wordlib add 洗衣液 iPhone 𠮷野家
 	wordlib add --type GOODS 洗衣液
 	wordlib add --list black 林火
-	eventually serves main 'iPhone 洗衣液 𠮷野家'
+	store put -c words <<<'{"id": "a", "word": "无名单"}
+		{"id": "b", "word": "已删", "list": "white"}'
+	store delete -c words b
+	eventually serves main 'iPhone 无名单 洗衣液 𠮷野家'
 	wordlib add --list stop 液
 	wordlib remove iPhone
+	store delete --purge -c words a
 	eventually serves stop 液
 	eventually serves main '洗衣液 𠮷野家'
 	join es1

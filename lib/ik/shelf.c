@@ -7,27 +7,42 @@
 
 enum { UNSETTLED_PAUSE = 50 };
 
+/* Most comparisons end at the first bytes, which are here without a trip to memory. */
+typedef struct {
+	uint64_t start;
+	const char *text;
+} Line;
+
 static int by_bytes(const void *a, const void *b)
 {
-	return strcmp(*(char *const *)a, *(char *const *)b);
+	const Line *left = a, *right = b;
+
+	if (left->start != right->start)
+		return left->start < right->start ? -1 : 1;
+	return strcmp(left->text, right->text);
 }
 
-/* It takes the lines apart. */
-static GString *sorted_body(GString *lines, size_t *count)
+/* It takes the text apart. */
+static GString *sorted_body(GString *text, size_t *count)
 {
-	g_autoptr(GPtrArray) words = g_ptr_array_new();
-	GString *body = g_string_sized_new(lines->len);
+	g_autoptr(GArray) array = g_array_new(false, false, sizeof(Line));
+	GString *body = g_string_sized_new(text->len);
 
-	for (char *word = lines->str, *end; (end = strchr(word, '\n')); word = end + 1) {
+	for (char *word = text->str, *end; (end = strchr(word, '\n')); word = end + 1) {
+		uint64_t start = 0;
+
 		*end = '\0';
-		g_ptr_array_add(words, word);
+		memcpy(&start, word, MIN(sizeof(start), (size_t)(end - word)));
+		g_array_append_vals(array, &(Line){ GUINT64_FROM_BE(start), word }, 1);
 	}
-	g_ptr_array_sort(words, by_bytes);
+	g_array_sort(array, by_bytes);
 	*count = 0;
-	for (size_t i = 0; i < words->len; i++) {
-		if (i && strcmp(words->pdata[i - 1], words->pdata[i]) == 0)
+	for (size_t i = 0; i < array->len; i++) {
+		const Line *line = &g_array_index(array, Line, i);
+
+		if (i && by_bytes(line - 1, line) == 0)
 			continue;
-		g_string_append_c(g_string_append(body, words->pdata[i]), '\n');
+		g_string_append_c(g_string_append(body, line->text), '\n');
 		++*count;
 	}
 	return body;

@@ -32,25 +32,31 @@ char *library_id(const ListedWord *word)
 			 digest ?: key, NULL);
 }
 
-static bool is_enabled(const Record *entry, G_GNUC_UNUSED const char *value,
-		       G_GNUC_UNUSED void *data)
+typedef struct {
+	RecordFn take;
+	void *data;
+} Taker;
+
+/* As a part of the query, this would have every entry matched against all of it again. */
+static bool take_if_enabled(Record *entry, void *data, GError **error)
 {
-	return record_is_enabled(entry);
+	const Taker *taker = data;
+
+	return !record_is_enabled(entry) || taker->take(entry, taker->data, error);
 }
 
 bool library_each(Store *store, WordList list, RecordFn take, void *data, GError **error)
 {
-	Query *listed = query_add(query_some_of(1), query_equals("list", word_list_names[list]));
-	g_autoptr(Query) query =
-		query_add(query_add(query_all_of(), listed), query_test(is_enabled, "", NULL));
+	g_autoptr(Query) listed =
+		query_add(query_some_of(1), query_equals("list", word_list_names[list]));
 
 	if (list == LIST_WHITE)
 		query_add(listed, query_equals("list", ""));
 	if (!store->backend->freeze(store->backend, true, error))
 		return false;
 
-	bool ok = store_each(store, &(Selection){ WORDS, query, .order = ORDER_ID }, take, data,
-			     error);
+	bool ok = store_each(store, &(Selection){ WORDS, listed, .order = ORDER_ID },
+			     take_if_enabled, &(Taker){ take, data }, error);
 
 	return store->backend->freeze(store->backend, false, ok ? error : NULL) && ok;
 }
