@@ -1,20 +1,48 @@
 /* pedia: add the encyclopedia entries whose terms stand in each article. */
-#include "gaoku/config.h"
 #include "gaoku/intake.h"
 #include "gaoku/library.h"
 #include "gaoku/story.h"
+#include "gaoku/wiki_notes.h"
 
-static char **glossaries;
+static struct {
+	char **glossaries, **words;
+	WikiOptions wiki;
+	bool no_wiki;
+} options = { .wiki.rate = SIZE_MAX };
+
+static bool flag_wiki(const char *arg, void *target, GError **error)
+{
+	if (*(const char **)target)
+		return fail(error, EX_USAGE, "only one wiki can be used");
+	return flag_text(arg, target, error);
+}
+
+static bool flag_source(const char *arg, void *target, GError **error)
+{
+	return wiki_is_url(arg) ? flag_wiki(arg, &options.wiki.url, error)
+				: flag_paths(arg, target, error);
+}
 
 static const Flag flags[] = {
-	{ "glossary", 'g', "FILE", flag_paths, &glossaries,
+	{ "glossary", 'g', "FILE", flag_source, &options.glossaries,
 	  "Terms and their explanations, as NDJSON or CSV; may be repeated" },
+	{ "wiki", 'w', "URL", flag_wiki, &options.wiki.url,
+	  "Ask this MediaWiki's api.php about names and terms that no glossary has" },
+	{ "no-wiki", 0, NULL, flag_switch, &options.no_wiki, "Use the glossaries alone" },
+	{ "rate", 0, "N", flag_count, &options.wiki.rate,
+	  "Send at most N requests a second (default: 2; 0 for no limit)" },
+	{ "refresh", 0, NULL, flag_switch, &options.wiki.refresh,
+	  "Ask the wiki again, however new its cached answers are" },
+	{ "lookup", 'l', "WORD", flag_texts, &options.words,
+	  "Print this word's entry, and read no articles; may be repeated" },
 	{ 0 },
 };
 
 typedef struct {
+	Cli *cli;
 	const Analyzer *analyzer;
 	const Glossary *glossary;
+	Wiki *wiki; /* or NULL */
 	Story *story;
 } Job;
 
@@ -31,24 +59,143 @@ static bool annotate(Record *article, void *data, GError **error)
 	return true;
 }
 
+static bool annotate_from_wiki(const Job *job, GError **error)
+{
+	g_autoptr(WikiNotes) notes =
+		wiki_notes_new(job->analyzer, job->glossary, job->wiki, cli_emit, job->cli);
+
+	if (!cli_each(job->cli, wiki_notes_add, notes, error) || !wiki_notes_flush(notes, error))
+		return false;
+
+	size_t skipped = wiki_notes_skipped(notes);
+
+	if (skipped)
+		cli_say(job->cli, "passed on %zu article%s unchanged, as the wiki failed", skipped,
+			plural(skipped));
+	return wiki_check(job->wiki, error);
+}
+
+static bool print_entry(Cli *cli, const GlossaryEntry *entry, const char *title, GError **error)
+{
+	g_autoptr(GString) text = g_string_new("{\"term\":");
+
+	json_quote(text, entry->term, strlen(entry->term));
+	g_string_append_printf(text, "%s}", entry->members);
+
+	g_autoptr(Record) note = record_from_json((Json){ text->str, text->len }, error);
+
+	if (!note)
+		return false;
+	record_set_text(note, "title", title);
+	if (!cli_is_for_person(cli))
+		return cli_emit(note, cli, error);
+
+	g_autoptr(GString) lines = g_string_new(entry->term);
+
+	if (title && strcmp(title, entry->term) != 0)
+		g_string_append_printf(lines, " → %s", title);
+	for (const char *const *name = (const char *[]){ "abstract", "url", NULL }; *name; name++)
+		if (record_text(note, *name))
+			g_string_append_printf(lines, "\n%s", record_text(note, *name));
+	g_string_append(lines, "\n\n");
+	return cli_print_plain(cli, lines->str, lines->len, error);
+}
+
+/* `page` is NULL if the wiki failed. */
+static bool print_page(Cli *cli, const char *word, const Record *page, GError **error)
+{
+	g_autofree char *members = glossary_members(page);
+
+	if (record_text(page, "miss"))
+		cli_complain(cli, EX_NOINPUT, "no entry for \"%s\": %s", word,
+			     record_text(page, "miss"));
+	return !record_text(page, "abstract") || print_entry(cli, &(GlossaryEntry){ word, members },
+							     record_text(page, "title"), error);
+}
+
+/* The wiki's entries of the words that the glossary lacks. Its failure outranks any miss. */
+static GPtrArray *ask_wiki(const Job *job, char **words, GError **error)
+{
+	g_autoptr(GPtrArray) asked = g_ptr_array_new();
+	g_autoptr(GError) failure = NULL;
+
+	for (; *words; words++)
+		if (!glossary_get(job->glossary, *words))
+			g_ptr_array_add(asked, *words);
+
+	GPtrArray *pages = wiki_look_up(job->wiki, (const char **)asked->pdata, asked->len, error);
+
+	if (!wiki_check(job->wiki, &failure))
+		cli_report(job->cli, failure);
+	return pages;
+}
+
+static bool look_up(const Job *job, GError **error)
+{
+	g_auto(GStrv) words = g_new0(char *, g_strv_length(options.words) + 1);
+
+	for (size_t i = 0; options.words[i]; i++)
+		words[i] = text_trimmed(options.words[i]);
+
+	g_autoptr(GPtrArray) pages = job->wiki ? ask_wiki(job, words, error) : NULL;
+	bool ok = !job->wiki || pages;
+
+	for (size_t i = 0, next = 0; ok && words[i]; i++) {
+		const GlossaryEntry *entry = glossary_get(job->glossary, words[i]);
+
+		if (entry)
+			ok = print_entry(job->cli, entry, NULL, error);
+		else if (pages)
+			ok = print_page(job->cli, words[i], pages->pdata[next++], error);
+		else
+			cli_complain(job->cli, EX_NOINPUT, "no entry for \"%s\"", words[i]);
+	}
+	return ok;
+}
+
+static bool check_usage(const Cli *cli, char **paths, GError **error)
+{
+	if (!*paths && !options.wiki.url) {
+		error_set(error, EX_USAGE, "no glossary or wiki was given");
+		return fail_hint(error,
+				 "add --glossary FILE or --wiki URL, or set glossary or wiki "
+				 "in gaoku.conf");
+	}
+	if (options.words && *cli_args(cli)) {
+		error_set(error, EX_USAGE, "--lookup reads no files");
+		return fail_hint(error, "for several words, give --lookup before each");
+	}
+	return true;
+}
+
+static bool work(Job *job, GError **error)
+{
+	if (options.words)
+		return look_up(job, error);
+	return job->wiki ? annotate_from_wiki(job, error)
+			 : cli_filter(job->cli, annotate, job, error);
+}
+
 static bool run(Cli *cli, GError **error)
 {
-	g_autofree char *configured = config_path("glossary");
-	char **paths = glossaries ?: (char *[]){ configured, NULL };
+	g_autofree char *configured = wiki_configured_glossary();
+	char **paths = options.glossaries ?: (char *[]){ configured, NULL };
 
-	if (!*paths) {
-		error_set(error, EX_USAGE, "no glossary was given");
-		return fail_hint(error, "add --glossary FILE, or set glossary in gaoku.conf");
-	}
+	options.wiki.url = options.no_wiki ? NULL : options.wiki.url ?: wiki_configured_url();
+	if (!check_usage(cli, paths, error))
+		return false;
 
 	g_autoptr(Store) store = store_open(error);
 	g_autoptr(Analyzer) analyzer = store ? library_analyzer(store, error) : NULL;
 	g_autoptr(Glossary) glossary = analyzer ? glossary_new(analyzer->lexicon) : NULL;
+	g_autoptr(Wiki) wiki =
+		glossary && options.wiki.url ? wiki_new(store, &options.wiki, error) : NULL;
 	g_auto(Story) story = { 0 };
 
-	return glossary && intake_glossaries(cli, paths, glossary, error) &&
+	return glossary && (wiki || !options.wiki.url) &&
+	       intake_glossaries(cli, paths, glossary, error) &&
 	       glossary_compile(glossary, error) &&
-	       cli_filter(cli, annotate, &(Job){ analyzer, glossary, &story }, error);
+	       work(&(Job){ cli, analyzer, glossary, wiki, &story }, error);
 }
 
 int main(int argc, char **argv)
@@ -56,9 +203,8 @@ int main(int argc, char **argv)
 	static const Command command = {
 		.name = "pedia",
 		.args = "[FILE...]",
-		.doc = "Add to each article the glossary's entries whose terms stand in its "
-		       "content, "
-		       "with their positions. Every record is passed on, and nothing is stored.",
+		.doc = "Add to each article the entries of a glossary or a wiki whose terms stand "
+		       "in its content, with their positions. Every record is passed on.",
 		.flags = flags,
 		.uses = CLI_READS | CLI_WRITES,
 		.run = run,

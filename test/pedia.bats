@@ -100,3 +100,9 @@ terms() {
 	fails 65 --encoding pedia -g gbk.csv --rejects rejects.ndjson <<<'{"content":"北京"}'
 	same "$output" ''
 }
+
+@test "--lookup prints a glossary's entry, and names a word that has none" {
+	pedia -g places.csv --lookup ' 重慶' | gives . '{"term":"重庆","abstract":"山城","url":null,"picUrl":null}'
+	fails 66 'no entry for "上海"' pedia -g places.csv --lookup 上海
+	fails 64 'before each' pedia -g places.csv --lookup 北京 重庆
+}

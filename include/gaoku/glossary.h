@@ -39,6 +39,13 @@ typedef struct {
 	const char *members; /* of its JSON object */
 } GlossaryEntry;
 
+/* The entry of a term in any case, width or script; NULL if it has none. */
+const GlossaryEntry *glossary_get(const Glossary *glossary, const char *term);
+/* Whether a term may have a note: by its length, its characters and the word lists. */
+bool glossary_admits(const Lexicon *lexicon, const char *term, size_t size);
+/* A new string: the `members` of an entry that has this record's abstract, url and picUrl. */
+char *glossary_members(const Record *row);
+
 typedef struct {
 	const GlossaryEntry *entry;
 	uint32_t start, end;
@@ -49,3 +56,5 @@ GArray *glossary_find(const Glossary *glossary, const Words *words);
 
 /* Sets an article's `pedia` to the entries whose terms are among the words, sorted by pinyin. */
 void glossary_annotate(const Glossary *glossary, const Words *words, Record *article);
+/* The same for an array of TermPlace, in the order of the text, which it sorts. */
+void glossary_write_notes(GArray *found, Record *article);

@@ -15,6 +15,7 @@ typedef struct {
 	const char *ca_file;  /* trusted in place of the system's authorities */
 	const char *user;     /* for basic authentication, which a URL may give instead */
 	const char *password;
+	bool gzip; /* offer to take it; the reply comes unpacked */
 } HttpOptions;
 
 typedef struct {
@@ -29,6 +30,7 @@ typedef struct {
 typedef struct {
 	long status;
 	GString *body;
+	Time retry_after; /* how long its Retry-After asks to wait; 0 if it has none */
 } HttpReply;
 
 void http_reply_clear(HttpReply *reply);

@@ -142,6 +142,8 @@ static void set_options(CURL *handle, const HttpOptions *options)
 			 (long)MIN(options->timeout, CONNECT_TIMEOUT));
 	curl.easy_setopt(handle, CURLOPT_BUFFERSIZE, (long)RECEIVE_BUFFER);
 	curl.easy_setopt(handle, CURLOPT_UPLOAD_BUFFERSIZE, (long)SEND_BUFFER);
+	if (options->gzip)
+		curl.easy_setopt(handle, CURLOPT_ACCEPT_ENCODING, "gzip");
 	if (options->user) {
 		curl.easy_setopt(handle, CURLOPT_USERNAME, options->user);
 		curl.easy_setopt(handle, CURLOPT_PASSWORD, options->password ?: "");
@@ -216,6 +218,7 @@ bool http_send(Http *http, const HttpRequest *request, HttpReply *reply, GError 
 	g_autoptr(GUri) uri = parse_url(request->url, error);
 
 	reply->status = 0;
+	reply->retry_after = 0;
 	reply->body = reply->body ? g_string_truncate(reply->body, 0) : g_string_new(NULL);
 	if (!uri || !check_headers(request->headers, error))
 		return false;
@@ -232,8 +235,11 @@ bool http_send(Http *http, const HttpRequest *request, HttpReply *reply, GError 
 		curl.easy_setopt(handle, CURLOPT_PROXY, "");
 
 	CURLcode code = perform(handle, request, &transfer);
+	curl_off_t seconds = 0;
 
 	curl.easy_getinfo(handle, CURLINFO_RESPONSE_CODE, &reply->status);
+	curl.easy_getinfo(handle, CURLINFO_RETRY_AFTER, &seconds);
+	reply->retry_after = CLAMP(seconds, 0, INT32_MAX) * TIME_SECOND;
 	curl.easy_reset(handle);
 	g_async_queue_push_front(http->idle, handle);
 	return code == CURLE_OK || explain(code, uri, &transfer, error);

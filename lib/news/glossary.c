@@ -61,6 +61,26 @@ void glossary_free(Glossary *glossary)
 	g_free(glossary);
 }
 
+bool glossary_admits(const Lexicon *lexicon, const char *term, size_t size)
+{
+	size_t length = text_length(term, size);
+
+	if (length < 2 || length > LONGEST_WORD || !text_has_han(term, size))
+		return false;
+
+	Listing listing = lexicon_find(lexicon, term, size);
+
+	return !listing.black && !listing.stop;
+}
+
+const GlossaryEntry *glossary_get(const Glossary *glossary, const char *term)
+{
+	g_autofree char *key = text_fold(term);
+	size_t number = GPOINTER_TO_UINT(g_hash_table_lookup(glossary->numbers, key));
+
+	return number ? &g_array_index(glossary->entries, GlossaryEntry, number - 1) : NULL;
+}
+
 /* NULL if the term is not wanted, or has an entry already. */
 static GlossaryEntry *add_entry(Glossary *glossary, const char *term)
 {
@@ -69,16 +89,10 @@ static GlossaryEntry *add_entry(Glossary *glossary, const char *term)
 	text_trim(&term, &size);
 
 	g_autoptr(GString) key = g_string_new(NULL);
-	size_t length = text_length(term, size);
 
 	text_append_folded(key, term, size);
-	if (g_hash_table_contains(glossary->numbers, key->str) || length < 2 ||
-	    length > LONGEST_WORD || !text_has_han(term, size))
-		return NULL;
-
-	Listing listing = lexicon_find(glossary->lexicon, term, size);
-
-	if (listing.black || listing.stop)
+	if (g_hash_table_contains(glossary->numbers, key->str) ||
+	    !glossary_admits(glossary->lexicon, term, size))
 		return NULL;
 
 	GlossaryEntry entry = { g_string_chunk_insert_len(glossary->texts, term, size), "" };
@@ -94,19 +108,12 @@ void glossary_add_term(Glossary *glossary, const char *term)
 	add_entry(glossary, term);
 }
 
-bool glossary_add(Record *row, void *data, GError **error)
+/* False if they are all null. */
+static bool append_members(GString *members, const Record *row)
 {
-	Glossary *glossary = data;
-	const char *term = record_require_text(row, "term", error);
-	g_autoptr(GString) members = g_string_new(NULL);
 	bool explains = false;
 
-	if (!term)
-		return false;
 	for (const Column *column = columns + 1; column->field; column++) {
-		if (!record_check_text(row, column->field, error))
-			return false;
-
 		const char *text = record_text_or_empty(row, column->field);
 		size_t size = strlen(text);
 
@@ -116,6 +123,31 @@ bool glossary_add(Record *row, void *data, GError **error)
 			json_quote(members, text, size);
 		explains |= size > 0;
 	}
+	return explains;
+}
+
+char *glossary_members(const Record *row)
+{
+	GString *members = g_string_new(NULL);
+
+	append_members(members, row);
+	return g_string_free(members, false);
+}
+
+bool glossary_add(Record *row, void *data, GError **error)
+{
+	Glossary *glossary = data;
+	const char *term = record_require_text(row, "term", error);
+
+	if (!term)
+		return false;
+	for (const Column *column = columns + 1; column->field; column++)
+		if (!record_check_text(row, column->field, error))
+			return false;
+
+	g_autoptr(GString) members = g_string_new(NULL);
+	bool explains = append_members(members, row);
+
 	glossary->counts.rows++;
 	glossary->counts.chinese += text_has_han(term, strlen(term));
 	glossary->counts.unexplained += !explains;
@@ -191,9 +223,8 @@ static int compare_places(const void *left, const void *right)
 	return a == b ? 0 : pinyin_compare(a->term, b->term);
 }
 
-void glossary_annotate(const Glossary *glossary, const Words *words, Record *article)
+void glossary_write_notes(GArray *found, Record *article)
 {
-	g_autoptr(GArray) found = glossary_find(glossary, words);
 	const TermPlace *places = (const TermPlace *)found->data;
 	GString *json = g_string_new("[");
 
@@ -213,4 +244,11 @@ void glossary_annotate(const Glossary *glossary, const Words *words, Record *art
 		g_string_append_c(json, ']');
 	}
 	record_take_bytes(article, "pedia", g_string_append(json, found->len ? "]}]" : "]"));
+}
+
+void glossary_annotate(const Glossary *glossary, const Words *words, Record *article)
+{
+	g_autoptr(GArray) found = glossary_find(glossary, words);
+
+	glossary_write_notes(found, article);
 }

@@ -1,0 +1,156 @@
+/* One request to a wiki: its pace, its retries, and what each kind of refusal means. */
+#include "mediawiki_private.h"
+
+#define API_HINT "give the URL of the wiki's API, such as https://zh.wikipedia.org/w/api.php"
+
+enum {
+	TIMEOUT = TIME_MINUTE,	    /* twenty pages may have to be rendered first */
+	LAG_WAIT = 5 * TIME_SECOND, /* the least that MediaWiki's manual allows */
+	LONGEST_WAIT = 5 * TIME_MINUTE,
+};
+
+MediaWiki *mediawiki_new(const MediaWikiOptions *options, GError **error)
+{
+	char *origin = http_origin(options->url, error);
+
+	if (!origin) {
+		g_prefix_error(error, "could not use the wiki: ");
+		error_hint(error, API_HINT);
+		return NULL;
+	}
+
+	const char *query = strchr(options->url, '?');
+	MediaWiki *wiki = g_new(MediaWiki, 1);
+
+	*wiki = (MediaWiki){
+		.http = http_new(&(HttpOptions){ .timeout = TIMEOUT, .gzip = true }),
+		.url = g_strconcat(options->url, query ? "&" : "?",
+				   query && strstr(query, "variant=") ? "" : "variant=zh-cn&",
+				   "action=query&format=json&formatversion=2&maxlag=5&", NULL),
+		.origin = origin,
+		.agent = g_strdup_printf("User-Agent: gaoku-pedia/" GAOKU_VERSION " (%s) libcurl",
+					 options->contact ?: "notes for a news archive"),
+		.pace = { .rate = (double)options->rate },
+		.retries = options->retries,
+	};
+	return wiki;
+}
+
+void mediawiki_free(MediaWiki *wiki)
+{
+	http_free(wiki->http);
+	g_free(wiki->url);
+	g_free(wiki->origin);
+	g_free(wiki->agent);
+	g_free(wiki);
+}
+
+static bool check_status(const MediaWiki *wiki, long status, GError **error)
+{
+	bool passing = status == 408 || status == 429 || status >= 500;
+	bool barred = status == 401 || status == 403;
+
+	if (status == 200)
+		return true;
+	error_set(error,
+		  passing  ? EX_TEMPFAIL
+		  : barred ? EX_NOPERM
+			   : EX_CONFIG,
+		  "the wiki at %s answered with HTTP status %ld", wiki->origin, status);
+	if (status == 429)
+		return fail_hint(error, "lower wiki-rate, and set wiki-contact");
+	if (barred)
+		return fail_hint(error, "it may want a login, or an address in wiki-contact");
+	if (status / 100 == 3)
+		return fail_hint(error,
+				 "that is a redirect, to a login or to another URL; " API_HINT);
+	return !passing && fail_hint(error, API_HINT);
+}
+
+/* The API's own errors come with the status 200. */
+static bool check_error(const MediaWiki *wiki, Json problem, Time *wait, GError **error)
+{
+	g_autofree char *code = json_text(json_member(problem, "code"));
+	g_autofree char *info = json_text(json_member(problem, "info"));
+
+	if (!code)
+		return true;
+	if (!strcmp(code, "readapidenied"))
+		return fail(error, EX_NOPERM, "the wiki at %s can be read only after a login",
+			    wiki->origin);
+
+	bool lags = !strcmp(code, "maxlag");
+	bool passing = lags || !strcmp(code, "ratelimited") ||
+		       g_str_has_prefix(code, "internal_api_error");
+
+	if (lags)
+		*wait = MAX(*wait, LAG_WAIT);
+	return fail(error, passing ? EX_TEMPFAIL : EX_PROTOCOL, "the wiki at %s refused: %s (%s)",
+		    wiki->origin, info ?: "no cause was given", code);
+}
+
+/* `reply` is NULL if the body is no JSON object. */
+static bool check_reply(const MediaWiki *wiki, const Record *reply, const char *body,
+			GError **error)
+{
+	if (json_type(record_get(reply, "query")) == JSON_OBJECT)
+		return true;
+	if (!reply && (!*body || *body == '{'))
+		return fail(error, EX_TEMPFAIL, "the answer of the wiki at %s was cut short",
+			    wiki->origin);
+	error_set(error, EX_PROTOCOL, "%s answered with %s, and not as MediaWiki's API does",
+		  wiki->origin, *body == '<' ? "a web page" : "something else");
+	return fail_hint(error, API_HINT);
+}
+
+/* On failure, *wait is how long the wiki asked to be left alone, or 0. */
+static Record *try_once(MediaWiki *wiki, const char *url, Time *wait, GError **error)
+{
+	HttpRequest request = { "GET", url, .headers = (const char *[]){ wiki->agent, NULL } };
+	g_auto(HttpReply) answer = { 0 };
+
+	pace_take(&wiki->pace, 1);
+
+	bool answered = http_send(wiki->http, &request, &answer, error);
+
+	*wait = answer.retry_after;
+	if (!answered || !check_status(wiki, answer.status, error))
+		return NULL;
+
+	const char *body = answer.body->str, *end = body + answer.body->len;
+
+	/* PHP prints the mark that an editor has left at the top of LocalSettings.php. */
+	while (g_str_has_prefix(body, "\uFEFF"))
+		body += strlen("\uFEFF");
+	body = json_skip_space(body, end);
+
+	g_autoptr(Record) reply = record_parse(body, end - body, NULL);
+
+	if (!check_error(wiki, record_get(reply, "error"), wait, error) ||
+	    !check_reply(wiki, reply, body, error))
+		return NULL;
+	return g_steal_pointer(&reply);
+}
+
+Record *mediawiki_call(MediaWiki *wiki, const char *parameters, GError **error)
+{
+	g_autofree char *url = g_strconcat(wiki->url, parameters, NULL);
+
+	for (size_t tries = 0;; tries++) {
+		g_autoptr(GError) cause = NULL;
+		Time wait;
+		Record *reply = try_once(wiki, url, &wait, &cause);
+
+		if (reply)
+			return reply;
+		if (wait > LONGEST_WAIT)
+			error_hint(&cause, "it asks for a pause of %" G_GINT64_FORMAT " minutes",
+				   wait / TIME_MINUTE);
+		if (!error_is(cause, EX_TEMPFAIL) || tries == wiki->retries ||
+		    wait > LONGEST_WAIT) {
+			fail_with(error, &cause);
+			return NULL;
+		}
+		g_usleep(1000 * (wait ?: TIME_SECOND << MIN(tries, 6)));
+	}
+}

@@ -1,0 +1,17 @@
+#pragma once
+
+#include "gaoku/http.h"
+#include "gaoku/mediawiki.h"
+#include "gaoku/pace.h"
+
+struct MediaWiki {
+	Http *http;
+	char *url;    /* ready for more parameters */
+	char *origin; /* for messages */
+	char *agent;  /* the whole header */
+	Pace pace;
+	size_t retries;
+};
+
+/* The reply to a query with these parameters, which are escaped already. It has a "query". */
+Record *mediawiki_call(MediaWiki *wiki, const char *parameters, GError **error);
