@@ -1,17 +1,22 @@
 /* gaoku-config: tell scripts and people which settings hold. */
 #include "gaoku/cli.h"
 #include "gaoku/config.h"
+#include "gaoku/http.h"
 #include "gaoku/text.h"
 #include "gaoku/times.h"
+#include "gaoku/wiki.h"
 
 static char *home(void)
 {
 	return g_strdup(config_home());
 }
 
-static char *glossary(void)
+/* Only its origin, as the rest may hold a password. */
+static char *wiki(void)
 {
-	return config_path("glossary");
+	const char *url = wiki_configured_url();
+
+	return url ? http_origin(url, NULL) ?: g_strdup("(not a URL)") : NULL;
 }
 
 static char *zone(void)
@@ -42,8 +47,11 @@ static char *foreign(void)
 }
 
 /* None of them can hold a secret. */
-static const char *const names[] = { "home", "glossary", "tz", "today", "sources", "foreign", NULL };
-static char *(*const getters[])(void) = { home, glossary, zone, today, sources, foreign };
+static const char *const names[] = { "home",  "glossary", "wiki",    "tz",
+				     "today", "sources",  "foreign", NULL };
+static char *(*const getters[])(void) = {
+	home, wiki_configured_glossary, wiki, zone, today, sources, foreign
+};
 
 static bool print_setting(Cli *cli, int index, bool named, GError **error)
 {

@@ -1,16 +1,16 @@
 #!/usr/bin/env bash
 # Usage: nightly.sh [OPTION...]
-# Runs archive.sh, hotwords.sh, pedia.sh (if a glossary is configured), graph.sh and report.sh.
+# Runs archive.sh, hotwords.sh, pedia.sh (if a glossary or a wiki is set), graph.sh and report.sh.
 # A step that fails does not stop the others; its status is the exit status.
 # shellcheck source=common.sh
 source "$(dirname "$(realpath "$0")")/common.sh"
 
 read_window all "$@"
 enter_home
-glossary=$(gaoku-config glossary)
+encyclopedia=$(gaoku-config glossary && gaoku-config wiki)
 failure=0
 
-for step in archive hotwords ${glossary:+pedia} graph report; do
+for step in archive hotwords ${encyclopedia:+pedia} graph report; do
 	"$pipelines/$step.sh" "$@" || {
 		status=$?
 		say "$step.sh failed with status $status"

@@ -10,7 +10,7 @@ news=${news/#\~\//$HOME/}
 bin=$(realpath "$1")
 
 # Whatever archive the user has stays out of this.
-unset "${!GAOKU_STORE@}" GAOKU_REDIS GAOKU_NOW GAOKU_GLOSSARY
+unset "${!GAOKU_STORE@}" GAOKU_REDIS GAOKU_NOW GAOKU_GLOSSARY GAOKU_WIKI
 mkdir "$2"
 GAOKU_HOME=$(realpath "$2")
 export GAOKU_HOME GAOKU_BIN=$bin PATH=$bin:$PATH

@@ -9,6 +9,7 @@ ROOT=$(realpath "$BATS_TEST_DIRNAME/..")
 # A test file with a setup() of its own calls this first.
 scratch_home() {
 	unset "${!GAOKU_STORE@}" "${!GAOKU_MAX@}" GAOKU_TZ GAOKU_NOW GAOKU_GLOSSARY GAOKU_REDIS
+	unset "${!GAOKU_WIKI@}"
 	export GAOKU_HOME=$BATS_TEST_TMPDIR/home GAOKU_BIN=$GAOKU_BUILD/bin
 	export PATH=$GAOKU_BIN:$PATH LC_ALL=C.UTF-8 G_SLICE=always-malloc
 	cd "$BATS_TEST_TMPDIR" || return
