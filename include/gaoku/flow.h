@@ -12,6 +12,8 @@ typedef struct {
 	size_t version;	   /* of the function; 0 for the newest, until the flow is pinned */
 	char *hash;	   /* of that version, once pinned */
 	Record *arguments; /* for the function, as text */
+	char *table;	   /* the pairs of map's table as a JSON object, once pinned */
+	size_t line;	   /* of its heading in the file, or 0 */
 } Operator;
 
 typedef enum { PORT_STREAM, PORT_FILE, PORT_COLLECTION, PORT_MYSQL } PortKind;
@@ -20,13 +22,15 @@ typedef enum { PORT_STREAM, PORT_FILE, PORT_COLLECTION, PORT_MYSQL } PortKind;
 typedef struct {
 	PortKind kind;
 	char *place;	  /* the absolute path, the collection, or the NAME of a [source NAME] */
-	Record *settings; /* the section's other keys, as text */
+	Record *settings; /* the other keys, as text; a repeated one has a line for each value */
 } Port;
 
 typedef struct {
 	char *name;
+	char *file;	/* that it was read from, for messages; a run does not keep it */
 	size_t batch;	/* documents */
-	Time timeout;	/* for a batch */
+	Time timeout;	/* for one operator on a batch */
+	size_t growth;	/* an operator may write so many times a batch's size, and a record more */
 	size_t rate;	/* documents a second from the input, over all workers; 0 for no limit */
 	size_t workers; /* at most so many at once; 0 for no limit */
 	int priority;	/* the higher goes first */
@@ -42,7 +46,15 @@ Flow *flow_read(const char *path, GError **error);
 void flow_free(Flow *flow);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Flow, flow_free)
 
+/* Adds an operator that is yet to be filled in. A name that is taken gets a number. */
+Operator *flow_add_operator(Flow *flow, const char *name);
+/* The same for a command line, which is named after its first word. */
 void flow_add_command(Flow *flow, const char *command);
+
+/* A new, absolute path for one that the flow names. */
+char *flow_path(const Flow *flow, const char *path);
+/* Reads NAME or NAME@VERSION. *name is new, and *version 0 if there is none. */
+bool flow_parse_function(const char *text, char **name, size_t *version, GError **error);
 
 /* As a run keeps it. A port names its source, so no secret is in it. */
 Record *flow_to_record(const Flow *flow);

@@ -37,6 +37,12 @@ typedef bool (*GuardTick)(void *data);
 /* Returns when the whole group has ended. `tick` may be NULL. Runs one command at a time. */
 bool guard_run(const Launch *launch, GuardTick tick, void *data, Outcome *outcome, GError **error);
 
+/*
+ * For the leader of a new group, before its exec, with the reading end of a pipe: when the other
+ * end closes, for whatever reason, the kernel kills the group.
+ */
+bool guard_arm(int tripwire);
+
 /* While this is on, SIGTERM, SIGINT, SIGQUIT and SIGHUP stop the command, not the caller. */
 void guard_catch_signals(bool on);
 /* The last of them that was caught since it was turned on, or 0. */

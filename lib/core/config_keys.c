@@ -36,6 +36,7 @@ static const char *const main_keys[] = {
 	"redis",
 	"redis-password",
 	"host-name",
+	"user",
 	"embeddings-url",
 	"embeddings-model",
 	"embeddings-key",

@@ -61,8 +61,7 @@ int guard_caught_signal(void)
 	return caught;
 }
 
-/* When the guard's end of the pipe closes, for whatever reason, the kernel kills this group. */
-static bool arm(int tripwire)
+bool guard_arm(int tripwire)
 {
 	return fcntl(tripwire, F_SETSIG, SIGKILL) == 0 &&
 	       fcntl(tripwire, F_SETOWN, -getpid()) == 0 &&
@@ -72,7 +71,7 @@ static bool arm(int tripwire)
 /* In a session of its own it may read a terminal, which would stop a group in the background. */
 static G_NORETURN void become_command(const Launch *launch, int tripwire)
 {
-	bool ok = setsid() >= 0 && arm(tripwire);
+	bool ok = setsid() >= 0 && guard_arm(tripwire);
 	sigset_t none;
 
 	for (int fd = 0; ok && fd < 3; fd++)

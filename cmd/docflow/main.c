@@ -1,0 +1,23 @@
+/* docflow: run a chain of operators over many documents. */
+#include "verbs.h"
+
+Flow *named_flow(Cli *cli, GError **error)
+{
+	char **args = cli_args(cli);
+
+	if (args[0] && !args[1])
+		return flow_read(args[0], error);
+	error_set(error, EX_USAGE, "name one flow file");
+	return NULL;
+}
+
+int main(int argc, char **argv)
+{
+	static const Command *const verbs[] = {
+		&check_verb,
+		NULL,
+	};
+
+	return cli_main_verbs("docflow", "Run a chain of operators over many documents.", verbs,
+			      argc, argv);
+}

@@ -1,0 +1,130 @@
+/* GKeyFile knows no line numbers, merges what is repeated, and quotes a bad line. */
+#include "gaoku/ini.h"
+#include "gaoku/source.h"
+#include "gaoku/text.h"
+
+typedef struct {
+	Source *source;
+	const char *const *long_keys;
+	IniFn take;
+	void *data;
+} Ini;
+
+char *ini_unquoted(const char *value)
+{
+	size_t size = strlen(value);
+
+	if (size >= 2 && strchr("\"'", value[0]) && value[size - 1] == value[0])
+		return g_strndup(value + 1, size - 2);
+	return g_strdup(value);
+}
+
+char *ini_plain(const char *value)
+{
+	g_autoptr(GRegex) quoted =
+		g_regex_new("^(?|\"([^\"]*)\"|'([^']*)'|“([^”]*)”)\\s*(?:[#;].*)?$", 0, 0, NULL);
+	g_autoptr(GRegex) remark = g_regex_new("\\s+[#;](\\s.*)?$", 0, 0, NULL);
+
+	if (g_regex_match(quoted, value, 0, NULL))
+		return g_regex_replace(quoted, value, -1, 0, "\\1", 0, NULL);
+	return g_regex_replace_literal(remark, value, -1, 0, "", 0, NULL);
+}
+
+/* *line is a new string, trimmed, or NULL at the end. */
+static bool next_line(Source *source, char **line, GError **error)
+{
+	char *bytes;
+	size_t size;
+
+	if (!source_line(source, &bytes, &size, error))
+		return false;
+	if (bytes && !text_check(bytes, size, NULL))
+		return fail(error, EX_CONFIG, "not valid UTF-8");
+	*line = bytes ? text_trimmed(bytes) : NULL;
+	return true;
+}
+
+static bool fail_on_form(const char *line, GError **error)
+{
+	error_set(error, EX_CONFIG, "expected \"key = value\" or \"[section]\"");
+	if (g_regex_match_simple("[＝［］【】]|^[＃；]", line, 0, 0))
+		error_hint(error, "type = [ ] # and ; as ASCII marks, not as full-width ones");
+	return false;
+}
+
+static bool take_heading(const Ini *ini, const char *line, IniEntry *entry, GError **error)
+{
+	g_autoptr(GRegex) form =
+		g_regex_new("^\\[\\s*([^]\\s]+)\\s*([^]]*?)\\s*\\]\\s*([#;].*)?$", 0, 0, NULL);
+	g_auto(GStrv) parts = g_regex_split(form, line, 0);
+
+	if (!parts[1])
+		return fail_on_form(line, error);
+
+	g_autofree char *name = ini_unquoted(parts[2]);
+
+	entry->kind = parts[1];
+	entry->name = *name ? name : NULL;
+	return ini->take(entry, ini->data, error);
+}
+
+static bool join_lines(Source *source, GString *value, GError **error)
+{
+	while (g_str_has_suffix(value->str, "\\") && !g_str_has_suffix(value->str, "\\\\")) {
+		g_autofree char *line = NULL;
+
+		if (!next_line(source, &line, error))
+			return false;
+		value->str[value->len - 1] = ' ';
+		g_string_append(value, line ?: "");
+	}
+	return true;
+}
+
+static bool take_setting(const Ini *ini, const char *line, IniEntry *entry, GError **error)
+{
+	g_auto(GStrv) parts = g_strsplit(line, "=", 2);
+
+	if (!parts[1] || !*parts[0] || strstr(parts[0], "＝"))
+		return fail_on_form(line, error);
+
+	g_autofree char *key = text_trimmed(parts[0]), *first = text_trimmed(parts[1]);
+	g_autoptr(GString) value = g_string_new(first);
+
+	for (char *p = key; *p && *p != '.'; p++)
+		if (*p == '_')
+			*p = '-';
+	if (ini->long_keys && text_choice(ini->long_keys, key) >= 0 &&
+	    !join_lines(ini->source, value, error))
+		return false;
+	entry->key = key;
+	entry->value = value->str;
+	return ini->take(entry, ini->data, error);
+}
+
+static bool take_line(const Ini *ini, const char *line, IniEntry *entry, GError **error)
+{
+	if (!line[0] || line[0] == '#' || line[0] == ';')
+		return true;
+	return (line[0] == '[' ? take_heading : take_setting)(ini, line, entry, error);
+}
+
+bool ini_read(const char *path, const char *const *long_keys, IniFn take, void *data,
+	      GError **error)
+{
+	g_autoptr(Source) source = source_open(path, NULL, error);
+	const Ini ini = { source, long_keys, take, data };
+
+	while (source) {
+		g_autofree char *line = NULL;
+		bool ok = next_line(source, &line, error);
+		IniEntry entry = { .line = source_origin(source).line };
+
+		if (ok && !line)
+			return true;
+		if (!ok || !take_line(&ini, line, &entry, error))
+			return fail_prefix(error, "%s:%zu: ", path, entry.line) ||
+			       fail_as(error, EX_CONFIG);
+	}
+	return false;
+}

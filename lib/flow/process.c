@@ -1,0 +1,230 @@
+#include "process.h"
+#include "gaoku/files.h"
+#include "gaoku/guard.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <poll.h>
+#include <signal.h>
+#include <sys/mman.h>
+#include <sys/pidfd.h>
+#include <sys/prctl.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+enum {
+	TICK = 100, /* ms */
+	PIPE_SIZE = 256 << 10,
+	LOWEST_FD = 4, /* above those that the child's are copied to */
+};
+
+/* The child's ends come first, at the numbers that they get there. */
+enum { IN, OUT, ERR, SCRIPT, TRIPWIRE, OUR_OUT, OUR_ERR, OUR_TRIPWIRE, PIDFD, FD_COUNT };
+
+typedef struct {
+	int fds[FD_COUNT];
+	pid_t pid;
+} Child;
+
+static void close_fd(int *fd)
+{
+	if (*fd >= 0)
+		close(*fd);
+	*fd = -1;
+}
+
+/* The leader is reaped only now, so that its group's number cannot have gone to another. */
+static void child_clear(Child *child)
+{
+	if (child->pid > 0) {
+		kill(-child->pid, SIGKILL);
+		TEMP_FAILURE_RETRY(waitpid(child->pid, NULL, 0));
+	}
+	for (size_t i = 0; i < FD_COUNT; i++)
+		close_fd(&child->fds[i]);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Child, child_clear)
+
+static bool lift(int *fd)
+{
+	int low = *fd;
+
+	if (low >= 0 && low < LOWEST_FD) {
+		*fd = fcntl(low, F_DUPFD_CLOEXEC, LOWEST_FD);
+		close(low);
+	}
+	return *fd >= 0;
+}
+
+static bool open_text(int *fd, const char *text, size_t size)
+{
+	*fd = memfd_create("docflow", MFD_CLOEXEC);
+	return lift(fd) && file_write_all(*fd, "", text, size, NULL) &&
+	       lseek(*fd, 0, SEEK_SET) == 0;
+}
+
+static bool open_pipe(int *reader, int *writer)
+{
+	int ends[2];
+
+	if (pipe2(ends, O_CLOEXEC) != 0)
+		return false;
+	*reader = ends[0];
+	*writer = ends[1];
+	return lift(reader) && lift(writer);
+}
+
+/* It shares the caller's memory until the exec, and so keeps to system calls. */
+static G_NORETURN void become(const Process *process, const int *fds, volatile int *failure)
+{
+	bool ok = setsid() >= 0 && prctl(PR_SET_PDEATHSIG, SIGKILL) == 0 &&
+		  guard_arm(fds[TRIPWIRE]) && (!process->folder || chdir(process->folder) == 0);
+	sigset_t none;
+
+	for (int fd = IN; ok && fd <= SCRIPT; fd++)
+		ok = fds[fd] < 0 || dup2(fds[fd], fd) >= 0;
+	signal(SIGPIPE, SIG_DFL);
+	signal(SIGXFSZ, SIG_DFL);
+	sigemptyset(&none);
+	sigprocmask(SIG_SETMASK, &none, NULL);
+	if (ok)
+		execve(process->argv[0], process->argv, process->environment);
+	*failure = errno;
+	_exit(STATUS_NOT_RUNNABLE);
+}
+
+/* fork() would copy the page tables for every batch, and posix_spawn() cannot arm the tripwire. */
+static bool spawn(const Process *process, Child *child)
+{
+	volatile int failure = 0;
+	sigset_t all, before;
+
+	signal(SIGCHLD, SIG_DFL);
+	sigfillset(&all);
+	pthread_sigmask(SIG_BLOCK, &all, &before);
+
+	pid_t pid = vfork(); /* NOLINT(clang-analyzer-security.insecureAPI.vfork) */
+
+	if (pid == 0)
+		become(process, child->fds, &failure); /* NOLINT(clang-analyzer-unix.Vfork) */
+	if (pid < 0)
+		failure = errno;
+	pthread_sigmask(SIG_SETMASK, &before, NULL);
+	child->pid = pid;
+	errno = failure;
+	return !failure;
+}
+
+static bool start(const Process *process, const char *input, size_t size, Child *child,
+		  GError **error)
+{
+	int *fds = child->fds;
+
+	if (!open_text(&fds[IN], input, size) ||
+	    (process->script &&
+	     !open_text(&fds[SCRIPT], process->script, strlen(process->script))) ||
+	    !open_pipe(&fds[OUR_OUT], &fds[OUT]) || !open_pipe(&fds[OUR_ERR], &fds[ERR]) ||
+	    !open_pipe(&fds[TRIPWIRE], &fds[OUR_TRIPWIRE]))
+		return fail_errno(error, EX_OSERR, "could not be given its input");
+	fcntl(fds[OUT], F_SETPIPE_SZ, PIPE_SIZE);
+	if (!spawn(process, child))
+		return fail_errno(error, EX_UNAVAILABLE, "could not start \"%s\" in \"%s\"",
+				  process->argv[0], process->folder ?: ".");
+	for (size_t i = IN; i <= TRIPWIRE; i++)
+		close_fd(&fds[i]);
+	fcntl(fds[OUR_ERR], F_SETFL, O_NONBLOCK);
+	fds[PIDFD] = pidfd_open(child->pid, 0); /* without it, the end is seen by looking often */
+	return true;
+}
+
+static void read_output(int *fd, GString *output)
+{
+	size_t had = output->len;
+
+	g_string_set_size(output, had + PIPE_SIZE);
+
+	ssize_t size = TEMP_FAILURE_RETRY(read(*fd, output->str + had, PIPE_SIZE));
+
+	g_string_truncate(output, had + MAX(size, 0));
+	if (size <= 0)
+		close_fd(fd);
+}
+
+/* One call takes all that a pipe holds. */
+static void read_remarks(int *fd, const char *alarm, Exit *exit)
+{
+	char text[sizeof(exit->remarks) + (64 << 10)];
+	char *start = g_stpcpy(text, exit->remarks);
+	ssize_t size = read(*fd, start, text + sizeof(text) - 1 - start);
+
+	if (size == 0)
+		close_fd(fd);
+	if (size <= 0)
+		return;
+	for (ssize_t i = 0; i < size; i++)
+		start[i] = start[i] ?: ' ';
+	start[size] = '\0';
+	exit->alarmed |= alarm && strstr(text, alarm);
+
+	size_t kept = MIN((size_t)(start + size - text), sizeof(exit->remarks) - 1);
+
+	memcpy(exit->remarks, start + size - kept, kept + 1);
+}
+
+static bool has_exited(const Child *child, Exit *exit)
+{
+	siginfo_t info = { 0 };
+
+	if (waitid(P_PID, child->pid, &info, WEXITED | WNOHANG | WNOWAIT) != 0 || !info.si_pid)
+		return false;
+	exit->status = info.si_status + (info.si_code == CLD_EXITED ? 0 : STATUS_SIGNALLED);
+	return true;
+}
+
+/* Like a shell's pipe, it waits for the end of the output, unless the process has failed. */
+static ExitKind attend(const Process *process, Child *child, GString *output, Exit *exit)
+{
+	Time deadline = fence_clock() + process->timeout, next_tick = fence_clock() + TICK;
+	int *fds = child->fds;
+	bool exited = false;
+
+	while (!exited || fds[OUR_OUT] >= 0) {
+		struct pollfd waits[] = { { fds[OUR_OUT], POLLIN, 0 },
+					  { fds[OUR_ERR], POLLIN, 0 },
+					  { exited ? -1 : fds[PIDFD], POLLIN, 0 } };
+		int ready = poll(waits, 3, fds[OUR_OUT] < 0 && fds[PIDFD] < 0 ? 1 : TICK);
+		Time now = fence_clock();
+
+		if (waits[0].revents)
+			read_output(&fds[OUR_OUT], output);
+		if (waits[1].revents)
+			read_remarks(&fds[OUR_ERR], process->alarm, exit);
+		if (exited && exit->status && !ready)
+			break;
+		if (!exited && (waits[2].revents || fds[PIDFD] < 0))
+			exited = has_exited(child, exit);
+		if (output->len > process->most_output)
+			return EXIT_FLOOD;
+		if (now >= deadline && !(exited && fds[OUR_OUT] < 0))
+			return EXIT_TIMEOUT;
+		if (now >= next_tick && process->watch) {
+			next_tick = now + TICK;
+			if (!process->watch->tick(process->watch->data))
+				return EXIT_STOPPED;
+		}
+	}
+	return EXIT_OWN;
+}
+
+bool process_run(const Process *process, const char *input, size_t size, GString *output,
+		 Exit *exit, GError **error)
+{
+	g_auto(Child) child = { .fds = { [0 ... FD_COUNT - 1] = -1 } };
+
+	*exit = (Exit){ 0 };
+	if (!start(process, input, size, &child, error))
+		return false;
+	exit->kind = attend(process, &child, output, exit);
+	read_remarks(&child.fds[OUR_ERR], process->alarm, exit);
+	return true;
+}

@@ -1,0 +1,47 @@
+/* An operator that is ready to run: a process, or a shipped function that runs in this one. */
+#pragma once
+
+#include "gaoku/flow_chain.h"
+
+typedef struct Call Call;
+
+typedef struct {
+	const Flow *flow;
+	const Operator *op;
+	Call *call; /* of a shipped function; the rest is for a process */
+	GStrv argv, environment;
+	char *script;
+	bool is_jq;
+	_Atomic bool proven; /* it has succeeded on some document */
+} Step;
+
+Step *step_new(const Flow *flow, const Operator *op, Store *store, GError **error);
+void step_free(Step *step);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Step, step_free)
+
+bool step_aggregates(const Step *step);
+
+/* Lines of NDJSON that belong to somebody else. */
+typedef struct {
+	const char *text;
+	size_t size, count;
+} Slice;
+
+typedef struct {
+	Time timeout;
+	size_t most_output;
+	const Watch *watch;
+} Bounds;
+
+/* Declare it as `g_auto(Result) result = { 0 }`. */
+typedef struct {
+	GString *lines; /* checked */
+	size_t count;
+	bool hung;
+} Result;
+
+void result_clear(Result *result);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Result, result_clear)
+
+/* A failure that the input may have caused is EX_DATAERR. No message names the operator. */
+bool step_run(Step *step, Slice input, const Bounds *bounds, Result *result, GError **error);

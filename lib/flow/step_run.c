@@ -1,0 +1,174 @@
+/* Runs a step once, and judges how its process ended and what it wrote. */
+#include "gaoku/guard.h"
+#include "gaoku/text.h"
+#include "process.h"
+#include "step.h"
+
+#include <signal.h>
+
+enum { TRIES = 4, FIRST_PAUSE = 250 /* ms */, SHOWN = 60 /* bytes of a bad line */ };
+
+/* jq 1.6 goes on after an error, and its status tells only of the last record. */
+#define JQ_ERROR "jq: error"
+
+void result_clear(Result *result)
+{
+	if (result->lines)
+		g_string_free(result->lines, true);
+	*result = (Result){ 0 };
+}
+
+/* A new string, on one line, that a terminal or a record can take. */
+static char *printable(const char *bytes, size_t size)
+{
+	g_autofree char *valid = g_utf8_make_valid(bytes, size);
+	g_autoptr(GRegex) gaps = g_regex_new("[\\s\\p{Cc}]+", 0, 0, NULL);
+
+	return g_strstrip(g_regex_replace_literal(gaps, valid, -1, 0, " ", 0, NULL));
+}
+
+static bool check_line(const char *line, size_t size, size_t number, GError **error)
+{
+	g_autoptr(GError) cause = NULL;
+	g_autoptr(Record) record = record_parse(line, size, &cause);
+
+	if (record)
+		return true;
+
+	const char *cut = size > SHOWN ? g_utf8_find_prev_char(line, line + SHOWN) : NULL;
+	g_autofree char *shown = printable(line, cut ? (size_t)(cut - line) : MIN(size, SHOWN));
+
+	error_set(error, EX_DATAERR, "printed \"%s%s\" as line %zu, which is no record: %.*s",
+		  shown, size > SHOWN ? "..." : "", number, (int)strcspn(cause->message, "\n"),
+		  cause->message);
+	if (g_str_equal(shown, "{"))
+		error_hint(error, "a record must be on one line; give jq the option -c");
+	return false;
+}
+
+/* Drops blank lines and carriage returns, and ends the last line. */
+static bool check_output(Result *result, GError **error)
+{
+	GString *lines = g_string_append_c(result->lines, '\n');
+	char *kept = lines->str, *end = lines->str + lines->len, *line = kept;
+
+	if (g_str_has_prefix(line, "\xef\xbb\xbf"))
+		line += 3;
+	for (size_t number = 1; line < end; number++) {
+		char *stop = memchr(line, '\n', end - line);
+		size_t size = stop - line - (stop > line && stop[-1] == '\r');
+
+		if (json_skip_space(line, stop) < stop) {
+			if (!check_line(line, size, number, error))
+				return false;
+			if (kept != line)
+				memmove(kept, line, size);
+			kept += size;
+			*kept++ = '\n';
+			result->count++;
+		}
+		line = stop + 1;
+	}
+	g_string_truncate(lines, kept - lines->str);
+	return true;
+}
+
+/* grep tells by its status that it kept no line, and head ends what is piped into it. */
+static bool is_success(const Step *step, const Exit *exit)
+{
+	const char *command = step->op->command ?: "";
+
+	if (exit->alarmed)
+		return false;
+	if (exit->status == 1 && !*exit->remarks)
+		return g_regex_match_simple("(^|\\|)\\s*(\\w+=\\S*\\s+)*(\\S*/)?([ef]?grep|rg)\\s",
+					    command, 0, 0);
+	if (exit->status == STATUS_SIGNALLED + SIGPIPE)
+		return g_regex_match_simple("\\|\\s*head\\b", command, 0, 0);
+	return exit->status == 0;
+}
+
+static int status_of(const Exit *exit)
+{
+	if (exit->kind != EXIT_OWN)
+		return EX_DATAERR;
+	if (exit->status == STATUS_NOT_FOUND || exit->status == STATUS_NOT_RUNNABLE)
+		return EX_UNAVAILABLE;
+	return exit->status == EX_TEMPFAIL ? EX_TEMPFAIL : EX_DATAERR;
+}
+
+static char *describe(const Exit *exit, const Bounds *bounds, size_t input_size)
+{
+	const char *signal = sigabbrev_np(exit->status - STATUS_SIGNALLED);
+
+	if (exit->kind == EXIT_TIMEOUT)
+		return g_strdup_printf("timed out after %g s", bounds->timeout / 1000.0);
+	if (exit->kind == EXIT_FLOOD)
+		return g_strdup_printf("wrote too much: over %zu bytes, for %zu that it was given",
+				       bounds->most_output, input_size);
+	if (exit->status > STATUS_SIGNALLED && signal)
+		return g_strdup_printf("was killed by SIG%s", signal);
+	if (exit->status == 0)
+		return g_strdup("reported an error");
+	return g_strdup_printf("exited with status %d", exit->status);
+}
+
+static bool judge(const Step *step, const Exit *exit, const Bounds *bounds, size_t input_size,
+		  GError **error)
+{
+	if (exit->kind == EXIT_STOPPED)
+		return fail(error, EX_TEMPFAIL, "was stopped");
+	if (exit->kind == EXIT_OWN && is_success(step, exit))
+		return true;
+
+	g_autofree char *what = describe(exit, bounds, input_size);
+	const char *whole = exit->remarks;
+
+	while ((*whole & 0xc0) == 0x80)
+		whole++;
+
+	g_autofree char *remarks = printable(whole, strlen(whole));
+
+	return fail(error, status_of(exit), "%s%s%s", what, *remarks ? ": " : "", remarks);
+}
+
+/* Returns false if the watch wants an end. */
+static bool rest(Time span, const Watch *watch)
+{
+	for (; span > 0; span -= FIRST_PAUSE) {
+		g_usleep(FIRST_PAUSE * 1000UL);
+		if (watch && !watch->tick(watch->data))
+			return false;
+	}
+	return true;
+}
+
+static bool run_process(const Step *step, Slice input, const Bounds *bounds, Result *result,
+			GError **error)
+{
+	const Process process = { step->argv, step->environment, step->flow->folder, step->script,
+				  JQ_ERROR,   bounds->timeout,	 bounds->most_output, bounds->watch };
+	Exit exit;
+
+	for (int try = 1;; try++) {
+		g_string_truncate(result->lines, 0);
+		if (!process_run(&process, input.text, input.size, result->lines, &exit, error))
+			return false;
+		if (status_of(&exit) != EX_TEMPFAIL || try == TRIES)
+			break;
+		if (!rest(FIRST_PAUSE << (try - 1), bounds->watch))
+			return fail(error, EX_TEMPFAIL, "was stopped");
+	}
+	result->hung = exit.kind == EXIT_TIMEOUT;
+	return judge(step, &exit, bounds, input.size, error) && check_output(result, error);
+}
+
+bool step_run(Step *step, Slice input, const Bounds *bounds, Result *result, GError **error)
+{
+	result->lines = g_string_sized_new(input.size);
+	if (!run_process(step, input, bounds, result, error))
+		return false;
+	if (input.count)
+		step->proven = true;
+	return true;
+}
