@@ -60,11 +60,6 @@ static bool take_article(Record *article, void *data, GError **error)
 	return ingestion_print(ingestion, article, error);
 }
 
-static bool take_withdrawal(Record *withdrawal, void *ingestion, GError **error)
-{
-	return cli_emit(withdrawal, ((Ingestion *)ingestion)->cli, error);
-}
-
 static FeedMode mode(void)
 {
 	if (options->reconcile)
@@ -74,19 +69,20 @@ static FeedMode mode(void)
 
 static bool read_source(Cli *cli, Store *store, GError **error)
 {
-	g_auto(Ingestion) ingestion = { .cli = cli };
+	g_auto(Ingestion) ingestion = { .cli = cli, .store = store };
 	Sink sink = { take_article, &ingestion, cli_reject, .reject_data = cli };
 	FeedRequest request = { .name = options->source,
 				.mode = mode(),
 				.map = options->map,
 				.date_order = options->date_order.value,
 				.window = options->window,
+				.splits = options->split,
 				.sink = &sink,
-				.withdraw = take_withdrawal };
+				.withdraw = ingestion_withdraw };
 	g_autoptr(Record) checkpoint = feed_read(store, &request, error);
 
 	cli_count_input(cli, sink.seen);
-	if (!checkpoint || !ingestion_warn(&ingestion, error))
+	if (!checkpoint || !ingestion_finish(&ingestion, error))
 		return false;
 	return !options->checkpoint || (cli_require_success(cli, "wrote no checkpoint", error) &&
 					write_checkpoint(options->checkpoint, checkpoint, error));

@@ -70,7 +70,7 @@ static bool read_all(Ingest *ingest, GError **error)
 	return true;
 }
 
-static bool warn(const Ingest *ingest, GError **error)
+static bool finish(const Ingest *ingest, GError **error)
 {
 	size_t skipped = ingest->walk.skipped;
 
@@ -79,7 +79,7 @@ static bool warn(const Ingest *ingest, GError **error)
 			"warning: skipped %zu file%s: in a folder, only .txt, .html and .htm are "
 			"read",
 			skipped, plural(skipped));
-	return ingestion_warn(ingest->ingestion, error);
+	return ingestion_finish(ingest->ingestion, error);
 }
 
 static bool hand_over(GError **error)
@@ -99,7 +99,12 @@ static bool run(Cli *cli, GError **error)
 	    options->reconcile)
 		return hand_over(error);
 
-	g_auto(Ingestion) ingestion = { .cli = cli };
+	g_autoptr(Store) store = NULL;
+
+	if (options->split && !(store = store_open(error)))
+		return false;
+
+	g_auto(Ingestion) ingestion = { .cli = cli, .store = store };
 	Ingest ingest = {
 		.cli = cli,
 		.ingestion = &ingestion,
@@ -112,7 +117,7 @@ static bool run(Cli *cli, GError **error)
 
 	if (!matcher)
 		return fail_prefix(error, "--map: ");
-	return read_all(&ingest, error) && warn(&ingest, error);
+	return read_all(&ingest, error) && finish(&ingest, error);
 }
 
 int main(int argc, char **argv)

@@ -31,8 +31,8 @@ bool print_event(Cli *cli, Store *store, EventNames *names, Record *event, GErro
 int main(int argc, char **argv)
 {
 	static const Command *const verbs[] = {
-		&add_verb,   &list_verb,   &search_verb, &show_verb,   &stats_verb, &rename_verb,
-		&merge_verb, &delete_verb, &link_verb,	 &unlink_verb, NULL,
+		&add_verb,    &list_verb,  &search_verb, &show_verb, &stats_verb,  &suggest_verb,
+		&rename_verb, &merge_verb, &delete_verb, &link_verb, &unlink_verb, NULL,
 	};
 
 	return cli_main_verbs("events", "Keep the events that articles are filed under.", verbs,

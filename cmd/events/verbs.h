@@ -7,7 +7,7 @@
 #define EVENT_COLUMNS "id,eventTime," ARTICLE_COUNT ",eventName"
 
 extern const Command add_verb, list_verb, search_verb, show_verb, stats_verb, rename_verb,
-	merge_verb, delete_verb, link_verb, unlink_verb;
+	merge_verb, delete_verb, link_verb, unlink_verb, suggest_verb;
 
 /* --since and --until, of the events' times. */
 extern Window event_window;

@@ -1,5 +1,6 @@
 /* store put, and store restore. */
 #include "gaoku/config.h"
+#include "gaoku/digests.h"
 #include "gaoku/loader.h"
 #include "verbs.h"
 
@@ -85,18 +86,41 @@ static bool read_dump(Cli *cli, Loader *loader, GError **error)
 	return fail_hint(error, "to copy records into it, drop their field _collection");
 }
 
+typedef struct {
+	Loader *loader;
+	Takedowns *takedowns;
+} Putting;
+
+static bool add_article(Record *article, void *data, GError **error)
+{
+	const Putting *putting = data;
+
+	if (!loader_add(article, putting->loader, error))
+		return false;
+	takedowns_note(putting->takedowns, article);
+	return true;
+}
+
+static bool read_input(Cli *cli, LoadMode mode, Putting *putting, GError **error)
+{
+	if (mode == LOAD_RESTORE)
+		return read_dump(cli, putting->loader, error);
+	if (strcmp(collection(), ARTICLES) == 0)
+		return cli_each(cli, add_article, putting, error);
+	return cli_each(cli, loader_add, putting->loader, error);
+}
+
 static bool load(Cli *cli, LoadMode mode, GError **error)
 {
 	bool skips = options.on_conflict.value == CONFLICT_SKIP;
 	LoadOptions how = { collection(), mode, skips ? NULL : report_conflict, cli, cli_reject };
 	g_autoptr(Store) store = store_open(error);
 	g_autoptr(Loader) loader = store ? loader_new(store, &how, error) : NULL;
+	g_auto(Takedowns) takedowns = { 0 };
 	LoadCounts counts;
 
-	if (!loader ||
-	    !(mode == LOAD_RESTORE ? read_dump(cli, loader, error)
-				   : cli_each(cli, loader_add, loader, error)) ||
-	    !loader_finish(loader, &counts, error))
+	if (!loader || !read_input(cli, mode, &(Putting){ loader, &takedowns }, error) ||
+	    !loader_finish(loader, &counts, error) || !takedowns_pass_on(&takedowns, store, error))
 		return false;
 	return !(options.verbose || cli_is_for_person(cli)) || print_counts(cli, &counts, error);
 }

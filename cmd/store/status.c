@@ -1,5 +1,5 @@
 /* store disable, enable and delete. */
-#include "gaoku/articles.h"
+#include "gaoku/digests.h"
 #include "gaoku/picker.h"
 #include "verbs.h"
 
@@ -10,6 +10,14 @@ static bool set_status(Record **record, G_GNUC_UNUSED size_t index, void *status
 {
 	article_set_status(*record, *(Status *)status);
 	return true;
+}
+
+static bool change_digests(Store *store, const char *const *ids, size_t count, bool *done,
+			   void *status, GError **error)
+{
+	DigestChange change = { *(Status *)status, .by_editor = true, .erases = purge };
+
+	return digests_change(store, ids, count, change, done, error);
 }
 
 /* Its id would be given out again, and its articles would then be another event's. */
@@ -30,11 +38,16 @@ static bool erase_event(Record **event, size_t index, void *store, GError **erro
 static bool change(Cli *cli, Status status, GError **error)
 {
 	g_autoptr(Store) store = store_open(error);
+	EditFn edit = purge ? edit_erase : set_status;
 
-	if (store && purge && strcmp(collection(), EVENTS) == 0)
+	if (!store)
+		return false;
+	if (strcmp(collection(), ARTICLES) == 0)
+		return edit_picked_articles(cli, cli_args(cli), store, change_digests, edit,
+					    &status, error);
+	if (purge && strcmp(collection(), EVENTS) == 0)
 		return edit_picked(cli, cli_args(cli), store, EVENTS, erase_event, store, error);
-	return store && edit_picked(cli, cli_args(cli), store, collection(),
-				    purge ? edit_erase : set_status, &status, error);
+	return edit_picked(cli, cli_args(cli), store, collection(), edit, &status, error);
 }
 
 static bool disable(Cli *cli, GError **error)

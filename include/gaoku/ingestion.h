@@ -6,7 +6,7 @@
 
 #include "gaoku/cli.h"
 #include "gaoku/repeats.h"
-#include "gaoku/times.h"
+#include "gaoku/store.h"
 
 typedef struct {
 	char **map;
@@ -14,6 +14,7 @@ typedef struct {
 	Window window;
 	const char *source, *checkpoint, *commit;
 	bool full, reconcile;
+	bool split; /* by the option or by the setting */
 } IngestOptions;
 
 extern IngestOptions ingest_options;
@@ -25,10 +26,16 @@ typedef struct {
 	Cli *cli;
 	Repeats ids;
 	size_t undated;
+	Store *store;	  /* must be set if digests are split */
+	GPtrArray *held;  /* articles that wait to be looked up in it */
+	size_t held_size; /* bytes */
 } Ingestion;
 
-/* Prints a clean article, if it lies in the window. */
+/* Prints a clean article or its stories, now or later, if it lies in the window. */
 bool ingestion_print(Ingestion *ingestion, Record *article, GError **error);
-bool ingestion_warn(Ingestion *ingestion, GError **error);
+/* Prints a record that only changes a status. A RecordFn. */
+bool ingestion_withdraw(Record *withdrawal, void *ingestion, GError **error);
+/* Prints what is still held, and the warnings. */
+bool ingestion_finish(Ingestion *ingestion, GError **error);
 void ingestion_clear(Ingestion *ingestion);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Ingestion, ingestion_clear)

@@ -11,4 +11,12 @@
 bool edit_picked(Cli *cli, char **ids, Store *store, const char *collection, EditFn edit,
 		 void *data, GError **error);
 
+/* Deals with those of some ids that stand for more than one record, and marks them `done`. */
+typedef bool (*GroupFn)(Store *store, const char *const *ids, size_t count, bool *done, void *data,
+			GError **error);
+
+/* The same for articles, but `groups` sees the ids first. */
+bool edit_picked_articles(Cli *cli, char **ids, Store *store, GroupFn groups, EditFn edit,
+			  void *data, GError **error);
+
 void report_missing(Cli *cli, const char *collection, const char *id);

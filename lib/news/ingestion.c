@@ -1,4 +1,9 @@
 #include "gaoku/ingestion.h"
+#include "gaoku/config.h"
+#include "gaoku/digests.h"
+#include "gaoku/text.h"
+
+enum { MOST_HELD = 256, MOST_HELD_BYTES = 4 << 20 };
 
 IngestOptions ingest_options = { .date_order = { date_order_names, DATE_ORDER_UNKNOWN },
 				 .window = WINDOW_ALL };
@@ -12,6 +17,8 @@ static const Flag flags[] = {
 	  "Only articles from this date or time, or 3d ago" },
 	{ "until", 0, "TIME", flag_until, &ingest_options.window,
 	  "Only up to this time, or all through this date" },
+	{ "split-digests", 0, NULL, flag_switch, &ingest_options.split,
+	  "Print a record for each story of a digest, with parentId" },
 	{ "source", 0, "NAME", flag_text, &ingest_options.source,
 	  "Read the new rows of [source NAME] in gaoku.conf, a MySQL table or query" },
 	{ "full", 0, NULL, flag_switch, &ingest_options.full, "Read all of the source's rows" },
@@ -23,6 +30,19 @@ static const Flag flags[] = {
 	  "Store the position in FILE, once its articles are stored" },
 	{ 0 },
 };
+
+static bool (*run_program)(Cli *cli, GError **error);
+
+static bool configure_and_run(Cli *cli, GError **error)
+{
+	static const char *const answers[] = { "no", "yes", "false", "true", NULL };
+	int answer;
+
+	if (!text_choose(answers, config_text("split-digests") ?: "no", &answer, error))
+		return fail_prefix(error, "split-digests: ") || fail_as(error, EX_CONFIG);
+	ingest_options.split |= answer % 2;
+	return run_program(cli, error);
+}
 
 int ingest_main(bool (*run)(Cli *cli, GError **error), int argc, char **argv)
 {
@@ -36,10 +56,35 @@ int ingest_main(bool (*run)(Cli *cli, GError **error), int argc, char **argv)
 		       "gzipped.",
 		.flags = flags,
 		.uses = CLI_READS | CLI_WRITES,
-		.run = run,
+		.run = configure_and_run,
 	};
 
+	run_program = run;
 	return cli_main(&command, argc, argv);
+}
+
+static bool print_article(Record *article, void *data, GError **error)
+{
+	Ingestion *ingestion = data;
+
+	ingestion->undated += !json_is_set(record_get(article, "publishTime"));
+	return repeats_add(&ingestion->ids, record_text(article, "id"), error) &&
+	       cli_emit(article, ingestion->cli, error);
+}
+
+bool ingestion_withdraw(Record *withdrawal, void *ingestion, GError **error)
+{
+	return cli_emit(withdrawal, ((Ingestion *)ingestion)->cli, error);
+}
+
+static bool print_held(Ingestion *ingestion, GError **error)
+{
+	g_autoptr(GPtrArray) held = g_steal_pointer(&ingestion->held);
+	Splitting splitting = { ingestion->store, ingest_options.reconcile, print_article,
+				ingestion_withdraw, ingestion };
+
+	ingestion->held_size = 0;
+	return !held || digests_split(&splitting, held, error);
 }
 
 bool ingestion_print(Ingestion *ingestion, Record *article, GError **error)
@@ -48,13 +93,20 @@ bool ingestion_print(Ingestion *ingestion, Record *article, GError **error)
 
 	if (!window_is_all(window) && !window_holds(window, record_time(article, "publishTime")))
 		return true;
-	ingestion->undated += !json_is_set(record_get(article, "publishTime"));
-	return repeats_add(&ingestion->ids, record_text(article, "id"), error) &&
-	       cli_emit(article, ingestion->cli, error);
+	if (!ingest_options.split)
+		return print_article(article, ingestion, error);
+	ingestion->held = ingestion->held ?: record_array_new();
+	g_ptr_array_add(ingestion->held, record_copy(article));
+	ingestion->held_size += record_size(article);
+	return (ingestion->held->len < MOST_HELD && ingestion->held_size < MOST_HELD_BYTES) ||
+	       print_held(ingestion, error);
 }
 
-bool ingestion_warn(Ingestion *ingestion, GError **error)
+bool ingestion_finish(Ingestion *ingestion, GError **error)
 {
+	if (!print_held(ingestion, error))
+		return false;
+
 	size_t undated = ingestion->undated, repeated = 0;
 
 	if (!repeats_count(&ingestion->ids, &repeated, error))
@@ -73,4 +125,5 @@ bool ingestion_warn(Ingestion *ingestion, GError **error)
 void ingestion_clear(Ingestion *ingestion)
 {
 	repeats_clear(&ingestion->ids);
+	g_clear_pointer(&ingestion->held, g_ptr_array_unref);
 }

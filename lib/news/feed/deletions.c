@@ -1,11 +1,13 @@
 /* Walks the source's stored articles, and asks the server for their rows a batch at a time. */
 #include "feed.h"
+#include "gaoku/digests.h"
 
 enum { MOST_ASKED = 1000 };
 
 typedef struct {
 	Feed *feed;
-	GPtrArray *batch; /* of articles, with only their ids and readings */
+	GPtrArray *
+		batch; /* of articles, with only their ids, their digests' ids and their readings */
 } Walk;
 
 /* The ids of the articles that the batch's rows would give now. */
@@ -71,8 +73,11 @@ static bool settle_batch(Walk *walk, GError **error)
 		return false;
 	for (size_t i = 0; i < walk->batch->len; i++) {
 		const Record *article = walk->batch->pdata[i];
+		const char *id = record_text(article, "id"),
+			   *parent = record_text(article, PARENT_ID);
 
-		if (g_hash_table_contains(living, record_text(article, "id")))
+		if (g_hash_table_contains(living, id) ||
+		    (parent && g_hash_table_contains(living, parent)))
 			continue;
 
 		g_autoptr(Record) deletion =
@@ -97,6 +102,7 @@ static bool take_article(Record *article, void *data, GError **error)
 	Record *brief = record_new();
 
 	record_copy_field(brief, article, "id");
+	record_copy_field(brief, article, PARENT_ID);
 	record_copy_field(brief, article, SOURCE_READING);
 	g_ptr_array_add(walk->batch, brief);
 	return walk->batch->len < MIN(walk->feed->settings.batch, MOST_ASKED) ||

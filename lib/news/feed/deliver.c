@@ -1,6 +1,7 @@
 /* Decides, with the stored article at hand where that matters, what becomes of each row. */
 #include "feed.h"
 #include "gaoku/config.h"
+#include "gaoku/digests.h"
 #include "gaoku/text.h"
 
 /* An id is free again once its row is deleted, or its source is no longer configured. */
@@ -19,18 +20,11 @@ static bool check_owner(const Feed *feed, const Record *stored, GError **error)
 		    owner);
 }
 
-/* A takedown must not wait until the rest of its row is mended. */
-static bool pass_on_takedown(const Feed *feed, const Record *row, GError **error)
+static bool take_down(const Feed *feed, const Record *row, const Record *stored, Status status,
+		      GError **error)
 {
 	const FeedRequest *request = feed->request;
-	int status = text_choice(status_names, record_text_or_empty(row, "status"));
-	const char *id = record_text(row, "id");
-	g_autoptr(Record) stored = NULL;
 
-	if (status <= STATUS_ENABLE || !id || strlen(id) > LONGEST_ID)
-		return true;
-	if (!store_get_one(feed->store, ARTICLES, id, &stored, error))
-		return false;
 	if (!article_readings_agree(stored, row, "source"))
 		return true;
 
@@ -38,6 +32,27 @@ static bool pass_on_takedown(const Feed *feed, const Record *row, GError **error
 		article_withdrawal(stored, status, json_int(article_reading(row, "version"), 0));
 
 	return request->withdraw(withdrawal, request->sink->data, error);
+}
+
+/* A takedown must not wait until the rest of its row is mended. */
+static bool pass_on_takedown(const Feed *feed, const Record *row, GError **error)
+{
+	int status = text_choice(status_names, record_text_or_empty(row, "status"));
+	const char *id = record_text(row, "id");
+	g_autoptr(Record) stored = NULL;
+
+	if (status <= STATUS_ENABLE || !id || strlen(id) > LONGEST_ID)
+		return true;
+	if (!store_get_one(feed->store, ARTICLES, id, &stored, error) ||
+	    !take_down(feed, row, stored, status, error))
+		return false;
+
+	g_autoptr(GPtrArray) stories = digest_stored_stories(feed->store, id, error);
+
+	for (size_t i = 0; stories && i < stories->len; i++)
+		if (!take_down(feed, row, stories->pdata[i], status, error))
+			return false;
+	return stories;
 }
 
 static bool reject(const Feed *feed, const Record *row, GError **cause, GError **error)
@@ -51,13 +66,25 @@ static bool reject(const Feed *feed, const Record *row, GError **cause, GError *
 	       pass_on_takedown(feed, row, error);
 }
 
+/* A witness must be stored, and a digest that is split is not. */
+static void note_witness(Feed *feed, const Record *article)
+{
+	g_autoptr(GPtrArray) stories = feed->request->splits ? digest_stories(article) : NULL;
+	const char *id = record_text(article, "id");
+	g_autofree char *first = stories && stories->len ? digest_story_id(id, 1) : NULL;
+
+	checkpoint_note(feed, first ?: id);
+}
+
 static bool deliver(Feed *feed, const FeedRow *row, const Record *stored, bool only_changed,
 		    GError **error)
 {
 	Sink *sink = feed->request->sink;
 	g_autoptr(GError) cause = NULL;
 
-	if (only_changed && stored && article_readings_agree(stored, row->record, "source") &&
+	if (only_changed && stored &&
+	    record_is(stored, "id", record_text_or_empty(row->record, "id")) &&
+	    article_readings_agree(stored, row->record, "source") &&
 	    article_readings_agree(stored, row->record, "digest")) {
 		sink->seen++;
 		checkpoint_note(feed, record_text(stored, "id"));
@@ -69,8 +96,25 @@ static bool deliver(Feed *feed, const FeedRow *row, const Record *stored, bool o
 
 	if (!article)
 		return reject(feed, row->record, &cause, error);
-	checkpoint_note(feed, record_text(article, "id"));
+	note_witness(feed, article);
 	return sink_take(sink, article, error);
+}
+
+/* Lets a digest's first story stand in for it, to tell whose it is. */
+static bool find_stand_ins(const Feed *feed, const char **ids, GPtrArray *found, GError **error)
+{
+	g_autoptr(GPtrArray) firsts = g_ptr_array_new_with_free_func(g_free);
+
+	for (size_t i = 0; i < found->len; i++)
+		g_ptr_array_add(firsts, digest_story_id(ids[i], 1));
+
+	g_autoptr(GPtrArray) stories = store_get(
+		feed->store, ARTICLES, (const char *const *)firsts->pdata, firsts->len, error);
+
+	for (size_t i = 0; stories && i < stories->len; i++)
+		if (!found->pdata[i])
+			found->pdata[i] = g_steal_pointer(&stories->pdata[i]);
+	return stories;
 }
 
 /* The stored articles of the rows, with NULL for each that has none. */
@@ -87,11 +131,14 @@ static GPtrArray *look_up(const Feed *feed, const GArray *rows, GError **error)
 	}
 
 	g_autoptr(GPtrArray) found = store_get(feed->store, ARTICLES, ids, count, error);
-	GPtrArray *stored = found ? record_array_new() : NULL;
 
-	if (stored)
-		g_ptr_array_set_size(stored, rows->len);
-	for (size_t i = 0; stored && i < count; i++)
+	if (!found || (feed->request->splits && !find_stand_ins(feed, ids, found, error)))
+		return NULL;
+
+	GPtrArray *stored = record_array_new();
+
+	g_ptr_array_set_size(stored, rows->len);
+	for (size_t i = 0; i < count; i++)
 		stored->pdata[places[i]] = g_steal_pointer(&found->pdata[i]);
 	return stored;
 }

@@ -130,8 +130,9 @@ static bool read_prefix(FeedSettings *settings, GError **error)
 }
 
 /* The user and the password are no part of it: changing them reads nothing again. */
-static void identify(FeedSettings *settings, DateOrder date_order)
+static void identify(FeedSettings *settings, const FeedRequest *request)
 {
+	DateOrder date_order = request->date_order;
 	const DatabaseAddress *address = &settings->address;
 	const char *const place[] = { address->host, address->socket, address->database,
 				      settings->from, settings->cursor };
@@ -147,6 +148,8 @@ static void identify(FeedSettings *settings, DateOrder date_order)
 
 	for (size_t i = 0; i < G_N_ELEMENTS(place); i++)
 		add_to_hash(&hash, place[i]);
+	if (request->splits)
+		add_to_hash(&hash, "split-digests");
 	settings->identity = g_strdup_printf("%016" PRIx64, hash);
 }
 
@@ -164,7 +167,7 @@ bool feed_settings_read(FeedSettings *settings, const FeedRequest *request, GErr
 	    !read_overlap(settings, error) || !read_prefix(settings, error) ||
 	    !config_number(section, "batch", 1, LARGEST_BATCH, &settings->batch, error))
 		return fail_as(error, EX_CONFIG);
-	identify(settings, request->date_order);
+	identify(settings, request);
 	return true;
 }
 

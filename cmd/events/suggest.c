@@ -1,0 +1,45 @@
+/* events suggest. */
+#include "gaoku/suggest.h"
+#include "gaoku/library.h"
+#include "verbs.h"
+
+static struct {
+	size_t least, limit;
+} options = { .least = 2 };
+
+static const Flag flags[] = {
+	{ "min-articles", 0, "N", flag_count, &options.least,
+	  "Propose only events of N articles or more (default: 2)" },
+	{ "limit", 'n', "N", flag_count, &options.limit, "Print at most N events" },
+	{ 0 },
+};
+
+static bool suggest(Cli *cli, GError **error)
+{
+	g_autoptr(Store) store = store_open(error);
+	g_autoptr(Analyzer) analyzer = store ? library_analyzer(store, error) : NULL;
+	g_autoptr(Suggester) suggester = suggester_new(analyzer, store);
+
+	if (!analyzer || !cli_each(cli, suggester_add, suggester, error))
+		return false;
+
+	g_autoptr(GPtrArray) events = suggester_finish(suggester, MAX(options.least, 1), error);
+
+	if (events && !events->len && options.least > 1 && cli_is_watched(cli))
+		cli_say(cli,
+			"found no new event that %zu articles report; --min-articles 1 asks for "
+			"less",
+			options.least);
+	return events && cli_emit_all(cli, events, options.limit ?: SIZE_MAX, error);
+}
+
+const Command suggest_verb = {
+	.name = "suggest",
+	.args = "[FILE...]",
+	.doc = "Group unfiled articles by what they report, and print an event for each group, "
+	       "largest first, as events add reads it. Nothing is stored.",
+	.flags = flags,
+	.uses = CLI_READS | CLI_WRITES,
+	.columns = "eventTime," ARTICLE_COUNT ",eventName",
+	.run = suggest,
+};
