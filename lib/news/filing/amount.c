@@ -80,6 +80,8 @@ static const char *read_scale(const char *p, Amount *amount, bool rough)
 	}
 	while (rough && amount->step < amount->value && fmod(amount->value, amount->step * 10) == 0)
 		amount->step *= 10;
+	amount->rough = rough;
+	amount->certain |= scale > 1 && amount->value < 1000;
 	amount->value *= scale;
 	amount->step *= scale;
 	return p;
@@ -87,6 +89,8 @@ static const char *read_scale(const char *p, Amount *amount, bool rough)
 
 static const char *read_unit(const char *p, Amount *amount)
 {
+	p += g_str_has_prefix(p, "个月") ? strlen("个") : 0;
+
 	gunichar c = g_utf8_get_char(p);
 
 	if (char_is_among(c, DATE_UNITS) && amount->kind == KIND_NUMBER)
@@ -102,7 +106,7 @@ static const char *read_unit(const char *p, Amount *amount)
 /* (上), (二), (3) and 之三. */
 static const char *read_part(const char *p, gunichar before, Amount *amount)
 {
-	Amount part = { KIND_PART, 0, 1, 0, true };
+	Amount part = { KIND_PART, 0, 1, 0, .certain = true };
 	gunichar c = g_utf8_get_char(p);
 
 	if (before == '(' && char_is_among(c, "上中下")) {
@@ -126,31 +130,33 @@ const char *amount_read(const char *text, const char *at, Amount *amount)
 
 	if (p)
 		return p;
-	*amount = (Amount){ KIND_PART, c - U'①' + 1, 1, 0, true };
+	*amount = (Amount){ KIND_PART, c - U'①' + 1, 1, 0, .certain = true };
 	if (c >= U'①' && c <= U'⑳')
 		return g_utf8_next_char(at);
-	*amount = (Amount){ KIND_ORDINAL, 1, 1, 0, false };
+	*amount = (Amount){ KIND_ORDINAL, 1, 1, 0, .certain = false };
 	if (skip(&at, "首"))
-		return char_is_among(g_utf8_get_char(at), "届批轮场") ? read_unit(at, amount)
-								      : NULL;
+		return char_is_among(g_utf8_get_char(at), "届批轮场次期") ? read_unit(at, amount)
+									  : NULL;
 
 	bool ranks = skip(&at, "第"), digits = g_ascii_isdigit(*at);
 
-	*amount = (Amount){ ranks ? KIND_ORDINAL : KIND_NUMBER, 0, 1, 0, ranks || digits };
+	*amount =
+		(Amount){ ranks ? KIND_ORDINAL : KIND_NUMBER, 0, 1, 0, .certain = ranks || digits };
 	p = digits ? read_digits(at, amount) : read_chinese(at, amount);
 	if (p == at)
 		return NULL;
+	/* A five-year plan, such as 十四五. */
 	if (p - at == 9 && g_str_has_prefix(at, "十") && g_str_has_prefix(p - 3, "五")) {
-		*amount = (Amount){ KIND_ORDINAL, amount->value, 1, U'五',
-				    true }; /* a five-year plan */
+		*amount = (Amount){ KIND_ORDINAL, amount->value, 1, U'五', .certain = true };
 		return p;
 	}
 	if (digits && !ranks && p - at == 4 && amount->value > 1900 && amount->value < 2100 &&
 	    !char_is_among(g_utf8_get_char(p), "万亿余多" OTHER_UNITS)) {
-		*amount = (Amount){ KIND_DATE, amount->value, 1, U'年', true };
+		*amount = (Amount){ KIND_DATE, amount->value, 1, U'年', .certain = true };
 		skip(&p, "年");
 		return p;
 	}
+	amount->certain |= g_str_has_prefix(p, "起") && amount->value > 2;
 	return read_unit(read_scale(p, amount, char_is_among(before, "超过逾近约")), amount);
 }
 
@@ -164,5 +170,8 @@ bool amounts_agree(const Amount *a, const Amount *b)
 	    !(char_is_among(a->unit, "人名位个件起例项") &&
 	      char_is_among(b->unit, "人名位个件起例项")))
 		return false;
-	return apart < 0.99 * MAX(a->step, b->step) && apart < 0.2 * MAX(a->value, b->value) + 1e-9;
+
+	double step = a->rough && b->rough ? MIN(a->step, b->step) : MAX(a->step, b->step);
+
+	return apart < 0.99 * step && apart < 0.2 * MAX(a->value, b->value) + 1e-9;
 }

@@ -9,6 +9,7 @@ typedef struct {
 	double step;   /* what its last digit is worth: 1000 for 2.4万, and 10 for 超50 */
 	gunichar unit; /* 0 if it has none */
 	bool certain;  /* else it may be the start of a word, as in 三亚 and 一带一路 */
+	bool rough;
 } Amount;
 
 /* Reads one at `at`, within a folded text. Returns its end, or NULL if there is none. */

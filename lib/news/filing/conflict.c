@@ -4,21 +4,12 @@
  */
 #include "terms.h"
 
-static const char *const kind_names[] = {
+const char *const kind_names[] = {
 	[KIND_WORD] = "wording",  [KIND_PERSON] = "person",   [KIND_PLACE] = "place",
 	[KIND_OFFICE] = "office", [KIND_ORDINAL] = "ordinal", [KIND_PART] = "part",
 	[KIND_DATE] = "date",	  [KIND_NUMBER] = "number",   [KIND_ACT] = "act",
 	[KIND_DENIAL] = "denial", [KIND_BODY] = "body",
 };
-
-#define EACH_TERM(term, side)                            \
-	for (const Term *term = (side)->headline->terms; \
-	     term && term < (side)->headline->terms + (side)->headline->term_count; term++)
-
-static bool is_own(const Side *side, const Term *term)
-{
-	return 2 * side_lacks(side, term) > term->end - term->start;
-}
 
 static bool are_rivals(const Term *a, const Term *b)
 {
@@ -26,16 +17,18 @@ static bool are_rivals(const Term *a, const Term *b)
 		return false;
 	if (a->sense.kind == KIND_DATE || a->sense.kind == KIND_NUMBER)
 		return a->amount.unit == b->amount.unit && a->aside == b->aside;
+	if (a->sense.kind == KIND_ORDINAL && !(a->amount.certain && b->amount.certain))
+		return a->amount.unit == b->amount.unit;
 	return term_is_amount(a) || (a->sense.family == b->sense.family && !a->aside && !b->aside);
 }
 
 static const char *find_rivals(const Side *a, const Side *b)
 {
-	EACH_TERM(term, a)
-	if (is_own(a, term))
-		EACH_TERM(peer, b)
-	if (are_rivals(term, peer) && is_own(b, peer))
-		return kind_names[term->sense.kind];
+	for (const Term *term = first_term(a); term; term = next_term(a, term))
+		if (is_own(a, term))
+			for (const Term *peer = first_term(b); peer; peer = next_term(b, peer))
+				if (are_rivals(term, peer) && is_own(b, peer))
+					return kind_names[term->sense.kind];
 	return NULL;
 }
 
@@ -53,18 +46,55 @@ static bool clause_is_shared(const Side *side, const Term *term)
 /* Only one of them says that it did not happen. */
 static bool denies(const Side *side)
 {
-	EACH_TERM(term, side)
-	if (term->sense.kind == KIND_DENIAL && !term->aside && is_own(side, term) &&
-	    clause_is_shared(side, term))
-		return true;
+	for (const Term *term = first_term(side); term; term = next_term(side, term))
+		if (term->sense.kind == KIND_DENIAL && !term->aside && is_own(side, term) &&
+		    clause_is_shared(side, term))
+			return true;
+	return false;
+}
+
+static bool is_short_place(const Term *term)
+{
+	return term->sense.kind == KIND_PLACE && term->end - term->start == 1;
+}
+
+/* Of three parties or more, the other has only some: 中日韩 is not 中国, nor 中俄蒙 中俄. */
+static bool adds_party(const Side *side)
+{
+	int run = 0, own = 0;
+
+	for (const Term *term = first_term(side); term; term = next_term(side, term)) {
+		if (!is_short_place(term) || (run && term[-1].end != term->start))
+			run = own = 0;
+		run += is_short_place(term);
+		own += is_short_place(term) && is_own(side, term);
+		if (run > 2 && own && own < run)
+			return true;
+	}
+	return false;
+}
+
+/* A body's officers meet apart from it: 委员长会议, 常务主席第二次会议. */
+static bool narrows_meeting(const Side *side)
+{
+	const Letter *letters = side->headline->letters;
+	bool of_officers = false;
+
+	for (const Term *term = first_term(side); term; term = next_term(side, term)) {
+		if (of_officers && term->end - term->start == 2 && !is_own(side, term) &&
+		    letters[term->start].c == U'会' && letters[term->start + 1].c == U'议')
+			return true;
+		if (term->sense.kind != KIND_ORDINAL)
+			of_officers = term->sense.kind == KIND_OFFICE && is_own(side, term);
+	}
 	return false;
 }
 
 static const Term *counterpart(const Side *own, const Term *term, const Side *other)
 {
-	EACH_TERM(peer, other)
-	if (own->marks[term->start] && other->marks[peer->start] == own->marks[term->start])
-		return peer;
+	for (const Term *peer = first_term(other); peer; peer = next_term(other, peer))
+		if (own->marks[term->start] && other->marks[peer->start] == own->marks[term->start])
+			return peer;
 	return NULL;
 }
 
@@ -99,11 +129,11 @@ static void find_parties(const Side *side, const Term *verb, uint64_t parties[2]
 {
 	const Letter *letters = side->headline->letters;
 
-	EACH_TERM(term, side)
-	if (term_is_name(term) && !term->venue &&
-	    letters[term->start].clause == letters[verb->start].clause &&
-	    (term < verb || !parties[1]))
-		parties[term > verb] = side->marks[term->start];
+	for (const Term *term = first_term(side); term; term = next_term(side, term))
+		if (term_is_name(term) && !term->venue &&
+		    letters[term->start].clause == letters[verb->start].clause &&
+		    (term < verb || !parties[1]))
+			parties[term > verb] = side->marks[term->start];
 }
 
 /* 中国队战胜日本队 and 日本队战胜中国队. Who meets whom is all one. */
@@ -111,8 +141,7 @@ static bool swaps_roles(const Side *a, const Side *b)
 {
 	if (a->headline->passive || b->headline->passive)
 		return false;
-	EACH_TERM(verb, a)
-	{
+	for (const Term *verb = first_term(a); verb; verb = next_term(a, verb)) {
 		const Term *peer = verb->verb && verb->sense.family != FAMILY_MEETING
 					   ? counterpart(a, verb, b)
 					   : NULL;
@@ -129,76 +158,19 @@ static bool swaps_roles(const Side *a, const Side *b)
 	return false;
 }
 
-/* A run of letters with no counterpart, between shared letters or the ends of its clause. */
-typedef struct {
-	uint64_t marks[2]; /* before and after it; 0 at an end */
-	gunichar letters[2];
-	const Term *first;
-} Gap;
-
-static bool fills_slot(const Term *term)
-{
-	return !term->aside && !term->venue && term->sense.kind != KIND_DATE;
-}
-
-static int find_gaps(const Side *side, Gap *gaps)
-{
-	const Headline *headline = side->headline;
-	Gap gap = { 0 };
-	int count = 0;
-
-	for (int i = 0; i < headline->letter_count; i++) {
-		Letter letter = headline->letters[i];
-		const Term *term = letter.term < 0 ? NULL : &headline->terms[letter.term];
-
-		if (term && fills_slot(term) && !side->marks[i]) {
-			gap.first = gap.first ?: term;
-		} else if (term && fills_slot(term)) {
-			gap.marks[1] = side->marks[i];
-			gap.letters[1] = letter.c;
-			if (gap.first)
-				gaps[count++] = gap;
-			gap = (Gap){ { side->marks[i] }, { letter.c }, NULL };
-		}
-		if (i + 1 == headline->letter_count ||
-		    headline->letters[i + 1].clause != letter.clause) {
-			if (gap.first && gap.marks[0])
-				gaps[count++] = gap;
-			gap = (Gap){ 0 };
-		}
-	}
-	return count;
-}
-
-static bool are_facing(const Gap *a, const Gap *b)
-{
-	for (int end = 0; end < 2; end++)
-		if (a->marks[end] != b->marks[end] && a->letters[end] != b->letters[end])
-			return false;
-	return term_is_amount(a->first) == term_is_amount(b->first);
-}
-
-/* This needs no list, and so catches the names and acts that no list has. */
-static const char *find_replacement(const Side *a, const Side *b)
-{
-	Gap ours[MOST_LETTERS], theirs[MOST_LETTERS];
-	int our_count = find_gaps(a, ours), their_count = find_gaps(b, theirs);
-
-	for (int i = 0; i < our_count; i++)
-		for (int j = 0; j < their_count; j++)
-			if (are_facing(&ours[i], &theirs[j]))
-				return kind_names[MAX(ours[i].first->sense.kind,
-						      theirs[j].first->sense.kind)];
-	return NULL;
-}
-
 const char *sides_conflict(const Side *a, const Side *b)
 {
 	const char *conflict = find_rivals(a, b) ?: find_displaced(a, b) ?: find_displaced(b, a);
 
 	if (conflict)
 		return conflict;
+	if (adds_party(a) || adds_party(b))
+		return kind_names[KIND_PLACE];
+	if (narrows_meeting(a) || narrows_meeting(b))
+		return kind_names[KIND_BODY];
 	if (denies(a) || denies(b))
 		return "denial";
-	return swaps_roles(a, b) ? "roles" : find_replacement(a, b);
+	if (swaps_roles(a, b))
+		return "roles";
+	return sides_replacement(a, b);
 }

@@ -1,9 +1,9 @@
-/* A digest is known by its title: a label such as 快讯, with at most a date and a section's name.
- */
+/* A digest is known by its title: a label such as 快讯, with at most a date and a section. */
 #include "gaoku/headline.h"
 #include "gaoku/text.h"
 
-#define LABEL "快讯|简讯|短讯|要闻|简报|速览|速递|速读|早报|午报|晚报|晨报|早知道|早参|集锦|摘要"
+#define LABEL \
+	"快讯|简讯|短讯|要闻|简报|速览|速递|速读|早报|午报|晚报|晨报|早知道|早参|集锦|摘要|导读"
 #define SECTION                                                                                                                   \
 	"联播|新闻|国内|国际|环球|全球|今日|每日|一周|本周|早间|午间|晚间|财经|体育|科技|文化|" \
 	"时政|本地|热点|重要"

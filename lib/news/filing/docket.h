@@ -32,6 +32,7 @@ typedef struct {
 	Time apart;
 	bool refused; /* by a person */
 	Likeness likeness;
+	double similarity;	    /* the cosine; 0 if the model was not asked */
 	const char *field;	    /* of the article */
 	const Precedent *precedent; /* under the rule "article"; adding one moves them */
 } Fit;

@@ -132,10 +132,10 @@ static bool hear_by_names(Filer *filer, Record *article, Questions *questions, G
 
 	const Fit *choice = hearing_hold(&hearing);
 
-	if (filer->docket.settings.embedder && filer->fits->len && !article_is_digest(article))
-		ask_about(questions, &hearing);
 	if (choice)
 		docket_note(&filer->docket, article, choice->candidate->id);
+	else if (filer->docket.settings.embedder && filer->fits->len && !article_is_digest(article))
+		ask_about(questions, &hearing);
 	return true;
 }
 

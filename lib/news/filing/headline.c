@@ -1,5 +1,4 @@
-/* Reads a headline into terms. The dictionary cuts it, and numbers and listed words overrule that.
- */
+/* Reads a headline into terms. The dictionary cuts it; numbers and listed words overrule that. */
 #include "gaoku/boilerplate.h"
 #include "terms.h"
 
@@ -81,6 +80,9 @@ static void add_term(Reading *reading, const char *start, const char *end, Term 
 	term.end = reading->letter_count;
 	if (index < 0 || term.end == term.start)
 		return;
+	/* The dictionary takes many a town, such as 金华, for a person. */
+	if (term.sense.kind == KIND_PERSON && letter_before(reading, &term) == U'在')
+		term.sense.kind = KIND_PLACE;
 	term.venue = term.sense.kind == KIND_PLACE && letter_before(reading, &term) == U'在';
 	if (term.sense.kind == KIND_OFFICE)
 		settle_office(reading, &term);
@@ -97,7 +99,8 @@ static Kind kind_of(const Word *word, double frequency)
 	if (g_str_has_prefix(word->tag.name, "nr") &&
 	    (frequency < 60 || word->end - word->start == 3 || (is_long && word->tag.name[2])))
 		return KIND_PERSON;
-	if (word->end - word->start < 4 && frequency < 60 && strchr("nx", word->tag.name[0]) &&
+	if (word->end - word->start < 4 && strchr("nx", word->tag.name[0]) &&
+	    (frequency < 60 || g_str_has_prefix(word->tag.name, "nrf")) &&
 	    word->tag.name[1] != 's' && char_is_among(g_utf8_get_char(word->text), SURNAMES))
 		return KIND_PERSON;
 	if (g_str_has_prefix(word->tag.name, "ns") && (is_long || frequency < 1000))
@@ -174,6 +177,20 @@ static const char *add_listed(Reading *reading, size_t first)
 	return NULL;
 }
 
+/* The dictionary has phrases such as 举行会谈 as one word. Passes over the filler in them. */
+static const char *add_opening_filler(Reading *reading, const Word *word)
+{
+	const char *half = word->text + word->size / 2;
+	const Sense *sense = word->size == strlen("举行会谈") && word->end - word->start == 4
+				     ? vocabulary_find(word->text, half - word->text)
+				     : NULL;
+
+	if (!sense || sense->kind != KIND_FILLER)
+		return NULL;
+	add_term(reading, word->text, half, (Term){ .sense = *sense });
+	return half;
+}
+
 /* A Chinese numeral counts only with a unit, and unless a longer word begins with it. */
 static const char *add_amount(Reading *reading, const Word *word)
 {
@@ -186,7 +203,9 @@ static const char *add_amount(Reading *reading, const Word *word)
 		      (term.amount.value == 1 && term.amount.kind == KIND_NUMBER))))
 		return NULL;
 	term.sense = (Sense){ text_hash(word->text, end - word->text, 0), term.amount.kind, 0 };
-	term.weight = term.amount.kind == KIND_DATE || term.amount.kind == KIND_PART ? 0.4 : 1.2;
+	term.weight = term.amount.kind == KIND_NUMBER ? 1.2 : 0.4;
+	if (term.amount.kind == KIND_ORDINAL && term.amount.certain)
+		term.weight = 0.8;
 	add_term(reading, word->text, end, term);
 	return end;
 }
@@ -209,6 +228,7 @@ static void read_terms(Reading *reading)
 			word.size = end - word.text;
 			reading->words.at[i] = word;
 			done = add_amount(reading, &word) ?: add_listed(reading, i);
+			done = done ?: add_opening_filler(reading, &word);
 			if (!done) {
 				add_word(reading, &word);
 				done = end;

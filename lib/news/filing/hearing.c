@@ -66,9 +66,10 @@ static void score_precedent(Fit *fit, const Headline *title, const Precedent *pr
 /* The threshold scores as just fitting, and no cosine as much as a name that the title has. */
 static void score_model(const Hearing *hearing, Fit *fit, const Headline *title)
 {
-	double above =
-		vector_similarity(hearing->vector, fit->candidate->vector, hearing->dimension) -
-		hearing->threshold;
+	fit->similarity =
+		vector_similarity(hearing->vector, fit->candidate->vector, hearing->dimension);
+
+	double above = fit->similarity - hearing->threshold;
 	double score = HEADLINE_FITS + (above < 0 ? 4 * above : MIN(above, 0.1));
 
 	if (score > fit->likeness.score)
@@ -103,8 +104,14 @@ static void score_lead(Hearing *hearing, const Headline *title)
 		Fit *fit = hearing_fit(hearing, i);
 		Likeness likeness = headline_compare_lead(lead, fit->candidate->name);
 
-		if (likeness_fits(likeness) &&
-		    !headline_compare_fully(title, fit->candidate->name).conflict)
+		if (!likeness.score || likeness.conflict)
+			continue;
+
+		Likeness by_title = headline_compare_fully(title, fit->candidate->name);
+
+		/* The nearer the title comes by itself, the less the lead has to add. */
+		likeness.score = MIN(likeness.score + 0.25 * by_title.score, 0.75);
+		if (likeness_fits(likeness) && !by_title.conflict)
 			offer(fit, likeness, "content", NULL);
 	}
 }

@@ -1,8 +1,10 @@
 /* Scores two headlines by how much of each the other has. */
 #include "terms.h"
 
+#include <math.h>
+
 /* In weights, of which a common word has about 1. */
-static const double ENOUGH_TITLE = 3, ENOUGH_NAME = 2, ENOUGH_FOR_LEAD = 4;
+static const double ENOUGH_TITLE = 3, ENOUGH_NAME = 2, ENOUGH_FOR_LEAD = 4, AMPLE = 4;
 
 typedef struct {
 	double share;  /* of its weight, that has a counterpart */
@@ -38,6 +40,20 @@ static double score_part(Cover part, Cover whole, double floor, double enough)
 	return part.share * part.share * (floor + (0.98 - floor) * whole.share);
 }
 
+/* A title that the name has stands for it only if it says enough. */
+static double title_floor(Cover said)
+{
+	return said.weight < ENOUGH_TITLE ? 0.2 : said.weight < AMPLE ? 0.45 : 0.52;
+}
+
+/* A rewording: each has something of its own, but most is shared, and that says much. */
+static double score_both(Cover said, Cover named)
+{
+	if (!said.tells || MIN(said.weight, named.weight) < AMPLE)
+		return 0;
+	return 0.85 * sqrt(said.share * named.share);
+}
+
 Likeness headline_compare_fully(const Headline *title, const Headline *name)
 {
 	Side ours = { title, { 0 } }, theirs = { name, { 0 } };
@@ -51,7 +67,8 @@ Likeness headline_compare_fully(const Headline *title, const Headline *name)
 		return (Likeness){ 1, "same", likeness.conflict };
 	likeness.score =
 		MAX(score_part(named, said, name->letter_count > 1 ? 0.7 : 0.3, ENOUGH_NAME),
-		    score_part(said, named, said.weight < ENOUGH_TITLE ? 0.2 : 0.45, 0));
+		    score_part(said, named, title_floor(said), 0));
+	likeness.score = MAX(likeness.score, score_both(said, named));
 	if (named.share > 0.999 && said.share < 0.999)
 		likeness.rule = "contains";
 	return likeness;

@@ -106,6 +106,14 @@ static void pair_abbreviated(Side *own, const Term *term, Side *other)
 	pair_spelled(own, term, other, 2);
 }
 
+static bool has_term(const Headline *headline, uint64_t key)
+{
+	for (int i = 0; i < headline->term_count; i++)
+		if (headline->terms[i].sense.key == key)
+			return true;
+	return false;
+}
+
 /* One letter stands for a place that begins with it, or for a word of two: 美 for 美国. */
 static void pair_initial(Side *own, const Term *term, Side *other)
 {
@@ -119,6 +127,9 @@ static void pair_initial(Side *own, const Term *term, Side *other)
 
 		if (other->headline->letters[peer->start].c != c || term_is_amount(peer) ||
 		    (!is_place && (own->marks[term->start] || other->marks[peer->start])))
+			continue;
+		/* Beside 韩国 in full, 韩 is more likely a surname. */
+		if (is_place && has_term(own->headline, peer->sense.key))
 			continue;
 		mark(own, term->start, term->end, term->sense.key);
 		mark(other, peer->start,

@@ -5,14 +5,21 @@ enum { MOST_REVIEWED = 3 };
 
 static const double NEAR = 0.4;
 
-static void add_score(Record *record, const Fit *fit)
+static void set_fraction(Record *record, const char *name, double value)
 {
 	char digits[G_ASCII_DTOSTR_BUF_SIZE];
 
-	g_ascii_formatd(digits, sizeof(digits), "%.3g", fit->likeness.score);
+	g_ascii_formatd(digits, sizeof(digits), "%.3g", value);
+	record_set(record, name, (Json){ digits, strlen(digits) });
+}
+
+static void add_score(Record *record, const Fit *fit)
+{
 	record_set_text(record, "rule", fit->likeness.rule);
 	record_set_text(record, "field", fit->field);
-	record_set(record, "score", (Json){ digits, strlen(digits) });
+	set_fraction(record, "score", fit->likeness.score);
+	if (fit->similarity)
+		set_fraction(record, "similarity", fit->similarity);
 	record_set_text(record, "conflict", fit->likeness.conflict);
 	if (fit->precedent && *fit->precedent->id)
 		record_set_text(record, "articleId", fit->precedent->id);

@@ -55,6 +55,27 @@ typedef struct {
 void sides_pair(Side *a, Side *b);
 /* How many of a term's letters have no counterpart. */
 int side_lacks(const Side *side, const Term *term);
+
+static inline const Term *first_term(const Side *side)
+{
+	return side->headline->terms;
+}
+
+/* NULL after the last. */
+static inline const Term *next_term(const Side *side, const Term *term)
+{
+	return ++term < side->headline->terms + side->headline->term_count ? term : NULL;
+}
+
+static inline bool is_own(const Side *side, const Term *term)
+{
+	return 2 * side_lacks(side, term) > term->end - term->start;
+}
+
+/* What a conflict between terms of each kind is called. */
+extern const char *const kind_names[];
+/* The part of sides_conflict() that goes by where terms stand. */
+const char *sides_replacement(const Side *a, const Side *b);
 /* What tells two paired headlines apart, or NULL. */
 const char *sides_conflict(const Side *a, const Side *b);
 
