@@ -103,12 +103,13 @@ works() {
 
 @test "what is not one article is a miss, with its cause" {
 	fails 66 '"朝阳": its page only lists several meanings' pedia -l 朝阳 -l 无此页 -l 空页 \
-		-l 甲环 -l 外链 -l 日志 -l wikipedia:北京 -l User:上海 -l '%41甲' -l 'C#语言' -l '上海|北京' -l 上海
+		-l 甲环 -l 外链 -l 日志 -l wikipedia:北京 -l User:上海 -l '%41甲' -l 'C#语言' -l '上海|北京' \
+		-l $'上\uffff海' -l 上海
 	has "$stderr" '"无此页": the wiki has no such page'
 	has "$stderr" '"C#语言": no page can have that title'
-	same "$(wc -l <<<"$stderr")" 11
+	same "$(wc -l <<<"$stderr")" 12
 	gives .term 上海 <<<"$output"
-	cached 10
+	cached 11
 }
 
 @test "a wiki with TextExtracts alone gives notes, and none from a list of meanings" {
@@ -141,8 +142,8 @@ works() {
 	needs_sqlite
 	jq -nc 'range(50) | { content: "上海", padding: ("x" * 100000) }' >in.ndjson
 	mkfifo seen
-	{ cat in.ndjson && cat seen; } | pedia |
-		{ head -n 1 >first.ndjson && : >seen && cat >/dev/null; }
+	{ cat in.ndjson && timeout 60 cat seen; } | pedia |
+		{ head -n 1 >first.ndjson && { : >seen & } && cat >/dev/null; }
 	gives '.pedia[].term' 上海 <first.ndjson
 	requests length 1
 }
@@ -217,7 +218,8 @@ works() {
 
 @test "each way that a wiki can fail has its message, and caches nothing" {
 	needs_sqlite
-	fails 76 'a web page' pedia -l 上海 -w "${GAOKU_WIKI%api.php}index.php?title=Special:UserLogin&printable=yes"
+	fault '{ body: "<!DOCTYPE html><title>登录</title>" }'
+	fails 76 'a web page' pedia -l 上海
 	fails 78 'status 404' pedia -l 上海 -w "${GAOKU_WIKI%api.php}absent.php"
 	has "$stderr" /w/api.php
 	fault '{ status: 302, headers: ["Location: /login"] }'

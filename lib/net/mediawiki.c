@@ -59,11 +59,21 @@ size_t mediawiki_batch(const char *const *words, size_t count)
 	return taken;
 }
 
+/* A new string. A title that the wiki had to mend, as for U+FFFF, comes back percent-encoded. */
+static char *title_of(Json item, const char *key)
+{
+	g_autofree char *title = json_text(json_member(item, key));
+
+	if (json_equal(json_member(item, "fromencoded"), (Json){ "true", strlen("true") }))
+		return g_uri_unescape_string(title, NULL);
+	return g_steal_pointer(&title);
+}
+
 /* A page comes again in each continuation, with the members that were still due. */
 static void merge(GHashTable *table, Json list, const char *key)
 {
 	for (JsonIter item = json_iter(list); json_next(&item);) {
-		char *title = json_text(json_member(item.value, key));
+		char *title = title_of(item.value, key);
 
 		if (!title)
 			continue;
