@@ -52,9 +52,9 @@ rising_words() {
 
 # With no graph, or a leading name that is newer than the graph, the page goes without.
 neighbours() {
-	local name=${near:-$(words --type PERSON --top 1 --format csv --fields word | sed '1d; s/\r$//')}
-	local status=0
+	local name=$near status=0
 
+	[[ $name ]] || name=$(words --type PERSON --top 1 --format csv --fields word | sed '1d; s/\r$//')
 	[[ $name ]] || return 0
 	graphwalk near --limit 14 -- "$name" 2>"$staging/remarks" || status=$?
 	[[ $status == 0 || ($status == 66 && ! $near) ]] && return
@@ -62,24 +62,38 @@ neighbours() {
 	return "$status"
 }
 
+# The first and the last day that has an article.
+days() {
+	search "${window[@]}" --by day --format csv | sort |
+		awk -F , '/^[0-9]/ { last = $1; first = first ? first : $1 }
+			END { print first (last == first ? "" : " – " last) }'
+}
+
 period=day
 ((${#window[@]})) || period=month
-span=${window[*]//--/}
-span=${span//=/ }
-[[ $span != 'since 7d' ]] || span=$(in_language 近七天 'the last seven days')
-title="$(in_language 稿库早报 'Morning page') $(gaoku-config today)"
 
 search "${window[@]}" >"$staging/articles"
+events list "${window[@]}" --limit 12 >"$staging/events"
+
 section - words --top 12
 section - rising_words
+section "$(in_language 人物 People)" words --type PERSON --top 8
+section "$(in_language 地点 Places)" words --type POSITION --top 8
 section - words --by "$period"
-section "$(in_language 发稿量 Published)" search "${window[@]}" --by "$period"
-section - events stats "${window[@]}" --by "$period"
-section - events list "${window[@]}" --limit 12
+if [[ -s $staging/articles ]]; then
+	section "$(in_language 发稿量 Published)" search "${window[@]}" --by "$period"
+fi
+if [[ -s $staging/events ]]; then
+	section - events stats "${window[@]}" --by "$period"
+fi
+section - cat "$staging/events"
 section - neighbours
-section "$(in_language 最新稿件 'Newest articles')" head -n 12 "$staging/articles"
+# This one stays when it is empty, since a week with no articles is news.
+head -n 12 "$staging/articles" >"$staging/newest"
+sections+=("--heading=$(in_language 最新稿件 'Newest articles')" "$staging/newest")
 section - jobctl status
+subtitle=$(days)
 
 jobctl held
-report --lang "$lang" --title "$title" --subtitle "${span:-$(in_language 全部稿件 'all articles')}" \
-	--out "${out:-$home/report.html}" "${sections[@]}" </dev/null
+report --lang "$lang" --title "$(in_language 稿库早报 'Morning page')" --subtitle "$subtitle" \
+	--out "${out:-$home/report.html}" "${sections[@]}"

@@ -19,6 +19,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Drawing, drawing_free)
 
 /* A RecordFn for vertices and edges, in any order. Fails with EX_DATAERR for anything else. */
 bool drawing_add(Record *record, void *drawing, GError **error);
+bool drawing_has(const Drawing *drawing, const char *vertex_id);
 
 /*
  * A new whole document. An edge that lacks one of its vertices is left out, as is a vertex or an

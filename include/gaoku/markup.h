@@ -9,5 +9,8 @@
  */
 void markup_append(GString *out, const char *text, size_t size);
 
-/* Appends markup, treating each string argument as markup_append() does. */
+/*
+ * Appends markup, treating each string argument as markup_append() does. GLib, which reads the
+ * format, does not know a precision given by an argument ("%.*s").
+ */
 void markup_printf(GString *out, const char *format, ...) G_GNUC_PRINTF(2, 3);

@@ -42,12 +42,17 @@ void drawing_free(Drawing *drawing)
 	g_free(drawing);
 }
 
+bool drawing_has(const Drawing *drawing, const char *vertex_id)
+{
+	return g_hash_table_contains(drawing->by_id, vertex_id);
+}
+
 static bool add_vertex(Drawing *drawing, const Record *record, GError **error)
 {
 	const char *id = record_require_text(record, "id", error);
 	const char *name = record_text_or_empty(record, "name");
 
-	if (!id || g_hash_table_contains(drawing->by_id, id))
+	if (!id || drawing_has(drawing, id))
 		return id;
 
 	Vertex *vertex = g_new(Vertex, 1);

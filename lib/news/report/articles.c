@@ -83,8 +83,9 @@ static bool write_mark(Page *page, Cursor *at)
 
 	const char *end = g_utf8_offset_to_pointer(at->p, at->mark->end - at->position);
 
-	PAGE_PRINTF(page, "<span class=\"term\" tabindex=\"%d\"><mark>%.*s</mark>",
-		    at->mark->first ? 0 : -1, (int)(end - at->p), at->p);
+	PAGE_PRINTF(page, "<span class=\"term\" tabindex=\"%d\"><mark>", at->mark->first ? 0 : -1);
+	markup_append(page->html, at->p, end - at->p);
+	PAGE_PRINTF(page, "</mark>");
 	write_card(page, at->mark->entry);
 	PAGE_PRINTF(page, "</span>");
 	at->p = end;

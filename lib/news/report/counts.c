@@ -12,9 +12,14 @@ static bool is_count_of_period(const Record *record)
 	return is_count(record) && period_field(record);
 }
 
+static const char *counted_field(const Record *record)
+{
+	return record_name_at(record, 0);
+}
+
 static bool write_periods(Page *page, const Section *section, G_GNUC_UNUSED GError **error)
 {
-	const char *const fields[] = { period_field(section->records->pdata[0]), "count", NULL };
+	const char *const fields[] = { section->variety, "count", NULL };
 	const char *const labels[] = { PAGE_TEXT(page, "时段", "Period"),
 				       PAGE_TEXT(page, "数量", "Count") };
 
@@ -34,7 +39,7 @@ static bool write_values(Page *page, const Section *section, G_GNUC_UNUSED GErro
 {
 	double most = section_most(section, "count");
 
-	page_note(page, record_name_at(section->records->pdata[0], 0));
+	page_note(page, section->variety);
 	PAGE_PRINTF(page, "<ol class=\"bars\">\n");
 	for (size_t i = 0; i < section->records->len; i++) {
 		const Record *row = section->records->pdata[i];
@@ -54,6 +59,7 @@ static bool write_values(Page *page, const Section *section, G_GNUC_UNUSED GErro
 const Kind counts_by_period_kind = {
 	.headings = { "数量走势", "Counts over time" },
 	.claims = is_count_of_period,
+	.variety = counted_field,
 	.limit = 5000,
 	.write = write_periods,
 };
@@ -61,6 +67,7 @@ const Kind counts_by_period_kind = {
 const Kind counts_by_value_kind = {
 	.headings = { "数量分布", "Counts" },
 	.claims = is_count,
+	.variety = counted_field,
 	.limit = 50,
 	.write = write_values,
 };

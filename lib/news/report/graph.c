@@ -19,13 +19,40 @@ static bool claims(const Record *record)
 		*record_text_or_empty(record, "to"));
 }
 
+static bool joins_drawn(const Drawing *drawing, const Record *edge)
+{
+	return drawing_has(drawing, record_text(edge, "from")) &&
+	       drawing_has(drawing, record_text(edge, "to"));
+}
+
+/* The names that were asked about go in the heading. */
+static void note_if_asked(Section *section, const Record *vertex)
+{
+	g_autofree char *before = section->about;
+	const char *name = record_is(vertex, "depth", "0") ? record_text(vertex, "name") : NULL;
+
+	section->about = before && name && strcmp(before, name) != 0
+				 ? g_strconcat(before, " – ", name, NULL)
+				 : g_strdup(before ?: name);
+}
+
+/* Once the drawing is full, no edge need wait for a vertex. */
 static void gather(Section *section, Record *record)
 {
 	Subgraph *graph = section->gathered = section->gathered ?: g_new0(Subgraph, 1);
 
 	graph->drawing = graph->drawing ?: drawing_new();
-	if (!is_vertex(record) || graph->vertices++ < section->limit)
-		drawing_add(record, graph->drawing, NULL);
+
+	bool full = graph->vertices >= section->limit;
+
+	if (!is_vertex(record)) {
+		if (!full || joins_drawn(graph->drawing, record))
+			drawing_add(record, graph->drawing, NULL);
+	} else if (!drawing_has(graph->drawing, record_text(record, "id"))) {
+		graph->vertices++;
+		if (!full && drawing_add(record, graph->drawing, NULL))
+			note_if_asked(section, record);
+	}
 }
 
 static void subgraph_free(void *graph)

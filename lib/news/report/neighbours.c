@@ -50,19 +50,6 @@ static bool write_drawing(Page *page, const Section *section, GError **error)
 	return drawing_embed(drawing, page->language, page->html, error);
 }
 
-static void write_evidence(Page *page, Json articles)
-{
-	PAGE_PRINTF(page, "<ul class=\"evidence\">");
-	for (JsonIter it = json_iter(articles); json_next(&it);) {
-		g_autoptr(Record) article = record_from_json(it.value, NULL);
-
-		PAGE_PRINTF(page, "<li><time>%.10s</time><span>%s</span></li>",
-			    phrase_time(record_time(article, "publishTime")).text,
-			    record_text(article, "title") ?: record_text_or_empty(article, "id"));
-	}
-	PAGE_PRINTF(page, "</ul>");
-}
-
 static void write_neighbour(Page *page, const Record *neighbour, const char *measure, double most)
 {
 	const char *type = record_text_or_empty(neighbour, "type");
@@ -73,7 +60,7 @@ static void write_neighbour(Page *page, const Record *neighbour, const char *mea
 				.figure = phrase_number(amount_of(neighbour, "count")).text,
 				.note = drawing_type_name(type, page->language) });
 	PAGE_PRINTF(page, "</summary>");
-	write_evidence(page, record_get(neighbour, "articles"));
+	page_headlines(page, record_get(neighbour, "articles"));
 	PAGE_PRINTF(page, "</details></li>\n");
 }
 

@@ -2,7 +2,7 @@
 #include "gaoku/text.h"
 #include "section.h"
 
-enum { LONGEST_CELL = 200 };
+enum { LONGEST_CELL = 200, MOST_HEADLINES = 50 };
 
 Phrase phrase_number(double number)
 {
@@ -83,6 +83,27 @@ void page_link(Page *page, const char *text, const char *url)
 		PAGE_PRINTF(page, "<a href=\"%s\">%s</a>", url, text);
 	else
 		PAGE_PRINTF(page, "%s", text);
+}
+
+void page_headlines(Page *page, Json articles)
+{
+	size_t count = 0;
+
+	for (JsonIter it = json_iter(articles); json_next(&it);) {
+		if (json_type(it.value) != JSON_OBJECT || ++count > MOST_HEADLINES)
+			continue;
+
+		g_autoptr(Record) article = record_from_json(it.value, NULL);
+
+		if (count == 1)
+			PAGE_PRINTF(page, "<ul class=\"headlines\">");
+		PAGE_PRINTF(page, "<li><time>%.10s</time><span>%s</span></li>",
+			    phrase_time(record_time(article, "publishTime")).text,
+			    record_text(article, "title") ?: record_text_or_empty(article, "id"));
+	}
+	if (count)
+		PAGE_PRINTF(page, "</ul>");
+	page_left_out(page, MOST_HEADLINES, count, UNIT_ARTICLE);
 }
 
 static void write_row(Page *page, const Record *record, const char *const *fields)

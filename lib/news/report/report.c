@@ -12,6 +12,8 @@ const char *const language_names[] = { "zh", "en", NULL };
 enum { MOST_SECTIONS_OF_PART = 30 };
 extern const Kind table_kind;
 
+enum { LONGEST_SUBJECT = 40 }; /* characters */
+
 struct Report {
 	ReportStyle style;
 	GPtrArray *sections;
@@ -27,6 +29,8 @@ static void section_free(void *data)
 	g_ptr_array_unref(section->records);
 	g_free(section->heading);
 	g_free(section->subject);
+	g_free(section->variety);
+	g_free(section->about);
 	g_free(section);
 }
 
@@ -60,21 +64,25 @@ void report_begin_part(Report *report, const char *heading)
 		add_section(report)->heading = g_strdup(heading);
 }
 
-static Section *section_for(Report *report, const Kind *kind, const char *subject)
+static Section *section_for(Report *report, const Kind *kind, const char *subject,
+			    const char *variety)
 {
 	Section *section = NULL;
 
 	for (size_t i = report->part; i < report->sections->len; i++) {
 		section = report->sections->pdata[i];
-		if (section->kind == kind && !g_strcmp0(section->subject, subject))
+		if (section->kind == kind && !g_strcmp0(section->subject, subject) &&
+		    !g_strcmp0(section->variety, variety))
 			return section;
 	}
-	if (subject && report->sections->len - report->part >= MOST_SECTIONS_OF_PART)
-		return section_for(report, &table_kind, NULL);
+	if ((subject || variety) && report->sections->len - report->part >= MOST_SECTIONS_OF_PART)
+		return section_for(report, &table_kind, NULL, NULL);
 	if (!section || section->kind)
 		section = add_section(report);
 	section->kind = kind;
 	section->subject = g_strdup(subject);
+	section->about = g_strdup(subject);
+	section->variety = g_strdup(variety);
 	section->limit = report->style.limit ?: kind->limit;
 	return section;
 }
@@ -83,8 +91,9 @@ bool report_add(Record *record, void *report, G_GNUC_UNUSED GError **error)
 {
 	const Kind *kind = kind_of(record);
 	bool has_subject = kind->subject && record_get(record, kind->subject).bytes;
-	Section *section = section_for(
-		report, kind, has_subject ? record_text(record, kind->subject) ?: "—" : NULL);
+	const char *subject = has_subject ? record_text(record, kind->subject) ?: "—" : NULL;
+	Section *section =
+		section_for(report, kind, subject, kind->variety ? kind->variety(record) : NULL);
 
 	section->count++;
 	if (section->kind->gather)
@@ -97,8 +106,10 @@ bool report_add(Record *record, void *report, G_GNUC_UNUSED GError **error)
 static void write_heading(Page *page, const Section *section)
 {
 	PAGE_PRINTF(page, "%s", section->heading ?: section->kind->headings[page->language]);
-	if (section->subject && !section->heading)
-		PAGE_SAY(page, "：%s", ": %s", section->subject);
+	if (!section->about || section->heading)
+		return;
+	PAGE_SAY(page, "：", ": ");
+	page_text_cut(page, section->about, LONGEST_SUBJECT);
 }
 
 /* The policy is a second guard: whatever a record holds, nothing is loaded and nothing runs. */

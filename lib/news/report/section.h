@@ -12,10 +12,12 @@ typedef struct Kind Kind;
 
 typedef struct {
 	const Kind *kind;
-	char *heading;	    /* NULL for that of the kind */
-	char *subject;	    /* the value of the kind's `subject`, or NULL */
-	size_t count;	    /* of the records that came */
-	size_t limit;	    /* of the items to show */
+	char *heading; /* NULL for that of the kind */
+	char *subject; /* the value of the kind's `subject`, or NULL */
+	char *variety; /* what the kind's `variety` gave, or NULL */
+	char *about;   /* follows the heading of the kind; the subject, unless it gathers one */
+	size_t count;  /* of the records that came */
+	size_t limit;  /* of the items to show */
 	GPtrArray *records; /* the first `limit` of them, unless the kind gathers */
 	void *gathered;
 } Section;
@@ -29,6 +31,8 @@ struct Kind {
 	const char *headings[LANGUAGE_COUNT];
 	bool (*claims)(const Record *record);
 	const char *subject; /* NULL, or a field whose every value has a section of its own */
+	/* NULL, or what tells apart records that cannot share a chart, such as days and months. */
+	const char *(*variety)(const Record *record);
 	size_t limit;
 	bool wide; /* it shares its row with no other section */
 	/* For a kind that must see every record: keeps what it needs in `gathered`. */
@@ -81,6 +85,8 @@ void page_text_cut(Page *page, const char *text, size_t most);
 bool is_web_url(const char *url);
 /* The text, as a link if the URL may be one. */
 void page_link(Page *page, const char *text, const char *url);
+/* A list of articles by day and title, if there are any. */
+void page_headlines(Page *page, Json articles);
 /* A table of the records' fields, headed by `labels` or else by their names. */
 void page_table(Page *page, const GPtrArray *records, const char *const *fields,
 		const char *const *labels);

@@ -16,6 +16,13 @@ static bool is_by_type(const Record *record)
 	return has_counts(record) && record_get(record, "materialType").bytes;
 }
 
+static const char *length_of_period(const Record *record)
+{
+	size_t length = strlen(record_text_or_empty(record, "period"));
+
+	return length == strlen("2024") ? "year" : length == strlen("2024-03") ? "month" : "day";
+}
+
 static const char *normal(const Page *page)
 {
 	return PAGE_TEXT(page, "正常稿", "Normal");
@@ -87,6 +94,7 @@ const Kind stats_by_period_kind = {
 	.headings = { "事件与稿件", "Events and articles" },
 	.claims = is_by_period,
 	.subject = "materialType",
+	.variety = length_of_period,
 	.limit = 5000,
 	.write = write_by_period,
 };

@@ -25,12 +25,13 @@ static void write_event(Page *page, const Record *event, bool opens_day)
 {
 	const char *status = record_text(event, "status");
 
-	PAGE_PRINTF(page, "<li><time>%s</time><span class=\"label\" title=\"%s\">%s",
+	PAGE_PRINTF(page, "<li><time>%s</time><div class=\"label\" title=\"%s\">%s",
 		    opens_day ? day_of(event).text : "", record_text_or_empty(event, "id"),
 		    record_text(event, "eventName"));
 	if (status && strcmp(status, "ENABLE") != 0)
 		PAGE_PRINTF(page, " <span class=\"tag\">%s</span>", status);
-	PAGE_PRINTF(page, "</span>");
+	page_headlines(page, record_get(event, "articles"));
+	PAGE_PRINTF(page, "</div>");
 	if (has_number(event, "articleCount"))
 		PAGE_PRINTF(
 			page, "<small>%s</small>",

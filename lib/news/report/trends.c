@@ -7,7 +7,7 @@ enum { PLOT_WIDTH = 1000, PLOT_HEIGHT = 100, MOST_DOTS = 16 };
 
 typedef struct {
 	int period; /* its number */
-	float freq;
+	double freq;
 } Sample;
 
 typedef struct {
@@ -200,6 +200,7 @@ static bool write_trends(Page *page, const Section *section, G_GNUC_UNUSED GErro
 const Kind trends_kind = {
 	.headings = { "热词走势", "Trends" },
 	.claims = claims,
+	.variety = period_field,
 	.limit = 12,
 	.wide = true,
 	.gather = gather,
