@@ -14,6 +14,9 @@
 /* Gives each function its version and hash, and checks its arguments. Fails with EX_CONFIG. */
 bool flow_pin(Flow *flow, Store *store, GError **error);
 
+/* Finds bad syntax and missing programs in the commands, without running any. EX_CONFIG. */
+bool flow_check_commands(const Flow *flow, GError **error);
+
 typedef struct Chain Chain;
 
 /*

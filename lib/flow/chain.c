@@ -12,9 +12,9 @@
 
 enum {
 	PROBES = 16,
-	SLOW_PROBES = 3, /* for an operator that hangs */
-	QUORUM = 8,	 /* fewer documents may all be bad, and say nothing of the operator */
-	MOST_HANGS = 10, /* documents of a batch */
+	SLOW_PROBES = 3,   /* for an operator that hangs */
+	QUORUM = 8,	   /* fewer documents may all be bad, and say nothing of the operator */
+	MOST_HANGS = 10,   /* documents of a batch */
 	HALVED_GROWTH = 4, /* times the limit on output, for all the parts of a batch */
 };
 
@@ -96,9 +96,9 @@ void yield_clear(Yield *yield)
 	yield->lines = NULL;
 }
 
-static Slice slice_of(const Result *result)
+static Docs docs_of(const Result *result)
 {
-	return (Slice){ result->lines->str, result->lines->len, result->count };
+	return (Docs){ result->lines->str, result->lines->len, result->count };
 }
 
 static const char *skip_lines(const char *text, const char *end, size_t count)
@@ -108,11 +108,11 @@ static const char *skip_lines(const char *text, const char *end, size_t count)
 	return text;
 }
 
-static Slice slice_part(Slice slice, size_t first, size_t count)
+static Docs docs_part(Docs docs, size_t first, size_t count)
 {
-	const char *end = slice.text + slice.size, *start = skip_lines(slice.text, end, first);
+	const char *end = docs.text + docs.size, *start = skip_lines(docs.text, end, first);
 
-	return (Slice){ start, skip_lines(start, end, count) - start, count };
+	return (Docs){ start, skip_lines(start, end, count) - start, count };
 }
 
 static OperatorCounts *counts_of(const Work *work, size_t step)
@@ -120,7 +120,7 @@ static OperatorCounts *counts_of(const Work *work, size_t step)
 	return &g_array_index(work->yield->counts, OperatorCounts, step);
 }
 
-static size_t most_output(const Work *work, Slice input)
+static size_t most_output(const Work *work, Docs input)
 {
 	return limits.record + work->chain->flow->growth * input.size;
 }
@@ -138,7 +138,7 @@ static Time allowance(const Work *work, const Step *step, size_t count)
 	return MIN(timeout, (Time)(2 * timeout * count / work->count) + 4 * work->start_up + 100);
 }
 
-static void keep(Work *work, Slice input, Result *last, const size_t *outputs)
+static void keep(Work *work, Docs input, Result *last, const size_t *outputs)
 {
 	for (size_t i = work->first; i < work->end; i++) {
 		counts_of(work, i)->in += i == work->first ? input.count : outputs[i - 1];
@@ -149,17 +149,17 @@ static void keep(Work *work, Slice input, Result *last, const size_t *outputs)
 		g_string_free(work->yield->lines, true);
 		work->yield->lines = g_steal_pointer(&last->lines);
 	} else {
-		Slice output = last->lines ? slice_of(last) : input;
+		Docs output = last->lines ? docs_of(last) : input;
 
 		g_string_append_len(work->yield->lines, output.text, output.size);
 	}
 }
 
 /* Takes documents through the stage, and adds what comes out to the yield. */
-static bool pass(Work *work, Slice input, Fault *fault)
+static bool pass(Work *work, Docs input, Fault *fault)
 {
 	g_autofree size_t *outputs = g_new0(size_t, work->end + 1);
-	Slice next = input;
+	Docs next = input;
 
 	fault_clear(fault);
 	for (size_t i = work->first; i < work->end && next.count; i++) {
@@ -176,7 +176,7 @@ static bool pass(Work *work, Slice input, Fault *fault)
 		result_clear(&fault->fed);
 		fault->fed = result;
 		result.lines = NULL;
-		next = slice_of(&fault->fed);
+		next = docs_of(&fault->fed);
 		outputs[i] = next.count;
 	}
 	keep(work, input, &fault->fed, outputs);
@@ -192,14 +192,13 @@ static bool blame(Work *work, Fault *fault, const char *verdict, GError **error)
 		fail_as(&fault->cause, EX_SOFTWARE);
 	if (!error_is(fault->cause, EX_TEMPFAIL))
 		counts_of(work, fault->step)->failures++;
-	if (fault->hung)
-		error_hint(&fault->cause, "if it is only slow, raise the flow's timeout");
 	g_prefix_error(&fault->cause, "operator \"%s\" %s", step->op->name, verdict);
 	return fail_with(error, &fault->cause);
 }
 
-/* Whether the fault's operator succeeds on this. A cause that ends the batch becomes the fault's. */
-static bool probe(Work *work, Fault *fault, Slice input)
+/* Whether the fault's operator succeeds on this. A cause that ends the batch becomes the fault's.
+ */
+static bool probe(Work *work, Fault *fault, Docs input)
 {
 	Time timeout = work->chain->flow->timeout, start = g_get_monotonic_time();
 	const Bounds bounds = { MIN(timeout, MAX(timeout / 4, 5 * TIME_SECOND)),
@@ -221,21 +220,21 @@ static bool probe(Work *work, Fault *fault, Slice input)
 }
 
 /* Whether the operator fails whatever it is given: on documents from all over, and on none. */
-static bool is_broken(Work *work, Fault *fault, Slice batch)
+static bool is_broken(Work *work, Fault *fault, Docs batch)
 {
 	const Step *step = work->chain->steps->pdata[fault->step];
-	Slice fed = fault->fed.lines ? slice_of(&fault->fed) : batch;
+	Docs fed = fault->fed.lines ? docs_of(&fault->fed) : batch;
 	size_t probes = fed.count > 1 ? MIN(fed.count, fault->hung ? SLOW_PROBES : PROBES) : 0;
 
 	for (size_t i = 0; i < probes; i++)
-		if (probe(work, fault, slice_part(fed, i * (fed.count - 1) / (probes - 1), 1)))
+		if (probe(work, fault, docs_part(fed, i * (fed.count - 1) / (probes - 1), 1)))
 			return false;
 	if (fed.count >= QUORUM && (fault->hung || !step->proven))
 		return true;
-	return !probe(work, fault, (Slice){ "", 0, 0 });
+	return !probe(work, fault, (Docs){ "", 0, 0 });
 }
 
-static void set_aside(Work *work, Slice document, const Fault *fault)
+static void set_aside(Work *work, Docs document, const Fault *fault)
 {
 	const Step *step = work->chain->steps->pdata[fault->step];
 	g_autoptr(Record) record = record_parse(document.text, document.size - 1, NULL);
@@ -252,17 +251,17 @@ static void set_aside(Work *work, Slice document, const Fault *fault)
 	counts_of(work, fault->step)->failures++;
 }
 
-static bool settle(Work *work, Slice input, size_t most, GError **error)
+static bool settle(Work *work, Docs input, size_t most, GError **error)
 {
 	g_auto(Fault) fault = { 0 };
 
 	if (pass(work, input, &fault))
 		return work->yield->lines->len <= most ||
-		       fail(error, EX_SOFTWARE, "the operators wrote too much: over %zu bytes for a batch",
-			    most) ||
+		       fail(error, EX_SOFTWARE,
+			    "the operators wrote too much: over %zu bytes for a batch", most) ||
 		       fail_hint(error, "if they are meant to, raise the flow's growth");
 	if (!work->cleared && is_broken(work, &fault, input) && error_is(fault.cause, EX_DATAERR))
-		return blame(work, &fault, "fails whatever it is given: it ", error);
+		return blame(work, &fault, "fails whatever it is given: ", error);
 	work->cleared = true;
 	if (input.count == 1 && !fault.hung && error_is(fault.cause, EX_DATAERR) &&
 	    pass(work, input, &fault))
@@ -273,7 +272,7 @@ static bool settle(Work *work, Slice input, size_t most, GError **error)
 		work->hanging = work->chain->steps->pdata[fault.step];
 	if (input.count == 1) {
 		if (fault.hung && ++work->hangs > MOST_HANGS)
-			return blame(work, &fault, "hangs on too many documents: it ", error);
+			return blame(work, &fault, "hangs on too many documents: ", error);
 		set_aside(work, input, &fault);
 		return true;
 	}
@@ -281,8 +280,8 @@ static bool settle(Work *work, Slice input, size_t most, GError **error)
 
 	size_t half = input.count / 2;
 
-	return settle(work, slice_part(input, 0, half), most, error) &&
-	       settle(work, slice_part(input, half, input.count - half), most, error);
+	return settle(work, docs_part(input, 0, half), most, error) &&
+	       settle(work, docs_part(input, half, input.count - half), most, error);
 }
 
 bool chain_run_stage(const Chain *chain, size_t first, const GString *lines, const Watch *watch,
@@ -299,7 +298,7 @@ bool chain_run_stage(const Chain *chain, size_t first, const GString *lines, con
 					 chain->steps->len);
 	yield->rejects = record_array_new();
 
-	Slice batch = { lines->str, lines->len, work.count };
+	Docs batch = { lines->str, lines->len, work.count };
 
 	return settle(&work, batch, HALVED_GROWTH * most_output(&work, batch), error);
 }

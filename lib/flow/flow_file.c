@@ -23,10 +23,10 @@ typedef const char *const *const PortKeys[PORT_MYSQL + 1];
 static PortKeys input_keys = {
 	[PORT_FILE] = (const char *const[]){ "file", "encoding", NULL },
 	[PORT_COLLECTION] =
-		(const char *const[]){ "collection", "query", "phrase", "exact", "fuzzy",
-				       "min-match", "any", "not", "in", "entity", "since", "until",
-				       "material-type", "status", "event", "unfiled", "where",
-				       "sort", "limit", NULL },
+		(const char *const[]){ "collection", "query", "phrase",	       "exact",	 "fuzzy",
+				       "min-match",  "any",   "not",	       "in",	 "entity",
+				       "since",	     "until", "material-type", "status", "event",
+				       "unfiled",    "where", "sort",	       "limit",	 NULL },
 	[PORT_MYSQL] = (const char *const[]){ "source", "sql", "table", "id", NULL },
 };
 static PortKeys output_keys = {

@@ -2,8 +2,7 @@
 #pragma once
 
 #include "gaoku/flow_chain.h"
-
-typedef struct Call Call;
+#include "shipped.h"
 
 typedef struct {
 	const Flow *flow;
@@ -16,8 +15,14 @@ typedef struct {
 } Step;
 
 Step *step_new(const Flow *flow, const Operator *op, Store *store, GError **error);
+/* The same for a version of a function that is at hand. */
+Step *step_of_function(const Flow *flow, const Operator *op, const Record *function,
+		       GError **error);
 void step_free(Step *step);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Step, step_free)
+
+/* A new record: the arguments that were given, checked, and the defaults of the others. */
+Record *function_arguments(const Record *function, const Record *given, GError **error);
 
 bool step_aggregates(const Step *step);
 
@@ -25,7 +30,7 @@ bool step_aggregates(const Step *step);
 typedef struct {
 	const char *text;
 	size_t size, count;
-} Slice;
+} Docs;
 
 typedef struct {
 	Time timeout;
@@ -44,4 +49,6 @@ void result_clear(Result *result);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Result, result_clear)
 
 /* A failure that the input may have caused is EX_DATAERR. No message names the operator. */
-bool step_run(Step *step, Slice input, const Bounds *bounds, Result *result, GError **error);
+bool step_run(Step *step, Docs input, const Bounds *bounds, Result *result, GError **error);
+/* Runs it on no documents, to see whether it starts. The message is what it said. */
+bool step_try(Step *step, GError **error);

@@ -1,6 +1,8 @@
 /* Runs a step once, and judges how its process ended and what it wrote. */
+#include "gaoku/config.h"
 #include "gaoku/guard.h"
 #include "gaoku/text.h"
+#include "long_numbers.h"
 #include "process.h"
 #include "step.h"
 
@@ -129,7 +131,12 @@ static bool judge(const Step *step, const Exit *exit, const Bounds *bounds, size
 
 	g_autofree char *remarks = printable(whole, strlen(whole));
 
-	return fail(error, status_of(exit), "%s%s%s", what, *remarks ? ": " : "", remarks);
+	error_set(error, status_of(exit), "%s%s%s", what, *remarks ? ": " : "", remarks);
+	if (exit->kind == EXIT_FLOOD)
+		error_hint(error, "if it is meant to, raise the flow's growth");
+	if (exit->kind == EXIT_TIMEOUT)
+		error_hint(error, "if it is only slow, raise the flow's timeout");
+	return false;
 }
 
 /* Returns false if the watch wants an end. */
@@ -143,11 +150,19 @@ static bool rest(Time span, const Watch *watch)
 	return true;
 }
 
-static bool run_process(const Step *step, Slice input, const Bounds *bounds, Result *result,
+static bool run_process(const Step *step, Docs input, const Bounds *bounds, Result *result,
 			GError **error)
 {
-	const Process process = { step->argv, step->environment, step->flow->folder, step->script,
-				  JQ_ERROR,   bounds->timeout,	 bounds->most_output, bounds->watch };
+	const Process process = {
+		.argv = step->argv,
+		.environment = step->environment,
+		.folder = step->op->command ? step->flow->folder : NULL,
+		.script = step->script,
+		.alarm = JQ_ERROR,
+		.timeout = bounds->timeout,
+		.most_output = bounds->most_output,
+		.watch = bounds->watch,
+	};
 	Exit exit;
 
 	for (int try = 1;; try++) {
@@ -163,12 +178,54 @@ static bool run_process(const Step *step, Slice input, const Bounds *bounds, Res
 	return judge(step, &exit, bounds, input.size, error) && check_output(result, error);
 }
 
-bool step_run(Step *step, Slice input, const Bounds *bounds, Result *result, GError **error)
+static bool run_jq(const Step *step, Docs input, const Bounds *bounds, Result *result,
+		   GError **error)
+{
+	g_autoptr(GString) hidden = long_numbers_hide(input.text, input.size);
+
+	if (hidden)
+		input = (Docs){ hidden->str, hidden->len, input.count };
+	if (!run_process(step, input, bounds, result, error))
+		return false;
+	if (hidden)
+		long_numbers_restore(result->lines);
+	return true;
+}
+
+static bool run_call(const Step *step, Docs input, const Bounds *bounds, Result *result,
+		     GError **error)
+{
+	Made made = { .lines = result->lines, .most = bounds->most_output };
+
+	if (!call_run(step->call, input.text, input.size, &made, error))
+		return false;
+	result->count = made.count;
+	return judge(step, &(Exit){ .kind = made.lines->len > made.most ? EXIT_FLOOD : EXIT_OWN },
+		     bounds, input.size, error);
+}
+
+bool step_run(Step *step, Docs input, const Bounds *bounds, Result *result, GError **error)
 {
 	result->lines = g_string_sized_new(input.size);
-	if (!run_process(step, input, bounds, result, error))
+	if (!(step->call    ? run_call
+	      : step->is_jq ? run_jq
+			    : run_process)(step, input, bounds, result, error))
 		return false;
 	if (input.count)
 		step->proven = true;
 	return true;
+}
+
+bool step_try(Step *step, GError **error)
+{
+	const Bounds bounds = { step->flow->timeout, limits.record, NULL };
+	g_autoptr(GError) cause = NULL;
+	g_auto(Result) result = { 0 };
+
+	if (step_run(step, (Docs){ "", 0, 0 }, &bounds, &result, &cause))
+		return true;
+
+	const char *said = strstr(cause->message, ": ");
+
+	return fail(error, error_status(cause), "%s", said ? said + 2 : cause->message);
 }

@@ -1,0 +1,81 @@
+#include "long_numbers.h"
+#include "gaoku/json.h"
+
+/* U+FDD0, which Unicode keeps for a program's own use. */
+#define MARK "\xef\xb7\x90"
+#define NUMBER_BYTES "0123456789+-.eE"
+#define LARGEST_WHOLE "9007199254740992"
+
+enum { DOUBLE_DIGITS = 17 };
+
+static bool is_long(const char *number, size_t size)
+{
+	const char *digits = number + (*number == '-'), *end = number + size;
+	size_t whole = strspn(digits, "0123456789"), largest = strlen(LARGEST_WHOLE);
+
+	if (digits + whole == end)
+		return whole > largest ||
+		       (whole == largest && memcmp(digits, LARGEST_WHOLE, largest) > 0);
+	digits += strspn(digits, "0.");
+	size = strspn(digits, "0123456789.");
+	return size - (memchr(digits, '.', size) != NULL) > DOUBLE_DIGITS;
+}
+
+static const char *after_string(const char *quote)
+{
+	const char *p = quote + 1;
+
+	while (*(p += strcspn(p, "\"\\")) == '\\')
+		p += 2;
+	return p + 1;
+}
+
+GString *long_numbers_hide(const char *json, size_t size)
+{
+	const char *copied = json, *end = json + size;
+	GString *hidden = NULL;
+
+	for (const char *p = json; p < end;) {
+		size_t length = *p == '-' || g_ascii_isdigit(*p) ? strspn(p, NUMBER_BYTES) : 0;
+
+		if (length && is_long(p, length)) {
+			hidden = hidden ?: g_string_sized_new(size);
+			g_string_append_len(hidden, copied, p - copied);
+			g_string_append_printf(hidden, "\"%.*s" MARK "\"", (int)length, p);
+			copied = p + length;
+		}
+		p = *p == '"' ? after_string(p) : p + MAX(length, 1);
+	}
+	return hidden ? g_string_append_len(hidden, copied, end - copied) : NULL;
+}
+
+static bool is_number(const char *text, size_t size)
+{
+	const char *cursor = text;
+	Json value;
+
+	return json_scan(&cursor, text + size, 1, &value, NULL) && cursor == text + size;
+}
+
+void long_numbers_restore(GString *json)
+{
+	char *kept = json->str;
+
+	for (const char *p = json->str; *p;) {
+		const char *next = *p == '"' ? after_string(p) : p + 1;
+		size_t length = *p == '"' ? strspn(p + 1, NUMBER_BYTES) : 0;
+
+		if (length && strncmp(p + 1 + length, MARK "\"", strlen(MARK) + 1) == 0 &&
+		    *next != ':' && is_number(p + 1, length)) {
+			kept = (char *)memmove(kept, p + 1, length) + length;
+			p = next;
+		}
+		/* In a longer string, or in a key, the digits stay text. */
+		while (p < next)
+			if (*p == *MARK && strncmp(p, MARK, strlen(MARK)) == 0)
+				p += strlen(MARK);
+			else
+				*kept++ = *p++;
+	}
+	g_string_truncate(json, kept - json->str);
+}

@@ -1,0 +1,154 @@
+/* What the shipped functions share. */
+#include "shipped.h"
+#include "gaoku/text.h"
+
+const Shipped *const shipped_functions[] = {
+	&select_function,
+	&rename_function,
+	&filter_function,
+	&map_function,
+	&normalise_function,
+	&split_function,
+	&merge_function,
+	&count_function,
+	&sum_function,
+	&distinct_function,
+	NULL,
+};
+
+const Shipped *shipped_find(const char *name)
+{
+	for (const Shipped *const *shipped = shipped_functions; *shipped; shipped++)
+		if (g_str_equal((*shipped)->name, name))
+			return *shipped;
+	return NULL;
+}
+
+Call *call_new(const Shipped *shipped, const Record *arguments, const char *table, GError **error)
+{
+	Call *call = g_new0(Call, 1);
+
+	call->shipped = shipped;
+	call->table = table;
+	call->arguments = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
+	for (size_t i = 0; i < record_field_count(arguments); i++)
+		g_hash_table_insert(call->arguments, g_strdup(record_name_at(arguments, i)),
+				    json_text(record_value_at(arguments, i)));
+	call->field = call_text(call, "field");
+	call->into = call_text(call, "into") ?: call->field;
+	call->fields = call_list(call, "fields");
+	if (!shipped->prepare || shipped->prepare(call, error))
+		return call;
+	call_free(call);
+	return NULL;
+}
+
+void call_free(Call *call)
+{
+	if (call->state)
+		call->shipped->free_state(call->state);
+	g_hash_table_unref(call->arguments);
+	g_strfreev(call->fields);
+	g_free(call);
+}
+
+bool call_run(const Call *call, const char *lines, size_t size, Made *made, GError **error)
+{
+	const char *end = lines + size;
+	bool ok = true;
+
+	while (ok && lines < end && made->lines->len <= made->most) {
+		const char *stop = memchr(lines, '\n', end - lines) ?: end;
+		g_autoptr(Record) record = record_from_json((Json){ lines, stop - lines }, error);
+
+		ok = record && call->shipped->apply(call, record, made, error);
+		lines = stop + 1;
+	}
+	made_end_groups(made);
+	return ok;
+}
+
+const char *call_text(const Call *call, const char *name)
+{
+	return g_hash_table_lookup(call->arguments, name);
+}
+
+GStrv call_list(const Call *call, const char *name)
+{
+	g_auto(GStrv) parts = g_regex_split_simple("[,，、]", call_text(call, name) ?: "", 0, 0);
+	g_autoptr(GStrvBuilder) names = g_strv_builder_new();
+
+	for (char **part = parts; *part; part++) {
+		g_autofree char *trimmed = text_trimmed(*part);
+
+		if (*trimmed)
+			g_strv_builder_add(names, trimmed);
+	}
+	return g_strv_builder_end(names);
+}
+
+char *call_separator(const Call *call)
+{
+	GString *separator = g_string_new(call_text(call, "separator"));
+
+	g_string_replace(separator, "\\n", "\n", 0);
+	g_string_replace(separator, "\\t", "\t", 0);
+	return g_string_free(separator, false);
+}
+
+bool call_regex(const Call *call, const char *name, GRegex **regex, GError **error)
+{
+	const char *pattern = call_text(call, name);
+
+	if (pattern)
+		*regex = g_regex_new(pattern, 0, 0, error);
+	return !pattern || *regex || fail_prefix(error, "%s: ", name);
+}
+
+bool made_add(Made *made, const Record *record)
+{
+	if (made->lines->len <= made->most) {
+		record_append(made->lines, record);
+		g_string_append_c(made->lines, '\n');
+		made->count++;
+	}
+	return true;
+}
+
+static bool change_value(Json value, GString *out, TextChange change, const void *data,
+			 GError **error)
+{
+	JsonType type = json_type(value);
+	size_t before = out->len;
+
+	if (type == JSON_ARRAY) {
+		g_string_append_c(out, '[');
+		for (JsonIter it = json_iter(value); json_next(&it);)
+			if (!change_value(it.value,
+					  g_string_append(out, out->len > before + 1 ? "," : ""),
+					  change, data, error))
+				return false;
+		g_string_append_c(out, ']');
+	} else if (type == JSON_STRING || type == JSON_NUMBER) {
+		g_autofree char *text = json_text(value);
+
+		if (!change(text, out, data, error))
+			return false;
+	}
+	if (out->len == before)
+		g_string_append_len(out, value.bytes, value.size);
+	return true;
+}
+
+bool change_texts(Record *record, const char *field, const char *into, TextChange change,
+		  const void *data, GError **error)
+{
+	g_autoptr(GString) old = g_string_new(NULL), new = g_string_new(NULL);
+
+	if (!record_append_path(old, record, field))
+		return true;
+	if (!change_value((Json){ old->str, old->len }, new, change, data, error))
+		return fail_prefix(error, "could not read field \"%s\": ", field);
+	record_take_bytes(record, into, g_steal_pointer(&new));
+	return true;
+}
