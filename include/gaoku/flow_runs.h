@@ -12,9 +12,7 @@
 #include "gaoku/flow_chain.h"
 #include "gaoku/flow_ports.h"
 
-#define FLOW_RUNS "flow-runs"
-/* Records with the field `run`, which go when that run is forgotten. Their ids begin with it. */
-#define FLOW_PARTS "flow-parts"
+/* A record of FLOW_PARTS has the field `run`, and goes when that run is forgotten. */
 
 typedef enum { FLOW_CUTTING, FLOW_RUNNING, FLOW_STOPPED, FLOW_FAILED, FLOW_DONE } FlowState;
 extern const char *const flow_state_names[];

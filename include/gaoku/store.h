@@ -22,6 +22,8 @@
 #define RELEASE_PARTS "release_parts"
 #define WIKI_CACHE "wiki-cache"
 #define EMBEDDINGS "embeddings"
+#define FLOW_RUNS "flow-runs"
+#define FLOW_PARTS "flow-parts"
 
 enum { LONGEST_ID = 512 }; /* bytes */
 
@@ -33,6 +35,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Store, store_free)
 
 /* Lower-case letters, digits, - and _. Fails with EX_USAGE. */
 bool store_check_name(const char *collection, GError **error);
+/* Whether gaoku itself keeps something under this name. */
+bool store_is_own(const char *collection);
 /* A record's id, if the store can take it; else it fails with EX_DATAERR. */
 const char *store_require_id(const Record *record, GError **error);
 /* The field that time queries and the order by time look at. */
@@ -94,10 +98,14 @@ typedef struct {
 	/* If wanted, and all NULL: a new string for each that the back end cannot hold. Else it
 	 * fails. */
 	char **refusals;
+	bool unlisted; /* quicker: a selection may miss the writes until store_publish() */
 } Edits;
 
 /* Writes those records that the edits changed, and stamps them. */
 bool store_edit(Store *store, const Edits *edits, GError **error);
+
+/* Makes all that was written searchable. */
+bool store_publish(Store *store, const char *collection, GError **error);
 
 /* An EditFn. */
 bool edit_erase(Record **record, size_t index, void *data, GError **error);

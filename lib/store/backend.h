@@ -72,6 +72,3 @@ void editing_write(Editing *editing);
 bool editing_finish(Editing *editing, GError **error);
 void editing_free(Editing *editing);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Editing, editing_free)
-
-/* The last step, which may serve for many edits. */
-bool store_publish(Store *store, const char *collection, GError **error);

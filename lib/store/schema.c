@@ -26,6 +26,8 @@ static const struct {
 	{ RELEASE_PARTS, { .time = "createTime" } },
 	{ WIKI_CACHE, { .time = "updateTime" } },
 	{ EMBEDDINGS, { .time = "createTime" } },
+	{ FLOW_RUNS, { .time = "startTime" } },
+	{ FLOW_PARTS, { "createTime", { 0 }, { { "run", NULL } } } },
 };
 
 const Schema *schema_of(const char *collection)
@@ -34,6 +36,11 @@ const Schema *schema_of(const char *collection)
 		if (strcmp(collection, others[i].collection) == 0)
 			return &others[i].schema;
 	return &articles;
+}
+
+bool store_is_own(const char *collection)
+{
+	return strcmp(collection, ARTICLES) == 0 || schema_of(collection) != &articles;
 }
 
 const char *store_time_field(const char *collection)
