@@ -62,7 +62,7 @@ neighbours() {
 	return "$status"
 }
 
-# The first and the last day that has an article.
+# The first and the last day of the window.
 days() {
 	search "${window[@]}" --by day --format csv | sort |
 		awk -F , '/^[0-9]/ { last = $1; first = first ? first : $1 }

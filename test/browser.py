@@ -24,6 +24,7 @@ FLAGS = """--headless --no-sandbox --disable-gpu --no-first-run --hide-scrollbar
     --disable-extensions --disable-breakpad --disable-dev-shm-usage --remote-debugging-pipe
     --blink-settings=primaryHoverType=2,availableHoverTypes=2""".split()
 NO_HOSTS = "--host-resolver-rules=MAP * ~NOTFOUND"
+NEXT_FRAME = "new Promise(done => requestAnimationFrame(() => requestAnimationFrame(done)))"
 KEY_CODES = {"Tab": 9, "Enter": 13}
 
 
@@ -106,7 +107,9 @@ class Browser:
         self.call("Input.dispatchMouseEvent", type="mouseMoved", **self.place(selector))
 
     def step_tap(self, selector: str) -> None:
-        self.call("Input.synthesizeTapGesture", gestureSourceType="touch", **self.place(selector))
+        self.call("Input.dispatchTouchEvent", type="touchStart", touchPoints=[self.place(selector)])
+        self.call("Input.dispatchTouchEvent", type="touchEnd", touchPoints=[])
+        self.call("Runtime.evaluate", awaitPromise=True, expression=NEXT_FRAME)
 
     def step_key(self, name: str) -> None:
         for kind in "keyDown", "keyUp":
