@@ -14,10 +14,14 @@ Flow *named_flow(Cli *cli, GError **error)
 int main(int argc, char **argv)
 {
 	static const Command *const verbs[] = {
+		&new_verb,
+		&function_verb,
 		&check_verb,
 		NULL,
 	};
 
+	if (argc > 1 && g_str_equal(argv[1], function_verb.name))
+		return function_main(argc, argv);
 	return cli_main_verbs("docflow", "Run a chain of operators over many documents.", verbs,
 			      argc, argv);
 }

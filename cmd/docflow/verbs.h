@@ -4,7 +4,11 @@
 #include "gaoku/cli.h"
 #include "gaoku/flow.h"
 
+extern const Command new_verb, function_verb;
 extern const Command check_verb;
+
+/* The verbs below `function`, which is argv[1]. */
+int function_main(int argc, char **argv);
 
 /* Reads the flow file that is the verb's one argument. */
 Flow *named_flow(Cli *cli, GError **error);
