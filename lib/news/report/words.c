@@ -59,10 +59,11 @@ static bool write_frequent(Page *page, const Section *section, G_GNUC_UNUSED GEr
 
 static bool write_rising(Page *page, const Section *section, G_GNUC_UNUSED GError **error)
 {
-	return write_bars(page, section, "score",
-			  PAGE_TEXT(page, "条形是上升的程度，数字是出现的次数。",
-				    "The bar is how sharply a word rose; the figure, how often it "
-				    "occurs."));
+	return write_bars(
+		page, section, "score",
+		PAGE_TEXT(page, "条形是稿件占比上升的程度，数字是出现的次数。此前的时段可能更长。",
+			  "The bar is the rise in its share of articles; the figure, how often it "
+			  "occurs. The earlier period may be longer."));
 }
 
 static bool write_new(Page *page, const Section *section, G_GNUC_UNUSED GError **error)
