@@ -101,8 +101,15 @@ char *json_text(Json value)
 
 bool json_is_text(Json value, const char *text)
 {
-	if (json_type(value) == JSON_STRING && !memchr(value.bytes, '\\', value.size))
-		return strncmp(value.bytes + 1, text, value.size - 2) == 0 && !text[value.size - 2];
+	if (json_type(value) == JSON_STRING) {
+		const char *raw = value.bytes + 1;
+		size_t size = value.size - 2, same = 0;
+
+		while (same < size && text[same] && raw[same] == text[same] && raw[same] != '\\')
+			same++;
+		if (same == size || raw[same] != '\\')
+			return same == size && !text[same];
+	}
 
 	g_autofree char *decoded = json_text(value);
 
