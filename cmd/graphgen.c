@@ -8,6 +8,7 @@
 static Intake intake = { .entities = true, .needs_id = true };
 static const char *folder;
 static char **glossaries;
+static bool orgs;
 static Choice dialect = { dialect_names, -1 };
 
 static const Flag flags[] = {
@@ -16,6 +17,8 @@ static const Flag flags[] = {
 	  "bgraph (the default), with # between fields, or neo4j, for neo4j-admin import" },
 	{ "glossary", 'g', "FILE", flag_paths, &glossaries,
 	  "Mark its terms in names, beside those of the articles' pedia; may be repeated" },
+	{ "orgs", 0, NULL, flag_switch, &orgs,
+	  "Make a vertex of every organisation, not only of those that are white words" },
 	{ "status", 0, "STATUS", flag_statuses, &intake.statuses, STATUS_HELP },
 	{ "jobs", 'j', "N", flag_count, &intake.jobs,
 	  "Find names in N threads (default: one a core)" },
@@ -36,7 +39,7 @@ static bool build(Cli *cli, Store *store, Glossary *glossary, GError **error)
 {
 	g_autoptr(GraphFiles) files = graph_files_new(folder, dialect.value, error);
 	g_autoptr(Graph) graph =
-		files ? graph_new(intake.analyzer, store, glossary, files, error) : NULL;
+		files ? graph_new(intake.analyzer, store, glossary, files, orgs, error) : NULL;
 	GraphCounts counts;
 
 	return graph && intake_read(cli, &intake, graph_add, graph, error) &&

@@ -1,23 +1,26 @@
 #!/usr/bin/env bash
 # Usage: graph.sh [OPTION...]
 # Builds the graph of every article, as graph/vertex.csv and graph/edge.csv in the home folder.
-# Then publishes it for graphwalk, and keeps seven versions.
+# Then publishes it for graphwalk, and keeps seven versions. --orgs goes to graphgen.
 # shellcheck source=common.sh
 source "$(dirname "$(realpath "$0")")/common.sh"
 
-read_window all "$@"
+read_options all "$@"
+for option in "${rest[@]}"; do
+	[[ $option == --orgs ]] || die 64 "unexpected argument \"$option\"; see --help"
+done
 enter_home
 open_staging
 [[ -L $home/graph || ! -e $home/graph ]] || die 73 "\"$home/graph\" is in the way; move it"
 
 # A glossary that cannot be read is pedia.sh's failure, and does not hold the graph back.
 terms=()
-if pedia /dev/null >/dev/null 2>&1; then
-	terms=(--glossary "$(gaoku-config glossary)")
+if glossary=$(gaoku-config glossary) && [[ -f $glossary ]] && pedia /dev/null >/dev/null 2>&1; then
+	terms=(--glossary "$glossary")
 fi
 
 search "${window[@]}" |
-	graphgen "$rejects" "${terms[@]}" --out "$staging/graph"
+	graphgen "$rejects" "${terms[@]}" "${rest[@]}" --out "$staging/graph"
 
 # "graph" is a link, so that both files change in one step.
 version=$(gaoku-config today).$$.$RANDOM
@@ -28,5 +31,6 @@ jobctl held
 mv -T "$staging/link" "$home/graph"
 find "$home/graphs" -mindepth 1 -maxdepth 1 ! -name "$version" -exec rm -rf {} +
 
-graphwalk publish "$home/graph" >/dev/null
+# The pipe has succeeded, so a graph with no edge is the truth.
+graphwalk publish --force "$home/graph" >/dev/null
 graphwalk prune --keep 7 >/dev/null

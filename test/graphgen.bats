@@ -53,6 +53,24 @@ a1#$place#POSITION#1
 $place#a1#POSITION#1"
 }
 
+@test "the neo4j dialect has that importer's headers, commas and doubled quotes" {
+	local place
+
+	place=po-$(md5 上海)
+	article a,1 $'#"开幕",\n路径D:\\' 暴雨袭击上海。 >in.ndjson
+	graphgen --dialect neo4j --out g in.ndjson
+	same "$(<g/vertex.csv)" 'id:ID,name,:LABEL,offset
+"a,1","#""开幕"", 路径D:\",DOCUMENT,'"
+$place,上海,POSITION,"
+	same "$(<g/edge.csv)" ":START_ID,:END_ID,:TYPE,weight:double
+\"a,1\",$place,POSITION,1
+$place,\"a,1\",POSITION,1"
+	GAOKU_GRAPH_DIALECT=neo4j graphgen --out configured in.ndjson
+	diff -r g configured
+	fails 64 neo4j graphgen --dialect gremlin --out g in.ndjson
+	GAOKU_GRAPH_DIALECT=gremlin fails 78 graph-dialect graphgen --out g in.ndjson
+}
+
 @test "every type of vertex appears with the shipped lists alone" {
 	article a1 '' '市长林致远在上海读《渡口》，喝茶叶，谈改革开放要因地制宜：海上生明月，天涯共此时。' |
 		jq -c '.relationEvent = { eventId: "20240301001", eventName: "茶话会" }' | graphgen --out g
@@ -86,6 +104,11 @@ $place#a1#POSITION#1"
 	names GOODS 'Blue Harbor咖啡'
 	names ORG 云岚商会
 	names VERSE 江流天地外山色有无中
+}
+
+@test "with --orgs, every organisation is a vertex" {
+	article a '' 外交部发言人今天在北京举行记者会。 | graphgen --orgs --out g
+	names ORG 外交部
 }
 
 @test "a black word has no vertex and no edge; with a type it is barred as that type only" {

@@ -12,9 +12,12 @@
 
 typedef struct Graph Graph;
 
-/* The glossary is not compiled yet: the terms in articles' `pedia` are added to it. */
+/*
+ * The glossary is not compiled yet: the terms in articles' `pedia` are added to it. Without
+ * `all_orgs`, only the organisations that are white words become vertices.
+ */
 Graph *graph_new(const Analyzer *analyzer, Store *store, Glossary *glossary, GraphFiles *files,
-		 GError **error);
+		 bool all_orgs, GError **error);
 void graph_free(Graph *graph);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Graph, graph_free)
 

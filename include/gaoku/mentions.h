@@ -19,3 +19,6 @@ bool mention_is_barred(const Lexicon *lexicon, const char *name, WordType type);
  */
 void mentions_find(const Analyzer *analyzer, const Record *article, TextField field, Story *story,
 		   GArray *found);
+/* The same, for one who has read the article's entities and asks about both fields. */
+void mentions_find_with(const Analyzer *analyzer, const Record *article, const Entities *entities,
+			TextField field, Story *story, GArray *found);

@@ -123,7 +123,9 @@ static void set_state(Step *step, Record *release, const char *state)
 /* Versions only ever rise, even if the clock is set back. */
 static bool begin(Step *step, Record *pointer, G_GNUC_UNUSED GError **error)
 {
-	g_autoptr(GString) today = g_string_new(time_format_period(time_now(), PERIOD_DAY).text);
+	/* A GAOKU_NOW that is a date is the midnight which ends it. */
+	g_autoptr(GString) today =
+		g_string_new(time_format_period(time_now() - 1, PERIOD_DAY).text);
 	int64_t last = g_ascii_strtoll(record_text_or_empty(pointer, "lastVersion"), NULL, 10);
 	Record *release = record_new();
 

@@ -105,15 +105,14 @@ static void add_names(const Finder *finder, const GArray *entities)
 	}
 }
 
-void mentions_find(const Analyzer *analyzer, const Record *article, TextField field, Story *story,
-		   GArray *found)
+void mentions_find_with(const Analyzer *analyzer, const Record *article, const Entities *entities,
+			TextField field, Story *story, GArray *found)
 {
 	TextField other = field == FIELD_TITLE ? FIELD_CONTENT : FIELD_TITLE;
-	g_auto(Entities) entities = entities_read(article);
 	Finder finder = { analyzer->lexicon, story, found };
 
 	story_read(story, analyzer, article, field);
-	add_names(&finder, entities.in[field]);
+	add_names(&finder, entities->in[field]);
 
 	g_autoptr(GArray) works =
 		works_find(story, record_text_or_empty(article, text_field_names[other]));
@@ -122,4 +121,12 @@ void mentions_find(const Analyzer *analyzer, const Record *article, TextField fi
 	add_listed(&finder, works);
 	for (size_t i = 0; i < works->len; i++)
 		add_work(&finder, g_array_index(works, Work, i).title);
+}
+
+void mentions_find(const Analyzer *analyzer, const Record *article, TextField field, Story *story,
+		   GArray *found)
+{
+	g_auto(Entities) entities = entities_read(article);
+
+	mentions_find_with(analyzer, article, &entities, field, story, found);
 }

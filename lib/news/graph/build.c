@@ -23,12 +23,13 @@ struct Graph {
 	GString *scratch;
 	Story story;
 	GraphCounts counts;
+	bool all_orgs;
 };
 
 #define FILED "filed-"
 
 Graph *graph_new(const Analyzer *analyzer, Store *store, Glossary *glossary, GraphFiles *files,
-		 GError **error)
+		 bool all_orgs, GError **error)
 {
 	FILE *waiting = spool_new(error);
 
@@ -42,6 +43,7 @@ Graph *graph_new(const Analyzer *analyzer, Store *store, Glossary *glossary, Gra
 		.events = event_names_new(store),
 		.glossary = glossary,
 		.files = files,
+		.all_orgs = all_orgs,
 		.waiting = waiting,
 		.texts = g_string_chunk_new(1 << 16),
 		.ids = g_hash_table_new(g_str_hash, g_str_equal),
@@ -166,15 +168,16 @@ static Vertex *vertex_for(Graph *graph, Mention mention, GError **error)
 	return add_vertex(graph, key->str, mention.type, id, name, error);
 }
 
-static bool link_mentions(Graph *graph, const Record *article, TextField field, GError **error)
+static bool link_mentions(Graph *graph, const Record *article, const Entities *entities,
+			  TextField field, GError **error)
 {
 	g_autoptr(GArray) mentions = g_array_new(false, false, sizeof(Mention));
 
-	mentions_find(graph->analyzer, article, field, &graph->story, mentions);
+	mentions_find_with(graph->analyzer, article, entities, field, &graph->story, mentions);
 	for (size_t i = 0; i < mentions->len; i++) {
 		Mention mention = g_array_index(mentions, Mention, i);
 
-		if (mention.type == TYPE_ORG && !mention.listed)
+		if (mention.type == TYPE_ORG && !mention.listed && !graph->all_orgs)
 			continue;
 
 		Vertex *vertex = vertex_for(graph, mention, error);
@@ -217,13 +220,17 @@ bool graph_add(Record *article, void *data, GError **error)
 
 	if (!id)
 		return true;
+
+	g_auto(Entities) entities = entities_read(article);
+
 	graph->counts.articles++;
 	learn_terms(graph, article);
 	return keep_vertex(graph, id, TYPE_DOCUMENT, record_text_or_empty(article, "title"),
 			   record_text(article, "titleNLP"), error) &&
 	       link_event(graph, article, error) &&
-	       link_mentions(graph, article, FIELD_CONTENT, error) &&
-	       link_mentions(graph, article, FIELD_TITLE, error) && write_edges(graph, id, error);
+	       link_mentions(graph, article, &entities, FIELD_CONTENT, error) &&
+	       link_mentions(graph, article, &entities, FIELD_TITLE, error) &&
+	       write_edges(graph, id, error);
 }
 
 static bool write_vertex(char *line, size_t size, void *data, GError **error)

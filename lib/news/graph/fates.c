@@ -3,7 +3,8 @@
  *
  * The store can list the articles that are taken down, and that list is cached until any article
  * changes. It cannot list those that were erased, so each article that an answer rests on is
- * looked up; where that would cost more than a roll-call of the whole archive, the roll is called.
+ * looked up. The roll of the whole archive is called where that costs less, or where the archive
+ * has shrunk.
  */
 #include "gaoku/articles.h"
 #include "gaoku/image.h"
@@ -72,22 +73,6 @@ static bool read_statuses(Walk *walk, const Query *query, GError **error)
 			  note_status, walk, error);
 }
 
-/* The mark is read first, so the cache may look older than it is, but never newer. */
-bool walk_learn_fates(Walk *walk, GError **error)
-{
-	g_autoptr(Query) taken_down =
-		query_not(query_equals("status", status_names[STATUS_ENABLE]));
-
-	if (!(walk->mark = store_change_mark(walk->store, ARTICLES, error)))
-		return false;
-	if (load_fates(walk))
-		return true;
-	if (!read_statuses(walk, taken_down, error))
-		return false;
-	save_fates(walk);
-	return true;
-}
-
 static bool call_roll(Walk *walk, GError **error)
 {
 	if (!read_statuses(walk, NULL, error))
@@ -96,6 +81,27 @@ static bool call_roll(Walk *walk, GError **error)
 		if (walk->fates[article] == FATE_UNKNOWN)
 			settle(walk, article, !walk->atlas.entries[article].stored);
 	walk->has_all_gone = true;
+	save_fates(walk);
+	return true;
+}
+
+/* The mark is read first, so the cache may look older than it is, but never newer. */
+bool walk_learn_fates(Walk *walk, GError **error)
+{
+	g_autoptr(Query) taken_down =
+		query_not(query_equals("status", status_names[STATUS_ENABLE]));
+	size_t size;
+
+	if (!(walk->mark = store_change_mark(walk->store, ARTICLES, error)))
+		return false;
+	if (load_fates(walk))
+		return true;
+	if (!store_count(walk->store, ARTICLES, NULL, &size, error))
+		return false;
+	if (size < walk->atlas.archive_size)
+		return call_roll(walk, error);
+	if (!read_statuses(walk, taken_down, error))
+		return false;
 	save_fates(walk);
 	return true;
 }

@@ -4,6 +4,9 @@
 
 enum { MOST_SUGGESTIONS = 5, LONGEST_COMPARED = 64 };
 
+/* How far a suggestion's merit may fall short of the best one's. */
+#define SUGGESTION_SPREAD 0.25
+
 /* A thing lives as long as one of its articles does. */
 static bool add_if_live(Walk *walk, Vertex vertex, GArray *found, GError **error)
 {
@@ -59,9 +62,10 @@ static char *bare_name(const char *text, TypeSet *types)
 	const char *name = type < 0 ? text : colon + 1;
 
 	*types = type < 0 ? 0 : TYPE_BIT(type);
-	if (g_str_has_prefix(name, "《") && g_str_has_suffix(name, "》"))
-		return g_strndup(name + strlen("《"), strlen(name) - strlen("《》"));
-	return g_strdup(name);
+	if (!g_str_has_prefix(name, "《") || !g_str_has_suffix(name, "》"))
+		return text_trimmed(name);
+	*types = *types ?: TYPE_BIT(TYPE_LITERARY);
+	return g_strndup(name + strlen("《"), strlen(name) - strlen("《》"));
 }
 
 typedef struct {
@@ -132,10 +136,17 @@ static bool fail_unknown(Walk *walk, const char *text, const char *name, GError 
 	g_autoptr(GArray) similar = find_similar(walk, name);
 	g_autoptr(GArray) live = vertices_new();
 	g_autoptr(GString) list = g_string_new(NULL);
+	double best = 0;
 
-	for (size_t i = 0; i < similar->len && live->len < MOST_SUGGESTIONS; i++)
-		if (!add_if_live(walk, g_array_index(similar, Suggestion, i).thing, live, error))
+	for (size_t i = 0; i < similar->len && live->len < MOST_SUGGESTIONS; i++) {
+		Suggestion next = g_array_index(similar, Suggestion, i);
+
+		best = live->len ? best : next.merit;
+		if (next.merit < best - SUGGESTION_SPREAD)
+			break;
+		if (!add_if_live(walk, next.thing, live, error))
 			return false;
+	}
 	for (size_t i = 0; i < live->len; i++)
 		g_string_append_printf(
 			list, "%s%s (%s)", i ? ", " : "",

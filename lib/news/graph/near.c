@@ -28,6 +28,7 @@ typedef struct {
 	const Question *question;
 	GArray *asked, *articles;
 	float *weights; /* for each article, 1 more than that of its link to the name; or 0 */
+	bool digests;	/* whether they make neighbours, and are cited */
 } Near;
 
 /* From 0 to 1: how surely an article is about both, which it names so many times. */
@@ -110,8 +111,8 @@ static void rank(const Near *near, GArray *neighbours)
 	g_array_sort(neighbours, by_score);
 }
 
-/* The first of them that are live, with or without those that share only digests. */
-static GArray *choose(const Near *near, const GArray *neighbours, bool digests, GError **error)
+/* The first of them that are live. */
+static GArray *choose(const Near *near, const GArray *neighbours, GError **error)
 {
 	g_autoptr(GArray) chosen = g_array_new(false, false, sizeof(Neighbour));
 
@@ -119,7 +120,7 @@ static GArray *choose(const Near *near, const GArray *neighbours, bool digests, 
 		Neighbour neighbour = g_array_index(neighbours, Neighbour, i);
 		g_autoptr(GArray) one = g_array_append_val(vertices_new(), neighbour.thing);
 
-		if (!digests && neighbour.digests == neighbour.count)
+		if (!near->digests && neighbour.digests == neighbour.count)
 			continue;
 		if (!walk_confirm(near->walk, one, error))
 			return NULL;
@@ -147,7 +148,7 @@ static GArray *find_evidence(const Near *near, Vertex thing)
 	for (Links links = atlas_links(atlas, thing); links.at < links.end; links.at++) {
 		Vertex article = links.at->to;
 
-		if (near->weights[article])
+		if (near->weights[article] && (near->digests || !atlas->entries[article].digest))
 			g_array_append_vals(
 				witnesses,
 				&(Witness){ article, strength_of(near, article, links.at->weight),
@@ -187,6 +188,7 @@ static Record *describe(const Near *near, Neighbour neighbour, const GArray *evi
 	record_set_text(record, "type", word_type_names[walk->atlas.entries[neighbour.thing].type]);
 	record_set_real(record, "score", neighbour.score);
 	record_set_int(record, "count", neighbour.count);
+	record_set_int(record, "digests", neighbour.digests);
 	record_set_int(record, "total", walk_degree(walk, neighbour.thing));
 	record_set_text(record, "near", walk_name(walk, vertex_at(near->asked, 0)));
 	record_take_text(record, "id", atlas_id(&walk->atlas, neighbour.thing));
@@ -222,21 +224,21 @@ GPtrArray *walk_near(Walk *walk, const Question *question, GError **error)
 	g_autoptr(GArray) asked = walk_find(walk, question->name, error);
 	g_autoptr(GArray) articles = asked ? walk_articles(walk, asked, error) : NULL;
 	g_autofree float *weights = g_new0(float, walk->atlas.articles);
-	Near near = { walk, question, asked, articles, weights };
+	Near near = { walk, question, asked, articles, weights, question->digests };
 	bool only_digests = true;
 
 	if (!articles)
 		return NULL;
 	for (size_t i = 0; i < articles->len; i++)
 		only_digests &= walk->atlas.entries[vertex_at(articles, i)].digest;
+	near.digests |= only_digests;
 	weigh_articles(&near);
 
 	g_autoptr(GArray) neighbours = gather(&near);
 
 	rank(&near, neighbours);
 
-	g_autoptr(GArray) chosen =
-		choose(&near, neighbours, question->digests || only_digests, error);
+	g_autoptr(GArray) chosen = choose(&near, neighbours, error);
 
 	walk->used_digests = only_digests && !question->digests && chosen && chosen->len;
 	return chosen ? answer(&near, chosen, error) : NULL;
