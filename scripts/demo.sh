@@ -5,16 +5,16 @@ set -euo pipefail
 
 root=$(realpath "$(dirname "$0")/..")
 sample=$root/share/sample
-news=${3:-$sample/news.csv}
-news=${news/#\~\//$HOME/}
+news=("$sample/news.csv" "$sample/wire.csv")
+(($# < 3)) || news=("${3/#\~\//$HOME/}")
 bin=$(realpath "$1")
 
 # Whatever archive the user has stays out of this.
-unset "${!GAOKU_STORE@}" GAOKU_REDIS GAOKU_NOW GAOKU_GLOSSARY GAOKU_WIKI
+unset "${!GAOKU_STORE@}" "${!GAOKU_EMBEDDINGS@}" "${!GAOKU_GRAPH@}" GAOKU_REDIS GAOKU_NOW GAOKU_GLOSSARY GAOKU_WIKI
 mkdir "$2"
 GAOKU_HOME=$(realpath "$2")
 export GAOKU_HOME GAOKU_BIN=$bin PATH=$bin:$PATH
-printf 'glossary = %s\n' "$sample/glossary.csv" >"$GAOKU_HOME/gaoku.conf"
+printf '%s\n' "glossary = $sample/glossary.csv" 'split-digests = yes' >"$GAOKU_HOME/gaoku.conf"
 
 heading() {
 	printf '\n== %s\n' "$*"
@@ -27,13 +27,25 @@ show() {
 
 # first FIELD COMMAND...: that field of the first record.
 first() {
-	"${@:2}" --fields "$1" --format csv | tr -d '\r' | sed -n 2p
+	"${@:2}" --fields "$1" --format csv | tr -d '\r"' | sed -n 2p
 }
 
-heading "Loading $news"
-"$root/pipelines/ingest.sh" -- "$news"
-echo "$(store count) articles"
-newest=$(first publishTime search --limit 1 | tr -d '"')
+# As a shell would need it, but with Chinese left readable in any locale.
+quote() {
+	LC_ALL=C.UTF-8 printf %q "$1"
+}
+
+# lines COMMAND...: how many records it prints.
+lines() {
+	"$@" --fields id --format ndjson | wc -l
+}
+
+heading "Loading ${news[*]#"$PWD/"}"
+"$root/pipelines/ingest.sh" -- "${news[@]}"
+echo "Articles: $(store count)"
+stories=$(search --fields parentId --format ndjson | grep -c '"parentId":"' || true)
+((!stories)) || echo "Of those, stories that were split from digests: $stories"
+newest=$(first publishTime search --limit 1)
 window=(--all) recent=()
 if [[ $newest ]]; then
 	window=() recent=(--since 3d)
@@ -43,18 +55,21 @@ fi
 
 heading Events
 if (($# < 3)); then
-	events add "$sample/events.csv" >/dev/null
-elif [[ $newest ]]; then
-	echo "The file brings no events, so its newest headlines stand in for some."
-	search --limit 5 --fields title,publishTime |
-		events add --map eventName=title --map eventTime=publishTime \
-			--rejects "$GAOKU_HOME/rejects/events.ndjson" >/dev/null || true
+	echo "Events from an editor's list: $(lines events add "$sample/events.csv")"
 fi
+echo '$ search --unfiled | events suggest | events add'
+suggested=$(search --unfiled | events suggest | lines events add)
+echo "Suggested events that two or more articles report: $suggested"
+if [[ $newest && $(store count -c events) == 0 ]]; then
+	suggested=$(search --unfiled | events suggest --min-articles 1 --limit 10 | lines events add)
+	echo "Suggested events that one article reports: $suggested"
+fi
+"$root/pipelines/archive.sh" --all
 "$root/pipelines/nightly.sh" "${window[@]}"
-show events list
+show events list --limit 10
 
 heading Filing
-show search "${recent[@]}" --where archiveStatus=AI --limit 8 \
+show search --where archiveStatus=AI --limit 8 \
 	--fields title,relationEvent.eventId,archiveReason.rule
 
 heading "Hot words of the last thirty days"
@@ -67,23 +82,29 @@ show search --limit 5 "${word:=的}"
 heading "Encyclopedia notes, from the sample's glossary"
 show search --limit 5 --fields title,pedia.term "$word"
 
-heading "Graph: the things that most articles name"
-awk -F '#' '
-	NR == FNR { name[$1] = $2; type[$1] = $3; next }
-	FNR > 1 && type[$1] ~ /^[A-Z]+$/ && type[$1] != "DOCUMENT" { print type[$1], name[$1] }
-' "$GAOKU_HOME"/graph/{vertex,edge}.csv |
-	LC_ALL=C sort | uniq -c | LC_ALL=C sort -s -k2,2 -k1,1nr |
-	awk '$2 != type { printf "%s%-9s", NR == 1 ? "" : "\n", type = $2; shown = 0 }
-	     shown++ < 5 { count = $1; $1 = $2 = ""; printf " %s (%d)", substr($0, 3), count }
-	     END { print "" }'
-echo "The files are $GAOKU_HOME/graph/vertex.csv and edge.csv."
+heading "Graph: who and what is in the same articles"
+search "${recent[@]}" >"$GAOKU_HOME/recent.ndjson"
+for type in PERSON POSITION ORG; do
+	name=$(first word hotwords --type "$type" --top 1 "$GAOKU_HOME/recent.ndjson")
+	[[ ! $name ]] || break
+done
+rm "$GAOKU_HOME/recent.ndjson"
+if [[ $name ]]; then
+	show graphwalk near --limit 8 "$name"
+else
+	echo "The newest articles name no person, place or organisation."
+fi
 
 heading "What to try next"
 cat <<EOF
 export PATH=$(printf %q "$bin"):\$PATH GAOKU_HOME=$(printf %q "$GAOKU_HOME")
-search $word
+search $(quote "$word")
+events stats --by day --since 7d
 search --since 7d | hotwords --type PERSON
-search --by day --since 7d
+graphwalk expand $(quote "${name:-$word}") --format svg >graph.svg
 echo 记者走访北京 | segment --text
 man -l $(printf %q "$root/man/gaoku.7")
 EOF
+
+heading "The morning page: open it in a browser"
+echo "$GAOKU_HOME/report.html"

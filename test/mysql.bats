@@ -693,3 +693,21 @@ refuses() {
 	search --sort id | gives .id '1 2'
 	ingest --commit beside
 }
+
+@test "a digest is stored as its stories, which follow its row's changes and its deletion" {
+	export GAOKU_SPLIT_DIGESTS=yes
+	add 2
+	sql "INSERT INTO news (id, title, content) VALUES
+		(1, '国内联播快讯', '岚江大桥通车\n全长三公里。\n青溪春茶开采\n长势很好。')"
+	pipeline
+	pipeline --reconcile
+	search | gives '.title' '岚江大桥通车 青溪春茶开采 标题2'
+	ingest --source cms | store put -v | gives '.created + .updated' 0
+	sql "UPDATE news SET content = '青溪春茶开采\n长势很好。\n云岚夜航开通\n八点起航。',
+		changed = '2024-03-02' WHERE id = 1"
+	pipeline
+	search | gives '.title' '青溪春茶开采 云岚夜航开通 标题2'
+	sql 'DELETE FROM news WHERE id = 1'
+	pipeline --reconcile
+	search | gives .title 标题2
+}

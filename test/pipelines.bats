@@ -127,9 +127,12 @@ load_sample() {
 
 @test "the demo shows every result on the sample, and leaves the user's archive alone" {
 	run -0 "$ROOT/scripts/demo.sh" "$GAOKU_BIN" demo
-	for part in '15 articles' 20260323001 contains 青溪县 非物质文化遗产 'PERSON    林致远 (3)' VERSE 'What to try'; do
+	for part in 'Articles: 21' 'digests: 3' '3  云岚地铁二号线开通' contains 非物质文化遗产 \
+		'graphwalk near' 'What to try'; do
 		has "$output" "$part"
 	done
+	same "${lines[-1]}" "$(realpath demo/report.html)"
+	has "$(<demo/report.html)" 云岚地铁二号线开通
 	[[ ! -e $GAOKU_HOME ]]
 }
 
@@ -137,6 +140,7 @@ load_sample() {
 	printf '%s\n' 标题,正文,日期 港口开工,港口建设开始。,2019-05-01 铁路通车,铁路连接两地。,2018-01-01 >'my news.csv'
 	run -0 "$ROOT/scripts/demo.sh" "$GAOKU_BIN" dated 'my news.csv'
 	GAOKU_STORE='' GAOKU_HOME=dated hotwords --show nightly | gives 'select(.freq > 1) | .word' 港口
+	GAOKU_STORE='' GAOKU_HOME=dated events list | gives .articleCount '1 1'
 	printf '%s\n' 标题,正文 港口开工,港口建设开始。 >undated.csv
 	run -0 "$ROOT/scripts/demo.sh" "$GAOKU_BIN" undated undated.csv
 	GAOKU_STORE='' GAOKU_HOME=undated hotwords --show nightly --top 1 | gives .word 港口

@@ -67,6 +67,15 @@ static bool change_digest(Store *store, const char *id, const GPtrArray *stories
 			  error);
 }
 
+/* Stories that were named beside their digest are dealt with too, and may be gone by now. */
+static void mark_stories(const GPtrArray *stories, const char *const *ids, size_t count,
+			 bool *reached)
+{
+	for (size_t i = 0; i < stories->len; i++)
+		for (size_t j = 0; j < count; j++)
+			reached[j] |= record_is(stories->pdata[i], "id", ids[j]);
+}
+
 bool digests_change(Store *store, const char *const *ids, size_t count, DigestChange change,
 		    bool *reached, GError **error)
 {
@@ -80,6 +89,8 @@ bool digests_change(Store *store, const char *const *ids, size_t count, DigestCh
 		if (stories->len && !change_digest(store, ids[i], stories, change, error))
 			return false;
 	}
+	for (size_t i = 0; families && reached && change.erases && i < count; i++)
+		mark_stories(families->pdata[i], ids, count, reached);
 	return families;
 }
 

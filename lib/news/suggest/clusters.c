@@ -50,13 +50,15 @@ void items_take(const GPtrArray *items)
 		((Item *)items->pdata[i])->is_taken = true;
 }
 
-/* Of titles that are followed alike, the shortest makes the best name. */
+/* Of titles that are followed alike, the shortest plain report makes the best name. */
 static int better_name_first(const void *a, const void *b)
 {
 	const Item *left = *(Item *const *)a, *right = *(Item *const *)b;
 
 	if (left->followers != right->followers)
 		return left->followers > right->followers ? -1 : 1;
+	if (left->is_labelled != right->is_labelled)
+		return left->is_labelled ? 1 : -1;
 	return (int)strlen(left->name) - (int)strlen(right->name) ?: items_by_time(a, b);
 }
 

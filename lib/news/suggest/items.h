@@ -10,11 +10,17 @@ typedef struct {
 	Headline *headline;
 	Time time;
 	int day;	  /* since 1970 */
+	bool is_labelled; /* with a column's name, as comment and features are */
 	bool is_column;	  /* its title names no event */
 	bool recurs;	  /* its title comes on other days too, so it makes no event alone */
 	bool is_taken;	  /* by a proposal */
 	size_t followers; /* the items that would fit its name */
 } Item;
+
+/* A new string, or NULL if the title can name nothing. */
+char *name_from_title(const char *title, bool *is_labelled);
+/* A new string with only what happened, or NULL if the name is short or shows no such part. */
+char *name_shorten(const char *name);
 
 /* For g_ptr_array_sort(). The functions below take arrays of Item pointers in this order. */
 int items_by_time(const void *a, const void *b);
@@ -32,3 +38,8 @@ void items_find_columns(const GPtrArray *items);
 /* Keeps those of some proposals that get `least` items from the filer, and tells them which. */
 bool proposals_try(GPtrArray *proposals, const GPtrArray *items, size_t least,
 		   const Analyzer *analyzer, Store *store, GError **error);
+/* Shortens the names of those tried proposals that get as many items by it. Try them again
+ * afterwards.
+ */
+bool proposals_shorten(GPtrArray *proposals, const GPtrArray *items, const Analyzer *analyzer,
+		       Store *store, GError **error);

@@ -1,10 +1,10 @@
 /* Gathers the articles, leaves out those that known events fit, and runs the other steps. */
-#include "gaoku/boilerplate.h"
 #include "gaoku/events.h"
 #include "gaoku/suggest.h"
+#include "gaoku/text.h"
 #include "items.h"
 
-enum { OPENING = 300, SHORTEST_NAME = 4 }; /* characters */
+enum { OPENING = 300 }; /* characters */
 
 struct Suggester {
 	const Analyzer *analyzer;
@@ -76,15 +76,15 @@ bool suggester_add(Record *article, void *data, GError **error)
 	    json_is_set(record_get(article, "relationEvent")))
 		return true;
 
-	g_autofree char *stripped = boilerplate_strip(record_text_or_empty(article, "title"));
-	g_autofree char *name = text_trimmed(stripped);
+	bool is_labelled;
+	g_autofree char *name =
+		name_from_title(record_text_or_empty(article, "title"), &is_labelled);
 
-	if (text_length(name, strlen(name)) < SHORTEST_NAME ||
-	    (id && !g_hash_table_add(suggester->ids, g_strdup(id))))
+	if (!name || (id && !g_hash_table_add(suggester->ids, g_strdup(id))))
 		return true;
 
 	Item item = { brief_of(article), .headline = headline_new(suggester->analyzer, name),
-		      .time = time, .day = day_number(time) };
+		      .time = time, .day = day_number(time), .is_labelled = is_labelled };
 
 	item.name = g_steal_pointer(&name);
 	g_ptr_array_add(suggester->items, g_memdup2(&item, sizeof(item)));
@@ -141,6 +141,18 @@ static int larger_first(const void *a, const void *b)
 	return (int)more ?: strcmp(record_text(right, "eventTime"), record_text(left, "eventTime"));
 }
 
+/* Those that are dropped leave their articles to the others. */
+static bool settle(const Suggester *suggester, GPtrArray *proposals, size_t least, GError **error)
+{
+	for (size_t tried = 0; tried != proposals->len;) {
+		tried = proposals->len;
+		if (!proposals_try(proposals, suggester->items, least, suggester->analyzer,
+				   suggester->store, error))
+			return false;
+	}
+	return true;
+}
+
 GPtrArray *suggester_finish(Suggester *suggester, size_t least, GError **error)
 {
 	g_ptr_array_sort(suggester->items, items_by_time);
@@ -150,13 +162,11 @@ GPtrArray *suggester_finish(Suggester *suggester, size_t least, GError **error)
 
 	g_autoptr(GPtrArray) proposals = items_propose(suggester->items, least);
 
-	/* Those that are dropped leave their articles to the others. */
-	for (size_t tried = 0; tried != proposals->len;) {
-		tried = proposals->len;
-		if (!proposals_try(proposals, suggester->items, least, suggester->analyzer,
-				   suggester->store, error))
-			return NULL;
-	}
+	if (!settle(suggester, proposals, least, error) ||
+	    !proposals_shorten(proposals, suggester->items, suggester->analyzer, suggester->store,
+			       error) ||
+	    !settle(suggester, proposals, least, error))
+		return NULL;
 	g_ptr_array_sort(proposals, larger_first);
 	return g_steal_pointer(&proposals);
 }

@@ -36,10 +36,13 @@ static bool note_filing(Record *article, void *hauls, G_GNUC_UNUSED GError **err
 	return true;
 }
 
-static bool file_items(const GPtrArray *proposals, const GPtrArray *items,
-		       const FilerSettings *settings, GArray *hauls, GError **error)
+/* A Haul for each proposal. */
+static GArray *file_items(const GPtrArray *proposals, const GPtrArray *items,
+			  const Analyzer *analyzer, Store *store, GError **error)
 {
-	g_autoptr(Filer) filer = filer_new(settings, error);
+	FilerSettings settings = { .analyzer = analyzer, .store = store, .offered = true };
+	g_autoptr(Filer) filer = filer_new(&settings, error);
+	g_autoptr(GArray) hauls = g_array_new(false, true, sizeof(Haul));
 	g_autoptr(GPtrArray) articles = record_array_new();
 
 	for (size_t i = 0; filer && i < proposals->len; i++) {
@@ -50,18 +53,18 @@ static bool file_items(const GPtrArray *proposals, const GPtrArray *items,
 	}
 	for (size_t i = 0; i < items->len; i++)
 		g_ptr_array_add(articles, record_copy(((Item *)items->pdata[i])->brief));
-	return filer && filer_file(filer, articles, note_filing, hauls, error);
+	g_array_set_clear_func(g_array_set_size(hauls, proposals->len), haul_clear);
+	if (!filer || !filer_file(filer, articles, note_filing, hauls, error))
+		return NULL;
+	return g_steal_pointer(&hauls);
 }
 
 bool proposals_try(GPtrArray *proposals, const GPtrArray *items, size_t least,
 		   const Analyzer *analyzer, Store *store, GError **error)
 {
-	FilerSettings settings = { .analyzer = analyzer, .store = store, .offered = true };
-	g_autoptr(GArray) hauls = g_array_new(false, true, sizeof(Haul));
+	g_autoptr(GArray) hauls = file_items(proposals, items, analyzer, store, error);
 
-	g_array_set_clear_func(hauls, haul_clear);
-	if (!file_items(proposals, items, &settings, g_array_set_size(hauls, proposals->len),
-			error))
+	if (!hauls)
 		return false;
 	for (size_t i = proposals->len; i-- > 0;) {
 		Haul *haul = &g_array_index(hauls, Haul, i);
@@ -75,4 +78,27 @@ bool proposals_try(GPtrArray *proposals, const GPtrArray *items, size_t least,
 				  g_string_append_c(g_steal_pointer(&haul->ids), ']'));
 	}
 	return true;
+}
+
+bool proposals_shorten(GPtrArray *proposals, const GPtrArray *items, const Analyzer *analyzer,
+		       Store *store, GError **error)
+{
+	g_autoptr(GPtrArray) drafts = record_array_new();
+
+	for (size_t i = 0; i < proposals->len; i++) {
+		Record *draft = record_copy(proposals->pdata[i]);
+		char *name = name_shorten(record_text(draft, "eventName"));
+
+		if (name)
+			record_take_text(draft, "eventName", name);
+		g_ptr_array_add(drafts, draft);
+	}
+
+	g_autoptr(GArray) hauls = file_items(drafts, items, analyzer, store, error);
+
+	for (size_t i = 0; hauls && i < drafts->len; i++)
+		if ((int64_t)g_array_index(hauls, Haul, i).count ==
+		    json_int(record_get(drafts->pdata[i], ARTICLE_COUNT), 0))
+			record_copy_field(proposals->pdata[i], drafts->pdata[i], "eventName");
+	return hauls;
 }

@@ -1,0 +1,74 @@
+/* Makes an event's name of a headline, as an editor would: without its column, and its "today". */
+#include "gaoku/boilerplate.h"
+#include "gaoku/text.h"
+#include "items.h"
+
+enum { SHORTEST_NAME = 4, SHORTEST_REST = 6, LONG_NAME = 26 }; /* characters */
+
+#define GENRE \
+	"快评|快讯|消息|评论|评论员文章|社论|时评|述评|综述|特写|观察|专访|图解|视频|组图|独家"
+#define LABEL "(?:【[^】]*】|\\[[^]]*\\]|[^丨｜|]{1,12}[丨｜|]|\\p{Han}{0,8}(?:" GENRE ")[：:])\\s*"
+#define TODAY "(?:今天|今日|昨天|昨日|今晚|昨晚)(?:上午|下午)?"
+#define ACT "[在于]|正式|开幕|闭幕|开展|开通|开始|开启|举行|举办|召开|发布|启动|公布"
+
+/* Where a long headline says what happened. */
+#define SAID "(?:强调|指出)\\s"
+#define AFTER_SLOGAN "[^《]*——(?!论)(.{10,})"
+#define MEETING \
+	"\\S{2,4}在(?:参加|出席)?(\\S{4,}?(?:会|会议|学习|活动))[时上](?:发表重要讲话)?" SAID
+#define BEFORE_WORDS "(?!\\S{2,6}作出)(\\S{5,}?(?:考察|调研|指示|批示|讲话|回信|会|会议))时?" SAID
+#define FIRST_LINE "(?!\\S*" SAID ")([^\\s：]{12,})\\s"
+
+typedef struct {
+	GRegex *label, *today, *credits, *deed;
+} Patterns;
+
+static void *compile(G_GNUC_UNUSED void *unused)
+{
+	static Patterns patterns;
+
+	patterns.label = g_regex_new("^(?:" LABEL ")+", 0, 0, NULL);
+	patterns.today = g_regex_new("(?<=...)" TODAY "(?=" ACT ")", 0, 0, NULL);
+	patterns.credits = g_regex_new("^\\S{0,3}(?:责编|责任编辑)[：:]", 0, 0, NULL);
+	patterns.deed = g_regex_new(
+		"^(?|" AFTER_SLOGAN "|" MEETING "|" BEFORE_WORDS "|" FIRST_LINE ")", 0, 0, NULL);
+	return &patterns;
+}
+
+static const Patterns *get_patterns(void)
+{
+	static GOnce once = G_ONCE_INIT;
+
+	return g_once(&once, compile, NULL);
+}
+
+static size_t length_of(const char *text)
+{
+	return text_length(text, strlen(text));
+}
+
+char *name_from_title(const char *title, bool *is_labelled)
+{
+	const Patterns *patterns = get_patterns();
+	g_autofree char *stripped = boilerplate_strip(title);
+	g_autofree char *whole = text_trimmed(stripped);
+
+	if (length_of(whole) < SHORTEST_NAME || g_regex_match(patterns->credits, whole, 0, NULL))
+		return NULL;
+
+	g_autofree char *rest = g_regex_replace_literal(patterns->label, whole, -1, 0, "", 0, NULL);
+
+	*is_labelled = strcmp(rest, whole) != 0;
+	return g_regex_replace_literal(patterns->today,
+				       length_of(rest) < SHORTEST_REST ? whole : rest, -1, 0, "", 0,
+				       NULL);
+}
+
+char *name_shorten(const char *name)
+{
+	g_autoptr(GMatchInfo) match = NULL;
+
+	if (length_of(name) < LONG_NAME || !g_regex_match(get_patterns()->deed, name, 0, &match))
+		return NULL;
+	return g_match_info_fetch(match, 1);
+}
