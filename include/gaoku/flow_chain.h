@@ -44,7 +44,7 @@ typedef struct {
 void yield_clear(Yield *yield);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Yield, yield_clear)
 
-/* Called a few times a second while operators run. Returning false ends them, with EX_TEMPFAIL. */
+/* Called before each operator, and ten times a second. False ends the work, with EX_TEMPFAIL. */
 typedef struct {
 	bool (*tick)(void *data);
 	void *data;

@@ -8,6 +8,7 @@ typedef struct {
 	const char *const *long_keys;
 	IniFn take;
 	void *data;
+	bool after_long_key; /* the last line that was taken had one */
 } Ini;
 
 char *ini_unquoted(const char *value)
@@ -52,7 +53,13 @@ static bool fail_on_form(const char *line, GError **error)
 	return false;
 }
 
-static bool take_heading(const Ini *ini, const char *line, IniEntry *entry, GError **error)
+static bool fail_unjoined(const Ini *ini, GError **error)
+{
+	return ini->after_long_key &&
+	       fail_hint(error, "to go on with the line before, end it with a backslash");
+}
+
+static bool take_heading(Ini *ini, const char *line, IniEntry *entry, GError **error)
 {
 	g_autoptr(GRegex) form =
 		g_regex_new("^\\[\\s*([^]\\s]+)\\s*([^]]*?)\\s*\\]\\s*([#;].*)?$", 0, 0, NULL);
@@ -63,6 +70,7 @@ static bool take_heading(const Ini *ini, const char *line, IniEntry *entry, GErr
 
 	g_autofree char *name = ini_unquoted(parts[2]);
 
+	ini->after_long_key = false;
 	entry->kind = parts[1];
 	entry->name = *name ? name : NULL;
 	return ini->take(entry, ini->data, error);
@@ -81,28 +89,31 @@ static bool join_lines(Source *source, GString *value, GError **error)
 	return true;
 }
 
-static bool take_setting(const Ini *ini, const char *line, IniEntry *entry, GError **error)
+static bool take_setting(Ini *ini, const char *line, IniEntry *entry, GError **error)
 {
 	g_auto(GStrv) parts = g_strsplit(line, "=", 2);
 
 	if (!parts[1] || !*parts[0] || strstr(parts[0], "＝"))
-		return fail_on_form(line, error);
+		return fail_on_form(line, error) || fail_unjoined(ini, error);
 
 	g_autofree char *key = text_trimmed(parts[0]), *first = text_trimmed(parts[1]);
 	g_autoptr(GString) value = g_string_new(first);
 
+	if (ini->after_long_key && !g_regex_match_simple("^[\\w-]+$", key, 0, 0))
+		return fail_on_form(line, error) || fail_unjoined(ini, error);
+
 	for (char *p = key; *p && *p != '.'; p++)
 		if (*p == '_')
 			*p = '-';
-	if (ini->long_keys && text_choice(ini->long_keys, key) >= 0 &&
-	    !join_lines(ini->source, value, error))
+	ini->after_long_key = ini->long_keys && text_choice(ini->long_keys, key) >= 0;
+	if (ini->after_long_key && !join_lines(ini->source, value, error))
 		return false;
 	entry->key = key;
 	entry->value = value->str;
 	return ini->take(entry, ini->data, error);
 }
 
-static bool take_line(const Ini *ini, const char *line, IniEntry *entry, GError **error)
+static bool take_line(Ini *ini, const char *line, IniEntry *entry, GError **error)
 {
 	if (!line[0] || line[0] == '#' || line[0] == ';')
 		return true;
@@ -113,7 +124,7 @@ bool ini_read(const char *path, const char *const *long_keys, IniFn take, void *
 	      GError **error)
 {
 	g_autoptr(Source) source = source_open(path, NULL, error);
-	const Ini ini = { source, long_keys, take, data };
+	Ini ini = { source, long_keys, take, data, false };
 
 	while (source) {
 		g_autofree char *line = NULL;

@@ -3,7 +3,7 @@
  * author, and what each one wrote is checked and counted. Cores are filled by running batches side
  * by side.
  *
- * A batch that fails is first used to try the operator, on single documents and on none. Only if
+ * A batch that fails is first used to try the operator, on single documents. Only if
  * that clears it is the batch halved, from the start of the stage, so that what is set aside is a
  * document as it was read.
  */
@@ -21,11 +21,13 @@ enum {
 /* The work on one batch. */
 typedef struct {
 	const Chain *chain;
-	size_t first, end; /* steps */
-	size_t count;	   /* documents */
+	size_t first, end;  /* steps */
+	size_t count;	    /* documents */
+	size_t most_in_all; /* bytes of output */
 	const Watch *watch;
 	Yield *yield;
-	bool cleared; /* a failure was looked into, and documents are to blame */
+	bool cleared;	 /* a failure was looked into, and documents are to blame */
+	bool mostly_bad; /* so that halving would only add to the work */
 	size_t hangs;
 	const Step *hanging; /* the operator that timed out, if one did */
 	Time start_up;	     /* what it takes for one document */
@@ -219,7 +221,10 @@ static bool probe(Work *work, Fault *fault, Docs input)
 	return false;
 }
 
-/* Whether the operator fails whatever it is given: on documents from all over, and on none. */
+/*
+ * Whether the operator fails whatever it is given: on documents from all over the batch, and on one
+ * that it managed before or else on none.
+ */
 static bool is_broken(Work *work, Fault *fault, Docs batch)
 {
 	const Step *step = work->chain->steps->pdata[fault->step];
@@ -229,9 +234,13 @@ static bool is_broken(Work *work, Fault *fault, Docs batch)
 	for (size_t i = 0; i < probes; i++)
 		if (probe(work, fault, docs_part(fed, i * (fed.count - 1) / (probes - 1), 1)))
 			return false;
-	if (fed.count >= QUORUM && (fault->hung || !step->proven))
-		return true;
-	return !probe(work, fault, (Docs){ "", 0, 0 });
+
+	const char *witness = g_atomic_pointer_get(&step->witness);
+
+	work->mostly_bad = probes == PROBES;
+	if (witness)
+		return !probe(work, fault, (Docs){ witness, strlen(witness), 1 });
+	return fed.count >= QUORUM || !probe(work, fault, (Docs){ "", 0, 0 });
 }
 
 static void set_aside(Work *work, Docs document, const Fault *fault)
@@ -251,37 +260,56 @@ static void set_aside(Work *work, Docs document, const Fault *fault)
 	counts_of(work, fault->step)->failures++;
 }
 
-static bool settle(Work *work, Docs input, size_t most, GError **error)
+static bool check_growth(const Work *work, GError **error)
+{
+	if (work->yield->lines->len <= work->most_in_all)
+		return true;
+	error_set(error, EX_SOFTWARE, "the operators wrote too much: over %zu bytes for one batch",
+		  work->most_in_all);
+	return fail_hint(error, "if they are meant to, raise the flow's growth");
+}
+
+/* A document gets a second try, unless that is costly. */
+static bool settle_one(Work *work, Docs document, Fault *fault, GError **error)
+{
+	if (!fault->hung && !work->mostly_bad && pass(work, document, fault))
+		return check_growth(work, error);
+	if (!error_is(fault->cause, EX_DATAERR))
+		return blame(work, fault, "", error);
+	if (fault->hung && ++work->hangs > MOST_HANGS)
+		return blame(work, fault, "hangs on too many documents: ", error);
+	set_aside(work, document, fault);
+	return true;
+}
+
+static bool settle(Work *work, Docs input, GError **error)
 {
 	g_auto(Fault) fault = { 0 };
 
 	if (pass(work, input, &fault))
-		return work->yield->lines->len <= most ||
-		       fail(error, EX_SOFTWARE,
-			    "the operators wrote too much: over %zu bytes for a batch", most) ||
-		       fail_hint(error, "if they are meant to, raise the flow's growth");
-	if (!work->cleared && is_broken(work, &fault, input) && error_is(fault.cause, EX_DATAERR))
-		return blame(work, &fault, "fails whatever it is given: ", error);
-	work->cleared = true;
-	if (input.count == 1 && !fault.hung && error_is(fault.cause, EX_DATAERR) &&
-	    pass(work, input, &fault))
-		return true;
+		return check_growth(work, error);
+
+	bool broken = !work->cleared && is_broken(work, &fault, input);
+
 	if (!error_is(fault.cause, EX_DATAERR))
 		return blame(work, &fault, "", error);
+	if (broken)
+		return blame(work, &fault, "fails whatever it is given: ", error);
+	work->cleared = true;
+	if (input.count == 1)
+		return settle_one(work, input, &fault, error);
 	if (fault.hung)
 		work->hanging = work->chain->steps->pdata[fault.step];
-	if (input.count == 1) {
-		if (fault.hung && ++work->hangs > MOST_HANGS)
-			return blame(work, &fault, "hangs on too many documents: ", error);
-		set_aside(work, input, &fault);
-		return true;
-	}
 	fault_clear(&fault);
+	for (size_t most = work->mostly_bad ? 1 : (input.count + 1) / 2; input.count;) {
+		Docs part = docs_part(input, 0, MIN(most, input.count));
 
-	size_t half = input.count / 2;
-
-	return settle(work, docs_part(input, 0, half), most, error) &&
-	       settle(work, docs_part(input, half, input.count - half), most, error);
+		if (!settle(work, part, error))
+			return false;
+		input = (Docs){ input.text + part.size, input.size - part.size,
+				input.count - part.count };
+	}
+	return true;
 }
 
 bool chain_run_stage(const Chain *chain, size_t first, const GString *lines, const Watch *watch,
@@ -300,7 +328,8 @@ bool chain_run_stage(const Chain *chain, size_t first, const GString *lines, con
 
 	Docs batch = { lines->str, lines->len, work.count };
 
-	return settle(&work, batch, HALVED_GROWTH * most_output(&work, batch), error);
+	work.most_in_all = HALVED_GROWTH * most_output(&work, batch);
+	return settle(&work, batch, error);
 }
 
 bool chain_run(const Chain *chain, const GString *lines, const Watch *watch, Yield *yield,

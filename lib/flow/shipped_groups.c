@@ -6,8 +6,8 @@
 #include "gaoku/text.h"
 #include "shipped.h"
 
-/* Several lists in one record multiply. */
-enum { MOST_GROUPS_OF_RECORD = 1000000 };
+/* Several lists in one record multiply, so groups count against the limit on output. */
+enum { SMALLEST_GROUP = 24 }; /* bytes */
 
 typedef struct {
 	size_t count;
@@ -112,17 +112,18 @@ static bool share_out(const Call *call, const Record *record, Share share, Made 
 	g_autoptr(GString) key = g_string_new("{");
 	size_t groups = 1;
 
+	if (!made->groups)
+		made->groups = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
+
 	for (char **field = call->fields; *field; field++) {
 		GHashTable *set = spelled_values(record, *field);
 
 		g_ptr_array_add(sets, set);
 		groups *= g_hash_table_size(set);
-		if (groups > MOST_GROUPS_OF_RECORD)
-			return fail(error, EX_DATAERR, "found a record in more than %d groups",
-				    MOST_GROUPS_OF_RECORD);
+		if (g_hash_table_size(made->groups) + groups > made->most / SMALLEST_GROUP)
+			return fail(error, EX_DATAERR, "found more than %zu groups in one batch",
+				    made->most / SMALLEST_GROUP);
 	}
-	if (!made->groups)
-		made->groups = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
 	made->has_sums = share.sum;
 	share.fields = call->fields;
 	share.values = sets;

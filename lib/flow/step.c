@@ -132,16 +132,26 @@ Step *step_of_function(const Flow *flow, const Operator *op, const Record *funct
 	return g_steal_pointer(&step);
 }
 
+/* A crash early in a pipe must not pass for an empty result, not even behind grep's status. */
+static Step *step_of_command(const Flow *flow, const Operator *op)
+{
+	static const char tell_crash[] =
+		"trap 'for s in ${PIPESTATUS[@]}; do ((s < 2)) || exit $s; done' EXIT; ";
+	Step *step = bare_step(flow, op);
+
+	step->greps = g_regex_match_simple("(^|\\|)\\s*(\\w+=\\S*\\s+)*(\\S*/)?([ef]?grep|rg)\\s",
+					   op->command, 0, 0);
+
+	g_autofree char *line = g_strconcat(step->greps ? tell_crash : "", op->command, NULL);
+
+	step->argv = g_strdupv((char *[]){ "/bin/bash", "-o", "pipefail", "-c", "--", line, NULL });
+	return step;
+}
+
 Step *step_new(const Flow *flow, const Operator *op, Store *store, GError **error)
 {
-	if (op->command) {
-		Step *step = bare_step(flow, op);
-
-		/* Without pipefail, a crash early in a pipe would pass for an empty result. */
-		step->argv = g_strdupv(
-			(char *[]){ "/bin/bash", "-o", "pipefail", "-c", "--", op->command, NULL });
-		return step;
-	}
+	if (op->command)
+		return step_of_command(flow, op);
 
 	g_autoptr(Record) function = function_find(store, op->function, op->version, error);
 	g_autofree char *hash = function ? function_hash(function) : NULL;
@@ -161,6 +171,7 @@ void step_free(Step *step)
 	g_strfreev(step->argv);
 	g_strfreev(step->environment);
 	g_free(step->script);
+	g_free(step->witness);
 	g_free(step);
 }
 

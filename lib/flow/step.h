@@ -11,7 +11,8 @@ typedef struct {
 	GStrv argv, environment;
 	char *script;
 	bool is_jq;
-	_Atomic bool proven; /* it has succeeded on some document */
+	bool greps;    /* a command in which the status 1 may mean that no line was kept */
+	char *witness; /* a line that it has succeeded on, or NULL; use g_atomic_pointer_get() */
 } Step;
 
 Step *step_new(const Flow *flow, const Operator *op, Store *store, GError **error);

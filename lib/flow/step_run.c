@@ -78,15 +78,12 @@ static bool check_output(Result *result, GError **error)
 /* grep tells by its status that it kept no line, and head ends what is piped into it. */
 static bool is_success(const Step *step, const Exit *exit)
 {
-	const char *command = step->op->command ?: "";
-
 	if (exit->alarmed)
 		return false;
-	if (exit->status == 1 && !*exit->remarks)
-		return g_regex_match_simple("(^|\\|)\\s*(\\w+=\\S*\\s+)*(\\S*/)?([ef]?grep|rg)\\s",
-					    command, 0, 0);
+	if (exit->status == 1)
+		return step->greps && !*exit->remarks;
 	if (exit->status == STATUS_SIGNALLED + SIGPIPE)
-		return g_regex_match_simple("\\|\\s*head\\b", command, 0, 0);
+		return g_regex_match_simple("\\|\\s*head\\b", step->op->command ?: "", 0, 0);
 	return exit->status == 0;
 }
 
@@ -139,12 +136,16 @@ static bool judge(const Step *step, const Exit *exit, const Bounds *bounds, size
 	return false;
 }
 
-/* Returns false if the watch wants an end. */
-static bool rest(Time span, const Watch *watch)
+static bool goes_on(const Watch *watch, GError **error)
+{
+	return !watch || watch->tick(watch->data) || fail(error, EX_TEMPFAIL, "was stopped");
+}
+
+static bool rest(Time span, const Watch *watch, GError **error)
 {
 	for (; span > 0; span -= FIRST_PAUSE) {
 		g_usleep(FIRST_PAUSE * 1000UL);
-		if (watch && !watch->tick(watch->data))
+		if (!goes_on(watch, error))
 			return false;
 	}
 	return true;
@@ -171,8 +172,8 @@ static bool run_process(const Step *step, Docs input, const Bounds *bounds, Resu
 			return false;
 		if (status_of(&exit) != EX_TEMPFAIL || try == TRIES)
 			break;
-		if (!rest(FIRST_PAUSE << (try - 1), bounds->watch))
-			return fail(error, EX_TEMPFAIL, "was stopped");
+		if (!rest(FIRST_PAUSE << (try - 1), bounds->watch, error))
+			return false;
 	}
 	result->hung = exit.kind == EXIT_TIMEOUT;
 	return judge(step, &exit, bounds, input.size, error) && check_output(result, error);
@@ -204,16 +205,32 @@ static bool run_call(const Step *step, Docs input, const Bounds *bounds, Result 
 		     bounds, input.size, error);
 }
 
+static void keep_witness(Step *step, Docs input)
+{
+	if (!input.count || g_atomic_pointer_get(&step->witness))
+		return;
+
+	char *line = g_strndup(input.text, MIN(strcspn(input.text, "\n") + 1, input.size));
+
+	if (!g_atomic_pointer_compare_and_exchange(&step->witness, NULL, line))
+		g_free(line);
+}
+
 bool step_run(Step *step, Docs input, const Bounds *bounds, Result *result, GError **error)
 {
-	result->lines = g_string_sized_new(input.size);
-	if (!(step->call    ? run_call
-	      : step->is_jq ? run_jq
-			    : run_process)(step, input, bounds, result, error))
+	bool ok;
+
+	/* Halving may go on for long in runs that are each too short for a tick. */
+	if (!goes_on(bounds->watch, error))
 		return false;
-	if (input.count)
-		step->proven = true;
-	return true;
+	result->lines = g_string_sized_new(input.size);
+	if (step->call)
+		ok = run_call(step, input, bounds, result, error);
+	else
+		ok = (step->is_jq ? run_jq : run_process)(step, input, bounds, result, error);
+	if (ok)
+		keep_witness(step, input);
+	return ok;
 }
 
 bool step_try(Step *step, GError **error)
