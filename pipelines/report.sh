@@ -95,5 +95,5 @@ section - jobctl status
 subtitle=$(days)
 
 jobctl held
-report --lang "$lang" --title "$(in_language 稿库早报 'Morning page')" --subtitle "$subtitle" \
-	--out "${out:-$home/report.html}" "${sections[@]}"
+report --lang "$lang" --title "$(in_language 稿库早报 'Morning page')" \
+	${subtitle:+"--subtitle=$subtitle"} --out "${out:-$home/report.html}" "${sections[@]}"

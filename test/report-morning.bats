@@ -37,7 +37,7 @@ load_sample() {
 }
 
 @test "an empty archive, a quiet week and a missing graph still give a page" {
-	"$pipelines/report.sh" --lang en --out page.html
+	"$pipelines/report.sh" --lang en --out page.html --all
 	shows '//section/*' 'Newest articles|There are no records to show.'
 	load_sample
 	GAOKU_NOW=2027-01-01 "$pipelines/report.sh" --lang en --out page.html

@@ -146,3 +146,13 @@ void chart_columns(Page *page, const GPtrArray *records, const char *value, cons
 		PAGE_PRINTF(page, "<span>%s</span>", last->period);
 	PAGE_PRINTF(page, "</div>\n</div>\n");
 }
+
+void chart_figures(Page *page, const Section *section, const char *const *fields,
+		   const char *const *labels)
+{
+	PAGE_PRINTF(page, "<details><summary>%s</summary>\n",
+		    PAGE_TEXT(page, "各时段的数字", "The figures"));
+	page_table(page, section->records, fields, labels);
+	PAGE_PRINTF(page, "</details>\n");
+	page_left_out(page, section->records->len, section->count, UNIT_RECORD);
+}

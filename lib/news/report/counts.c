@@ -27,11 +27,7 @@ static bool write_periods(Page *page, const Section *section, G_GNUC_UNUSED GErr
 		    PAGE_TEXT(page, "合计", "In all"),
 		    phrase_number(section_sum(section, "count")).text);
 	chart_columns(page, section->records, "count", NULL, UNIT_ARTICLE);
-	PAGE_PRINTF(page, "<details><summary>%s</summary>\n",
-		    PAGE_TEXT(page, "各时段的数字", "The figures"));
-	page_table(page, section->records, fields, labels);
-	PAGE_PRINTF(page, "</details>\n");
-	page_left_out(page, section->records->len, section->count, UNIT_RECORD);
+	chart_figures(page, section, fields, labels);
 	return true;
 }
 

@@ -105,7 +105,9 @@ bool report_add(Record *record, void *report, G_GNUC_UNUSED GError **error)
 
 static void write_heading(Page *page, const Section *section)
 {
-	PAGE_PRINTF(page, "%s", section->heading ?: section->kind->headings[page->language]);
+	const char *usual = section->kind ? section->kind->headings[page->language] : "";
+
+	PAGE_PRINTF(page, "%s", section->heading ?: usual);
 	if (!section->about || section->heading)
 		return;
 	PAGE_SAY(page, "：", ": ");

@@ -115,3 +115,6 @@ int period_number(const char *text);
 /* Columns over time, of the field `value`. `part` is NULL, or a field as in Bar. */
 void chart_columns(Page *page, const GPtrArray *records, const char *value, const char *part,
 		   Unit unit);
+/* The table behind the columns, folded away. */
+void chart_figures(Page *page, const Section *section, const char *const *fields,
+		   const char *const *labels);

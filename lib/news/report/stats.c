@@ -57,11 +57,7 @@ static bool write_by_period(Page *page, const Section *section, G_GNUC_UNUSED GE
 	PAGE_PRINTF(page, "</dl>\n");
 	chart_legend(page, normal(page), supplement(page));
 	chart_columns(page, section->records, "articles", "supplement", UNIT_ARTICLE);
-	PAGE_PRINTF(page, "<details><summary>%s</summary>\n",
-		    PAGE_TEXT(page, "各时段的数字", "The figures"));
-	page_table(page, section->records, fields, labels);
-	PAGE_PRINTF(page, "</details>\n");
-	page_left_out(page, section->records->len, section->count, UNIT_RECORD);
+	chart_figures(page, section, fields, labels);
 	return true;
 }
 
