@@ -40,6 +40,18 @@ lines() {
 	"$@" --fields id --format ndjson | wc -l
 }
 
+# The first word of the glossary that a recent article has a note on.
+known_term() {
+	local term
+
+	while IFS=, read -r term _; do
+		[[ $(first id search "${recent[@]}" --limit 1 --where "pedia.term=$term") ]] || continue
+		echo "$term"
+		return
+	done <"$sample/glossary.csv"
+	return 1
+}
+
 heading "Loading ${news[*]#"$PWD/"}"
 "$root/pipelines/ingest.sh" -- "${news[@]}"
 echo "Articles: $(store count)"
@@ -64,13 +76,14 @@ if [[ $newest && $(store count -c events) == 0 ]]; then
 	suggested=$(search --unfiled | events suggest --min-articles 1 --limit 10 | lines events add)
 	echo "Suggested events that one article reports: $suggested"
 fi
+echo "Filing the articles, and running the nightly jobs."
 "$root/pipelines/archive.sh" --all
 "$root/pipelines/nightly.sh" "${window[@]}"
 show events list --limit 10
 
 heading Filing
 show search --where archiveStatus=AI --limit 8 \
-	--fields title,relationEvent.eventId,archiveReason.rule
+	--fields relationEvent.eventId,archiveReason.rule,title
 
 heading "Hot words of the last thirty days"
 show hotwords --show nightly --top 10
@@ -80,7 +93,11 @@ heading Search
 show search --limit 5 "${word:=的}"
 
 heading "Encyclopedia notes, from the sample's glossary"
-show search --limit 5 --fields title,pedia.term "$word"
+if term=$(known_term); then
+	show search "${recent[@]}" --limit 5 --fields pedia.term,title --where "pedia.term=$term"
+else
+	echo "The newest articles have none of its words. pedia(1) takes your own glossary, or a wiki."
+fi
 
 heading "Graph: who and what is in the same articles"
 search "${recent[@]}" >"$GAOKU_HOME/recent.ndjson"

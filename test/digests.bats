@@ -66,6 +66,18 @@ shown() {
 		gives .title '岚江大桥建成通车 青溪县春茶开采'
 }
 
+@test "a label may come with the chief stories, but a flash with a list is one story" {
+	TITLE='财经早报丨大桥通车；春茶开采' stories "1、$BRIDGE" "2、$TEA" | gives .id 'd~1 d~2'
+	TITLE='云岚快讯：两项新规发布' stories "1、$BRIDGE" "2、$TEA" | gives .id d
+}
+
+@test "an opening credit is no part of a title, and a bare heading is its own text" {
+	stories "央视网消息（新闻联播）：$BRIDGE" "$TEA" | gives .title '岚江大桥建成通车 青溪县春茶开采'
+	stories '据新华社云岚电 大桥通车。' '据新华社青溪电 春茶开采。' | gives .title '大桥通车 春茶开采'
+	stories 国内 '1. 岚江大桥建成通车' 国际 '1. 夜航直达新加坡' |
+		gives '[.content]' '["国内\n岚江大桥建成通车"] ["国际\n夜航直达新加坡"]'
+}
+
 @test "a digest with no seams stays whole" {
 	stories 大桥全长三公里。 通车后车程减半。 | gives '.id, .parentId' 'd null'
 }

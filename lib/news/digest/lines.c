@@ -2,7 +2,13 @@
 #include "gaoku/boilerplate.h"
 
 /* In characters. */
-enum { LONGEST_HEADING = 60, LONGEST_EXCLAMATION = 30, LONGEST_LEAD = 50, SHORTEST_LEAD = 10 };
+enum {
+	LONGEST_HEADING = 60,
+	LONGEST_EXCLAMATION = 30,
+	LONGEST_LEAD = 50,
+	SHORTEST_LEAD = 10,
+	LONGEST_AGENCY = 14
+};
 
 #define BULLETS "●•■◆▲★▶►◇□○◎※▪◉➤"
 #define NUMERALS "一二三四五六七八九十"
@@ -110,6 +116,17 @@ static bool is_heading(const char *start, const char *end)
 	return !is_one_of(peek(last), ".,:;、");
 }
 
+/* Skips a credit such as 据新华社巴黎电, which has no date. Gives NULL if there is none. */
+static const char *after_agency(const char *p)
+{
+	if (peek(p) != U'据')
+		return NULL;
+	for (size_t length = 0; length < LONGEST_AGENCY && char_is_han(peek(p)); length++)
+		if (is_one_of(fold_char(text_next(&p)), "电讯") && is_one_of(peek(p), " (:"))
+			return peek(p) == '(' ? p : g_utf8_next_char(p);
+	return NULL;
+}
+
 static void read_boilerplate(Line *line, GArray *found)
 {
 	g_autofree char *text = g_strndup(line->start, line->end - line->start);
@@ -121,7 +138,8 @@ static void read_boilerplate(Line *line, GArray *found)
 			g_array_index(found, Stretch, i).start;
 	line->is_boilerplate = size == strlen(text);
 	line->has_dateline =
-		size && g_array_index(found, Stretch, 0).start == text && !line->is_boilerplate;
+		!line->is_boilerplate &&
+		((size && g_array_index(found, Stretch, 0).start == text) || after_agency(text));
 }
 
 static Line line_read(const char *start, const char *end, GArray *scratch)
@@ -185,7 +203,7 @@ char *lines_break_at_marks(const char *text)
 char *lines_lead(const char *start, const char *end)
 {
 	g_autofree char *text = g_strndup(start, end - start);
-	g_autofree char *story = boilerplate_strip(text);
+	g_autofree char *story = boilerplate_strip(after_agency(text) ?: text);
 	const char *p = story, *clause = NULL;
 	size_t length = 0;
 

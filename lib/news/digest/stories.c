@@ -151,7 +151,7 @@ static char *title_of(const Line *head, const char **body)
 		*body = head->closed;
 		if (text_length(start, size) >= SHORTEST_HEAD)
 			return g_strndup(start, size);
-	} else if (head->is_heading) {
+	} else if (head->is_heading && !head->has_dateline) {
 		*body = head->end;
 		return g_strndup(head->rest, head->end - head->rest);
 	}
@@ -167,6 +167,9 @@ static Record *story_between(const GArray *lines, Seam seam, size_t end)
 	g_autofree char *title = title_of(head, &body);
 	Record *story = record_new();
 
+	/* A heading with no text below it is its own text. */
+	if (body == head->end && seam.head + 1 == end)
+		body = head->rest;
 	for (size_t i = seam.first; i < end; i++)
 		append_line(content, i == seam.head ? body : line_at(lines, i)->start,
 			    line_at(lines, i)->end);
@@ -175,7 +178,7 @@ static Record *story_between(const GArray *lines, Seam seam, size_t end)
 				? lines_lead(next->start, next->end)
 				: lines_lead(lead, head->end);
 	record_take_text(story, "title", text_trimmed(title));
-	record_set_text(story, "content", content->len ? content->str : title);
+	record_set_text(story, "content", content->str);
 	return story;
 }
 
@@ -216,11 +219,26 @@ static bool opens_with_heading(const char *text)
 	return end && !g_strstr_len(text, end - text, "。");
 }
 
+/* As in 财经早报丨央行降准；油价下调, where the label comes with the chief stories. */
+static bool lists_its_stories(const Record *article)
+{
+	g_autofree char *title = text_fold(record_text_or_empty(article, "title"));
+
+	if (!strchr(title, ';'))
+		return false;
+
+	g_auto(GStrv) parts = g_regex_split_simple("[|丨:]|(?<=】)", title, 0, 0);
+	g_autoptr(Record) label = record_new();
+
+	record_set_text(label, "title", parts[0]);
+	return article_is_digest(label);
+}
+
 GPtrArray *digest_stories(const Record *article)
 {
 	const char *text = record_text_or_empty(article, "content");
 
-	if (!article_is_digest(article))
+	if (!article_is_digest(article) && !lists_its_stories(article))
 		return stories_in(opens_with_heading(text) ? text : "", false);
 
 	g_autoptr(GPtrArray) stories = stories_in(text, true);
