@@ -4,8 +4,9 @@
 #include "gaoku/cli.h"
 #include "gaoku/flow.h"
 
-extern const Command new_verb, function_verb;
+extern const Command new_verb, draw_verb, function_verb;
 extern const Command check_verb;
+extern const Command run_verb, status_verb, stop_verb, resume_verb, retry_verb, forget_verb;
 
 /* The verbs below `function`, which is argv[1]. */
 int function_main(int argc, char **argv);

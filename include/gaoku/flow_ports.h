@@ -24,6 +24,9 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Slice, slice_clear)
 
 /* Steps *line, which begins as { 0 }, to the next line of a text, without its ending. */
 bool lines_next(const GString *text, Json *line);
+size_t lines_count(const GString *text);
+/* A new array of the records of checked NDJSON. */
+GPtrArray *records_of_lines(const GString *lines, GError **error);
 
 typedef struct {
 	size_t batch, limit;  /* documents; a limit of 0 is none */

@@ -48,6 +48,9 @@ bool flow_run_edit(Store *store, FlowRun *run, RecordFn change, void *data, GErr
  */
 bool flow_run_cut(Store *store, FlowRun *run, Cutting *reading, GError **error);
 
+/* The flow's batch, but no more than its rate allows in a second. */
+size_t flow_batch_size(const Flow *flow);
+
 /* No batch is begun after this. A run that has ended stays as it is. */
 bool flow_run_stop(Store *store, FlowRun *run, GError **error);
 /* Ends a run as FAILED, unless it is DONE or STOPPED. */
@@ -60,6 +63,11 @@ bool flow_run_retry(Store *store, FlowRun *run, bool queued, GError **error);
 bool flow_run_is_orphan(const FlowRun *run);
 /* Erases the run and its parts, but not its output. */
 bool flow_run_forget(Store *store, FlowRun *run, GError **error);
+
+/* New OperatorCounts, all 0, for each operator. */
+GArray *counts_new(const Flow *flow);
+/* `more` may be NULL. */
+void counts_add(GArray *counts, const GArray *more);
 
 /* Exact. It costs one small record for each thousand batches. Declare it with g_auto and { 0 }. */
 typedef struct {
@@ -116,6 +124,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Hand, hand_free)
 
 /* Its own copy, which it reloads before each batch, and each second while operators run. */
 FlowRun *hand_run(Hand *hand);
+/* Whether results are partial ones, and the output is their totals. */
+bool hand_aggregates(const Hand *hand);
 
 /*
  * Takes a batch through the steps that it still lacks. `result`, if wanted, is the one that stands.
@@ -131,3 +141,6 @@ bool hand_work(Hand *hand, size_t number, const FlowHooks *hooks, BatchResult *r
  * totals: other batches of a stream are for the caller of hand_work() to print.
  */
 bool hand_finish(Hand *hand, const FlowHooks *hooks, GError **error);
+
+/* Fails if an operator after the aggregate set a total aside, which no retry could mend. */
+bool yield_check_totals(const Yield *piece, GError **error);

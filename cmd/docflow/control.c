@@ -1,0 +1,135 @@
+/* docflow stop, resume, retry and forget. */
+#include "runs.h"
+
+FlowRun *named_run(Cli *cli, Store **store, GError **error)
+{
+	char **args = cli_args(cli);
+
+	if (!args[0] || args[1]) {
+		error_set(error, EX_USAGE, "name one run");
+		return NULL;
+	}
+	*store = store_open(error);
+	return *store ? flow_run_load(*store, args[0], error) : NULL;
+}
+
+static bool stop(Cli *cli, GError **error)
+{
+	g_autoptr(Store) store = NULL;
+	g_autoptr(FlowRun) run = named_run(cli, &store, error);
+
+	if (!run || !flow_run_stop(store, run, error))
+		return false;
+	if (run->state != FLOW_STOPPED)
+		cli_say(cli, "run %s has ended already, as %s", run->id,
+			flow_state_names[run->state]);
+	return true;
+}
+
+const Command stop_verb = {
+	.name = "stop",
+	.args = "RUN",
+	.doc = "Stop a run, so that it can be resumed.",
+	.uses = CLI_TEXTS,
+	.run = stop,
+};
+
+typedef bool (*Reopen)(Store *store, FlowRun *run, bool queued, GError **error);
+
+static bool go_on(Cli *cli, Reopen reopen, GError **error)
+{
+	g_autoptr(Store) store = NULL;
+	g_autoptr(FlowRun) run = named_run(cli, &store, error);
+
+	if (!run || !reopen(store, run, false, error))
+		return false;
+	if (run->state == FLOW_DONE)
+		cli_say(cli, "run %s is done already", run->id);
+	return run_locally(cli, store, run, error);
+}
+
+static bool resume(Cli *cli, GError **error)
+{
+	return go_on(cli, flow_run_resume, error);
+}
+
+const Command resume_verb = {
+	.name = "resume",
+	.args = "RUN",
+	.doc = "Go on with a run that was stopped or killed, or that failed.",
+	.shared_flags = local_flags,
+	.uses = CLI_READS | CLI_TEXTS,
+	.run = resume,
+};
+
+static bool retry(Cli *cli, GError **error)
+{
+	return go_on(cli, flow_run_retry, error);
+}
+
+const Command retry_verb = {
+	.name = "retry",
+	.args = "RUN",
+	.doc = "Try a run's rejects and failed batches again.",
+	.shared_flags = local_flags,
+	.uses = CLI_READS | CLI_TEXTS,
+	.run = retry,
+};
+
+static Time older_than = TIME_NONE;
+
+static const Flag forget_flags[] = {
+	{ "older-than", 0, "SPAN", flag_span, &older_than,
+	  "Forget every run that ended so long ago, such as 30d" },
+	{ 0 },
+};
+
+static bool is_under_way(const FlowRun *run)
+{
+	return run->state <= FLOW_RUNNING && !flow_run_is_orphan(run);
+}
+
+static bool forget_if_old(FlowRun *run, void *store, GError **error)
+{
+	Time ended =
+		MAX(record_time(run->record, "endTime"), record_time(run->record, "updateTime"));
+
+	return is_under_way(run) || ended > time_clock() - older_than ||
+	       flow_run_forget(store, run, error);
+}
+
+static bool forget_named(Store *store, const char *id, GError **error)
+{
+	g_autoptr(FlowRun) run = flow_run_load(store, id, error);
+
+	if (!run || !is_under_way(run))
+		return run && flow_run_forget(store, run, error);
+	error_set(error, EX_TEMPFAIL, "run %s is under way", id);
+	return fail_hint(error, "stop it first");
+}
+
+static bool forget(Cli *cli, GError **error)
+{
+	char **ids = cli_args(cli);
+
+	if (!*ids == (older_than == TIME_NONE))
+		return fail(error, EX_USAGE, "either name runs, or give --older-than");
+
+	g_autoptr(Store) store = store_open(error);
+
+	if (store && !*ids)
+		return flow_runs_each(store, forget_if_old, store, error);
+	for (; store && *ids; ids++)
+		if (!forget_named(store, *ids, error))
+			return false;
+	return store;
+}
+
+const Command forget_verb = {
+	.name = "forget",
+	.args = "[RUN...]",
+	.doc = "Erase runs and the batches that they keep, but not their output.",
+	.flags = forget_flags,
+	.uses = CLI_TEXTS,
+	.run = forget,
+};

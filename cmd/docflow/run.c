@@ -1,0 +1,96 @@
+/* docflow run: a flow from a file, or from the command line. */
+#include "runs.h"
+
+static struct {
+	const char *input, *output;
+	char **commands;
+	size_t sample, batch;
+	Time timeout;
+} options = { .sample = SIZE_MAX, .batch = SIZE_MAX, .timeout = TIME_NONE };
+
+static const Flag flags[] = {
+	{ "input", 0, "FILE", flag_path, &options.input,
+	  "With --op, read this NDJSON (default: standard input)" },
+	{ "op", 0, "COMMAND", flag_texts, &options.commands,
+	  "In place of a flow file, an operator; repeat it for more" },
+	{ "output", 0, "FILE", flag_path, &options.output,
+	  "With --op, write this file (default: standard output)" },
+	{ "sample", 0, "N", flag_count, &options.sample,
+	  "Show the effect on the first N documents, and write nothing" },
+	{ "batch", 0, "N", flag_count, &options.batch, "Documents in a batch" },
+	{ "timeout", 0, "SPAN", flag_span, &options.timeout,
+	  "How long an operator may take for a batch, such as 90s" },
+	{ 0 },
+};
+
+static void set_file(Port *port, const char *path)
+{
+	if (!path || strcmp(path, "-") == 0)
+		return;
+	port->kind = PORT_FILE;
+	port->place = g_strdup(path);
+}
+
+static Flow *flow_of_options(void)
+{
+	Flow *flow = flow_new();
+
+	set_file(&flow->input, options.input);
+	set_file(&flow->output, options.output);
+	for (char **command = options.commands; *command; command++)
+		flow_add_command(flow, *command);
+	return flow;
+}
+
+static bool check_options(Cli *cli, GError **error)
+{
+	if (options.commands && cli_args(cli)[0]) {
+		error_set(error, EX_USAGE, "unexpected argument \"%s\"", cli_args(cli)[0]);
+		return fail_hint(error, "put each command in quotes, after an --op of its own");
+	}
+	if (!options.commands && (options.input || options.output))
+		return fail(error, EX_USAGE, "--input and --output go with --op");
+	if (!options.commands && !cli_args(cli)[0])
+		return fail(error, EX_USAGE, "name a flow file, or give --op");
+	if (!options.sample || !options.batch || !options.timeout)
+		return fail(error, EX_USAGE, "--sample, --batch and --timeout must be more than 0");
+	return true;
+}
+
+static bool run_flow(Cli *cli, GError **error)
+{
+	if (!check_options(cli, error))
+		return false;
+
+	g_autoptr(Flow) flow = options.commands ? flow_of_options() : named_flow(cli, error);
+	size_t sample = options.sample == SIZE_MAX ? 0 : options.sample;
+
+	if (!flow || !flow_check_commands(flow, error))
+		return false;
+	flow->rate = local_options.rate ?: flow->rate;
+	flow->batch = options.batch == SIZE_MAX ? flow->batch : options.batch;
+	flow->timeout = options.timeout == TIME_NONE ? flow->timeout : options.timeout;
+	if (options.commands)
+		return run_streaming(cli, NULL, flow, sample, error);
+
+	g_autoptr(Store) store = store_open(error);
+
+	if (!store || !flow_pin(flow, store, error))
+		return false;
+	if (sample)
+		return run_streaming(cli, store, flow, sample, error);
+
+	g_autoptr(FlowRun) run = flow_run_create(store, g_steal_pointer(&flow), false, error);
+
+	return run && run_locally(cli, store, run, error);
+}
+
+const Command run_verb = {
+	.name = "run",
+	.args = "[FILE]",
+	.doc = "Run a flow on this machine.",
+	.flags = flags,
+	.shared_flags = local_flags,
+	.uses = CLI_READS,
+	.run = run_flow,
+};

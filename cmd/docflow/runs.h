@@ -1,0 +1,37 @@
+/* What the verbs that run flows share. */
+#pragma once
+
+#include "gaoku/flow_runs.h"
+#include "verbs.h"
+
+/* How a flow runs in this process. */
+typedef struct {
+	size_t jobs; /* 0 for one for each core */
+	size_t rate; /* 0 for the flow's own */
+} Local;
+
+extern Local local_options;
+extern const Flag local_flags[];
+
+/* The jobs that were asked for, but no more than the flow's workers. */
+size_t local_jobs(const Flow *flow);
+
+/* Opens the store, and loads the run that is the verb's one argument. */
+FlowRun *named_run(Cli *cli, Store **store, GError **error);
+
+/* A Printer's function. */
+bool print_lines(const GString *lines, void *cli, GError **error);
+/* Reports a document that an operator could not take, as any bad record is. */
+bool report_reject(Cli *cli, const Flow *flow, const Record *reject, GError **error);
+
+/* Cuts the input of a run that is CUTTING, reporting bad lines. If that fails, so has the run. */
+bool cut_run(Cli *cli, Store *store, FlowRun *run, GError **error);
+/* Takes a run to its end in this process, and reports how it went. */
+bool run_locally(Cli *cli, Store *store, FlowRun *run, GError **error);
+/* Prints what `status RUN` does. */
+bool print_status(Cli *cli, Store *store, const FlowRun *run, GError **error);
+
+/* Runs a flow whose output is serial, and keeps no state. With a `sample`, it only prints. */
+bool run_streaming(Cli *cli, Store *store, const Flow *flow, size_t sample, GError **error);
+/* Appends, for a person, what became of one document. */
+bool append_effect(GString *out, const GString *before, const GString *after, GError **error);

@@ -1,0 +1,172 @@
+/* A flow as a filter: batches run side by side while the input is read, and come out in order. */
+#include "gaoku/pace.h"
+#include "gaoku/pool.h"
+#include "runs.h"
+
+#include <stdatomic.h>
+#include <unistd.h>
+
+typedef struct {
+	Cli *cli;
+	const Flow *flow;
+	const Chain *chain;
+	Inlet *inlet;
+	Outlet *outlet;
+	Totals *totals; /* if the chain aggregates */
+	Pool *pool;
+	Pace pace;
+	GArray *counts;
+	bool explains; /* each batch is one document, whose fate is shown */
+	atomic_bool is_over;
+} Stream;
+
+typedef struct {
+	Slice slice;
+	Fetched fetched;
+	Yield yield;
+	GError *failure;
+} Batch;
+
+static void batch_free(void *data)
+{
+	Batch *batch = data;
+
+	slice_clear(&batch->slice);
+	fetched_clear(&batch->fetched);
+	yield_clear(&batch->yield);
+	g_clear_error(&batch->failure);
+	g_free(batch);
+}
+
+static bool goes_on(void *stream)
+{
+	return !((Stream *)stream)->is_over;
+}
+
+static void work(void *item, void *data)
+{
+	Batch *batch = item;
+	Stream *stream = data;
+
+	chain_run(stream->chain, batch->fetched.lines, &(Watch){ goes_on, stream }, &batch->yield,
+		  &batch->failure);
+}
+
+static bool explain(Stream *stream, const Batch *batch, GError **error)
+{
+	g_autoptr(GString) text = g_string_new(NULL);
+
+	return append_effect(text, batch->fetched.lines, batch->yield.lines, error) &&
+	       cli_print_plain(stream->cli, text->str, text->len, error);
+}
+
+static bool finish(void *item, void *data, GError **error)
+{
+	Batch *batch = item;
+	Stream *stream = data;
+	GPtrArray *rejects = batch->yield.rejects;
+
+	if (batch->failure)
+		return fail_with(error, &batch->failure);
+	inlet_place_rejects(stream->inlet, &batch->slice, rejects);
+	for (size_t i = 0; i < rejects->len; i++)
+		if (!report_reject(stream->cli, stream->flow, rejects->pdata[i], error))
+			return false;
+	counts_add(stream->counts, batch->yield.counts);
+	cli_progress(stream->cli, batch->slice.documents);
+	if (stream->explains)
+		return rejects->len || explain(stream, batch, error);
+	return stream->totals ? totals_add(stream->totals, batch->yield.lines, error)
+			      : outlet_write(stream->outlet, 0, batch->yield.lines, error);
+}
+
+static bool take_slice(Slice *slice, void *data, GError **error)
+{
+	Stream *stream = data;
+	Batch *batch = g_new0(Batch, 1);
+
+	batch->slice = *slice;
+	slice->lines = NULL;
+	pace_take(&stream->pace, slice->documents);
+	if (inlet_fetch(stream->inlet, &batch->slice, &batch->fetched, error))
+		return pool_add(stream->pool, batch, error);
+	batch_free(batch);
+	return false;
+}
+
+static bool write_piece(const Yield *piece, void *data, GError **error)
+{
+	Stream *stream = data;
+
+	counts_add(stream->counts, piece->counts);
+	return yield_check_totals(piece, error) &&
+	       outlet_write(stream->outlet, 0, piece->lines, error);
+}
+
+static bool pump(Stream *stream, Store *store, size_t sample, GError **error)
+{
+	/* One of its own, since a connection that is giving ids serves nothing else. */
+	g_autoptr(Inlet) ids = inlet_open(&stream->flow->input, store, error);
+	g_autoptr(Pool) pool = stream->pool =
+		pool_new(local_jobs(stream->flow), (PoolTask){ work, finish, batch_free, stream });
+	Cutting cutting = { stream->explains ? 1 : flow_batch_size(stream->flow),
+			    sample,
+			    cli_encoding(stream->cli),
+			    cli_reject,
+			    stream->cli,
+			    take_slice,
+			    .data = stream };
+	bool ok = ids && inlet_cut(ids, &cutting, error) && pool_drain(pool, error);
+
+	stream->is_over = true;
+	cli_count_input(stream->cli, cutting.seen);
+	return ok && (!stream->totals ||
+		      chain_total(stream->chain, stream->totals, write_piece, stream, error));
+}
+
+static void say_counts(const Stream *stream)
+{
+	for (size_t i = 0; i < stream->counts->len; i++) {
+		const Operator *op = stream->flow->operators->pdata[i];
+		OperatorCounts counts = g_array_index(stream->counts, OperatorCounts, i);
+
+		cli_say(stream->cli, "%s: %zu in, %zu out", op->name, counts.in, counts.out);
+	}
+	cli_say(stream->cli, "that was a sample; nothing was written");
+}
+
+bool run_streaming(Cli *cli, Store *store, const Flow *flow, size_t sample, GError **error)
+{
+	static const Port standard_output = { .kind = PORT_STREAM };
+	const Port *port = sample ? &standard_output : &flow->output;
+	g_autoptr(Chain) chain = chain_new(flow, store, error);
+	g_autoptr(Inlet) inlet = chain ? inlet_open(&flow->input, store, error) : NULL;
+	g_autoptr(GArray) counts = counts_new(flow);
+	g_autoptr(Outlet) outlet = NULL;
+	g_autoptr(Totals) totals = NULL;
+
+	if (!inlet || (!sample && !outlet_claim(flow, NULL, store, error)) ||
+	    !(outlet = outlet_open(port, NULL, store, &(Printer){ print_lines, cli }, error)) ||
+	    (chain_aggregates(chain) && !(totals = totals_new(chain, error))))
+		return false;
+	if (flow->input.kind == PORT_STREAM && isatty(STDIN_FILENO))
+		cli_say(cli, "reading from the terminal; end with Ctrl-D, or see --help");
+
+	Stream stream = { cli,
+			  flow,
+			  chain,
+			  inlet,
+			  outlet,
+			  totals,
+			  .pace = { .rate = (double)flow->rate },
+			  .counts = counts,
+			  .explains = sample && !totals && cli_is_for_person(cli) };
+
+	if (!pump(&stream, store, sample, error))
+		return false;
+	if (sample)
+		say_counts(&stream);
+	return port->kind == PORT_STREAM ||
+	       (cli_require_whole_input(cli, "the file was not written", error) &&
+		outlet_finish(outlet, error));
+}

@@ -1,0 +1,46 @@
+/* What each kind of inlet and outlet must do. */
+#pragma once
+
+#include "gaoku/flow_ports.h"
+#include "gaoku/flow_table.h"
+#include "gaoku/search.h"
+
+/* Gathers lines into slices. */
+typedef struct {
+	Cutting *cutting;
+	Slice slice;
+	size_t line;  /* the number of the last one that was added */
+	size_t total; /* documents */
+} Cutter;
+
+/* Once the limit is reached it fails, and sets no error. */
+bool cutter_add_id(Cutter *cutter, const char *id, GError **error);
+
+struct Inlet {
+	const Port *port;
+	Store *store;
+	Search *search; /* for a collection, with the next two */
+	Selection selection;
+	GPtrArray *lists; /* that the search was made from */
+	FlowTable *table;
+};
+
+/* Each `get` gives the documents in the order of the ids, with NULL for those that are missing. */
+bool collection_inlet_open(Inlet *inlet, GError **error);
+bool collection_inlet_cut(Inlet *inlet, Cutter *cutter, GError **error);
+GPtrArray *collection_inlet_get(Inlet *inlet, const GPtrArray *ids, GError **error);
+bool table_inlet_cut(Inlet *inlet, Cutter *cutter, GError **error);
+
+bool collection_claim(Store *store, const char *name, const char *run, GError **error);
+bool collection_check_owner(Store *store, const char *name, const char *run, GError **error);
+bool collection_write(Store *store, const char *name, const char *run, size_t number,
+		      const GPtrArray *records, GError **error);
+bool collection_empty(Store *store, const char *name, const char *run, GError **error);
+
+bool table_claim(FlowTable *table, const char *run, GError **error);
+bool table_check_owner(FlowTable *table, const char *run, GError **error);
+bool table_write(FlowTable *table, size_t number, const GPtrArray *records, GError **error);
+bool table_empty(FlowTable *table, GError **error);
+
+/* Whether the port names the same table of the same server. */
+bool table_is_same(const Port *a, const Port *b);

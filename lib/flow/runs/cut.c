@@ -1,0 +1,149 @@
+/*
+ * Giving a run its batches: from its input, and later from its rejects. The slices are stored
+ * first, and count for nothing until one write to the run's record gives their number.
+ */
+#include "runs.h"
+
+typedef struct {
+	Store *store;
+	const FlowRun *run;
+	size_t batches, documents;
+	Time next_look;
+} Slicing;
+
+static bool add_slice(Slicing *slicing, const Slice *slice, GError **error)
+{
+	slicing->documents += slice->documents;
+	return slice_store(slicing->store, slicing->run, slicing->run->batches + ++slicing->batches,
+			   slice, error);
+}
+
+static bool check_still_wanted(const Slicing *slicing, GError **error)
+{
+	g_autoptr(FlowRun) now = flow_run_load(slicing->store, slicing->run->id, error);
+
+	return now &&
+	       ((now->state == FLOW_CUTTING && run_is_as(now->record, slicing->run->record)) ||
+		fail(error, EX_TEMPFAIL, "run %s was stopped, or taken over", now->id));
+}
+
+static bool take_slice(Slice *slice, void *data, GError **error)
+{
+	Slicing *slicing = data;
+
+	if (time_clock() >= slicing->next_look) {
+		slicing->next_look = time_clock() + TIME_SECOND;
+		if (!check_still_wanted(slicing, error))
+			return false;
+	}
+	return add_slice(slicing, slice, error);
+}
+
+static bool begin_cut(Record *record, void *cuts, GError **error)
+{
+	add_to(record, "cuts", 1);
+	*(size_t *)cuts = size_in(record, "cuts");
+	return !record_get(record, "batches").size ||
+	       fail(error, EX_TEMPFAIL, "another process has taken over the run");
+}
+
+size_t flow_batch_size(const Flow *flow)
+{
+	return flow->rate ? MIN(flow->batch, flow->rate) : flow->batch;
+}
+
+bool flow_run_cut(Store *store, FlowRun *run, Cutting *reading, GError **error)
+{
+	g_autoptr(Inlet) inlet = inlet_open(&run->flow->input, store, error);
+	Slicing slicing = { store, .run = run };
+	Cutting cutting = {
+		flow_batch_size(run->flow), 0,		reading->encoding, reading->reject,
+		reading->reject_data,	    take_slice, .data = &slicing
+	};
+	size_t cuts;
+
+	if (!inlet || !flow_run_edit(store, run, begin_cut, &cuts, error))
+		return false;
+	/* What was read back may be a later cutter's already. */
+	record_set_int(run->record, "cuts", cuts);
+
+	bool ok = inlet_cut(inlet, &cutting, error);
+
+	reading->seen = cutting.seen;
+	if (ok && cutting.seen && !slicing.documents)
+		return fail(error, EX_DATAERR, "no line of the input is a record");
+	return ok && check_still_wanted(&slicing, error) &&
+	       run_reopen(store, run,
+			  (Reopening){ run->queued, true, .batches = slicing.batches,
+				       .documents = slicing.documents },
+			  error);
+}
+
+/* A copy of the batch's slice, with all lines emptied but those of its rejects. */
+static bool add_rejects(size_t number, const BatchResult *result, void *data, GError **error)
+{
+	Slicing *slicing = data;
+	g_autoptr(GHashTable) rejected = g_hash_table_new(NULL, NULL);
+	g_auto(Slice) whole = { 0 };
+
+	if (!slice_load(slicing->store, slicing->run, number, &whole, error))
+		return false;
+	for (size_t i = 0; i < result->yield.rejects->len; i++)
+		g_hash_table_add(rejected, GSIZE_TO_POINTER(size_in(result->yield.rejects->pdata[i],
+								    "line")));
+
+	g_auto(Slice) again = { whole.first, .lines = g_string_new(NULL) };
+	size_t place = whole.first;
+
+	for (Json line = { 0 }; lines_next(whole.lines, &line); place++) {
+		if (g_hash_table_contains(rejected, GSIZE_TO_POINTER(place))) {
+			g_string_append_len(again.lines, line.bytes, line.size);
+			again.documents++;
+		}
+		g_string_append_c(again.lines, '\n');
+	}
+	return add_slice(slicing, &again, error);
+}
+
+/* They will change, and a record that was written stands. */
+static bool withdraw_totals(Store *store, const FlowRun *run, GError **error)
+{
+	if (port_is_serial(&run->flow->output))
+		return true;
+
+	g_autoptr(Chain) chain = chain_new(run->flow, store, error);
+
+	if (!chain || !chain_aggregates(chain))
+		return chain;
+
+	g_autoptr(Outlet) outlet = outlet_open(&run->flow->output, run->id, store, NULL, error);
+
+	return outlet && outlet_empty(outlet, error);
+}
+
+static bool suspend(Record *record, G_GNUC_UNUSED void *data, G_GNUC_UNUSED GError **error)
+{
+	record_set_text(record, "state", flow_state_names[FLOW_STOPPED]);
+	return true;
+}
+
+bool flow_run_retry(Store *store, FlowRun *run, bool queued, GError **error)
+{
+	Slicing slicing = { store, .run = run };
+
+	if (run->state <= FLOW_RUNNING && !flow_run_is_orphan(run)) {
+		error_set(error, EX_TEMPFAIL, "run %s is under way", run->id);
+		return fail_hint(error, "wait for its end, or stop it");
+	}
+	if (!ledger_each_rejecting(store, run, add_rejects, &slicing, error))
+		return false;
+	if (!slicing.batches)
+		return flow_run_resume(store, run, queued, error);
+	/* It must not pass for DONE while its totals are away. */
+	return flow_run_edit(store, run, suspend, NULL, error) &&
+	       withdraw_totals(store, run, error) &&
+	       run_reopen(store, run,
+			  (Reopening){ queued, true, true, slicing.batches,
+				       .documents = slicing.documents },
+			  error);
+}
