@@ -1,6 +1,7 @@
 #!/usr/bin/env bats
 # bats file_tags=sqlite,cluster
 # The versions: publish, versions, rollback, prune, and graph.sh.
+# shellcheck disable=SC2016,SC2154 # commands expand later; bats's run sets stderr
 
 load helpers
 load graphwalk
@@ -95,7 +96,6 @@ refused() {
 @test "the configured command loads the files before the pointer moves" {
 	mkdir -p "$GAOKU_HOME"
 	mv next 'odd $(name)'
-	# shellcheck disable=SC2016
 	echo 'graph-command = cat "$GAOKU_GRAPH_VERTICES" "$GAOKU_GRAPH_EDGES" >"$GAOKU_GRAPH_VERSION.$GAOKU_GRAPH_DIALECT" && graphwalk versions >during && echo loaded' \
 		>>"$GAOKU_HOME/gaoku.conf"
 	fails 0 loaded graphwalk publish odd*

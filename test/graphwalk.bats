@@ -1,6 +1,7 @@
 #!/usr/bin/env bats
 # bats file_tags=sqlite,cluster
 # The questions: near, expand and path.
+# shellcheck disable=SC2154 # bats's run sets stderr
 
 load helpers
 load graphwalk
@@ -35,10 +36,10 @@ town() {
 @test "near counts shared articles, cites them, and puts what is everywhere last" {
 	town
 	publish_stories
-	graphwalk near 林致远 >near
+	graphwalk near 林致远 >answer
 	gives '[.name, .type, .count, .total]' \
-		'["周岚","PERSON",2,3] ["云岚","POSITION",1,1] ["中国","POSITION",3,10]' <near
-	gives 'select(.name == "周岚") | .articles[] | [.id, .title]' '["a1","大桥合龙"] ["a2","大桥通车"]' <near
+		'["周岚","PERSON",2,3] ["云岚","POSITION",1,1] ["中国","POSITION",3,10]' <answer
+	gives 'select(.name == "周岚") | .articles[] | [.id, .title]' '["a1","大桥合龙"] ["a2","大桥通车"]' <answer
 	graphwalk near 林致远 --type position | gives .name '云岚 中国'
 	graphwalk near 林致远 --type 'PERSON, GOODS' --type POSITION --limit 2 | gives .name '周岚 云岚'
 	graphwalk near 林致远 --articles 1 | gives '.articles | length' '1 1 1'
