@@ -152,11 +152,22 @@ load ik
 @test "on SIGTERM no reload begins, and the one under way gets both lists" {
 	seq -f '词%g' 100000 >main.txt
 	serve_files
-	ask /dict/main/es1 --head
-	ask /dict/main/es1 --output /dev/null
-	kill -TERM "$server"
-	eventually shows /healthz .status unavailable
-	same "$(status_of /dict/main/es2 --head) $(ask /dict/stop/es1)" '503 液'
+	eventually grep -q 'main: serving' log
+	# The server waits only two seconds, so one process does it all.
+	run -0 python3 -c '
+import http.client, os, signal, sys
+connection = http.client.HTTPConnection("127.0.0.1", int(sys.argv[1]), timeout=30)
+def ask(method, path):
+    connection.request(method, path)
+    reply = connection.getresponse()
+    return reply.status, reply.read().decode().strip()
+ask("HEAD", "/dict/main/es1")
+ask("GET", "/dict/main/es1")
+os.kill(int(sys.argv[2]), signal.SIGTERM)
+while ask("GET", "/healthz")[0] == 200:
+    pass
+print(ask("HEAD", "/dict/main/es2")[0], *ask("GET", "/dict/stop/es1"))' "$port" "$server"
+	same "$output" '503 200 液'
 	exits "$server" 0
 	unset server
 	has "$(tail -n 1 log)" stopped

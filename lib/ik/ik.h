@@ -72,8 +72,8 @@ typedef struct {
 
 /* Serves the list that the last run saved, if there is one. */
 void shelf_restore(Shelf *shelf);
-/* A thread's function: follows the source until the server stops. */
-void *shelf_watch(void *shelf);
+/* A thread's function, given a Shelf: follows the source until the server stops. */
+void *shelf_watch(void *data);
 
 /* nodes.c: who holds which version. All but the last three need the lock. */
 
@@ -113,7 +113,8 @@ void *nodes_keep(void *server);
 
 /* It needs the lock. 0 if the machine has none, or is NULL. */
 int64_t tags_get(const IkServer *server, const char *machine, IkList list);
-void *tags_watch(void *server);
+/* A thread's function, given the server. */
+void *tags_watch(void *data);
 
 /* server.c */
 
@@ -145,7 +146,7 @@ bool ik_save(const IkServer *server, const char *name, const GString *text, GErr
 
 /* routes.c and status.c */
 
-void ik_route(HttpCall *call, void *server);
+void ik_route(HttpCall *call, void *data);
 void answer_health(HttpCall *call, IkServer *server);
 void answer_nodes(HttpCall *call, IkServer *server);
 void answer_metrics(HttpCall *call, IkServer *server);

@@ -170,7 +170,7 @@ static void start_threads(IkServer *server)
 }
 
 /* A thread that hangs in its source keeps the server, and ends with the process. */
-static void end_threads(IkServer *server)
+static void end_threads(IkServer *server, bool has_served)
 {
 	g_mutex_lock(&server->lock);
 	server->stopping = true;
@@ -181,6 +181,8 @@ static void end_threads(IkServer *server)
 	g_mutex_unlock(&server->lock);
 	nodes_save(server, true);
 	g_mutex_lock(&server->say_lock);
+	if (has_served)
+		server->options->say("stopped", server->options->data);
 	server->silent = true;
 	g_mutex_unlock(&server->say_lock);
 	if (ended)
@@ -199,7 +201,7 @@ IkServer *ik_server_start(const IkOptions *options, GError **error)
 	}
 	start_threads(server);
 	if (!http_server_start(server->http, ik_route, server, error)) {
-		end_threads(server);
+		end_threads(server, false);
 		return NULL;
 	}
 	ik_say(server, "listening on %s", http_server_url(server->http));
@@ -215,6 +217,5 @@ void ik_server_stop(IkServer *server)
 	g_mutex_unlock(&server->lock);
 	http_server_drain(server->http, DRAIN);
 	g_clear_pointer(&server->http, http_server_free);
-	ik_say(server, "stopped");
-	end_threads(server);
+	end_threads(server, true);
 }

@@ -62,8 +62,7 @@ static bool read_tags(Redis *redis, const char *machine, bool enrol, GHashTable 
 	return added || !enrol;
 }
 
-/* The set's members count too, so that a replica agrees with the others from a node's first call.
- */
+/* The set's members count too, so that replicas agree from a node's first call. */
 static GHashTable *read_all(IkServer *server, GError **error)
 {
 	g_autoptr(GHashTable) all = tags_new();
