@@ -32,7 +32,7 @@ static PortKeys input_keys = {
 static PortKeys output_keys = {
 	[PORT_FILE] = (const char *const[]){ "file", NULL },
 	[PORT_COLLECTION] = (const char *const[]){ "collection", NULL },
-	[PORT_MYSQL] = (const char *const[]){ "source", "table", "id", NULL },
+	[PORT_MYSQL] = (const char *const[]){ "source", "table", NULL },
 };
 
 typedef struct {
