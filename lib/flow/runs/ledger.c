@@ -208,6 +208,8 @@ bool flow_run_progress(Store *store, const FlowRun *run, FlowProgress *progress,
 		progress->rejects += find_rejects(run, page, NULL);
 		counts_add_field(progress->counts, page, "counts");
 	}
+	/* A document that is retried counts once, when its last try is done. */
+	progress->documents -= MIN(progress->documents, size_in(run->record, "retried"));
 	counts_add_field(progress->counts, run->record, "totalCounts");
 	progress->output = json_int(record_get(run->record, "totals"), progress->output);
 	return pages;

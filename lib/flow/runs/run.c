@@ -228,7 +228,9 @@ bool run_end(Store *store, FlowRun *run, FlowState state, const Record *fields, 
 	g_auto(FlowProgress) progress = { 0 };
 	Ending ending = { seen, fields, .state = state };
 
-	return flow_run_edit(store, run, end, &ending, error) &&
+	/* Or a dump might have the run's end, and lack its last parts. */
+	return store_publish(store, FLOW_PARTS, error) &&
+	       flow_run_edit(store, run, end, &ending, error) &&
 	       (!ending.counts || (flow_run_progress(store, run, &progress, error) &&
 				   flow_count_use(run->flow, store, progress.counts, error)));
 }
@@ -253,7 +255,7 @@ static bool reopen(Record *record, void *data, GError **error)
 		return true;
 	if (wanted->is_cut) {
 		add_to(record, "batches", wanted->batches);
-		add_to(record, "documents", wanted->documents);
+		add_to(record, wanted->is_retry ? "retried" : "documents", wanted->documents);
 	}
 	add_to(record, "round", wanted->is_retry);
 	set_state(record, wanted->is_cut ? FLOW_RUNNING : FLOW_CUTTING);
@@ -274,7 +276,7 @@ bool run_reopen(Store *store, FlowRun *run, Reopening wanted, GError **error)
 	if (!ledger_forgive(store, run, error) || !flow_run_progress(store, run, &progress, error))
 		return false;
 	wanted.seen = seen;
-	wanted.documents_done = progress.documents;
+	wanted.documents_done = progress.documents - (wanted.is_retry ? wanted.documents : 0);
 	return flow_run_edit(store, run, reopen, &wanted, error);
 }
 

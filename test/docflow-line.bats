@@ -1,0 +1,81 @@
+#!/usr/bin/env bats
+# docflow run --op, the form that needs neither a flow file nor a store.
+# shellcheck disable=SC2016,SC2154 # the quoted code is the operators'; bats's run sets stderr
+
+load helpers
+load docflow-runs
+
+setup() {
+	scratch_home
+	numbered 40 >in.ndjson
+}
+
+@test "behaves as every program does" {
+	behaves_as_program docflow run
+	behaves_as_writer docflow run --input in.ndjson --op cat
+	fails 66 absent.ndjson docflow run --input absent.ndjson --op cat
+	run -0 docflow run --op cat </dev/null
+	same "$output" ''
+}
+
+@test "prints what the plain pipe does, in order, and makes no store" {
+	local slow='read -r first; [[ $first != *第1篇* ]] || sleep 0.3; echo "$first"; cat'
+
+	docflow run --input in.ndjson --batch 7 --jobs 3 --op "$slow" \
+		--op 'jq -c "select(.n % 3 > 0) | ., {id}"' >out
+	jq -c 'select(.n % 3 > 0) | ., {id}' in.ndjson | cmp - out
+	[[ ! -e home/gaoku.db ]]
+}
+
+@test "prints before the input has ended" {
+	yes '{"id":"1"}' | { docflow run --op cat || true; } | head -1 >out || true
+	same "$(<out)" '{"id":"1"}'
+}
+
+@test "reads gzip, a BOM and CRLF, and keeps long numbers" {
+	printf '\xef\xbb\xbf{"n":7300000000000000001}\r\n\r\n{"n":2}' | gzip >in.gz
+	same "$(docflow run --input in.gz --op cat)" $'{"n":7300000000000000001}\n{"n":2}'
+}
+
+@test "names the lines that are malformed, and those that an operator fails on" {
+	choking >/dev/null
+	sed -i '3i {"title": oops}\n' in.ndjson
+	fails 65 'in.ndjson:3: ' docflow run --input in.ndjson --batch 10 --op 'bash choking.sh'
+	has "$stderr" 'in.ndjson:9: operator "bash"'
+	has "$stderr" 'in.ndjson:25: operator "bash"'
+	same "${#lines[@]}" 38
+	fails 0 'rejected 3 records' docflow run --op 'bash choking.sh' --rejects bad <in.ndjson
+	gives '._reject.line' '3 9 25' <bad
+}
+
+@test "--output is written whole or not at all, and may be gzip" {
+	docflow run --input in.ndjson --batch 7 --op cat --output out.gz
+	zcat out.gz | cmp - in.ndjson
+	fails 70 'fails whatever' docflow run --input in.ndjson --op 'exit 1' --output out.gz
+	zcat out.gz | cmp - in.ndjson
+	same "$(echo out*)" out.gz
+	fails 73 'also the input' docflow run --input in.ndjson --op cat --output ./in.ndjson
+	mkfifo pipe
+	fails 73 'not a regular file' docflow run --input in.ndjson --op cat --output pipe
+}
+
+@test "--rate cuts batches of a second's worth, and spaces them" {
+	local start=${EPOCHREALTIME/./}
+
+	docflow run --input in.ndjson --rate 20 --op 'jq -sc "{n: length}"' | gives .n '20 20'
+	((${EPOCHREALTIME/./} - start >= 1000000))
+}
+
+@test "--sample shows a person what changed" {
+	run -0 on_terminal "docflow run --input in.ndjson --sample 3 \
+		--op 'jq -c \"select(.n != 2) | if .n == 1 then del(.n) | .a = 5 else . end\"'"
+	has "$output" $'1:\n  - n: 1\n  + a: 5\n2: dropped\n3: unchanged'
+	has "$output" '3 in, 2 out'
+}
+
+@test "refuses options that do not go together" {
+	fails 64 'flow file' docflow run
+	fails 64 'in quotes' docflow run --op jq .
+	fails 64 'go with --op' docflow run --input in.ndjson f.flow
+	fails 64 'more than 0' docflow run --op cat --sample 0
+}
