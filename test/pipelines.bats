@@ -127,7 +127,7 @@ load_sample() {
 
 @test "the demo shows every result on the sample, and leaves the user's archive alone" {
 	run -0 "$ROOT/scripts/demo.sh" "$GAOKU_BIN" demo
-	for part in 'Articles: 21' 'digests: 3' '3  云岚地铁二号线开通' contains 非物质文化遗产 \
+	for part in 'Articles: 21' 'digests: 3' '3  云岚地铁二号线开通' contains '"芯片"' VERSE \
 		'graphwalk near' 'What to try'; do
 		has "$output" "$part"
 	done
