@@ -122,21 +122,28 @@ static bool save(Wiki *wiki, const char *const *words, GPtrArray *entries, GErro
 	return store_edit(wiki->store, &edits, error);
 }
 
-/* Each answer is saved at once, so a run that is killed has not asked in vain. */
-static bool fetch(Wiki *wiki, const char *const *words, Record ***slots, size_t count,
-		  GError **error)
+static void put(GPtrArray *entries, size_t index, Record *entry)
+{
+	record_unref(entries->pdata[index]);
+	entries->pdata[index] = entry;
+}
+
+/*
+ * Puts each word's entry at its place. Each answer is saved at once, so a run that is killed has
+ * not asked in vain.
+ */
+static bool fetch(Wiki *wiki, const char *const *words, const size_t *places, size_t count,
+		  GPtrArray *entries, GError **error)
 {
 	for (size_t done = 0; done < count && !wiki->failure;) {
 		size_t batch = mediawiki_batch(words + done, count - done);
-		g_autoptr(GPtrArray) entries =
+		g_autoptr(GPtrArray) told =
 			mediawiki_ask(wiki->remote, words + done, batch, &wiki->failure);
 
-		if (entries && !save(wiki, words + done, entries, error))
+		if (told && !save(wiki, words + done, told, error))
 			return false;
-		for (size_t i = 0; entries && i < batch; i++, done++) {
-			record_unref(*slots[done]);
-			*slots[done] = record_ref(entries->pdata[i]);
-		}
+		for (size_t i = 0; told && i < batch; i++)
+			put(entries, places[done++], record_ref(told->pdata[i]));
 	}
 	return true;
 }
@@ -153,22 +160,19 @@ GPtrArray *wiki_look_up(Wiki *wiki, const char *const *words, size_t count, GErr
 	g_autoptr(GPtrArray) entries =
 		store_get(wiki->store, WIKI_CACHE, (const char *const *)ids, count, error);
 	g_autofree const char **wanted = g_new(const char *, count + 1);
-	g_autofree Record ***slots = g_new(Record **, count + 1);
+	g_autofree size_t *places = g_new0(size_t, count + 1);
 	size_t due = 0;
 
 	if (!entries)
 		return NULL;
 	for (size_t i = 0; i < count; i++) {
-		Record **slot = (Record **)&entries->pdata[i];
-
 		if (!mediawiki_is_title(words[i])) {
-			record_unref(*slot);
-			*slot = record_new();
-			record_set_text(*slot, "miss", "no page can have that title");
-		} else if (!is_fresh(wiki, *slot)) {
+			put(entries, i, record_new());
+			record_set_text(entries->pdata[i], "miss", "no page can have that title");
+		} else if (!is_fresh(wiki, entries->pdata[i])) {
 			wanted[due] = words[i];
-			slots[due++] = slot;
+			places[due++] = i;
 		}
 	}
-	return fetch(wiki, wanted, slots, due, error) ? g_steal_pointer(&entries) : NULL;
+	return fetch(wiki, wanted, places, due, entries, error) ? g_steal_pointer(&entries) : NULL;
 }
