@@ -22,18 +22,22 @@ LIBRARIES := glib-2.0 sqlite3 libcjson libxml-2.0 zlib minizip icu-i18n icu-uc l
 	libmicrohttpd
 # Asked for when first used, which may be after the packages were installed.
 includes = $(eval includes := $(patsubst -I%,-isystem %,$(shell pkg-config --cflags $(LIBRARIES))))$(includes)
-libs = $(eval libs := $(shell pkg-config --libs $(LIBRARIES)) -lcsv -lm)$(libs)
+libs = $(eval libs := $(shell pkg-config --libs $(LIBRARIES)) -lcsv -lstdc++ -lm)$(libs)
 
 LANGUAGE = -std=gnu11 -D_GNU_SOURCE -DGAOKU_VERSION='"$(VERSION)"' -Iinclude $(includes)
 WARNINGS := -Wall -Wextra -Wshadow -Wformat=2 -Wstrict-prototypes -Wmissing-prototypes -Wvla
 # The entity tagger must round alike on every processor, so nothing is fused behind its back.
 COMPILE = $(CC) $(LANGUAGE) $(WARNINGS) -ffp-contract=off -ffunction-sections $(CPPFLAGS) $(CFLAGS)
+# Only the wrapper of hnswlib is C++.
+CXX_LANGUAGE = $(patsubst -std=gnu11,-std=gnu++17,$(LANGUAGE))
+COMPILE_CXX = $(CXX) $(CXX_LANGUAGE) $(filter-out %-prototypes,$(WARNINGS)) -ffp-contract=off \
+	-ffunction-sections $(CPPFLAGS) $(CFLAGS)
 # A program links only the libraries that it calls, and so starts quickly.
 LINK = $(CC) $(CFLAGS) $(LDFLAGS) -Wl,--gc-sections,--as-needed -o $@ $^ $(libs)
 
-objects = $(patsubst %.c,$(BUILD)/obj/%.o,$(1))
-library_sources := $(sort $(wildcard lib/*/*.c lib/*/*/*.c))
-other_sources := $(wildcard cmd/*.c cmd/*/*.c tools/*.c test/unit/*.c)
+objects = $(patsubst %,$(BUILD)/obj/%.o,$(basename $(1)))
+library_sources := $(sort $(wildcard lib/*/*.c lib/*/*.cc lib/*/*/*.c))
+other_sources := $(wildcard cmd/*.c cmd/*/*.c tools/*.c test/unit/*.c test/bench/*.c)
 sources := $(library_sources) $(other_sources)
 headers := $(wildcard include/gaoku/*.h lib/*/*.h lib/*/*/*.h cmd/*/*.h tools/*.h test/unit/*.h)
 scripts := .ci/run $(wildcard scripts/*.sh pipelines/*.sh test/*.bash test/*.bats test/*/*.sh)
@@ -41,6 +45,7 @@ scripts := .ci/run $(wildcard scripts/*.sh pipelines/*.sh test/*.bash test/*.bat
 library := $(BUILD)/libgaoku.a
 programs := $(addprefix $(BUILD)/bin/,$(basename $(notdir $(wildcard cmd/*))))
 unit_tests := $(patsubst test/unit/%.c,$(BUILD)/unit/%,$(wildcard test/unit/*.c))
+bench_tools := $(patsubst test/bench/%.c,$(BUILD)/bench/%,$(wildcard test/bench/*.c))
 share := $(BUILD)/share/gaoku
 images := $(patsubst tools/image-%.c,$(share)/%.img,$(wildcard tools/image-*.c))
 
@@ -58,6 +63,11 @@ $(BUILD)/obj/%.o: %.c Makefile
 	@mkdir -p $(@D)
 	@echo "  CC    $<"
 	@$(COMPILE) -MMD -MP -c -o $@ $<
+
+$(BUILD)/obj/%.o: %.cc Makefile
+	@mkdir -p $(@D)
+	@echo "  CXX   $<"
+	@$(COMPILE_CXX) -MMD -MP -c -o $@ $<
 
 # The assembler includes them, which -MMD does not see.
 $(BUILD)/obj/lib/store/opensearch/mapping.o: $(wildcard share/mappings/*)
@@ -84,6 +94,10 @@ $(BUILD)/unit/%: $(BUILD)/obj/test/unit/%.o $(library)
 	@mkdir -p $(@D)
 	@$(LINK)
 
+$(BUILD)/bench/%: $(BUILD)/obj/test/bench/%.o $(library)
+	@mkdir -p $(@D)
+	@$(LINK)
+
 $(BUILD)/tools/%: $(BUILD)/obj/tools/%.o $(library)
 	@mkdir -p $(@D)
 	@$(LINK)
@@ -107,7 +121,7 @@ test:
 
 bench:
 	@scripts/packages.sh build test bench
-	@$(MAKE) $(parallel) -s all
+	@$(MAKE) $(parallel) -s all $(bench_tools)
 	@test/bench/run.sh $(BUILD) "$(DATA)" $(BENCH)
 
 drill:
@@ -119,7 +133,7 @@ lint:
 	@scripts/packages.sh build lint
 	@$(MAKE) $(parallel) -k lint-all
 
-lint-all: $(patsubst %.c,$(BUILD)/lint/%.ok,$(sources))
+lint-all: $(patsubst %,$(BUILD)/lint/%.ok,$(basename $(sources)))
 	@clang-format --dry-run --Werror $(sources) $(headers)
 	@shellcheck --external-sources --source-path=SCRIPTDIR $(scripts)
 	@mandoc -T lint -W warning man/*
@@ -130,6 +144,13 @@ $(BUILD)/lint/%.ok: %.c $(headers) .clang-tidy
 	@echo "  LINT  $<"
 	@$(COMPILE) -Werror -c -o /dev/null $<
 	@clang-tidy --quiet $< -- $(LANGUAGE) >$@.log 2>&1 || { cat $@.log; false; }
+	@touch $@
+
+$(BUILD)/lint/%.ok: %.cc $(headers) .clang-tidy
+	@mkdir -p $(@D)
+	@echo "  LINT  $<"
+	@$(COMPILE_CXX) -Werror -c -o /dev/null $<
+	@clang-tidy --quiet $< -- $(CXX_LANGUAGE) >$@.log 2>&1 || { cat $@.log; false; }
 	@touch $@
 
 format:
