@@ -9,8 +9,6 @@
 
 #include "gaoku/store.h"
 
-#define FLOW_FUNCTIONS "flow-functions"
-
 /* Version 0 is the newest. Fails with EX_NOINPUT. With no store, it finds only the shipped. */
 Record *function_find(Store *store, const char *name, size_t version, GError **error);
 /* A new string: the digest of all that decides what a version does. */

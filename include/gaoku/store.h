@@ -24,6 +24,7 @@
 #define EMBEDDINGS "embeddings"
 #define FLOW_RUNS "flow-runs"
 #define FLOW_PARTS "flow-parts"
+#define FLOW_FUNCTIONS "flow-functions"
 
 enum { LONGEST_ID = 512 }; /* bytes */
 

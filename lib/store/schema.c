@@ -27,6 +27,7 @@ static const struct {
 	{ WIKI_CACHE, { .time = "updateTime" } },
 	{ EMBEDDINGS, { .time = "createTime" } },
 	{ FLOW_RUNS, { .time = "startTime" } },
+	{ FLOW_FUNCTIONS, { .time = "createTime" } },
 	{ FLOW_PARTS, { "createTime", { 0 }, { { "run", NULL } } } },
 };
 
