@@ -37,6 +37,11 @@ class Lab:
     data: Path
     scratch: Path
     notes: list[str] = field(default_factory=list)  # printed under the table
+    # The settings of a model that the user named, which enter() hides from the programs. Not its
+    # key, since they are passed as arguments.
+    embeddings: dict[str, str] = field(default_factory=lambda: {
+        name: value for name, value in os.environ.items()
+        if name.startswith("GAOKU_EMBEDDINGS_") and name != "GAOKU_EMBEDDINGS_KEY"})
 
     def enter(self) -> None:
         """Makes commands find these programs, and none of the user's settings or words."""
