@@ -1,0 +1,56 @@
+/* docflow draw: a picture of a flow file, or of a run with its counts. */
+#include "gaoku/flow_picture.h"
+#include "verbs.h"
+
+static Choice format = { picture_format_names, -1 };
+
+static GString *draw_file(const char *path, GError **error)
+{
+	g_autoptr(Flow) flow = flow_read(path, error);
+
+	return flow ? flow_picture(flow, NULL, NULL, format.value, error) : NULL;
+}
+
+static GString *draw_run(const char *id, GError **error)
+{
+	g_autoptr(Store) store = store_open(error);
+	g_autoptr(FlowRun) run = store ? flow_run_load(store, id, error) : NULL;
+	g_auto(FlowProgress) progress = { 0 };
+
+	if (!run && error_is(*error, EX_NOINPUT)) {
+		g_clear_error(error);
+		error_set(error, EX_NOINPUT, "\"%s\" is neither a file nor a run", id);
+	}
+	if (!run || !flow_run_progress(store, run, &progress, error))
+		return NULL;
+	return flow_picture(run->flow, run, &progress, format.value, error);
+}
+
+static bool draw(Cli *cli, GError **error)
+{
+	char **args = cli_args(cli);
+
+	if (!args[0] || args[1])
+		return fail(error, EX_USAGE, "name one flow file or run");
+	if (format.value < 0)
+		format.value = cli_is_for_person(cli) ? PICTURE_TEXT : PICTURE_SVG;
+
+	bool is_file = g_str_equal(args[0], "-") || g_file_test(args[0], G_FILE_TEST_EXISTS) ||
+		       !g_utf8_validate(args[0], -1, NULL);
+	g_autoptr(GString) picture = (is_file ? draw_file : draw_run)(args[0], error);
+
+	return picture && cli_print_plain(cli, picture->str, picture->len, error);
+}
+
+const Command draw_verb = {
+	.name = "draw",
+	.args = "FILE|RUN",
+	.doc = "Draw a flow file, or a run with its counts.",
+	.flags =
+		(const Flag[]){
+			{ "format", 0, "FORMAT", flag_choice, &format,
+			  "text (the default on a terminal), svg (elsewhere) or dot" },
+			{ 0 },
+		},
+	.run = draw,
+};
