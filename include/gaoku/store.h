@@ -25,6 +25,8 @@
 #define FLOW_RUNS "flow-runs"
 #define FLOW_PARTS "flow-parts"
 #define FLOW_FUNCTIONS "flow-functions"
+#define TASKS "tasks"
+#define FAQ_APPS "faq-apps"
 
 enum { LONGEST_ID = 512 }; /* bytes */
 

@@ -29,6 +29,8 @@ static const struct {
 	{ FLOW_RUNS, { .time = "startTime" } },
 	{ FLOW_FUNCTIONS, { .time = "createTime" } },
 	{ FLOW_PARTS, { "createTime", { 0 }, { { "run", NULL } } } },
+	{ TASKS, { "createTime", { 0 }, { { "queue", NULL }, { "state", NULL } } } },
+	{ FAQ_APPS, { .time = "createTime" } },
 };
 
 const Schema *schema_of(const char *collection)

@@ -1,0 +1,5 @@
+/* The verbs of faq. */
+#pragma once
+
+#include "gaoku/cli.h"
+

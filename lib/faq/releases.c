@@ -1,0 +1,164 @@
+/* A copy of a file is named by its checksum, so it cannot be taken for another release's. */
+#include "gaoku/config.h"
+#include "gaoku/files.h"
+#include "pointer.h"
+
+#include <sys/file.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+bool faq_check_app(const char *app, GError **error)
+{
+	if (!app)
+		return fail(error, EX_USAGE, "name the product with --app");
+
+	size_t size = strspn(app, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "-_.");
+
+	if (g_ascii_isalnum(app[0]) && !app[size] && size <= FAQ_LONGEST_APP)
+		return true;
+	error_set(error, EX_USAGE, "\"%s\" cannot be the name of an app", app);
+	return fail_hint(error,
+			 "use up to %d ASCII letters, digits, - _ and ., and begin with a letter or "
+			 "digit",
+			 FAQ_LONGEST_APP);
+}
+
+GStrv faq_apps(Store *store, GError **error)
+{
+	g_autoptr(GPtrArray) apps = store_select(
+		store, &(Selection){ FAQ_APPS, .order = ORDER_ID, .only_field = "id" }, error);
+	GStrv names = apps ? g_new0(char *, apps->len + 1) : NULL;
+
+	for (size_t i = 0; apps && i < apps->len; i++)
+		names[i] = g_strdup(record_text(apps->pdata[i], "id"));
+	return names;
+}
+
+GPtrArray *faq_releases(Store *store, const char *app, GError **error)
+{
+	return faq_check_app(app, error) ? releases_list(RELEASES_OF(store, app), error) : NULL;
+}
+
+bool faq_live_release(Store *store, const char *app, Record **release, GError **error)
+{
+	*release = NULL;
+	return faq_check_app(app, error) && releases_live(RELEASES_OF(store, app), release, error);
+}
+
+size_t faq_release_size(const Record *release)
+{
+	return json_int(record_get(release, "size"), 0);
+}
+
+Record *faq_roll_back(Store *store, const char *app, const char *version, GError **error)
+{
+	return releases_roll_back(RELEASES_OF(store, app), version, error);
+}
+
+static bool fetch(Store *store, const Record *release, const Record *receipt, const char *path,
+		  GError **error)
+{
+	struct stat copy;
+
+	if (stat(path, &copy) == 0 && copy.st_size == json_int(record_get(receipt, "size"), -1))
+		return true;
+
+	g_autoptr(GBytes) content =
+		release_get_file(RELEASES_OF(store, record_text(release, "app")),
+				 record_text(release, "version"), receipt, error);
+	g_autoptr(Draft) draft = content ? draft_new(path, error) : NULL;
+
+	return draft &&
+	       draft_write(draft, g_bytes_get_data(content, NULL), g_bytes_get_size(content),
+			   error) &&
+	       draft_commit(draft, error);
+}
+
+static void remove_others(const char *folder, GPtrArray *kept)
+{
+	g_autoptr(GDir) dir = g_dir_open(folder, 0, NULL);
+
+	for (const char *name; dir && (name = g_dir_read_name(dir));) {
+		g_autofree char *path = g_build_filename(folder, name, NULL);
+
+		if (strcmp(name, "lock") != 0 &&
+		    !(kept && g_ptr_array_find_with_equal_func(kept, path, g_str_equal, NULL)))
+			unlink(path);
+	}
+}
+
+static FaqIndex *open_copies(Store *store, const Record *release, const char *folder,
+			     GError **error)
+{
+	g_autoptr(Record) files = record_member(release, "files");
+	g_autoptr(GPtrArray) kept = g_ptr_array_new_with_free_func(g_free);
+	const char *paths[FAQ_KINDS] = { 0 };
+
+	for (FaqKind kind = 0; kind < FAQ_KINDS; kind++) {
+		g_autoptr(Record) receipt = record_member(files, faq_kind_names[kind]);
+
+		if (!receipt && kind != FAQ_EXACT)
+			continue;
+
+		g_autofree char *sum = g_strdup(record_text_or_empty(receipt, "sha256"));
+		char *path = g_strdup_printf("%s/%s-%s", folder, faq_kind_names[kind],
+					     g_strcanon(sum, G_CSET_DIGITS "abcdef", '_'));
+
+		g_ptr_array_add(kept, path);
+		paths[kind] = path;
+		if (!fetch(store, release, receipt, path, error))
+			return NULL;
+	}
+	remove_others(folder, kept);
+	return faq_index_open(record_text(release, "version"), paths, error);
+}
+
+static FILE *lock_folder(const char *folder, GError **error)
+{
+	g_autofree char *path = g_build_filename(folder, "lock", NULL);
+
+	if (!file_make_folder(folder, error))
+		return NULL;
+
+	g_autoptr(FILE) lock = fopen(path, "ae");
+
+	if (lock && flock(fileno(lock), LOCK_EX) == 0)
+		return g_steal_pointer(&lock);
+	error_set_errno(error, EX_CANTCREAT, "could not lock \"%s\"", path);
+	return NULL;
+}
+
+FaqIndex *faq_release_open(Store *store, const Record *release, GError **error)
+{
+	const char *app = record_text_or_empty(release, "app");
+	g_autofree char *folder = g_build_filename(config_home(), "faq", app, NULL);
+	g_autoptr(FILE) lock = faq_check_app(app, error) ? lock_folder(folder, error) : NULL;
+	g_autoptr(GError) cause = NULL;
+
+	if (!lock)
+		return NULL;
+
+	FaqIndex *index = open_copies(store, release, folder, &cause);
+
+	if (error_is(cause, EX_OSFILE)) {
+		/* A copy has been damaged. */
+		remove_others(folder, NULL);
+		return open_copies(store, release, folder, error);
+	}
+	if (!index)
+		fail_with(error, &cause);
+	return index;
+}
+
+FaqIndex *faq_open_live(Store *store, const char *app, GError **error)
+{
+	g_autoptr(Record) release = NULL;
+
+	if (!faq_live_release(store, app, &release, error))
+		return NULL;
+	if (release)
+		return faq_release_open(store, release, error);
+	error_set(error, EX_NOINPUT, "app \"%s\" has no live release", app);
+	error_hint(error, "faq publish and then faq build make one");
+	return NULL;
+}
