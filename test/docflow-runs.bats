@@ -206,3 +206,17 @@ has_slices() {
 	docflow forget --older-than 1s
 	same "$(store dump | jq -r ._collection | uniq -c | xargs)" '40 made'
 }
+
+@test "status adds up a run of 400,000 batches, and resume finds the one that is left" {
+	flow 'file = in.ndjson' 'command = test -e mended && cat' 'collection = made'
+	fails 70 operator docflow run f.flow
+	id=$(last_run)
+	store dump -c flow-runs | jq -c '.batches = 401408 | .documents = 4014080' | store restore
+	jq -nc --arg run "$id" 'range(392) | {_collection: "flow-parts", id: "\($run)/ledger/\(.)", $run}
+		+ if . == 2 then {states: ("." + "D" * 1023), documents: 10230}
+		else {states: ("D" * 1024), documents: 10240} end' | store restore
+	docflow status "$id" | gives '[.batchesDone, .done]' '[401407,4014070]'
+	touch mended
+	docflow resume "$id" | gives '[.state, .batchesDone]' '["DONE",401408]'
+	store dump -c made | gives .id "$(seq -s ' ' 21 30)"
+}

@@ -4,18 +4,39 @@
  */
 #include "runs.h"
 
+/* So many slices, or bytes of them, go into the store in one write. */
+enum { GROUP_SLICES = 100, GROUP_SIZE = 2 << 20 };
+
 typedef struct {
 	Store *store;
 	const FlowRun *run;
+	GPtrArray *heads; /* that are not yet stored */
+	size_t size;
 	size_t batches, documents;
 	Time next_look;
 } Slicing;
 
+static bool flush(Slicing *slicing, GError **error)
+{
+	bool ok = slices_store(slicing->store, slicing->heads, error);
+
+	g_ptr_array_set_size(slicing->heads, 0);
+	slicing->size = 0;
+	return ok;
+}
+
 static bool add_slice(Slicing *slicing, const Slice *slice, GError **error)
 {
+	Record *head = slice_begin(slicing->store, slicing->run,
+				   slicing->run->batches + ++slicing->batches, slice, error);
+
+	if (!head)
+		return false;
+	g_ptr_array_add(slicing->heads, head);
+	slicing->size += slice->lines->len;
 	slicing->documents += slice->documents;
-	return slice_store(slicing->store, slicing->run, slicing->run->batches + ++slicing->batches,
-			   slice, error);
+	return (slicing->heads->len < GROUP_SLICES && slicing->size < GROUP_SIZE) ||
+	       flush(slicing, error);
 }
 
 static bool check_still_wanted(const Slicing *slicing, GError **error)
@@ -55,7 +76,8 @@ size_t flow_batch_size(const Flow *flow)
 bool flow_run_cut(Store *store, FlowRun *run, Cutting *reading, GError **error)
 {
 	g_autoptr(Inlet) inlet = inlet_open(&run->flow->input, store, error);
-	Slicing slicing = { store, .run = run };
+	g_autoptr(GPtrArray) heads = record_array_new();
+	Slicing slicing = { store, run, .heads = heads };
 	Cutting cutting = {
 		flow_batch_size(run->flow), 0,		reading->encoding, reading->reject,
 		reading->reject_data,	    take_slice, .data = &slicing
@@ -67,7 +89,7 @@ bool flow_run_cut(Store *store, FlowRun *run, Cutting *reading, GError **error)
 	/* What was read back may be a later cutter's already. */
 	record_set_int(run->record, "cuts", cuts);
 
-	bool ok = inlet_cut(inlet, &cutting, error);
+	bool ok = inlet_cut(inlet, &cutting, error) && flush(&slicing, error);
 
 	reading->seen = cutting.seen;
 	if (ok && cutting.seen && !slicing.documents)
@@ -129,13 +151,15 @@ static bool suspend(Record *record, G_GNUC_UNUSED void *data, G_GNUC_UNUSED GErr
 
 bool flow_run_retry(Store *store, FlowRun *run, bool queued, GError **error)
 {
-	Slicing slicing = { store, .run = run };
+	g_autoptr(GPtrArray) heads = record_array_new();
+	Slicing slicing = { store, run, .heads = heads };
 
 	if (run->state <= FLOW_RUNNING && !flow_run_is_orphan(run)) {
 		error_set(error, EX_TEMPFAIL, "run %s is under way", run->id);
 		return fail_hint(error, "wait for its end, or stop it");
 	}
-	if (!ledger_each_rejecting(store, run, add_rejects, &slicing, error))
+	if (!ledger_each_rejecting(store, run, add_rejects, &slicing, error) ||
+	    !flush(&slicing, error))
 		return false;
 	if (!slicing.batches)
 		return flow_run_resume(store, run, queued, error);

@@ -3,6 +3,7 @@
  * written after the others, so that whoever finds a head finds all. A token in the other pieces'
  * ids keeps two writers apart.
  */
+#include "gaoku/batch.h"
 #include "gaoku/config.h"
 #include "runs.h"
 
@@ -16,7 +17,7 @@ bool part_edit(Store *store, const char *id, EditFn edit, void *data, GError **e
 
 typedef struct {
 	Record *record;
-	bool replace, stored;
+	bool stored;
 } Put;
 
 static bool put(Record **record, G_GNUC_UNUSED size_t index, void *data,
@@ -24,11 +25,9 @@ static bool put(Record **record, G_GNUC_UNUSED size_t index, void *data,
 {
 	Put *wanted = data;
 
-	wanted->stored = !*record || wanted->replace;
-	if (wanted->stored) {
-		record_unref(*record);
+	wanted->stored = !*record;
+	if (wanted->stored)
 		*record = record_ref(wanted->record);
-	}
 	return true;
 }
 
@@ -50,25 +49,27 @@ static void set_piece(Record *record, const GString *text, size_t *offset)
 	*offset += size;
 }
 
+/* Stores all of a text but its first piece, which goes into the head. */
 static bool text_store(Store *store, const FlowRun *run, const char *id, const GString *text,
-		       Put *head, GError **error)
+		       Record *head, GError **error)
 {
 	size_t offset = 0, pieces = 1;
 
-	record_set_text(head->record, "run", run->id);
-	record_take_text(head->record, "token", g_uuid_string_random());
-	record_set_int(head->record, "size", text->len);
-	set_piece(head->record, text, &offset);
+	record_set_text(head, "id", id);
+	record_set_text(head, "run", run->id);
+	record_take_text(head, "token", g_uuid_string_random());
+	record_set_int(head, "size", text->len);
+	set_piece(head, text, &offset);
 	for (; offset < text->len; pieces++) {
 		g_autoptr(Record) piece = record_new();
-		g_autofree char *name = piece_id(id, head->record, pieces);
+		g_autofree char *name = piece_id(id, head, pieces);
 
 		record_set_text(piece, "run", run->id);
 		set_piece(piece, text, &offset);
 		if (!part_edit(store, name, put, &(Put){ .record = piece }, error))
 			return false;
 	}
-	return part_edit(store, id, put, head, error);
+	return true;
 }
 
 /* *head is NULL if there is none. */
@@ -96,15 +97,32 @@ static char *slice_id(const FlowRun *run, size_t number)
 	return g_strdup_printf("%s/slice/%zu/%zu", run->id, size_in(run->record, "cuts"), number);
 }
 
-bool slice_store(Store *store, const FlowRun *run, size_t number, const Slice *slice,
-		 GError **error)
+Record *slice_begin(Store *store, const FlowRun *run, size_t number, const Slice *slice,
+		    GError **error)
 {
 	g_autofree char *id = slice_id(run, number);
 	g_autoptr(Record) head = record_new();
 
 	record_set_int(head, "first", slice->first);
 	record_set_int(head, "documents", slice->documents);
-	return text_store(store, run, id, slice->lines, &(Put){ head, .replace = true }, error);
+	return text_store(store, run, id, slice->lines, head, error) ? g_steal_pointer(&head)
+								     : NULL;
+}
+
+static bool replace(Record **record, size_t index, void *heads, G_GNUC_UNUSED GError **error)
+{
+	record_unref(*record);
+	*record = record_copy(((GPtrArray *)heads)->pdata[index]);
+	return true;
+}
+
+bool slices_store(Store *store, GPtrArray *heads, GError **error)
+{
+	g_autofree const char **ids = record_ids(heads);
+
+	return store_edit(store,
+			  &(Edits){ FLOW_PARTS, ids, heads->len, replace, heads, .unlisted = true },
+			  error);
 }
 
 bool slice_load(Store *store, const FlowRun *run, size_t number, Slice *slice, GError **error)
@@ -155,7 +173,8 @@ bool result_store(Store *store, const FlowRun *run, size_t number, BatchResult *
 		g_string_append_c(text, '\n');
 	}
 
-	bool ok = text_store(store, run, id, text, &first, error);
+	bool ok = text_store(store, run, id, text, head, error) &&
+		  part_edit(store, id, put, &first, error);
 
 	g_string_truncate(text, size);
 	if (!ok || first.stored)

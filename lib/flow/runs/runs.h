@@ -34,8 +34,10 @@ bool run_reopen(Store *store, FlowRun *run, Reopening wanted, GError **error);
 /* parts.c: slices and results, as records of FLOW_PARTS that stay within the record limit. */
 
 bool part_edit(Store *store, const char *id, EditFn edit, void *data, GError **error);
-bool slice_store(Store *store, const FlowRun *run, size_t number, const Slice *slice,
-		 GError **error);
+/* A slice is stored once the head that this returns has gone through slices_store(). */
+Record *slice_begin(Store *store, const FlowRun *run, size_t number, const Slice *slice,
+		    GError **error);
+bool slices_store(Store *store, GPtrArray *heads, GError **error);
 bool slice_load(Store *store, const FlowRun *run, size_t number, Slice *slice, GError **error);
 /* If one is stored already, *result becomes that. */
 bool result_store(Store *store, const FlowRun *run, size_t number, BatchResult *result,
