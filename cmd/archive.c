@@ -128,7 +128,7 @@ int main(int argc, char **argv)
 		.name = "archive",
 		.args = "[FILE...]",
 		.doc = "File each article under the event, within a day either side, whose name "
-		       "best fits its title. Every record is passed on, and nothing is stored.",
+		       "best fits its title. Every record is passed on, and none is stored.",
 		.flags = flags,
 		.uses = CLI_READS | CLI_WRITES,
 		.run = run,

@@ -1,12 +1,13 @@
 #!/usr/bin/env bash
 # Usage: archive.sh [OPTION...]
-# Files the unfiled articles of the last three days under events.
+# Files the articles of the last three days under events. Those that it filed before are looked at
+# again, in case they were retitled or a better event was added.
 # shellcheck source=common.sh
 source "$(dirname "$(realpath "$0")")/common.sh"
 
 read_window 3d "$@"
 enter_home
 
-search --unfiled "${window[@]}" |
+search "${window[@]}" |
 	archive "$rejects" |
 	store put "$rejects" --on-conflict skip >/dev/null

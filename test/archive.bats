@@ -15,15 +15,15 @@ article() {
 	jq -nc --arg title "$1" "{id: \"a\", title: \$title, publishTime: \"2024-03-01 19:00\", ${2-}}"
 }
 
-# by_rule NAME TITLE RULE: RULE is null if they must not be joined.
+# by_rule NAME TITLE RULE: under the classic rules. RULE is null if they must not be joined.
 by_rule() {
 	jq -nc --arg name "$1" '{name: $name, time: "2024-03-01"}' >one.ndjson
-	article "$2" | archive --events one.ndjson | gives .archiveReason.rule "$3"
+	article "$2" | archive --rules classic --events one.ndjson | gives .archiveReason.rule "$3"
 }
 
 # files_under TITLE ID [FIELDS]
 files_under() {
-	article "$1" "${3-}" | archive | gives .relationEvent.eventId "$2"
+	article "$1" "${3-}" | archive --rules "${RULES:-scored}" | gives .relationEvent.eventId "$2"
 }
 
 # leaves_alone FIELDS
@@ -95,8 +95,8 @@ leaves_alone() {
 	done | archive | gives .archiveStatus 'null AI AI null'
 }
 
-@test "prefers the stronger rule, then the closer text" {
-	local title='两岸期待的大桥今天正式通车' n=0
+@test "the classic rules prefer the stronger rule, then the closer text" {
+	local title='两岸期待的大桥今天正式通车' n=0 RULES=classic
 
 	for name in 期待大桥今天正式通车 正式通车 今天正式通车 两岸期待的大桥昨晚正式通车 "$title"; do
 		event "$name"
@@ -105,6 +105,8 @@ leaves_alone() {
 }
 
 @test "then the same day, the closer time, and the lower id" {
+	local RULES=classic
+
 	event 岚江大桥通车了 2024-03-02
 	event 岚江大桥通车了 2024-03-01
 	files_under 岚江大桥通车 20240301001

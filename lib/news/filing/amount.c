@@ -95,7 +95,8 @@ static const char *read_unit(const char *p, Amount *amount)
 
 	if (char_is_among(c, DATE_UNITS) && amount->kind == KIND_NUMBER)
 		amount->kind = KIND_DATE;
-	else if (char_is_among(c, "届中") || (c == U'次' && amount->value < 30))
+	else if (char_is_among(c, "届中") || g_str_has_prefix(p, "季度") ||
+		 (c == U'次' && amount->value < 30))
 		amount->kind = KIND_ORDINAL;
 	else if (!char_is_among(c, DATE_UNITS ORDINAL_UNITS OTHER_UNITS))
 		return p;

@@ -19,7 +19,11 @@ static bool are_rivals(const Term *a, const Term *b)
 		return a->amount.unit == b->amount.unit && a->aside == b->aside;
 	if (a->sense.kind == KIND_ORDINAL && !(a->amount.certain && b->amount.certain))
 		return a->amount.unit == b->amount.unit;
-	return term_is_amount(a) || (a->sense.family == b->sense.family && !a->aside && !b->aside);
+	if (term_is_amount(a))
+		return true;
+	return !a->aside && !b->aside &&
+	       (a->sense.family == b->sense.family || a->sense.family == FAMILY_MEETING ||
+		b->sense.family == FAMILY_MEETING);
 }
 
 static const char *find_rivals(const Side *a, const Side *b)

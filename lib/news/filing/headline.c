@@ -177,18 +177,23 @@ static const char *add_listed(Reading *reading, size_t first)
 	return NULL;
 }
 
-/* The dictionary has phrases such as 举行会谈 as one word. Passes over the filler in them. */
-static const char *add_opening_filler(Reading *reading, const Word *word)
+/* The dictionary has phrases such as 举行会谈 and 德国总理 as one word. Adds their first part. */
+static const char *add_opening(Reading *reading, const Word *word)
 {
-	const char *half = word->text + word->size / 2;
-	const Sense *sense = word->size == strlen("举行会谈") && word->end - word->start == 4
-				     ? vocabulary_find(word->text, half - word->text)
-				     : NULL;
+	const char *end = word->text + word->size;
 
-	if (!sense || sense->kind != KIND_FILLER)
-		return NULL;
-	add_term(reading, word->text, half, (Term){ .sense = *sense });
-	return half;
+	for (const char *p = g_utf8_next_char(word->text); p < end; p = g_utf8_next_char(p)) {
+		const Sense *head = vocabulary_find(word->text, p - word->text);
+		const Sense *rest = head ? vocabulary_find(p, end - p) : NULL;
+		bool halves = word->size == strlen("举行会谈") && p - word->text == end - p;
+
+		if ((head && head->kind == KIND_FILLER && halves) ||
+		    (rest && head->kind == KIND_PLACE && rest->kind == KIND_OFFICE)) {
+			add_term(reading, word->text, p, (Term){ .sense = *head, .weight = 1.2 });
+			return p;
+		}
+	}
+	return NULL;
 }
 
 /* A Chinese numeral counts only with a unit, and unless a longer word begins with it. */
@@ -228,7 +233,7 @@ static void read_terms(Reading *reading)
 			word.size = end - word.text;
 			reading->words.at[i] = word;
 			done = add_amount(reading, &word) ?: add_listed(reading, i);
-			done = done ?: add_opening_filler(reading, &word);
+			done = done ?: add_opening(reading, &word);
 			if (!done) {
 				add_word(reading, &word);
 				done = end;

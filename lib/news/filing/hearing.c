@@ -3,7 +3,8 @@
 
 #include <math.h>
 
-enum { LEAD_LETTERS = 100 };
+/* A model finds any two labels of a few letters alike. */
+enum { LEAD_LETTERS = 100, FEWEST_FOR_MODEL = 4 };
 
 /* Scores closer than this are about equal. */
 static const double MARGIN = 0.05;
@@ -72,7 +73,8 @@ static void score_model(const Hearing *hearing, Fit *fit, const Headline *title)
 	double above = fit->similarity - hearing->threshold;
 	double score = HEADLINE_FITS + (above < 0 ? 4 * above : MIN(above, 0.1));
 
-	if (score > fit->likeness.score)
+	if (score > fit->likeness.score &&
+	    MIN(title->letter_count, fit->candidate->name->letter_count) >= FEWEST_FOR_MODEL)
 		offer(fit,
 		      (Likeness){ score, "model",
 				  headline_compare_fully(title, fit->candidate->name).conflict },
@@ -110,7 +112,7 @@ static void score_lead(Hearing *hearing, const Headline *title)
 		Likeness by_title = headline_compare_fully(title, fit->candidate->name);
 
 		/* The nearer the title comes by itself, the less the lead has to add. */
-		likeness.score = MIN(likeness.score + 0.25 * by_title.score, 0.75);
+		likeness.score = MIN(likeness.score + 0.15 * by_title.score, 0.75);
 		if (likeness_fits(likeness) && !by_title.conflict)
 			offer(fit, likeness, "content", NULL);
 	}

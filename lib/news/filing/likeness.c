@@ -12,21 +12,31 @@ typedef struct {
 	bool tells;    /* whether that is more than who and where */
 } Cover;
 
+static bool is_repeated(const Side *side, const Term *term)
+{
+	for (const Term *earlier = first_term(side); earlier < term; earlier++)
+		if (!earlier->aside && earlier->sense.key == term->sense.key)
+			return true;
+	return false;
+}
+
 static Cover cover_of(const Side *side)
 {
 	Cover cover = { 0 };
+	double whole = 0;
 
 	for (int i = 0; i < side->headline->term_count; i++) {
 		const Term *term = &side->headline->terms[i];
 		double share = 1 - (double)side_lacks(side, term) / (term->end - term->start);
 
-		if (term->aside)
+		if (term->aside || is_repeated(side, term))
 			continue;
+		whole += term->weight;
 		cover.weight += share * term->weight;
 		cover.tells |= share > 0 && !term_is_name(term) &&
 			       term->sense.kind != KIND_OFFICE && term->sense.kind != KIND_DATE;
 	}
-	cover.share = side->headline->weight ? cover.weight / side->headline->weight : 0;
+	cover.share = whole ? cover.weight / whole : 0;
 	return cover;
 }
 

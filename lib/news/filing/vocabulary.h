@@ -21,7 +21,7 @@ typedef enum {
 typedef struct {
 	uint64_t key; /* which its synonyms share */
 	Kind kind;
-	int family; /* acts of one family exclude each other */
+	int family; /* acts of one family exclude each other, and a meeting any act */
 } Sense;
 
 enum { FAMILY_MEETING = 1 };
