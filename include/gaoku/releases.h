@@ -30,23 +30,35 @@ bool releases_live(const Releases *releases, Record **release, GError **error);
 /* Adds a BUILDING release with these fields, which may be NULL. Returns its version, a new string.
  */
 char *release_begin(const Releases *releases, const Record *fields, GError **error);
+/*
+ * The same if `newest`, or NULL for none, is still the newest in the list, so that two makers who
+ * have read it begin one release. *begun tells whether this one has.
+ */
+bool release_begin_after(const Releases *releases, const char *newest, const Record *fields,
+			 bool *begun, GError **error);
 /* These two end the building, and add the fields. They fail with EX_TEMPFAIL if it was ended. */
 bool release_complete(const Releases *releases, const char *version, const Record *fields,
 		      GError **error);
 bool release_abandon(const Releases *releases, const char *version, const Record *fields,
 		     GError **error);
 
-/* The next three fail with EX_TEMPFAIL in a job that has lost its lock; see fence.h. */
+/* Switches and prunes fail with EX_TEMPFAIL in a job that has lost its lock; see fence.h. */
 
 /* Makes a complete release live, unless a newer one is. Returns it as it then is. */
 Record *release_switch(const Releases *releases, const char *version, GError **error);
-/* The same for any complete release; NULL is the one before the live one. */
+/* release_complete() and release_switch() in one step. */
+Record *release_go_live(const Releases *releases, const char *version, const Record *fields,
+			GError **error);
+/* A switch to any complete release; NULL is the one before the live one. */
 Record *releases_roll_back(const Releases *releases, const char *version, GError **error);
 /*
  * Keeps `keep` complete releases, the live one and the newest, and those begun within a day that
  * are still building. Erases the others with their files, and returns them in a new array.
  */
 GPtrArray *releases_prune(const Releases *releases, size_t keep, GError **error);
+/* The same, but it also keeps the versions in a NULL-terminated list. */
+GPtrArray *releases_prune_sparing(const Releases *releases, size_t keep, const char *const *spared,
+				  GError **error);
 
 /*
  * Keeps a file with a release, compressed and in parts, where any host can fetch it. Returns its
@@ -56,4 +68,10 @@ Record *release_put_file(const Releases *releases, const char *version, const ch
 			 GBytes *content, GError **error);
 /* Fails with EX_IOERR if a part is missing or damaged. */
 GBytes *release_get_file(const Releases *releases, const char *version, const Record *receipt,
+			 GError **error);
+
+/* The parts of every file under a pointer, as records with an id and their `release`. */
+GPtrArray *release_parts(const Releases *releases, GError **error);
+/* Erases those of them whose version is not in a NULL-terminated list. */
+bool release_parts_erase(const Releases *releases, const GPtrArray *parts, const char *const *kept,
 			 GError **error);

@@ -1,5 +1,5 @@
 /* A part is {id, data} in RELEASE_PARTS. Its id is VERSION/NUMBER/FILE/POINTER. */
-#include "release_files.h"
+#include "gaoku/releases.h"
 
 #include <zlib.h>
 
@@ -129,4 +129,22 @@ GPtrArray *release_parts(const Releases *releases, GError **error)
 		}
 	}
 	return parts;
+}
+
+bool release_parts_erase(const Releases *releases, const GPtrArray *parts, const char *const *kept,
+			 GError **error)
+{
+	g_autoptr(GPtrArray) ids = g_ptr_array_new();
+
+	for (size_t i = 0; i < parts->len; i++)
+		if (!g_strv_contains(kept, record_text(parts->pdata[i], "release")))
+			g_ptr_array_add(ids, (char *)record_text(parts->pdata[i], "id"));
+	for (size_t first = 0; first < ids->len; first += PARTS_AT_ONCE)
+		if (!store_edit(releases->store,
+				&(Edits){ RELEASE_PARTS, (const char **)ids->pdata + first,
+					  MIN(PARTS_AT_ONCE, ids->len - first),
+					  .edit = edit_erase },
+				error))
+			return false;
+	return true;
 }

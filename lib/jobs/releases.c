@@ -1,5 +1,5 @@
+#include "gaoku/releases.h"
 #include "gaoku/fence.h"
-#include "release_files.h"
 
 #include <inttypes.h>
 
@@ -75,6 +75,7 @@ typedef struct Step {
 	const char *version, *state;
 	const Record *fields;
 	size_t keep;
+	const char *const *spared;
 	GPtrArray *list, *touched; /* all the releases, and those that it was about */
 } Step;
 
@@ -147,6 +148,22 @@ char *release_begin(const Releases *releases, const Record *fields, GError **err
 				       : NULL;
 }
 
+static bool begin_after(Step *step, Record *pointer, GError **error)
+{
+	return g_strcmp0(record_text(release_at(step->list, 0), "version"), step->version) != 0 ||
+	       begin(step, pointer, error);
+}
+
+bool release_begin_after(const Releases *releases, const char *newest, const Record *fields,
+			 bool *begun, GError **error)
+{
+	g_auto(Step) step = { releases, begin_after, .version = newest, .fields = fields };
+	bool ok = take_step(&step, error);
+
+	*begun = ok && step.touched->len;
+	return ok;
+}
+
 static bool finish(Step *step, G_GNUC_UNUSED Record *pointer, GError **error)
 {
 	Record *release = release_at(step->list, find(step->list, 0, "version", step->version));
@@ -216,6 +233,20 @@ Record *release_switch(const Releases *releases, const char *version, GError **e
 	return take_step(&step, error) ? record_ref(step.touched->pdata[0]) : NULL;
 }
 
+static bool finish_and_move_on(Step *step, Record *pointer, GError **error)
+{
+	return finish(step, pointer, error) && move(step, false, error);
+}
+
+Record *release_go_live(const Releases *releases, const char *version, const Record *fields,
+			GError **error)
+{
+	g_auto(Step) step = { releases, finish_and_move_on, true,
+			      version,	RELEASE_READY,	    .fields = fields };
+
+	return take_step(&step, error) ? record_ref(step.touched->pdata[0]) : NULL;
+}
+
 Record *releases_roll_back(const Releases *releases, const char *version, GError **error)
 {
 	g_auto(Step) step = { releases, move_back, true, .version = version };
@@ -233,7 +264,8 @@ static bool drop_old(Step *step, G_GNUC_UNUSED Record *pointer, G_GNUC_UNUSED GE
 		if (record_is(release, "state", RELEASE_LIVE) ||
 		    (record_is(release, "state", RELEASE_READY) && kept++ < step->keep) ||
 		    (record_is(release, "state", RELEASE_BUILDING) &&
-		     record_time(release, "createTime") > time_clock() - TIME_DAY))
+		     record_time(release, "createTime") > time_clock() - TIME_DAY) ||
+		    g_strv_contains(step->spared, record_text_or_empty(release, "version")))
 			i++;
 		else
 			g_ptr_array_add(step->touched, g_ptr_array_steal_index(step->list, i));
@@ -245,22 +277,24 @@ static bool drop_old(Step *step, G_GNUC_UNUSED Record *pointer, G_GNUC_UNUSED GE
  * A release is listed before its parts are written, and these are found before the list is read.
  * So a part without a release is no new one, and a prune that was killed is ended by the next.
  */
-GPtrArray *releases_prune(const Releases *releases, size_t keep, GError **error)
+GPtrArray *releases_prune_sparing(const Releases *releases, size_t keep, const char *const *spared,
+				  GError **error)
 {
-	g_auto(Step) step = { releases, drop_old, true, .keep = keep };
+	g_auto(Step) step = { releases, drop_old, true, .keep = keep, .spared = spared };
 	g_autoptr(GPtrArray) parts = release_parts(releases, error);
-	g_autoptr(GPtrArray) ids = g_ptr_array_new();
 
 	if (!parts || !take_step(&step, error))
 		return NULL;
-	for (size_t i = 0; i < parts->len; i++)
-		if (find(step.list, 0, "version", record_text(parts->pdata[i], "release")) ==
-		    step.list->len)
-			g_ptr_array_add(ids, (char *)record_text(parts->pdata[i], "id"));
-	if (!store_edit(releases->store,
-			&(Edits){ RELEASE_PARTS, (const char **)ids->pdata, ids->len,
-				  .edit = edit_erase },
-			error))
-		return NULL;
-	return g_steal_pointer(&step.touched);
+
+	g_autofree const char **kept = g_new0(const char *, step.list->len + 1);
+
+	for (size_t i = 0; i < step.list->len; i++)
+		kept[i] = record_text_or_empty(step.list->pdata[i], "version");
+	return release_parts_erase(releases, parts, kept, error) ? g_steal_pointer(&step.touched)
+								 : NULL;
+}
+
+GPtrArray *releases_prune(const Releases *releases, size_t keep, GError **error)
+{
+	return releases_prune_sparing(releases, keep, (const char *[]){ NULL }, error);
 }
