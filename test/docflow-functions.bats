@@ -56,7 +56,7 @@ prints() {
 
 @test "normalise changes texts and times, and sets aside a time that is none" {
 	needs_sqlite
-	echo '{"t":"　ＡＩ，  晶片 \r\n\n 發布\u200b ","n":1.0}' >in
+	printf '%s\n' '{"t":"　ＡＩ，  晶片 \r\n\n 發布\u200b ","n":1.0}' >in
 	through normalise 'fields = t, n' <in | prints '{"t":"AI， 晶片\n發布","n":1.0}'
 	through normalise 'fields = t' 'steps = space, fold' <in | gives '.t | @json' '"ai, 晶片\n发布"'
 	printf '{"t":"%s"}\n' 2024年3月1日 soon | through normalise 'fields = t' 'steps = time' |
