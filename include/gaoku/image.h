@@ -19,6 +19,8 @@ GBytes *image_pack(const char *kind, const Section *sections, size_t count);
 bool image_unpack(GBytes *image, const char *kind, Section *sections, size_t count, GError **error);
 
 GBytes *image_map(const char *path, GError **error);
+/* A copy in memory, for an image that is read all over: in huge pages, if the system has them. */
+GBytes *image_load(GBytes *image);
 /* Maps and unpacks one of the images that ship with gaoku. */
 GBytes *image_open_shared(const char *name, const char *kind, Section *sections, size_t count,
 			  GError **error);

@@ -2,7 +2,9 @@
 #include "gaoku/config.h"
 #include "gaoku/files.h"
 
-enum { ALIGNMENT = 64 };
+#include <sys/mman.h>
+
+enum { ALIGNMENT = 64, HUGE_PAGE = 2 << 20 };
 
 /* The sections' sizes follow it, and then the sections. */
 typedef struct {
@@ -65,6 +67,17 @@ GBytes *image_map(const char *path, GError **error)
 		return NULL;
 	}
 	return g_mapped_file_get_bytes(file);
+}
+
+GBytes *image_load(GBytes *image)
+{
+	size_t size;
+	const void *bytes = g_bytes_get_data(image, &size);
+	void *copy = g_aligned_alloc(size, 1, size < HUGE_PAGE ? ALIGNMENT : HUGE_PAGE);
+
+	if (size >= HUGE_PAGE)
+		madvise(copy, size, MADV_HUGEPAGE);
+	return g_bytes_new_with_free_func(memcpy(copy, bytes, size), size, g_aligned_free, copy);
 }
 
 GBytes *image_open_shared(const char *name, const char *kind, Section *sections, size_t count,

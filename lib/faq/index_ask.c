@@ -1,0 +1,240 @@
+/*
+ * Answers a question. Each index recalls entries, and then every one of those is scored by all the
+ * indexes: an entry is as good as its best text, and a text as the mean of its likeness in keywords
+ * and in sense. Only an exact match scores 1. Ties go to the earlier entry.
+ */
+#include "gaoku/text.h"
+#include "index.h"
+
+enum {
+	RECALLED = FAQ_MOST_TOP, /* by each index, whatever is printed: `top` changes no rank */
+	BREADTH = 128,
+	WIDEST_BREADTH = 4096,
+};
+
+#define BEST_INEXACT 0.999f
+/* The score from which an answer is confident. Sense alone needs more; see docs/faq.md. */
+#define CLOSE 0.4f
+#define CLOSE_IN_SENSE_ALONE 0.5f
+
+typedef struct {
+	uint32_t entry;
+	bool exact;
+	float score;
+} Match;
+
+/* One question. `keywords` and `code` are NULL if their indexes are not asked. */
+typedef struct {
+	const FaqIndex *index;
+	const float *keywords;
+	const HnswCode *code;
+	GArray *matches;
+} Inquiry;
+
+static void recall(Inquiry *inquiry, uint32_t entry, bool exact)
+{
+	g_array_append_vals(inquiry->matches, &(Match){ entry, exact, 0 }, 1);
+}
+
+static void recall_exact(Inquiry *inquiry, const char *question)
+{
+	size_t count;
+	const ExactKey *keys = exact_find(&inquiry->index->exact, question, &count);
+
+	for (size_t i = 0; i < count; i++)
+		recall(inquiry, keys[i].entry, true);
+}
+
+static void recall_by_keywords(Inquiry *inquiry)
+{
+	const EntryPlace *places = inquiry->index->exact.places;
+	Match best[RECALLED] = { 0 };
+
+	for (size_t entry = 0, text = 0; entry < inquiry->index->stamp.entries; entry++) {
+		size_t rank = RECALLED - 1;
+		float score = 0;
+
+		for (; text < places[entry + 1].first_text; text++)
+			score = MAX(score, inquiry->keywords[text]);
+		if (score <= best[rank].score)
+			continue;
+		for (; rank && best[rank - 1].score < score; rank--)
+			best[rank] = best[rank - 1];
+		best[rank] = (Match){ entry, false, score };
+	}
+	for (size_t i = 0; i < RECALLED && best[i].score > 0; i++)
+		recall(inquiry, best[i].entry, false);
+}
+
+static int by_entry(const void *a, const void *b)
+{
+	const Match *x = a, *y = b;
+
+	return x->entry != y->entry ? (x->entry < y->entry ? -1 : 1) : y->exact - x->exact;
+}
+
+static void drop_repeats(GArray *matches)
+{
+	Match *all = (Match *)matches->data;
+	size_t kept = 0;
+
+	g_array_sort(matches, by_entry);
+	for (size_t i = 0; i < matches->len; i++)
+		if (!kept || all[i].entry != all[kept - 1].entry)
+			all[kept++] = all[i];
+	g_array_set_size(matches, kept);
+}
+
+/* The similar questions of a few entries may fill a search, which is then made broader. */
+static void recall_by_sense(Inquiry *inquiry, size_t top)
+{
+	const FaqIndex *index = inquiry->index;
+	uint32_t texts[WIDEST_BREADTH];
+
+	for (size_t breadth = BREADTH; breadth <= WIDEST_BREADTH; breadth *= 2) {
+		size_t count = hnsw_search(index->semantic.graph, inquiry->code, breadth, texts);
+
+		for (size_t i = 0; i < count; i++)
+			recall(inquiry, index->exact.owners[texts[i]], false);
+		drop_repeats(inquiry->matches);
+		if (count < breadth || inquiry->matches->len >= top)
+			return;
+	}
+}
+
+static float likeness_of(const Inquiry *inquiry, uint32_t entry)
+{
+	const EntryPlace *place = &inquiry->index->exact.places[entry];
+	float best = 0;
+
+	for (size_t text = place->first_text; text < place[1].first_text; text++) {
+		float sum = inquiry->keywords ? inquiry->keywords[text] : 0;
+
+		if (inquiry->code)
+			sum += semantic_likeness(&inquiry->index->semantic, inquiry->code, text);
+		best = MAX(best, sum);
+	}
+	return inquiry->keywords && inquiry->code ? best / 2 : best;
+}
+
+/* The sort is stable, so ties stay in the order of the entries. */
+static int by_rank(const void *a, const void *b)
+{
+	const Match *x = a, *y = b;
+
+	return y->exact - x->exact ?: (x->score < y->score) - (x->score > y->score);
+}
+
+static void rank(Inquiry *inquiry, size_t top)
+{
+	GArray *matches = inquiry->matches;
+	Match *all = (Match *)matches->data;
+	size_t kept = 0;
+
+	drop_repeats(matches);
+	for (size_t i = 0; i < matches->len; i++)
+		all[i].score = likeness_of(inquiry, all[i].entry);
+	g_array_sort(matches, by_rank);
+	for (; kept < MIN(top, matches->len) && (all[kept].exact || all[kept].score > 0); kept++)
+		all[kept].score = all[kept].exact ? 1 : MIN(all[kept].score, BEST_INEXACT);
+	g_array_set_size(matches, kept);
+}
+
+static GString *matches_json(const Inquiry *inquiry)
+{
+	GString *json = g_string_new("[");
+
+	for (size_t i = 0; i < inquiry->matches->len; i++) {
+		const Match *match = &g_array_index(inquiry->matches, Match, i);
+		Json entry = exact_entry(&inquiry->index->exact, match->entry);
+		char score[G_ASCII_DTOSTR_BUF_SIZE];
+
+		g_string_append_len(g_string_append(json, i ? "," : ""), entry.bytes,
+				    (gssize)entry.size - 1);
+		g_string_append_printf(json, ",\"score\":%s}",
+				       g_ascii_formatd(score, sizeof(score), "%.4g", match->score));
+	}
+	return g_string_append_c(json, ']');
+}
+
+static GString *kinds_json(unsigned kinds)
+{
+	GString *json = g_string_new("[");
+
+	for (FaqKind kind = 0; kind < FAQ_KINDS; kind++)
+		if (kinds & 1u << kind)
+			g_string_append_printf(json, "%s\"%s\"", json->len > 1 ? "," : "",
+					       faq_kind_names[kind]);
+	return g_string_append_c(json, ']');
+}
+
+static void answer(const FaqIndex *index, unsigned kinds, size_t top, const float *vector,
+		   Record *record)
+{
+	const char *question = record_text(record, "question");
+	g_autofree float *keywords =
+		kinds & 1u << FAQ_KEYWORD ? keyword_likeness(&index->keyword, question) : NULL;
+	g_autofree HnswCode *code = vector ? hnsw_encode(index->semantic.graph, vector) : NULL;
+	g_autoptr(GArray) matches = g_array_new(false, false, sizeof(Match));
+	Inquiry inquiry = { index, keywords, code, matches };
+	float close = keywords ? CLOSE : CLOSE_IN_SENSE_ALONE;
+
+	if (code)
+		recall_by_sense(&inquiry, top);
+	if (keywords)
+		recall_by_keywords(&inquiry);
+	if (kinds & 1u << FAQ_EXACT)
+		recall_exact(&inquiry, question);
+	rank(&inquiry, top);
+	record_set_text(record, "release", index->version);
+	record_take_bytes(record, "indexes", kinds_json(kinds));
+	record_take_bytes(record, "matches", matches_json(&inquiry));
+	record_set_bool(record, "confident",
+			matches->len && g_array_index(matches, Match, 0).score >= close);
+}
+
+bool faq_check_question(const Record *record, GError **error)
+{
+	const char *question = record_require_text(record, "question", error);
+	size_t size = question ? strlen(question) : 0;
+
+	if (!question)
+		return false;
+	text_trim(&question, &size);
+	if (!size)
+		return fail(error, EX_DATAERR, "the question is blank");
+	return text_length(question, size) <= FAQ_LONGEST_QUESTION ||
+	       fail(error, EX_DATAERR, "the question is longer than %d characters",
+		    FAQ_LONGEST_QUESTION);
+}
+
+static bool choose_kinds(const FaqIndex *index, unsigned only, unsigned *kinds, GError **error)
+{
+	*kinds = only;
+	for (FaqKind kind = 0; kind < FAQ_KINDS; kind++) {
+		if (only & 1u << kind && !index->images[kind])
+			return fail(error, EX_CONFIG, "it has no %s index", faq_kind_names[kind]);
+		if (!only && index->images[kind])
+			*kinds |= 1u << kind;
+	}
+	return true;
+}
+
+bool faq_index_ask(const FaqIndex *index, const FaqAsking *asking, Record *const *records,
+		   size_t count, GError **error)
+{
+	g_autofree const char **questions = g_new(const char *, count);
+	g_auto(Vectors) vectors = { 0 };
+	unsigned kinds;
+
+	for (size_t i = 0; i < count; i++)
+		questions[i] = record_text(records[i], "question");
+	if (!choose_kinds(index, asking->only, &kinds, error) ||
+	    (kinds & 1u << FAQ_SEMANTIC && !semantic_embed(&index->semantic, asking->embedder,
+							   questions, count, &vectors, error)))
+		return fail_prefix(error, "could not ask release %s: ", index->version);
+	for (size_t i = 0; i < count; i++)
+		answer(index, kinds, asking->top ?: FAQ_USUAL_TOP,
+		       vectors.count ? vectors_at(&vectors, i) : NULL, records[i]);
+	return true;
+}

@@ -1,0 +1,105 @@
+/*
+ * The exact-match index. A text's normal form is its units run together, and is kept as a 64-bit
+ * hash. The image also holds what is printed of each entry, as JSON.
+ */
+#include "gaoku/text.h"
+#include "index.h"
+
+static uint64_t normal_hash(const char *text)
+{
+	g_autoptr(GString) units = g_string_new(NULL);
+	size_t size = 0;
+
+	units_append(units, text);
+	for (size_t i = 0; i < units->len; i++)
+		if (units->str[i])
+			units->str[size++] = units->str[i];
+	return text_hash(units->str, size, 0);
+}
+
+static int by_hash(const void *a, const void *b)
+{
+	const ExactKey *x = a, *y = b;
+
+	if (x->hash != y->hash)
+		return x->hash < y->hash ? -1 : 1;
+	return (x->entry > y->entry) - (x->entry < y->entry);
+}
+
+static void append_entry(GString *json, const Record *entry)
+{
+	g_autoptr(Record) shown = record_new();
+
+	record_set_text(shown, "id", record_text_or_empty(entry, "id"));
+	record_copy_field(shown, entry, "question");
+	record_copy_field(shown, entry, "answer");
+	record_append(json, shown);
+}
+
+GBytes *exact_build(const Making *making, GError **error)
+{
+	size_t entries = making->stamp.entries, texts = making->stamp.texts, text = 0;
+	const uint32_t *owners = (const uint32_t *)making->owners->data;
+	g_autofree ExactKey *keys = g_new(ExactKey, texts + 1);
+	g_autofree EntryPlace *places = g_new(EntryPlace, entries + 1);
+	g_autoptr(GString) json = g_string_new(NULL);
+
+	for (size_t entry = 0; entry < entries; entry++) {
+		places[entry] = (EntryPlace){ json->len, text };
+		append_entry(json, making->build->corpus->pdata[entry]);
+		for (; text < texts && owners[text] == entry; text++)
+			keys[text] = (ExactKey){ normal_hash(making->texts->pdata[text]), entry };
+		if (!making_tick(making, text, error))
+			return NULL;
+	}
+	places[entries] = (EntryPlace){ json->len, texts };
+	qsort(keys, texts, sizeof(*keys), by_hash);
+
+	const Section sections[EXACT_SECTIONS] = {
+		{ &making->stamp, sizeof(Stamp) },
+		{ keys, texts * sizeof(*keys) },
+		{ places, (entries + 1) * sizeof(*places) },
+		{ owners, texts * sizeof(*owners) },
+		{ json->str, json->len },
+	};
+
+	return image_pack(making->image_kind, sections, EXACT_SECTIONS);
+}
+
+bool exact_open(ExactIndex *index, const Section *sections)
+{
+	const Stamp *stamp = sections[0].bytes;
+
+	*index = (ExactIndex){ sections[1].bytes, stamp->texts, sections[2].bytes,
+			       sections[3].bytes, sections[4].bytes };
+	return sections[1].size == stamp->texts * sizeof(ExactKey) &&
+	       sections[2].size == (stamp->entries + 1) * sizeof(EntryPlace) &&
+	       sections[3].size == stamp->texts * sizeof(uint32_t) &&
+	       sections[4].size == index->places[stamp->entries].offset;
+}
+
+const ExactKey *exact_find(const ExactIndex *index, const char *question, size_t *count)
+{
+	uint64_t hash = normal_hash(question);
+	size_t low = 0, high = index->count;
+
+	while (low < high) {
+		size_t middle = low + (high - low) / 2;
+
+		if (index->keys[middle].hash < hash)
+			low = middle + 1;
+		else
+			high = middle;
+	}
+	while (high < index->count && index->keys[high].hash == hash)
+		high++;
+	*count = high - low;
+	return index->keys + low;
+}
+
+Json exact_entry(const ExactIndex *index, uint32_t entry)
+{
+	const EntryPlace *place = &index->places[entry];
+
+	return (Json){ index->json + place->offset, place[1].offset - place->offset };
+}
