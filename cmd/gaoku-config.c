@@ -46,11 +46,16 @@ static char *foreign(void)
 	return sections("foreign");
 }
 
+static char *faq(void)
+{
+	return sections("faq");
+}
+
 /* None of them can hold a secret. */
-static const char *const names[] = { "home",  "glossary", "wiki",    "tz",
-				     "today", "sources",  "foreign", NULL };
+static const char *const names[] = { "home",	"glossary", "wiki", "tz", "today",
+				     "sources", "foreign",  "faq",  NULL };
 static char *(*const getters[])(void) = {
-	home, wiki_configured_glossary, wiki, zone, today, sources, foreign
+	home, wiki_configured_glossary, wiki, zone, today, sources, foreign, faq
 };
 
 static bool print_setting(Cli *cli, int index, bool named, GError **error)

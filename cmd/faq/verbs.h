@@ -3,3 +3,5 @@
 
 #include "gaoku/cli.h"
 
+extern const Command publish_verb, pull_verb, build_verb, tasks_verb, stop_verb, retry_verb;
+extern const Command releases_verb, rollback_verb, prune_verb;

@@ -93,6 +93,8 @@ bool cli_filter(Cli *cli, RecordFn change, void *data, GError **error);
 void cli_lose_file(Cli *cli, const GError *cause);
 /* Fails, saying what is left `undone`, if a file was unreadable or every record was bad. */
 bool cli_require_whole_input(const Cli *cli, const char *undone, GError **error);
+/* The same if the run is not set to exit with 0, as after a bad record without --rejects. */
+bool cli_require_clean_input(const Cli *cli, const char *undone, GError **error);
 /* Counts records, good and bad, that the command read by its own means. */
 void cli_count_input(Cli *cli, size_t records);
 /* Ends the output, and fails, saying what is left `undone`, unless the run is set to exit with 0.

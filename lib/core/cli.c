@@ -180,8 +180,7 @@ static bool end_output(Cli *cli, GError **error)
 
 bool cli_require_success(Cli *cli, const char *undone, GError **error)
 {
-	return end_output(cli, error) && cli_require_whole_input(cli, undone, error) &&
-	       (cli->status == EX_OK || fail(error, cli->status, "%s: the run had errors", undone));
+	return end_output(cli, error) && cli_require_clean_input(cli, undone, error);
 }
 
 static int run(const Command *command, const char *program, const char *name, int argc, char **argv)

@@ -73,6 +73,12 @@ bool cli_require_whole_input(const Cli *cli, const char *undone, GError **error)
 	return !cli->lost_file || fail(error, cli->status, "%s: a file could not be read", undone);
 }
 
+bool cli_require_clean_input(const Cli *cli, const char *undone, GError **error)
+{
+	return cli_require_whole_input(cli, undone, error) &&
+	       (cli->status == EX_OK || fail(error, cli->status, "%s: the run had errors", undone));
+}
+
 /* Reading the file that rejects are added to would never end. */
 static bool check_not_rejects(const Cli *cli, const char *path, GError **error)
 {

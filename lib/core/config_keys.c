@@ -52,6 +52,9 @@ static const char *const main_keys[] = {
 	"notify-interval",
 	"graph-dialect",
 	"graph-command",
+	"faq-task-limit",
+	"faq-task-lease",
+	"faq-task-timeout",
 	NULL,
 };
 
@@ -71,10 +74,13 @@ static const char *const foreign_keys[] = {
 	"index", "fields", "url", "rate", "versions", "user", "password", "api-key", "ca", NULL,
 };
 
+static const char *const faq_keys[] = { "pull", NULL };
+
 const SectionKind section_kinds[] = {
 	{ MAIN_SECTION, false, main_keys },
 	{ "source", true, source_keys },
 	{ "dictionary", false, dictionary_keys },
 	{ "foreign", true, foreign_keys },
+	{ "faq", true, faq_keys },
 	{ 0 },
 };

@@ -14,5 +14,6 @@ static inline const char *pointer_name(PointerName *name, const char *kind, cons
 }
 
 /* A Releases pointer that lasts to the end of the block. */
-#define POINTER(store, kind, app) (&(Releases){ store, pointer_name(&(PointerName){ 0 }, kind, app) })
+#define POINTER(store, kind, app) \
+	(&(Releases){ store, pointer_name(&(PointerName){ "" }, kind, app) })
 #define RELEASES_OF(store, app) POINTER(store, "faq", app)

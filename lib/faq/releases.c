@@ -17,10 +17,11 @@ bool faq_check_app(const char *app, GError **error)
 	if (g_ascii_isalnum(app[0]) && !app[size] && size <= FAQ_LONGEST_APP)
 		return true;
 	error_set(error, EX_USAGE, "\"%s\" cannot be the name of an app", app);
-	return fail_hint(error,
-			 "use up to %d ASCII letters, digits, - _ and ., and begin with a letter or "
-			 "digit",
-			 FAQ_LONGEST_APP);
+	return fail_hint(
+		error,
+		"use up to %d ASCII letters, digits, - _ and ., and begin with a letter or "
+		"digit",
+		FAQ_LONGEST_APP);
 }
 
 GStrv faq_apps(Store *store, GError **error)

@@ -1,0 +1,59 @@
+/*
+ * Builds an app's releases, with a leased task for each index.
+ *
+ * A builder keeps nothing of its own: each step reads from the store what is left to do. So any
+ * number of them may work at once, on any hosts, and one that is started again carries on. Only an
+ * app's newest release is built, and it goes live when all its tasks have succeeded.
+ */
+#pragma once
+
+#include "gaoku/faq_releases.h"
+#include "gaoku/tasks.h"
+
+typedef struct {
+	Store *store;
+	TaskQueue queue;
+	char *model; /* of this host's embeddings service; NULL if it has none */
+} FaqBuilder;
+
+/* Reads the settings that begin with "faq-task-" and "embeddings-". Fails with EX_CONFIG. */
+bool faq_builder_init(FaqBuilder *builder, Store *store, GError **error);
+void faq_builder_clear(FaqBuilder *builder);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(FaqBuilder, faq_builder_clear)
+
+/*
+ * Merges the publications, and begins a release if the corpus or the model is not the newest
+ * release's, or if forced. Failed tasks of an unfinished release get another try. *due tells
+ * whether there is one to build.
+ */
+bool faq_build_plan(const FaqBuilder *builder, const char *app, bool force, bool *due,
+		    GError **error);
+
+/*
+ * Does one task, or makes the release live. *release is set once it is complete, and *waiting if
+ * other builders have all the work or all the seats. When no task can go on, this fails with the
+ * cause of one that has failed or was stopped.
+ */
+bool faq_build_step(const FaqBuilder *builder, const char *app, Record **release, bool *waiting,
+		    GError **error);
+
+/* For the operator. These return new arrays. */
+
+/* The tasks {id, app, release, index, state, ...} of an app, or of all if it is NULL. */
+GPtrArray *faq_tasks(Store *store, const char *app, GError **error);
+/*
+ * These two change the tasks of the app's unfinished release, and return those that they changed.
+ * `task` is an index's name or a task's id. NULL stops all that have not ended, or retries all that
+ * have failed or were stopped. They fail with EX_NOINPUT if there is no such task.
+ */
+GPtrArray *faq_stop(Store *store, const char *app, const char *task, GError **error);
+GPtrArray *faq_retry(Store *store, const char *app, const char *task, GError **error);
+
+/* As faq_releases(), but one that cannot go on without a retry is FAILED, with its `cause`. */
+GPtrArray *faq_release_states(Store *store, const char *app, GError **error);
+/*
+ * Erases the failed releases and the old ones, with their tasks and files and the merged
+ * publications, and returns them. It keeps `keep` complete ones, and always the live one and the
+ * newest, which tells a build that there is nothing new.
+ */
+GPtrArray *faq_prune(Store *store, const char *app, size_t keep, GError **error);

@@ -1,0 +1,54 @@
+/*
+ * An app's corpus of questions and answers, and the publications that wait to be merged into it.
+ *
+ * Both are files in the store. The app's one record in FAQ_APPS names them, so a publication is
+ * accepted, and later merged, by one compare-and-swap each: in order, and exactly once. The corpus
+ * belongs to no release, so it outlasts any that fails, is abandoned or is rolled back.
+ */
+#pragma once
+
+#include "gaoku/columns.h"
+#include "gaoku/store.h"
+
+/* The columns of people's tables, for read_rows(). */
+extern const Column faq_entry_columns[];
+
+/*
+ * A new entry {id, question, similar [...], answer} from such a row, or {id, deleted: true}.
+ * Fails with EX_DATAERR.
+ */
+Record *faq_entry_from_row(const Record *row, GError **error);
+
+/* Entries by id. */
+typedef struct {
+	GHashTable *entries;
+	bool update; /* changes only, not the whole corpus */
+} FaqPublication;
+
+FaqPublication faq_publication_new(bool update);
+void faq_publication_clear(FaqPublication *publication);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(FaqPublication, faq_publication_clear)
+
+/*
+ * Adds a row. In an update the last row of an id counts. In a whole corpus its rows may differ only
+ * in their similar questions, which add up. A RecordFn.
+ */
+bool faq_publication_add(Record *row, void *publication, GError **error);
+/* How many entries it has that are no deletions. */
+size_t faq_publication_size(const FaqPublication *publication);
+
+/* Makes it wait for the next merge. Returns {app, publication, kind, entries, deleted}. */
+Record *faq_publish(Store *store, const char *app, const FaqPublication *publication,
+		    GError **error);
+/* The entries of the latest whole corpus, merged or waiting; 0 if there is none. */
+bool faq_corpus_size(Store *store, const char *app, size_t *size, GError **error);
+
+/*
+ * Merges what waits, and returns the corpus's receipt: {key, publication, entries, sha256, ...}.
+ * Equal corpora have equal checksums. Fails with EX_NOINPUT if nothing was ever published.
+ */
+Record *faq_corpus_merge(Store *store, const char *app, GError **error);
+/* A new array of its entries, in the order of their ids. */
+GPtrArray *faq_corpus_read(Store *store, const char *app, const Record *receipt, GError **error);
+/* Erases merged publications, and earlier corpora but for those whose keys are listed. */
+bool faq_corpus_prune(Store *store, const char *app, const char *const *spared, GError **error);

@@ -1,0 +1,171 @@
+/* Does the tasks of a release, and makes it live. */
+#include "build.h"
+#include "gaoku/text.h"
+
+typedef struct {
+	Store *store;
+	const Record *release;
+} Work;
+
+static bool tick(size_t done, size_t total, void *attempt, GError **error)
+{
+	return attempt_check(attempt, done, total, error);
+}
+
+static GBytes *make_index(const Work *work, FaqKind kind, Attempt *attempt, Record *facts,
+			  GError **error)
+{
+	g_autoptr(Record) receipt = record_member(work->release, "corpus");
+	g_autoptr(GPtrArray) corpus =
+		faq_corpus_read(work->store, record_text(work->release, "app"), receipt, error);
+	g_autoptr(Embedder) embedder = NULL;
+
+	if (!corpus || (kind == FAQ_SEMANTIC && !(embedder = embedder_new(work->store, error))))
+		return NULL;
+	return faq_index_build(kind, &(FaqBuild){ corpus, embedder, tick, attempt }, facts, error);
+}
+
+/* The file is named for the attempt, so a builder that has lost the task overwrites nothing. */
+static bool do_task(const Record *task, Attempt *attempt, Record *result, void *data,
+		    GError **error)
+{
+	const Work *work = data;
+	const char *index = record_text(task, "index");
+	g_autoptr(Record) facts = record_new();
+	g_autoptr(GBytes) file =
+		make_index(work, text_choice(faq_kind_names, index), attempt, facts, error);
+	g_autofree char *name = g_strconcat(index, "-", attempt_token(attempt), NULL);
+
+	if (!file || !attempt_check(attempt, 0, 0, error))
+		return false;
+
+	g_autoptr(Record) receipt =
+		release_put_file(RELEASES_OF(work->store, record_text(task, "app")),
+				 record_text(task, "release"), name, file, error);
+
+	if (receipt) {
+		record_take_bytes(result, "file", record_json(receipt));
+		record_take_bytes(result, "facts", record_json(facts));
+	}
+	return receipt;
+}
+
+static Record *fields_from(const GPtrArray *tasks)
+{
+	Record *fields = record_new();
+	g_autoptr(Record) files = record_new();
+	int64_t size = 0;
+
+	for (size_t i = 0; i < tasks->len; i++) {
+		g_autoptr(Record) facts = record_member(tasks->pdata[i], "facts");
+		Json file = record_get(tasks->pdata[i], "file");
+
+		for (size_t j = 0; j < record_field_count(facts); j++)
+			record_copy_field(fields, facts, record_name_at(facts, j));
+		record_set(files, record_text(tasks->pdata[i], "index"), file);
+		size += json_int(json_member(file, "size"), 0);
+	}
+	record_set_int(fields, "size", size);
+	record_take_bytes(fields, "files", record_json(files));
+	return fields;
+}
+
+/* If another builder has ended the release first, the next step finds out how. */
+static bool go_live(Store *store, const Record *release, const GPtrArray *tasks, Record **live,
+		    GError **error)
+{
+	const char *app = record_text(release, "app"), *version = record_text(release, "version");
+	g_autoptr(Record) fields = fields_from(tasks);
+	g_autoptr(Record) newest = NULL;
+	g_autoptr(GError) cause = NULL;
+
+	*live = release_go_live(RELEASES_OF(store, app), version, fields, &cause);
+	return *live ||
+	       (settle(store, app, &newest, NULL) &&
+		!(is_building(newest) && record_is(newest, "version", version))) ||
+	       fail_with(error, &cause);
+}
+
+static bool fail_for_task(const Record *task, GError **error)
+{
+	const char *app = record_text(task, "app"), *index = record_text(task, "index");
+	bool stopped = task_state(task) == TASK_ABANDONED;
+
+	error_set(error, (int)json_int(record_get(task, "exitStatus"), EX_TEMPFAIL),
+		  "could not build the %s index of release %s of app \"%s\": %s", index,
+		  record_text(task, "release"), app, record_text_or_empty(task, "cause"));
+	return stopped ? fail_hint(error, "faq retry --app %s takes it up again", app)
+		       : fail_hint(error, "the live release stays; faq build carries on from here");
+}
+
+static bool fail_for_model(const Record *release, GError **error)
+{
+	error_set(error, EX_CONFIG,
+		  "release %s of app \"%s\" needs the embeddings model \"%s\", which this host is "
+		  "not configured for",
+		  record_text(release, "version"), record_text(release, "app"),
+		  record_text(release, "model"));
+	return fail_hint(
+		error,
+		"build on a host that is, or add --force for a release with this host's settings");
+}
+
+static bool advance(const FaqBuilder *builder, const Record *release, const GPtrArray *tasks,
+		    Record **live, bool *waiting, GError **error)
+{
+	bool has_model = builder->model && record_is(release, "model", builder->model);
+	bool taken = false, pending = false;
+	size_t succeeded = 0;
+
+	for (size_t kind = 0; kind < tasks->len && !taken; kind++) {
+		const Record *task = tasks->pdata[kind];
+		bool open = task_is_open(task), mine = open && (kind != FAQ_SEMANTIC || has_model);
+
+		succeeded += task_state(task) == TASK_SUCCEEDED;
+		pending |= mine || (!open && task_state(task) == TASK_RUNNING);
+		if (mine && !task_run(builder->store, &builder->queue, record_text(task, "id"),
+				      do_task, &(Work){ builder->store, release }, &taken, error))
+			return false;
+	}
+	*waiting = pending && !taken;
+	if (pending)
+		return true;
+	if (succeeded == tasks->len)
+		return go_live(builder->store, release, tasks, live, error);
+	return blocking_task(tasks) ? fail_for_task(blocking_task(tasks), error)
+				    : fail_for_model(release, error);
+}
+
+/* A release's tasks are abandoned just before it is, so their state counts only if it is the
+ * newest. */
+static bool is_superseded(Store *store, const Record *release)
+{
+	g_autoptr(Record) newest = NULL;
+
+	return settle(store, record_text(release, "app"), &newest, NULL) &&
+	       g_strcmp0(record_text(newest, "version"), record_text(release, "version")) > 0;
+}
+
+bool faq_build_step(const FaqBuilder *builder, const char *app, Record **release, bool *waiting,
+		    GError **error)
+{
+	g_autoptr(Record) newest = NULL;
+	g_autoptr(GError) cause = NULL;
+
+	*release = NULL;
+	*waiting = false;
+	if (!settle(builder->store, app, &newest, error))
+		return false;
+	if (!newest || record_is(newest, "state", RELEASE_FAILED))
+		return fail(error, EX_TEMPFAIL,
+			    "the release of app \"%s\" was pruned before it was complete", app);
+	if (!is_building(newest)) {
+		*release = g_steal_pointer(&newest);
+		return true;
+	}
+
+	g_autoptr(GPtrArray) tasks = tasks_of(builder->store, newest, error);
+
+	return tasks && (advance(builder, newest, tasks, release, waiting, &cause) ||
+			 is_superseded(builder->store, newest) || fail_with(error, &cause));
+}

@@ -1,0 +1,335 @@
+/*
+ * An app's record is {id, corpus, waiting, uploads, publications}. `corpus` and the members of
+ * `waiting` are receipts of files of NDJSON, in the order of the ids. A file's key is in `uploads`
+ * before its parts are written, so a prune can tell a file under way from one that is spent.
+ */
+#include "gaoku/faq_corpus.h"
+#include "gaoku/fence.h"
+#include "pointer.h"
+
+#define FILES_OF(store, app) POINTER(store, "faq-corpus", app)
+
+/* An app's record, taken apart. `waiting` has receipts by key, the oldest first. */
+typedef struct {
+	Record *corpus, *waiting, *uploads;
+	int64_t publications;
+} App;
+
+static App app_of(const Record *record)
+{
+	return (App){ record_member(record, "corpus"),
+		      record_member(record, "waiting") ?: record_new(),
+		      record_member(record, "uploads") ?: record_new(),
+		      json_int(record_get(record, "publications"), 0) };
+}
+
+static void app_clear(App *app)
+{
+	record_unref(app->corpus);
+	record_unref(app->waiting);
+	record_unref(app->uploads);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(App, app_clear)
+
+static bool read_app(Store *store, const char *name, App *app, GError **error)
+{
+	g_autoptr(Record) record = NULL;
+	bool ok = store_get_one(store, FAQ_APPS, name, &record, error);
+
+	*app = app_of(record);
+	return ok;
+}
+
+static Record *waiting_at(const App *app, size_t place)
+{
+	return record_from_json(record_value_at(app->waiting, place), NULL);
+}
+
+/* One change of an app's record. It is worked out afresh if another writer comes first. */
+typedef struct Step {
+	Store *store;
+	const char *name;
+	bool (*apply)(const struct Step *step, App *app, GError **error);
+	Record *receipt;
+	const App *seen; /* by a merge */
+} Step;
+
+static bool edit_app(Record **record, G_GNUC_UNUSED size_t index, void *data, GError **error)
+{
+	const Step *step = data;
+	g_auto(App) app = app_of(*record);
+
+	if (!step->apply(step, &app, error))
+		return false;
+	if (!app.publications && !record_field_count(app.uploads))
+		return edit_erase(record, 0, NULL, error);
+	*record = *record ?: record_new();
+	if (app.corpus)
+		record_take_bytes(*record, "corpus", record_json(app.corpus));
+	record_take_bytes(*record, "waiting", record_json(app.waiting));
+	record_take_bytes(*record, "uploads", record_json(app.uploads));
+	record_set_int(*record, "publications", app.publications);
+	return true;
+}
+
+static bool take_step(Step step, GError **error)
+{
+	return store_edit(step.store, &(Edits){ FAQ_APPS, &step.name, 1, edit_app, .data = &step },
+			  error);
+}
+
+static const char *key_of(const Record *receipt)
+{
+	return record_text_or_empty(receipt, "key");
+}
+
+static bool begin_upload(const Step *step, App *app, G_GNUC_UNUSED GError **error)
+{
+	record_set_time(app->uploads, key_of(step->receipt), time_clock());
+	return true;
+}
+
+static bool end_upload(const Step *step, App *app, GError **error)
+{
+	if (!record_text(app->uploads, key_of(step->receipt)))
+		return fail(error, EX_TEMPFAIL, "the upload to app \"%s\" took too long",
+			    step->name);
+	record_remove(app->uploads, key_of(step->receipt));
+	return true;
+}
+
+static int compare_ids(const void *a, const void *b)
+{
+	return strcmp(*(char *const *)a, *(char *const *)b);
+}
+
+static GBytes *encode(const FaqPublication *publication)
+{
+	guint count;
+	g_autofree void **ids = g_hash_table_get_keys_as_array(publication->entries, &count);
+	GString *lines = g_string_new(NULL);
+
+	qsort(ids, count, sizeof(*ids), compare_ids);
+	for (size_t i = 0; i < count; i++) {
+		const Record *entry = g_hash_table_lookup(publication->entries, ids[i]);
+
+		if (publication->update || !record_is_true(entry, "deleted")) {
+			record_append(lines, entry);
+			g_string_append_c(lines, '\n');
+		}
+	}
+	return g_string_free_to_bytes(lines);
+}
+
+static Record *upload(Store *store, const char *name, const FaqPublication *publication,
+		      GError **error)
+{
+	g_autoptr(Record) draft = record_new();
+	g_autoptr(GBytes) lines = encode(publication);
+
+	record_take_text(draft, "key", g_uuid_string_random());
+	if (!take_step((Step){ store, name, begin_upload, .receipt = draft }, error))
+		return NULL;
+
+	Record *receipt =
+		release_put_file(FILES_OF(store, name), key_of(draft), "entries", lines, error);
+
+	if (receipt) {
+		record_copy_field(receipt, draft, "key");
+		record_set_bool(receipt, "update", publication->update);
+		record_set_int(receipt, "entries", faq_publication_size(publication));
+	}
+	return receipt;
+}
+
+GPtrArray *faq_corpus_read(Store *store, const char *app, const Record *receipt, GError **error)
+{
+	g_autoptr(GBytes) lines =
+		release_get_file(FILES_OF(store, app), key_of(receipt), receipt, error);
+	g_autoptr(GPtrArray) entries = record_array_new();
+	size_t size;
+
+	if (!lines)
+		return NULL;
+	for (const char *line = g_bytes_get_data(lines, &size), *end; size; line = end + 1) {
+		end = memchr(line, '\n', size);
+		size -= end + 1 - line;
+		g_ptr_array_add(entries, record_from_json((Json){ line, end - line }, error));
+		if (!entries->pdata[entries->len - 1])
+			return NULL;
+	}
+	return g_steal_pointer(&entries);
+}
+
+static bool accept(const Step *step, App *app, GError **error)
+{
+	/* A write whose answer was lost is sent again. */
+	if (json_is_set(record_get(app->waiting, key_of(step->receipt))))
+		return true;
+	record_set_int(step->receipt, "publication", ++app->publications);
+	record_take_bytes(app->waiting, key_of(step->receipt), record_json(step->receipt));
+	return end_upload(step, app, error) && fence_check(step->store, error);
+}
+
+Record *faq_publish(Store *store, const char *app, const FaqPublication *publication,
+		    GError **error)
+{
+	g_autoptr(Record) receipt = upload(store, app, publication, error);
+
+	if (!receipt || !take_step((Step){ store, app, accept, .receipt = receipt }, error))
+		return NULL;
+
+	Record *summary = record_new();
+
+	record_set_text(summary, "app", app);
+	record_copy_field(summary, receipt, "publication");
+	record_set_text(summary, "kind", publication->update ? "update" : "whole");
+	record_copy_field(summary, receipt, "entries");
+	record_set_int(summary, "deleted",
+		       g_hash_table_size(publication->entries) - faq_publication_size(publication));
+	return summary;
+}
+
+/* The latest whole corpus, or NULL. *later is the place of the first update that follows it. */
+static Record *latest_whole(const App *app, size_t *later)
+{
+	for (*later = record_field_count(app->waiting); *later; --*later) {
+		g_autoptr(Record) receipt = waiting_at(app, *later - 1);
+
+		if (!record_is_true(receipt, "update"))
+			return g_steal_pointer(&receipt);
+	}
+	return app->corpus ? record_ref(app->corpus) : NULL;
+}
+
+bool faq_corpus_size(Store *store, const char *name, size_t *size, GError **error)
+{
+	g_auto(App) app = { 0 };
+	bool ok = read_app(store, name, &app, error);
+	g_autoptr(Record) whole = latest_whole(&app, size);
+
+	*size = json_int(record_get(whole, "entries"), 0);
+	return ok;
+}
+
+static bool overlay(Store *store, const char *name, const Record *receipt, FaqPublication *merged,
+		    GError **error)
+{
+	g_autoptr(GPtrArray) entries = faq_corpus_read(store, name, receipt, error);
+
+	for (size_t i = 0; entries && i < entries->len; i++)
+		g_hash_table_insert(merged->entries, g_strdup(record_text(entries->pdata[i], "id")),
+				    record_ref(entries->pdata[i]));
+	return entries;
+}
+
+/* The receipt of the corpus with all that waits. A whole publication serves as it is. */
+static Record *merge_files(Store *store, const char *name, const App *app, GError **error)
+{
+	size_t later;
+	g_autoptr(Record) whole = latest_whole(app, &later);
+	g_auto(FaqPublication) merged = faq_publication_new(false);
+
+	if (later == record_field_count(app->waiting))
+		return g_steal_pointer(&whole);
+	if (whole && !overlay(store, name, whole, &merged, error))
+		return NULL;
+	for (; later < record_field_count(app->waiting); later++) {
+		g_autoptr(Record) update = waiting_at(app, later);
+
+		if (!overlay(store, name, update, &merged, error))
+			return NULL;
+	}
+
+	Record *receipt = upload(store, name, &merged, error);
+
+	if (receipt)
+		record_set_int(receipt, "publication", app->publications);
+	return receipt;
+}
+
+static bool has_same_corpus(const App *a, const App *b)
+{
+	return strcmp(key_of(a->corpus), key_of(b->corpus)) == 0;
+}
+
+static bool replace_corpus(const Step *step, App *app, GError **error)
+{
+	if (!has_same_corpus(app, step->seen)) {
+		record_remove(app->uploads, key_of(step->receipt));
+		return true;
+	}
+	if (!json_is_set(record_get(app->waiting, key_of(step->receipt))) &&
+	    !end_upload(step, app, error))
+		return false;
+	for (size_t i = 0; i < record_field_count(step->seen->waiting); i++)
+		record_remove(app->waiting, record_name_at(step->seen->waiting, i));
+	record_unref(app->corpus);
+	app->corpus = record_ref(step->receipt);
+	return true;
+}
+
+/* Another builder's merge is as good as this one, and may be why its files are gone. */
+static bool merge(Store *store, const char *name, const App *seen, GError **error)
+{
+	g_autoptr(GError) cause = NULL;
+	g_autoptr(Record) receipt = merge_files(store, name, seen, &cause);
+	g_auto(App) now = { 0 };
+
+	if (receipt)
+		return take_step((Step){ store, name, replace_corpus, receipt, seen }, error);
+	return (read_app(store, name, &now, NULL) && !has_same_corpus(&now, seen)) ||
+	       fail_with(error, &cause);
+}
+
+Record *faq_corpus_merge(Store *store, const char *name, GError **error)
+{
+	for (int64_t wanted = 0;;) {
+		g_auto(App) app = { 0 };
+
+		if (!read_app(store, name, &app, error))
+			return NULL;
+		if (!app.publications) {
+			error_set(error, EX_NOINPUT, "nothing has been published to app \"%s\"",
+				  name);
+			return NULL;
+		}
+		wanted = wanted ?: app.publications;
+		if (json_int(record_get(app.corpus, "publication"), 0) >= wanted)
+			return g_steal_pointer(&app.corpus);
+		if (!merge(store, name, &app, error))
+			return NULL;
+	}
+}
+
+static bool drop_dead_uploads(G_GNUC_UNUSED const Step *step, App *app,
+			      G_GNUC_UNUSED GError **error)
+{
+	for (size_t i = record_field_count(app->uploads); i--;) {
+		g_autofree char *key = g_strdup(record_name_at(app->uploads, i));
+
+		if (record_time(app->uploads, key) < time_clock() - TIME_DAY)
+			record_remove(app->uploads, key);
+	}
+	return true;
+}
+
+/* The parts are found before the record is read, so one that it does not name is no new one. */
+bool faq_corpus_prune(Store *store, const char *name, const char *const *spared, GError **error)
+{
+	g_autoptr(GPtrArray) parts = release_parts(FILES_OF(store, name), error);
+	g_autoptr(GPtrArray) kept = g_ptr_array_new_null_terminated(0, NULL, true);
+	g_auto(App) app = { 0 };
+
+	if (!parts || !take_step((Step){ store, name, .apply = drop_dead_uploads }, error) ||
+	    !read_app(store, name, &app, error))
+		return false;
+	g_ptr_array_add(kept, (char *)key_of(app.corpus));
+	for (size_t i = 0; i < record_field_count(app.waiting); i++)
+		g_ptr_array_add(kept, (char *)record_name_at(app.waiting, i));
+	for (size_t i = 0; i < record_field_count(app.uploads); i++)
+		g_ptr_array_add(kept, (char *)record_name_at(app.uploads, i));
+	while (*spared)
+		g_ptr_array_add(kept, (char *)*spared++);
+	return release_parts_erase(FILES_OF(store, name), parts, (const char **)kept->pdata, error);
+}

@@ -1,0 +1,188 @@
+/* One attempt at a task: take a seat and the task, renew both meanwhile, and store the outcome. */
+#include "gaoku/fence.h"
+#include "tasks_private.h"
+
+#define LONGEST_BEAT (2 * TIME_SECOND)
+
+struct Attempt {
+	const TaskQueue *queue;
+	const char *id, *token;
+	Record *task;  /* as it was taken; NULL if it was not */
+	Time deadline; /* on fence_clock() */
+
+	Store *renewer_store;
+	GAsyncQueue *dismissal;
+	_Atomic size_t done, total;
+	_Atomic bool lost;
+
+	const Record *result;
+	const GError *failure;
+};
+
+const char *attempt_token(const Attempt *attempt)
+{
+	return attempt->token;
+}
+
+static bool is_late(const Attempt *attempt)
+{
+	return fence_clock() >= attempt->deadline;
+}
+
+bool attempt_check(Attempt *attempt, size_t done, size_t total, GError **error)
+{
+	attempt->done = done;
+	attempt->total = total;
+	return !(attempt->lost || is_late(attempt)) ||
+	       fail(error, EX_TEMPFAIL, "task \"%s\" is no longer this worker's", attempt->id);
+}
+
+static int64_t increment(Record *task, const char *field)
+{
+	int64_t count = json_int(record_get(task, field), 0) + 1;
+
+	record_set_int(task, field, count);
+	return count;
+}
+
+static void time_out(Record *task, const TaskQueue *queue)
+{
+	if ((size_t)increment(task, "timeouts") < queue->tries)
+		task_end(task, TASK_NEW, EX_OK, "it timed out");
+	else
+		task_end(task, TASK_FAILED, EX_TEMPFAIL, "it timed out too often");
+}
+
+static void take(Record *task, void *data)
+{
+	Attempt *attempt = data;
+
+	g_clear_pointer(&attempt->task, record_unref);
+	if (task_state(task) == TASK_RUNNING && holder_is_gone(task))
+		time_out(task, attempt->queue);
+	if (task_state(task) == TASK_NEW) {
+		record_set_text(task, "state", task_state_names[TASK_RUNNING]);
+		increment(task, "attempts");
+		record_remove(task, "done");
+		record_remove(task, "total");
+		record_set_time(task, "startTime", time_clock());
+		holder_sign(task, attempt->token, attempt->queue->lease);
+	}
+	if (record_is(task, "token", attempt->token))
+		attempt->task = record_copy(task);
+}
+
+static void note_progress(Record *task, const Attempt *attempt)
+{
+	if (attempt->total) {
+		record_set_int(task, "done", attempt->done);
+		record_set_int(task, "total", attempt->total);
+	}
+}
+
+typedef struct {
+	const Attempt *attempt;
+	bool held;
+} Renewal;
+
+static void renew(Record *task, void *data)
+{
+	Renewal *renewal = data;
+
+	renewal->held = record_is(task, "token", renewal->attempt->token);
+	if (renewal->held) {
+		record_set_time(task, "leaseEnd", time_clock() + renewal->attempt->queue->lease);
+		note_progress(task, renewal->attempt);
+	}
+}
+
+/* A store that does not answer is asked again at the next beat. */
+static bool has_lost(Attempt *attempt)
+{
+	Renewal renewal = { attempt, false };
+	Store *store = attempt->renewer_store;
+	bool seated;
+
+	if (!task_change(store, attempt->id, renew, &renewal, NULL))
+		return false;
+	return !renewal.held ||
+	       (seat_take(store, attempt->queue, attempt->token, &seated, NULL) && !seated);
+}
+
+/* It ends at the timeout, so that the task passes on even if the work is stuck. */
+static void *keep_renewing(void *data)
+{
+	Attempt *attempt = data;
+	Time beat = MIN(attempt->queue->lease / 4, LONGEST_BEAT);
+
+	while (!attempt->lost && !g_async_queue_timeout_pop(attempt->dismissal, 1000 * beat) &&
+	       !is_late(attempt))
+		attempt->lost = has_lost(attempt);
+	return NULL;
+}
+
+static void finish(Record *task, void *data)
+{
+	const Attempt *attempt = data;
+
+	if (!record_is(task, "token", attempt->token))
+		return;
+	if (attempt->failure && (attempt->lost || is_late(attempt))) {
+		time_out(task, attempt->queue);
+	} else if (attempt->failure) {
+		note_progress(task, attempt);
+		task_end(task, TASK_FAILED, error_status(attempt->failure),
+			 attempt->failure->message);
+	} else {
+		record_remove(task, "done");
+		record_remove(task, "total");
+		for (size_t i = 0; i < record_field_count(attempt->result); i++)
+			record_set(task, record_name_at(attempt->result, i),
+				   record_value_at(attempt->result, i));
+		task_end(task, TASK_SUCCEEDED, EX_OK, NULL);
+	}
+}
+
+static bool carry_out(Store *store, Attempt *attempt, TaskFn work, void *data, GError **error)
+{
+	g_autoptr(Store) renewer_store = store_open(error);
+	g_autoptr(GAsyncQueue) dismissal = g_async_queue_new();
+	g_autoptr(Record) result = record_new();
+	g_autoptr(GError) failure = NULL;
+
+	if (!renewer_store)
+		return false;
+	attempt->renewer_store = renewer_store;
+	attempt->dismissal = dismissal;
+	attempt->deadline = fence_clock() + attempt->queue->timeout;
+
+	GThread *renewer = g_thread_new("renewer", keep_renewing, attempt);
+
+	work(attempt->task, attempt, result, data, &failure);
+	g_async_queue_push(dismissal, attempt);
+	g_thread_join(renewer);
+	attempt->result = result;
+	attempt->failure = failure;
+	return task_change(store, attempt->id, finish, attempt, error);
+}
+
+bool task_run(Store *store, const TaskQueue *queue, const char *id, TaskFn work, void *data,
+	      bool *taken, GError **error)
+{
+	g_autofree char *token = g_uuid_string_random();
+	Attempt attempt = { queue, id, .token = token };
+	bool seated;
+
+	*taken = false;
+	if (!seat_take(store, queue, token, &seated, error))
+		return false;
+	if (!seated)
+		return true;
+
+	bool ok = task_change(store, id, take, &attempt, error) &&
+		  (!attempt.task || carry_out(store, &attempt, work, data, error));
+
+	*taken = attempt.task;
+	record_unref(attempt.task);
+	return seat_leave(store, queue, token, ok ? error : NULL) && ok;
+}

@@ -1,0 +1,118 @@
+/* The states of tasks, and what their makers and operators do to them. */
+#include "gaoku/text.h"
+#include "tasks_private.h"
+
+const char *const task_state_names[] = {
+	"NEW", "RUNNING", "SUCCEEDED", "FAILED", "ABANDONED", NULL
+};
+
+TaskState task_state(const Record *task)
+{
+	int state = text_choice(task_state_names, record_text_or_empty(task, "state"));
+
+	return state < 0 ? TASK_NEW : (TaskState)state;
+}
+
+bool task_is_open(const Record *task)
+{
+	return task_state(task) == TASK_NEW ||
+	       (task_state(task) == TASK_RUNNING && holder_is_gone(task));
+}
+
+static bool create(Record **task, G_GNUC_UNUSED size_t index, void *fields,
+		   G_GNUC_UNUSED GError **error)
+{
+	*task = *task ?: record_copy(fields);
+	return true;
+}
+
+bool task_add(Store *store, const char *queue, const char *id, const Record *fields, GError **error)
+{
+	g_autoptr(Record) task = record_new();
+
+	record_set_text(task, "id", id);
+	record_set_text(task, "queue", queue);
+	for (size_t i = 0; i < record_field_count(fields); i++)
+		record_set(task, record_name_at(fields, i), record_value_at(fields, i));
+	record_set_text(task, "state", task_state_names[TASK_NEW]);
+	record_set_int(task, "attempts", 0);
+	return store_edit(store, &(Edits){ TASKS, &id, 1, create, .data = task }, error);
+}
+
+GPtrArray *tasks_list(Store *store, const char *queue, GError **error)
+{
+	g_autoptr(Query) query = query_equals("queue", queue);
+
+	return store_select(store, &(Selection){ TASKS, query, .order = ORDER_ID }, error);
+}
+
+typedef struct {
+	void (*change)(Record *task, void *data);
+	void *data;
+} Changer;
+
+static bool edit_task(Record **task, G_GNUC_UNUSED size_t index, void *data,
+		      G_GNUC_UNUSED GError **error)
+{
+	const Changer *changer = data;
+
+	if (*task)
+		changer->change(*task, changer->data);
+	return true;
+}
+
+bool task_change(Store *store, const char *id, void (*change)(Record *task, void *data), void *data,
+		 GError **error)
+{
+	return store_edit(store,
+			  &(Edits){ TASKS, &id, 1, edit_task, .data = &(Changer){ change, data } },
+			  error);
+}
+
+void task_end(Record *task, TaskState state, int status, const char *cause)
+{
+	static const char *const spent[] = { "token", "process", "leaseEnd", "endTime",
+					     "exitStatus" };
+
+	for (size_t i = 0; i < G_N_ELEMENTS(spent); i++)
+		record_remove(task, spent[i]);
+	record_set_text(task, "state", task_state_names[state]);
+	record_set_text(task, "cause", cause);
+	if (state != TASK_NEW) {
+		record_set_time(task, "endTime", time_clock());
+		record_set_int(task, "exitStatus", status);
+	}
+}
+
+static void abandon(Record *task, void *cause)
+{
+	if (task_state(task) != TASK_SUCCEEDED && task_state(task) != TASK_ABANDONED)
+		task_end(task, TASK_ABANDONED, EX_TEMPFAIL, cause);
+}
+
+bool task_abandon(Store *store, const char *id, const char *cause, GError **error)
+{
+	return task_change(store, id, abandon, (char *)cause, error);
+}
+
+static void retry(Record *task, G_GNUC_UNUSED void *data)
+{
+	task_end(task, TASK_NEW, EX_OK, NULL);
+	record_remove(task, "timeouts");
+}
+
+bool task_retry(Store *store, const char *id, GError **error)
+{
+	return task_change(store, id, retry, NULL, error);
+}
+
+static void revive(Record *task, void *data)
+{
+	if (task_state(task) == TASK_FAILED || task_is_open(task))
+		retry(task, data);
+}
+
+bool task_revive(Store *store, const char *id, GError **error)
+{
+	return task_change(store, id, revive, NULL, error);
+}
