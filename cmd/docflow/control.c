@@ -20,6 +20,7 @@ static bool stop(Cli *cli, GError **error)
 
 	if (!run || !flow_run_stop(store, run, error))
 		return false;
+	withdraw_run(run);
 	if (run->state != FLOW_STOPPED)
 		cli_say(cli, "run %s has ended already, as %s", run->id,
 			flow_state_names[run->state]);
@@ -36,11 +37,35 @@ const Command stop_verb = {
 
 typedef bool (*Reopen)(Store *store, FlowRun *run, bool queued, GError **error);
 
+static const Flag go_on_flags[] = {
+	{ "wait", 0, NULL, flag_switch, &must_wait, "Wait for the end of a queued run" },
+	{ 0 },
+};
+
+/* One that is RUNNING is only announced again, so that workers keep their batches. */
+static bool queue_again(Cli *cli, Store *store, FlowRun *run, Reopen reopen, GError **error)
+{
+	g_autoptr(Redis) redis = reach_queue(error);
+
+	if (!redis)
+		return fail_hint(error, "with --jobs, it goes on in this process");
+	if (local_options.rate && !queue_set_rate(store, run, local_options.rate, error))
+		return false;
+	if ((run->state != FLOW_RUNNING || reopen != flow_run_resume) &&
+	    !reopen(store, run, true, error))
+		return false;
+	if (run->state == FLOW_DONE)
+		cli_say(cli, "run %s is done already", run->id);
+	return run_on_workers(cli, redis, store, run, error);
+}
+
 static bool go_on(Cli *cli, Reopen reopen, GError **error)
 {
 	g_autoptr(Store) store = NULL;
 	g_autoptr(FlowRun) run = named_run(cli, &store, error);
 
+	if (run && run->queued && !local_options.jobs)
+		return queue_again(cli, store, run, reopen, error);
 	if (!run || !reopen(store, run, false, error))
 		return false;
 	if (run->state == FLOW_DONE)
@@ -57,6 +82,7 @@ const Command resume_verb = {
 	.name = "resume",
 	.args = "RUN",
 	.doc = "Go on with a run that was stopped or killed, or that failed.",
+	.flags = go_on_flags,
 	.shared_flags = local_flags,
 	.uses = CLI_READS | CLI_TEXTS,
 	.run = resume,
@@ -71,6 +97,7 @@ const Command retry_verb = {
 	.name = "retry",
 	.args = "RUN",
 	.doc = "Try a run's rejects and failed batches again.",
+	.flags = go_on_flags,
 	.shared_flags = local_flags,
 	.uses = CLI_READS | CLI_TEXTS,
 	.run = retry,

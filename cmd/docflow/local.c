@@ -194,7 +194,7 @@ static bool drive(Cli *cli, Store *store, const FlowRun *run, GError **error)
 	Crew crew = { cli,
 		      store,
 		      run,
-		      { { goes_on, &crew }, admit, &crew, { print_lines, cli } },
+		      { { goes_on, &crew }, admit, &crew, .printer = { print_lines, cli } },
 		      .pace = { .rate = (double)(local_options.rate ?: run->flow->rate) } };
 
 	if (!hand)
@@ -216,6 +216,14 @@ static bool take_reject(Record *reject, void *data, GError **error)
 	const Reporter *reporter = data;
 
 	return report_reject(reporter->cli, reporter->flow, reject, error);
+}
+
+bool report_end(Cli *cli, Store *store, const FlowRun *run, GError **error)
+{
+	cli_count_input(cli, run->documents);
+	return flow_run_each_reject(store, run, take_reject, &(Reporter){ cli, run->flow },
+				    error) &&
+	       (run->flow->output.kind == PORT_STREAM || print_status(cli, store, run, error));
 }
 
 bool run_locally(Cli *cli, Store *store, FlowRun *run, GError **error)
@@ -242,8 +250,5 @@ bool run_locally(Cli *cli, Store *store, FlowRun *run, GError **error)
 		return fail(error, EX_SOFTWARE, "run %s: %s", run->id,
 			    record_text(run->record, "cause")
 				    ?: "another process has taken it over");
-	cli_count_input(cli, run->documents);
-	return flow_run_each_reject(store, run, take_reject, &(Reporter){ cli, run->flow },
-				    error) &&
-	       (prints || print_status(cli, store, run, error));
+	return report_end(cli, store, run, error);
 }

@@ -14,8 +14,9 @@ Flow *named_flow(Cli *cli, GError **error)
 int main(int argc, char **argv)
 {
 	static const Command *const verbs[] = {
-		&new_verb,  &function_verb, &check_verb, &draw_verb,   &run_verb, &status_verb,
-		&stop_verb, &resume_verb,   &retry_verb, &forget_verb, NULL,
+		&new_verb,    &function_verb, &check_verb,  &draw_verb,	   &run_verb,
+		&submit_verb, &wait_verb,     &worker_verb, &workers_verb, &status_verb,
+		&stop_verb,   &resume_verb,   &retry_verb,  &forget_verb,  NULL,
 	};
 
 	if (argc > 1 && g_str_equal(argv[1], function_verb.name))

@@ -1,7 +1,7 @@
 /* What the verbs that run flows share. */
 #pragma once
 
-#include "gaoku/flow_runs.h"
+#include "gaoku/flow_queue.h"
 #include "verbs.h"
 
 /* How a flow runs in this process. */
@@ -28,8 +28,21 @@ bool report_reject(Cli *cli, const Flow *flow, const Record *reject, GError **er
 bool cut_run(Cli *cli, Store *store, FlowRun *run, GError **error);
 /* Takes a run to its end in this process, and reports how it went. */
 bool run_locally(Cli *cli, Store *store, FlowRun *run, GError **error);
+/* Reports the rejects of a run that is DONE, and its status unless it prints records. */
+bool report_end(Cli *cli, Store *store, const FlowRun *run, GError **error);
 /* Prints what `status RUN` does. */
 bool print_status(Cli *cli, Store *store, const FlowRun *run, GError **error);
+
+extern bool must_wait; /* for the end of a queued run */
+
+/* A client of a Redis that has just answered. */
+Redis *reach_queue(GError **error);
+/* Cuts a queued run if need be, and tells the workers. Then it prints the status, or waits. */
+bool run_on_workers(Cli *cli, Redis *redis, Store *store, FlowRun *run, GError **error);
+/* Waits for the end of a run, and reports it as run_locally() does. */
+bool await_run(Cli *cli, Store *store, FlowRun *run, GError **error);
+/* Clears a run that has ended out of Redis. If that fails, its keys expire. */
+void withdraw_run(const FlowRun *run);
 
 /* Runs a flow whose output is serial, and keeps no state. With a `sample`, it only prints. */
 bool run_streaming(Cli *cli, Store *store, const Flow *flow, size_t sample, GError **error);

@@ -113,6 +113,9 @@ typedef struct {
 	bool (*admit)(size_t documents, void *data, GError **error);
 	void *admit_data;
 	Printer printer;
+	/* Takes the place of chain_run(). */
+	bool (*run_chain)(const Chain *chain, const Flow *flow, const GString *lines,
+			  const Watch *watch, Yield *yield, GError **error);
 } FlowHooks;
 
 /* Works on one run's batches, in one thread at a time. The store must outlive it. */

@@ -76,11 +76,14 @@ static const char *const foreign_keys[] = {
 
 static const char *const faq_keys[] = { "pull", NULL };
 
+static const char *const workers_keys[] = { "limit", "limit.", NULL };
+
 const SectionKind section_kinds[] = {
 	{ MAIN_SECTION, false, main_keys },
 	{ "source", true, source_keys },
 	{ "dictionary", false, dictionary_keys },
 	{ "foreign", true, foreign_keys },
+	{ "workers", false, workers_keys },
 	{ "faq", true, faq_keys },
 	{ 0 },
 };

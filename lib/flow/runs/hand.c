@@ -69,9 +69,13 @@ static bool check_wanted(Hand *hand, GError **error)
 
 static bool run_chain(Hand *hand, size_t number, const GString *lines, Yield *yield, GError **error)
 {
+	const FlowHooks *hooks = hand->hooks;
+	const Watch watch = { tick, hand };
 	g_autoptr(GError) cause = NULL;
 
-	if (chain_run(hand->chain, lines, &(Watch){ tick, hand }, yield, &cause))
+	if (hooks->run_chain
+		    ? hooks->run_chain(hand->chain, hand->run->flow, lines, &watch, yield, &cause)
+		    : chain_run(hand->chain, lines, &watch, yield, &cause))
 		return true;
 	/* The cause matters more than a count that could not be written. */
 	if (!error_is(cause, EX_TEMPFAIL))

@@ -1,0 +1,142 @@
+/* docflow wait: follows a run to its end, and brings its output to this host. */
+#include "runs.h"
+
+enum { SHORTEST_PAUSE = 50, LONGEST_PAUSE = 2 * TIME_SECOND };
+
+typedef struct {
+	Cli *cli;
+	Store *store;
+	FlowRun *run;
+	size_t shown;	 /* documents */
+	Time unfinished; /* since when only the output file has been lacking, or 0 */
+} Waiter;
+
+static bool is_attended(const FlowRun *run)
+{
+	g_autoptr(Redis) redis = queue_open(NULL);
+	g_autoptr(GPtrArray) workers = redis ? queue_workers(redis, NULL) : NULL;
+
+	for (size_t i = 0; workers && i < workers->len; i++)
+		if (record_is(workers->pdata[i], "state", "BUSY") &&
+		    record_is(workers->pdata[i], "run", run->id))
+			return true;
+	return false;
+}
+
+void withdraw_run(const FlowRun *run)
+{
+	g_autoptr(Redis) redis = run->queued ? queue_open(NULL) : NULL;
+
+	if (redis)
+		queue_withdraw(redis, run, NULL);
+}
+
+/* Writes the output file, unless a worker of this host takes that on. */
+static bool finish(Waiter *waiter, GError **error)
+{
+	FlowRun *run = waiter->run;
+
+	waiter->unfinished = waiter->unfinished ?: time_clock();
+	if (time_clock() - waiter->unfinished < TIME_SECOND / 2 || is_attended(run))
+		return true;
+
+	g_autoptr(Hand) hand = hand_new(waiter->store, run->id, error);
+
+	if (!hand || !hand_finish(hand, NULL, error))
+		return false;
+	withdraw_run(run);
+	return flow_run_reload(waiter->store, run, error);
+}
+
+static bool look(Waiter *waiter, GError **error)
+{
+	FlowRun *run = waiter->run;
+	g_auto(FlowProgress) progress = { 0 };
+
+	if (!flow_run_reload(waiter->store, run, error) ||
+	    !flow_run_progress(waiter->store, run, &progress, error))
+		return false;
+	if (progress.documents > waiter->shown)
+		cli_progress(waiter->cli, progress.documents - waiter->shown);
+	waiter->shown = MAX(waiter->shown, progress.documents);
+	return !run->queued || run->state != FLOW_RUNNING || run->flow->output.kind != PORT_FILE ||
+	       progress.done + progress.failed < run->batches || finish(waiter, error);
+}
+
+/* It looks less often as time goes on, and sits out a store that is away. */
+static bool follow(Cli *cli, Store *store, FlowRun *run, GError **error)
+{
+	Waiter waiter = { cli, store, .run = run };
+	Time began = time_clock();
+	bool was_away = false;
+
+	while (run->state <= FLOW_RUNNING && !flow_run_is_orphan(run)) {
+		g_autoptr(GError) cause = NULL;
+
+		g_usleep(1000 * CLAMP((time_clock() - began) / 100, SHORTEST_PAUSE, LONGEST_PAUSE));
+		if (!look(&waiter, &cause) && !error_is(cause, EX_TEMPFAIL))
+			return fail_with(error, &cause);
+		if (cause && !was_away)
+			cli_say(cli, "still waiting: %s", cause->message);
+		was_away = cause;
+	}
+	return true;
+}
+
+static bool print_piece(const Yield *piece, void *cli, GError **error)
+{
+	return print_lines(piece->lines, cli, error);
+}
+
+static bool print_output(Cli *cli, Store *store, const FlowRun *run, GError **error)
+{
+	g_autoptr(Chain) chain = chain_new(run->flow, store, error);
+	g_autoptr(Totals) totals = NULL;
+
+	if (!chain || (chain_aggregates(chain) && !(totals = totals_new(chain, error))))
+		return false;
+	for (size_t number = 1; number <= run->batches; number++) {
+		g_auto(BatchResult) result = { 0 };
+
+		if (!flow_run_result(store, run, number, &result, error))
+			return false;
+		if (!result.yield.lines)
+			return fail(error, EX_IOERR, "the store has lost batch %zu", number);
+		if (!(totals ? totals_add(totals, result.yield.lines, error)
+			     : print_lines(result.yield.lines, cli, error)))
+			return false;
+	}
+	return !totals || chain_total(chain, totals, print_piece, cli, error);
+}
+
+bool await_run(Cli *cli, Store *store, FlowRun *run, GError **error)
+{
+	if (!follow(cli, store, run, error))
+		return false;
+	if (run->state == FLOW_FAILED)
+		return fail(error, EX_SOFTWARE, "run %s: %s", run->id,
+			    record_text_or_empty(run->record, "cause"));
+	if (run->state != FLOW_DONE) {
+		error_set(error, EX_TEMPFAIL, "run %s was %s", run->id,
+			  run->state == FLOW_STOPPED ? "stopped" : "interrupted");
+		return fail_hint(error, "docflow resume %s goes on from there", run->id);
+	}
+	return (run->flow->output.kind != PORT_STREAM || print_output(cli, store, run, error)) &&
+	       report_end(cli, store, run, error);
+}
+
+static bool wait_for_run(Cli *cli, GError **error)
+{
+	g_autoptr(Store) store = NULL;
+	g_autoptr(FlowRun) run = named_run(cli, &store, error);
+
+	return run && await_run(cli, store, run, error);
+}
+
+const Command wait_verb = {
+	.name = "wait",
+	.args = "RUN",
+	.doc = "Wait for the end of a run, and print or write its output.",
+	.uses = CLI_READS | CLI_TEXTS,
+	.run = wait_for_run,
+};

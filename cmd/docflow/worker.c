@@ -1,0 +1,80 @@
+/* docflow worker and workers. */
+#include "gaoku/fence.h"
+#include "gaoku/flow_queue.h"
+#include "verbs.h"
+
+#include <signal.h>
+#include <stdatomic.h>
+
+enum { GRACE = 3 * TIME_SECOND }; /* for the batch in hand, after a signal */
+
+static WorkerOptions options = { .lease = 10 * TIME_SECOND };
+
+static const Flag flags[] = {
+	{ "lease", 0, "SPAN", flag_span, &options.lease,
+	  "Let others take its batch after so long a silence (default: 10s)" },
+	{ "until-idle", 0, NULL, flag_switch, &options.until_idle, "Leave once no run is queued" },
+	{ 0 },
+};
+
+static _Atomic Time drop_time = TIME_END;
+
+static void take_signal(G_GNUC_UNUSED int number)
+{
+	drop_time = drop_time == TIME_END ? fence_clock() + GRACE : 0;
+}
+
+static bool must_leave(G_GNUC_UNUSED void *cli)
+{
+	return drop_time != TIME_END;
+}
+
+static bool must_drop(G_GNUC_UNUSED void *cli)
+{
+	return fence_clock() >= drop_time;
+}
+
+static void say(const char *message, void *cli)
+{
+	cli_say(cli, "%s", message);
+}
+
+static bool work(Cli *cli, GError **error)
+{
+	if (options.lease < TIME_SECOND || options.lease > TIME_HOUR)
+		return fail(error, EX_USAGE, "--lease must be from 1s to 1h");
+	options.must_leave = must_leave;
+	options.must_drop = must_drop;
+	options.say = say;
+	options.data = cli;
+	signal(SIGTERM, take_signal);
+	signal(SIGINT, take_signal);
+	if (signal(SIGHUP, take_signal) == SIG_IGN)
+		signal(SIGHUP, SIG_IGN);
+	return worker_serve(&options, error);
+}
+
+const Command worker_verb = {
+	.name = "worker",
+	.doc = "Work on queued runs, one batch at a time.",
+	.flags = flags,
+	.run = work,
+};
+
+static bool list(Cli *cli, GError **error)
+{
+	g_autoptr(Redis) redis = queue_open(error);
+	g_autoptr(GPtrArray) rows = redis ? queue_workers(redis, error) : NULL;
+
+	if (rows && !rows->len && cli_is_watched(cli))
+		cli_say(cli, "there are no workers; docflow worker starts one");
+	return rows && cli_emit_all(cli, rows, rows->len, error);
+}
+
+const Command workers_verb = {
+	.name = "workers",
+	.doc = "List the workers, with their work and their health.",
+	.uses = CLI_WRITES,
+	.columns = "worker,state,heartbeat,run,batches,load,memoryPercent,diskPercent,warnings",
+	.run = list,
+};
