@@ -234,13 +234,15 @@ ends_whole() {
 	copying
 	worker
 	worker
-	submit --rate 1 --batch 5
-	eventually status_is '.done > 0' true
-	docflow status "$RUN" |
-		gives '.done <= 2 + now - (.startTime[:19] + "Z" | fromdate - 8 * 3600)' true
-	docflow resume --rate 1000 "$RUN"
+	began=${EPOCHREALTIME/./}
+	submit --rate 25 --batch 5
 	ends_whole
-	docflow status "$RUN" | gives '.rate > 1.2' true
+	((${EPOCHREALTIME/./} - began >= 7 * 200000))
+	numbered 200 >in.ndjson
+	submit --rate 1
+	eventually status_is '.done > 0' true
+	docflow resume --rate 1000 "$RUN"
+	eventually status_is '.done > 10 and .rate > 2' true
 }
 
 @test "a queued run stops, and resumes on workers or here" {

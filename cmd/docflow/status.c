@@ -117,6 +117,10 @@ static void append_progress(GString *out, const Record *row)
 	if (is_nonzero(row, "rejects"))
 		g_string_append_printf(out, "; see docflow status --rejects %s",
 				       record_text(row, "id"));
+	if (record_is_true(row, "queued") && record_is(row, "state", "RUNNING") &&
+	    record_is(row, "percent", "100"))
+		g_string_append_printf(out, "\nend        not yet written; see docflow wait %s",
+				       record_text(row, "id"));
 	if (record_text(row, "cause"))
 		g_string_append_printf(out, "\ncause      %s", record_text(row, "cause"));
 }

@@ -33,11 +33,12 @@ class Archive:
     programs: Path
     home: Path
     cluster: str = ""
+    redis: str = ""
 
     def environment(self) -> dict[str, str]:
         return {"PATH": f"{self.programs}:/usr/bin:/bin", "GAOKU_BIN": str(self.programs),
                 "GAOKU_HOME": str(self.home), "GAOKU_STORE": self.cluster,
-                "GAOKU_STORE_PREFIX": f"{self.home.name}_"}
+                "GAOKU_STORE_PREFIX": f"{self.home.name}_", "GAOKU_REDIS": self.redis}
 
     def run(self, *words: str | Path, stdin: str = "") -> str:
         done = subprocess.run(words, env=self.environment(), input=stdin, capture_output=True,

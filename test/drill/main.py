@@ -1,4 +1,4 @@
-"""Kills a node under a load, and each pipeline at random moments. See docs/operations.md."""
+"""Kills a node under a load, and pipelines and workers at random. See docs/operations.md."""
 
 import argparse
 import random
@@ -12,8 +12,10 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from archive import ROOT, Archive, Failure, as_lines, require
+from flows import kill_workers
 from jobs import JOBS, Job, Newsroom, World
 
+PARTS = ["nodes", "flows", *JOBS]
 NODES = 3
 AT_ONCE = 4
 KILLS_BETWEEN_RERUNS = 10
@@ -99,33 +101,40 @@ def drill(options: argparse.Namespace, scratch: Path, cluster: str, mysql_url: s
         world = World(newsroom, folder, [Archive(programs, folder / "witness"), victim], cluster,
                       scratch / "mariadb", mysql_url)
         try:
-            result = (lose_nodes(victim, newsroom, scratch / "cluster", 20000) if part == "nodes"
-                      else kill_often(world, JOBS[part], options.kills))
+            if part == "nodes":
+                result = lose_nodes(victim, newsroom, scratch / "cluster", 20000)
+            elif part == "flows":
+                with serving("redis", scratch / "redis") as victim.redis:
+                    result = kill_workers(world, options.data)
+            else:
+                result = kill_often(world, JOBS[part], options.kills)
         except Failure as failure:
             print(f"not ok {folder.name}: {failure}", flush=True)
             return False
         print(f"ok {folder.name}: {result}", flush=True)
         return True
 
-    nodes_pass = "nodes" not in options.parts or passes("nodes", cluster)
+    alone = [passes(part, cluster) for part in ("nodes", "flows") if part in options.parts]
     with ThreadPoolExecutor(AT_ONCE) as pool:
         runs = [pool.submit(passes, part, url)
                 for url in (cluster, "") for part in JOBS if part in options.parts]
-    return all([nodes_pass, *(run.result() for run in runs)])
+    return all([*alone, *(run.result() for run in runs)])
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("build", type=Path)
-    parser.add_argument("parts", nargs="*", default=["nodes", *JOBS])
+    parser.add_argument("parts", nargs="*", default=PARTS)
+    parser.add_argument("--data", type=Path, help="NDJSON, perhaps gzipped, for the part flows")
     parser.add_argument("--kills", type=int, default=100)
     parser.add_argument("--seed", type=int, default=random.randrange(10 ** 6))
     options = parser.parse_intermixed_args()
-    if unknown := set(options.parts) - {"nodes", *JOBS}:
-        parser.error(f"no part is called {unknown.pop()}; there are nodes, {', '.join(JOBS)}")
+    if unknown := set(options.parts) - set(PARTS):
+        parser.error(f"no part is called {unknown.pop()}; there are {', '.join(PARTS)}")
     print(f"seed {options.seed}", flush=True)
+    nodes = 1 if options.parts == ["flows"] else NODES
     with (tempfile.TemporaryDirectory() as scratch,
-          serving("opensearch", Path(scratch, "cluster"), str(NODES)) as cluster,
+          serving("opensearch", Path(scratch, "cluster"), str(nodes)) as cluster,
           serving("mariadb", Path(scratch, "mariadb")) as mysql_url):
         sys.exit(not drill(options, Path(scratch), cluster, mysql_url))
 

@@ -1,0 +1,128 @@
+"""docflow's workers: two against one, their memory, and what a batch costs each server."""
+
+import json
+import select
+import socket
+import socketserver
+import subprocess
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from bench_cluster import SERVER, Node, started
+from figures import Figure
+from lab import Lab
+from measure import MB, Command, output, timed
+
+WORKER = ["docflow", "worker", "--until-idle"]
+BATCH = 1000
+
+
+@contextmanager
+def redis_server(folder: Path) -> Iterator[str]:
+    script = SERVER.with_name("redis.sh")
+    try:
+        yield output([script, "start", folder])[0]
+    finally:
+        subprocess.run([script, "stop", folder], check=True)
+
+
+def publish(settings: Command, name: str, code: str) -> str:
+    output([*settings, "docflow", "function", "publish", name], code)
+    return f"function = {name}"
+
+
+def queued(settings: Command, flow: Path, workers: int) -> Command:
+    """From the submission until the output is in place."""
+    script = 'docflow submit "$1" && seq "$2" | xargs -P "$2" -I{} "${@:3}"'
+    return [*settings, "bash", "-c", script, "-", flow, str(workers), *WORKER]
+
+
+class Relay(socketserver.BaseRequestHandler):
+    server: "Meter"
+
+    def handle(self) -> None:
+        with socket.create_connection(("127.0.0.1", self.server.port)) as far:
+            for end in far, self.request:
+                end.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+            last = far
+            while True:
+                source = select.select([self.request, far], [], [])[0][0]
+                if not (data := source.recv(MB)):
+                    return
+                self.server.calls += source is not far and last is far
+                self.server.bytes += len(data)
+                (self.request if source is far else far).sendall(data)
+                last = source
+
+
+class Meter(socketserver.ThreadingTCPServer):
+    """Stands before a server on loopback, and counts round trips and bytes."""
+
+    daemon_threads = True
+    calls = bytes = 0
+
+    def __init__(self, url: str) -> None:
+        super().__init__(("127.0.0.1", 0), Relay)
+        start, _, port = url.rpartition(":")
+        self.port, self.url = int(port), f"{start}:{self.server_address[1]}"
+        threading.Thread(target=self.serve_forever, daemon=True).start()
+
+
+def node_seconds(node: Node) -> float:
+    stats, = json.loads(node.ask("GET", "/_nodes/stats/process"))["nodes"].values()
+    return stats["process"]["cpu"]["total_in_millis"] / 1000
+
+
+def redis_seconds(folder: Path) -> float:
+    threads = Path(f"/proc/{(folder / '1.pid').read_text().split()[0]}/task").iterdir()
+    return sum(int((thread / "schedstat").read_text().split()[0]) for thread in threads) / 1e9
+
+
+def kept_bytes(node: Node) -> int:
+    node.ask("POST", "/gaoku_flow*parts*/_forcemerge?max_num_segments=1")
+    node.ask("POST", "/gaoku_flow*parts*/_refresh")
+    node.ask("POST", "/gaoku_flow*parts*/_flush")
+    stats = json.loads(node.ask("GET", "/gaoku_flow*parts*/_stats/segments"
+                                       "?include_segment_file_sizes=true"))
+    return sum(file["size_in_bytes"]
+               for file in stats["_all"]["primaries"]["segments"]["file_sizes"].values())
+
+
+def costs_of(lab: Lab, node: Node, redis: str, name: str, rest: list[str]) -> Iterator[Figure]:
+    """The first round warms the server up, and is forgotten."""
+    store, queue = Meter(node.url), Meter(redis)
+    direct = node.command(f"GAOKU_REDIS={redis}")
+    metered = ["env", f"GAOKU_STORE={store.url}", f"GAOKU_REDIS={queue.url}"]
+    for attempt in "warm", "real":
+        output([*direct, "docflow", "forget", "--older-than=0s"])
+        flow = lab.write("costs.flow", ["[flow]", f"batch = {BATCH}", "[input]",
+                                        "collection = articles",
+                                        *(line.replace("NEW", attempt) for line in rest)])
+        cut = timed([*direct, "docflow", "submit", flow])
+        store.calls = store.bytes = queue.calls = queue.bytes = 0
+        before = node_seconds(node), redis_seconds(lab.scratch / "redis")
+        worker = timed([*metered, *WORKER])
+    batches = len(lab.articles) / BATCH
+    for what, total, unit in [
+        ("time to cut it", 1000 * cut.wall, " ms"),
+        ("worker's CPU", 1000 * worker.cpu, " ms"),
+        ("store's CPU", 1000 * (node_seconds(node) - before[0]), " ms"),
+        ("Redis's CPU", 1000 * (redis_seconds(lab.scratch / "redis") - before[1]), " ms"),
+        ("store calls", store.calls, ""), ("store traffic", store.bytes / MB, " MB"),
+        ("Redis calls", queue.calls, ""), ("Redis traffic", queue.bytes / 1000, " kB"),
+        ("kept in the store", kept_bytes(node) / MB, " MB"),
+    ]:
+        yield Figure(f"a queued batch of {BATCH}, {name}: {what}", total / batches, unit)
+
+
+def costs(lab: Lab, redis: str) -> Iterator[Figure]:
+    with started(lab.scratch / "flow-cluster") as node:
+        timed(node.command("bash", "-c", 'set -o pipefail; ingest "$1" | store put', "-",
+                           lab.records))
+        tidy = publish(node.command(), "tidy", "{id, title, content}")
+        yield from costs_of(lab, node, redis, "counted",
+                            ["[op it]", "function = count", "[output]", "file = count.out"])
+        yield from costs_of(lab, node, redis, "rewritten",
+                            ["[op it]", tidy, "[output]", "collection = NEW"])
