@@ -26,6 +26,8 @@ static bool find_hits(Sqlite *s, const Collection *c, void *data, GError **error
 	Scan *scan = data;
 	const Selection *selection = scan->selection;
 	g_auto(Clause) clause = clause_new(c, selection->query);
+	/* No index narrows a negation, and reading every head in an index's order is slow. */
+	const char *unindexed = selection->query->kind == QUERY_NOT && !selection->limit ? "+" : "";
 
 	scan->table = ++s->scans;
 	scan->revision = c->revision;
@@ -35,8 +37,8 @@ static bool find_hits(Sqlite *s, const Collection *c, void *data, GError **error
 		return false;
 
 	g_autoptr(sqlite3_stmt) find = sql_prepare(
-		s, error, "INSERT INTO hits%u (row) SELECT head.row %s ORDER BY %s LIMIT %lld",
-		scan->table, clause.sql->str, order_by(selection->order, clause.ranked),
+		s, error, "INSERT INTO hits%u (row) SELECT head.row %s ORDER BY %s%s LIMIT %lld",
+		scan->table, clause.sql->str, unindexed, order_by(selection->order, clause.ranked),
 		selection->limit ? (long long)selection->limit : -1);
 
 	if (find)
