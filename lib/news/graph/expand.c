@@ -36,7 +36,7 @@ static double merit_of(const Walk *walk, Link link)
 
 	if (walk->atlas.entries[link.to].digest)
 		return 0;
-	return log2(2 + link.weight) *
+	return log2f(2 + link.weight) *
 	       (walk_is_article(walk, link.to) ? 1 / log2(8 + degree) : log2(1 + all / degree));
 }
 
@@ -126,10 +126,10 @@ static bool grow(Expansion *expansion, GError **error)
 					 chosen->len < question->limit && reaches(expansion, depth);
 		     depth++) {
 			size_t room = question->limit - chosen->len;
-			size_t left = MIN(question->depth - depth + 1, room);
+			size_t deeper = MIN(question->depth - depth, room - 1);
+			size_t share = deeper ? room / (deeper + 1) / (1 + depth % 2) : room;
 
-			if (!widen(expansion, depth,
-				   MAX(room / (left > 1 && depth % 2 ? 2 * left : left), 1), error))
+			if (!widen(expansion, depth, MAX(share, 1), error))
 				return false;
 		}
 	}

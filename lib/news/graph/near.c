@@ -35,7 +35,7 @@ typedef struct {
 static double strength_of(const Near *near, Vertex article, float weight)
 {
 	double crowd = walk_degree(near->walk, article);
-	double both = sqrt(MAX(weight, 1) * MAX(near->weights[article] - 1, 1));
+	double both = sqrtf(MAX(weight, 1) * MAX(near->weights[article] - 1, 1));
 
 	if (near->walk->atlas.entries[article].digest)
 		return 0;
