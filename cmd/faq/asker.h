@@ -1,0 +1,24 @@
+/* What the verbs ask and eval share: their flags, and asking the live release in batches. */
+#pragma once
+
+#include "gaoku/cli.h"
+#include "gaoku/faq_index.h"
+#include "gaoku/rows.h"
+
+extern const Flag asker_flags[];
+/* The columns that may hold a question. */
+extern const char *const question_aliases[];
+
+typedef struct Asker Asker;
+
+/*
+ * Opens the live release of --app. `answered` takes each record once it has its matches. With
+ * `cache`, the questions' vectors are kept in the store.
+ */
+Asker *asker_new(bool cache, RecordFn answered, void *data, GError **error);
+void asker_free(Asker *asker);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Asker, asker_free)
+
+/* Takes a question, which may wait for others. A RecordFn. */
+bool asker_add(Record *record, void *asker, GError **error);
+bool asker_flush(Asker *asker, GError **error);
