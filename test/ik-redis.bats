@@ -102,3 +102,14 @@ tags_cause_reloads() {
 	holds es1 .stop '["液"]'
 	stop_server
 }
+
+@test "a set whose members are wrapped in JSON keeps that form" {
+	start_redis 1
+	redis sadd es:ik:machine '{"t":"es1"}'
+	redis set es:ik:es1:new:mainword 7
+	serve_files
+	join es1
+	join es2
+	eventually has_machines '{"t":"es1"} {"t":"es2"}'
+	eventually has_tag /dict/main/es1 7
+}

@@ -1,7 +1,8 @@
 /*
  * The keys of the servers that people wrote by hand: the set es:ik:machine names the nodes, and an
  * application increments es:ik:MACHINE:new:mainword or :stopword to have one reload. They have no
- * prefix, since that application knows them as they are.
+ * prefix, since that application knows them as they are. Some wrap each member as {"t": MACHINE}
+ * and can read no other, so a newcomer is wrapped if a member is.
  */
 #include "ik.h"
 
@@ -36,7 +37,8 @@ static GPtrArray *live_machines(IkServer *server)
 	return names;
 }
 
-static bool read_tags(Redis *redis, const char *machine, bool enrol, GHashTable *all,
+/* With a `member`, it enrols the machine as that. */
+static bool read_tags(Redis *redis, const char *machine, const char *member, GHashTable *all,
 		      GError **error)
 {
 	int64_t *tags = g_new0(int64_t, IK_LISTS);
@@ -46,9 +48,9 @@ static bool read_tags(Redis *redis, const char *machine, bool enrol, GHashTable 
 		g_autofree char *key =
 			g_strconcat("es:ik:", machine, ":new:", tag_names[list], NULL);
 		g_autoptr(redisReply) made =
-			enrol ? redis_call(redis, key, error, "SETNX %s 0", key) : NULL;
+			member ? redis_call(redis, key, error, "SETNX %s 0", key) : NULL;
 		g_autoptr(redisReply) tag =
-			made || !enrol ? redis_call(redis, key, error, "GET %s", key) : NULL;
+			made || !member ? redis_call(redis, key, error, "GET %s", key) : NULL;
 
 		if (!tag)
 			return false;
@@ -57,9 +59,17 @@ static bool read_tags(Redis *redis, const char *machine, bool enrol, GHashTable 
 	}
 
 	g_autoptr(redisReply) added =
-		enrol ? redis_call(redis, MACHINES, error, "SADD " MACHINES " %s", machine) : NULL;
+		member ? redis_call(redis, MACHINES, error, "SADD " MACHINES " %s", member) : NULL;
 
-	return added || !enrol;
+	return added || !member;
+}
+
+static char *member_new(const char *machine, bool wrapped)
+{
+	g_autoptr(Record) wrapper = record_new();
+
+	record_set_text(wrapper, "t", machine);
+	return wrapped ? g_string_free(record_json(wrapper), false) : g_strdup(machine);
 }
 
 /* The set's members count too, so that replicas agree from a node's first call. */
@@ -69,17 +79,30 @@ static GHashTable *read_all(IkServer *server, GError **error)
 	g_autoptr(GPtrArray) live = live_machines(server);
 	g_autoptr(redisReply) members = redis_call(server->redis, MACHINES, error,
 						   "SRANDMEMBER " MACHINES " %d", MOST_NODES);
+	bool wrapped = false;
 
 	if (!members)
 		return NULL;
-	for (size_t i = 0; i < members->elements; i++)
-		if (node_name_is_valid(members->element[i]->str) &&
-		    !read_tags(server->redis, members->element[i]->str, false, all, error))
+	for (size_t i = 0; i < members->elements; i++) {
+		const redisReply *member = members->element[i];
+		g_autoptr(Record) wrapper = record_parse(member->str, member->len, NULL);
+		const char *machine = record_text(wrapper, "t") ?: member->str;
+
+		wrapped |= machine != member->str;
+		if (node_name_is_valid(machine) &&
+		    !read_tags(server->redis, machine, NULL, all, error))
 			return NULL;
-	for (size_t i = 0, enrolled = members->elements; i < live->len; i++)
-		if (!g_hash_table_contains(all, live->pdata[i]) &&
-		    !read_tags(server->redis, live->pdata[i], enrolled++ < MOST_NODES, all, error))
+	}
+	for (size_t i = 0, enrolled = members->elements; i < live->len; i++) {
+		if (g_hash_table_contains(all, live->pdata[i]))
+			continue;
+
+		g_autofree char *member =
+			enrolled++ < MOST_NODES ? member_new(live->pdata[i], wrapped) : NULL;
+
+		if (!read_tags(server->redis, live->pdata[i], member, all, error))
 			return NULL;
+	}
 	return g_steal_pointer(&all);
 }
 
