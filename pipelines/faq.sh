@@ -1,0 +1,48 @@
+#!/usr/bin/env bash
+# Usage: faq.sh [--app APP]
+# Pulls and publishes the corpus of each [faq APP] in gaoku.conf. Then builds a release of every app
+# that has something new, and erases the old and failed releases.
+#   --app APP                    work on this app only
+# shellcheck source=common.sh
+source "$(dirname "$(realpath "$0")")/common.sh"
+
+only=
+while (($#)); do
+	case $1 in
+	--app=?*) only=${1#*=} ;;
+	--app)
+		[[ ${2:-} ]] || die 64 "--app needs a name"
+		only=$2
+		shift
+		;;
+	--help) print_usage && exit ;;
+	--version) exec gaoku-config --version ;;
+	*) die 64 "unexpected argument \"$1\"; see --help" ;;
+	esac
+	shift
+done
+enter_home
+open_staging
+
+# By way of a file, since a command that dies halfway would look like a smaller corpus.
+pull_and_publish() {
+	faq pull --app="$1" >"$staging/$1" &&
+		faq publish "$rejects" --app="$1" "$staging/$1" >/dev/null
+}
+
+status=0
+mapfile -t apps < <(gaoku-config faq)
+for app in "${apps[@]}"; do
+	[[ ! $only || $app == "$only" ]] || continue
+	[[ $app != */* ]] || die 78 "\"$app\" cannot be the name of an app"
+	pull_and_publish "$app" || {
+		failure=$?
+		say "app $app was not published: status $failure"
+		((status)) || status=$failure
+	}
+done
+
+# A failed build ends the script, so the next run finds its finished tasks unpruned.
+faq build ${only:+"--app=$only"} >/dev/null
+faq prune ${only:+"--app=$only"} >/dev/null
+exit "$status"
