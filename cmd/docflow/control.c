@@ -1,4 +1,5 @@
 /* docflow stop, resume, retry and forget. */
+#include "gaoku/flow_writeback.h"
 #include "runs.h"
 
 FlowRun *named_run(Cli *cli, Store **store, GError **error)
@@ -104,10 +105,13 @@ const Command retry_verb = {
 };
 
 static Time older_than = TIME_NONE;
+static bool discards_undo;
 
 static const Flag forget_flags[] = {
 	{ "older-than", 0, "SPAN", flag_span, &older_than,
 	  "Forget every run that ended so long ago, such as 30d" },
+	{ "discard-undo", 0, NULL, flag_switch, &discards_undo,
+	  "Forget also runs that were applied, and can still be undone" },
 	{ 0 },
 };
 
@@ -116,19 +120,33 @@ static bool is_under_way(const FlowRun *run)
 	return run->state <= FLOW_RUNNING && !flow_run_is_orphan(run);
 }
 
-static bool forget_if_old(FlowRun *run, void *store, GError **error)
+typedef struct {
+	Cli *cli;
+	Store *store;
+} Forgetting;
+
+static bool forget_if_old(FlowRun *run, void *data, GError **error)
 {
+	const Forgetting *forgetting = data;
 	Time ended =
 		MAX(record_time(run->record, "endTime"), record_time(run->record, "updateTime"));
 
-	return is_under_way(run) || ended > time_clock() - older_than ||
-	       flow_run_forget(store, run, error);
+	if (is_under_way(run) || ended > time_clock() - older_than)
+		return true;
+	if (discards_undo || !flow_run_has_undo(run))
+		return flow_run_forget(forgetting->store, run, error);
+	cli_say(forgetting->cli, "kept run %s for its undo; --discard-undo forgets it", run->id);
+	return true;
 }
 
 static bool forget_named(Store *store, const char *id, GError **error)
 {
 	g_autoptr(FlowRun) run = flow_run_load(store, id, error);
 
+	if (run && !discards_undo && flow_run_has_undo(run)) {
+		error_set(error, EX_USAGE, "run %s was applied, and could no longer be undone", id);
+		return fail_hint(error, "add --discard-undo to forget it all the same");
+	}
 	if (!run || !is_under_way(run))
 		return run && flow_run_forget(store, run, error);
 	error_set(error, EX_TEMPFAIL, "run %s is under way", id);
@@ -145,7 +163,7 @@ static bool forget(Cli *cli, GError **error)
 	g_autoptr(Store) store = store_open(error);
 
 	if (store && !*ids)
-		return flow_runs_each(store, forget_if_old, store, error);
+		return flow_runs_each(store, forget_if_old, &(Forgetting){ cli, store }, error);
 	for (; store && *ids; ids++)
 		if (!forget_named(store, *ids, error))
 			return false;

@@ -16,7 +16,8 @@ int main(int argc, char **argv)
 	static const Command *const verbs[] = {
 		&new_verb,    &function_verb, &check_verb,  &draw_verb,	   &run_verb,
 		&submit_verb, &wait_verb,     &worker_verb, &workers_verb, &status_verb,
-		&stop_verb,   &resume_verb,   &retry_verb,  &forget_verb,  NULL,
+		&stop_verb,   &resume_verb,   &retry_verb,  &diff_verb,	   &apply_verb,
+		&undo_verb,   &forget_verb,   NULL,
 	};
 
 	if (argc > 1 && g_str_equal(argv[1], function_verb.name))

@@ -86,6 +86,7 @@ static Record *status_of(Store *store, const FlowRun *run, GError **error)
 	set_speed(row, run, &progress);
 	set_operators(row, run->flow, progress.counts);
 	record_copy_field(row, run->record, "cause");
+	record_copy_field(row, run->record, "writeback");
 	return row;
 }
 
@@ -121,6 +122,8 @@ static void append_progress(GString *out, const Record *row)
 	    record_is(row, "percent", "100"))
 		g_string_append_printf(out, "\nend        not yet written; see docflow wait %s",
 				       record_text(row, "id"));
+	if (record_text(row, "writeback"))
+		g_string_append_printf(out, "\nwriteback  %s", record_text(row, "writeback"));
 	if (record_text(row, "cause"))
 		g_string_append_printf(out, "\ncause      %s", record_text(row, "cause"));
 }

@@ -6,6 +6,7 @@
 
 extern const Command new_verb, draw_verb, function_verb;
 extern const Command check_verb;
+extern const Command diff_verb, apply_verb, undo_verb;
 extern const Command run_verb, status_verb, stop_verb, resume_verb, retry_verb, forget_verb;
 extern const Command submit_verb, wait_verb, worker_verb, workers_verb;
 

@@ -125,6 +125,23 @@ bool slices_store(Store *store, GPtrArray *heads, GError **error)
 			  error);
 }
 
+bool part_text_store(Store *store, const FlowRun *run, const char *id, const GString *text,
+		     GError **error)
+{
+	g_autoptr(GPtrArray) heads = record_array_new();
+
+	g_ptr_array_add(heads, record_new());
+	return text_store(store, run, id, text, heads->pdata[0], error) &&
+	       slices_store(store, heads, error);
+}
+
+bool part_text_load(Store *store, const char *id, GString *text, GError **error)
+{
+	g_autoptr(Record) head = NULL;
+
+	return text_load(store, id, &head, text, error);
+}
+
 bool slice_load(Store *store, const FlowRun *run, size_t number, Slice *slice, GError **error)
 {
 	g_autofree char *id = slice_id(run, number);

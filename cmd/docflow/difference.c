@@ -1,0 +1,115 @@
+/* Values are shown as JSON, so that white space can be seen, and long ones only where they differ.
+ */
+#include "difference.h"
+#include "gaoku/terminal.h"
+
+/* In characters, but for the width and the number of passages. */
+enum { CONTEXT = 20, IN_STEP = 12, FARTHEST = 400, PASSAGE_WIDTH = 120, MOST_PASSAGES = 5 };
+
+typedef struct {
+	gunichar *chars;
+	glong length;
+	glong start, end; /* of the passage that differs */
+} Side;
+
+static Side side_of(Json value)
+{
+	g_autoptr(GString) json = g_string_new(NULL);
+	g_autofree char *text = json_type(value) == JSON_STRING ? json_text(value) : NULL;
+	Side side = { 0 };
+
+	if (text)
+		json_quote(json, text, strlen(text));
+	else
+		g_string_append_len(json, value.bytes, value.size);
+	side.chars = g_utf8_to_ucs4_fast(json->str, json->len, &side.length);
+	return side;
+}
+
+static bool are_in_step(const Side *a, glong i, const Side *b, glong j)
+{
+	return i + IN_STEP <= a->length && j + IN_STEP <= b->length &&
+	       memcmp(a->chars + i, b->chars + j, IN_STEP * sizeof(gunichar)) == 0;
+}
+
+/* Moves both sides to their next passage, if there is one. */
+static bool next_passage(Side *a, Side *b)
+{
+	for (a->start = a->end, b->start = b->end; a->start < a->length && b->start < b->length &&
+						   a->chars[a->start] == b->chars[b->start];
+	     a->start++)
+		b->start++;
+	for (glong distance = 1; distance < FARTHEST; distance++) {
+		for (glong i = 0; i <= distance; i++) {
+			a->end = a->start + i;
+			b->end = b->start + distance - i;
+			if (are_in_step(a, a->end, b, b->end))
+				return true;
+		}
+	}
+	for (a->end = a->length, b->end = b->length;
+	     a->end > a->start && b->end > b->start && a->chars[a->end - 1] == b->chars[b->end - 1];
+	     a->end--)
+		b->end--;
+	return a->end > a->start || b->end > b->start;
+}
+
+static void append_range(GString *out, const Side *side, glong from, glong to)
+{
+	g_autofree char *text = g_ucs4_to_utf8(side->chars + from, to - from, NULL, NULL, NULL);
+
+	terminal_append_cut(out, text ?: "", PASSAGE_WIDTH);
+}
+
+static void append_passage(GString *out, char sign, const char *name, const Side *side)
+{
+	glong from = MAX(side->start - CONTEXT, 0), to = MIN(side->end + CONTEXT, side->length);
+	bool colours = terminal_has_colour() && side->end > side->start;
+
+	if (!side->length)
+		return;
+	g_string_append_printf(out, "  %c ", sign);
+	terminal_append(out, name, strlen(name), false);
+	g_string_append(out, from ? ": …" : ": ");
+	append_range(out, side, from, side->start);
+	if (colours)
+		g_string_append(out, sign == '-' ? "\033[7;31m" : "\033[7;32m");
+	append_range(out, side, side->start, side->end);
+	if (colours)
+		g_string_append(out, "\033[m");
+	append_range(out, side, side->end, to);
+	g_string_append(out, to < side->length ? "…\n" : "\n");
+}
+
+static void append_field(GString *out, const Finding *finding, const char *name)
+{
+	Side old = side_of(record_get(finding->before, name));
+	Side new = side_of(record_get(finding->after, name));
+
+	for (int shown = 0; next_passage(&old, &new); shown++) {
+		if (shown == MOST_PASSAGES) {
+			g_string_append(out, "    and more\n");
+			break;
+		}
+		append_passage(out, '-', name, &old);
+		append_passage(out, '+', name, &new);
+	}
+	g_free(old.chars);
+	g_free(new.chars);
+}
+
+void append_finding(GString *out, const Finding *finding)
+{
+	const char *note = finding->cause ?: finding->verdict == VERDICT_DELETE ? "delete" : "";
+	const char *kind = finding->verdict == VERDICT_INVALID ? "invalid: " : "skip: ";
+	g_autofree char *head = g_strconcat(finding->id ?: "a record", *note ? ": " : ":",
+					    finding->cause ? kind : "", note, NULL);
+
+	terminal_append(out, head, strlen(head), false);
+	g_string_append_c(out, '\n');
+	for (size_t i = 0; finding->after && i < record_field_count(finding->after); i++)
+		append_field(out, finding, record_name_at(finding->after, i));
+	for (size_t i = 0; finding->before && i < record_field_count(finding->before); i++)
+		if (!record_get(finding->after, record_name_at(finding->before, i)).size)
+			append_field(out, finding, record_name_at(finding->before, i));
+}

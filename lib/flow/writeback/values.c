@@ -1,0 +1,126 @@
+/* What a record changes in a document. A number that is only spelled anew is no change. */
+#include "gaoku/text.h"
+#include "writeback.h"
+
+#include <inttypes.h>
+
+enum { DIGITS_OF_DOUBLE = 17 };
+
+Numeral numeral_read(Json number)
+{
+	g_autofree char *text = g_strndup(number.bytes, number.size);
+	Numeral numeral = { *text == '-', .digits = g_string_new(NULL) };
+	GString *digits = numeral.digits;
+	bool in_fraction = false;
+	const char *p = text + numeral.negative;
+
+	for (; *p && *p != 'e' && *p != 'E'; p++) {
+		numeral.exponent -= in_fraction;
+		in_fraction |= *p == '.';
+		if (*p != '.' && (*p != '0' || digits->len))
+			g_string_append_c(digits, *p);
+	}
+	if (*p)
+		numeral.exponent += CLAMP(g_ascii_strtoll(p + 1, NULL, 10), INT32_MIN, INT32_MAX);
+	for (; digits->len && digits->str[digits->len - 1] == '0'; numeral.exponent++)
+		g_string_truncate(digits, digits->len - 1);
+	return digits->len ? numeral : (Numeral){ .digits = digits };
+}
+
+void numeral_clear(Numeral *numeral)
+{
+	g_string_free(numeral->digits, true);
+}
+
+/* Of a list or an object, the highest among its members holds. */
+typedef enum { SAME, DIFFERENT, ROUNDED } Likeness;
+
+static Likeness compare_numbers(Json old, Json new)
+{
+	g_auto(Numeral) a = numeral_read(old);
+	g_auto(Numeral) b = numeral_read(new);
+	g_autofree char *old_text = json_text(old), *new_text = json_text(new);
+
+	if (a.negative == b.negative && a.exponent == b.exponent &&
+	    g_string_equal(a.digits, b.digits))
+		return SAME;
+	if (g_ascii_strtod(old_text, NULL) != g_ascii_strtod(new_text, NULL))
+		return DIFFERENT;
+	return b.digits->len <= DIGITS_OF_DOUBLE ? ROUNDED : DIFFERENT;
+}
+
+static Likeness compare(Json old, Json new)
+{
+	JsonType type = json_type(old);
+
+	if (json_equal(old, new) || (!json_is_set(old) && !json_is_set(new)))
+		return SAME;
+	if (type != json_type(new) || type == JSON_BOOL || type == JSON_STRING)
+		return DIFFERENT;
+	if (type == JSON_NUMBER)
+		return compare_numbers(old, new);
+
+	JsonIter a = json_iter(old), b = json_iter(new);
+	Likeness likeness = SAME;
+
+	while (json_next(&a)) {
+		g_autofree char *key = json_text(a.key);
+
+		if (!json_next(&b))
+			return MAX(likeness, DIFFERENT);
+
+		Json other = type == JSON_OBJECT ? json_member(new, key) : b.value;
+		Likeness member = other.size ? compare(a.value, other) : DIFFERENT;
+
+		likeness = MAX(likeness, member);
+	}
+	return json_next(&b) ? MAX(likeness, DIFFERENT) : likeness;
+}
+
+static bool note_change(Amendment *amendment, const Target *target, const char *name, Json value,
+			GError **error)
+{
+	if (g_str_equal(name, target->id_field) || g_strv_contains(target->own_fields, name))
+		return true;
+
+	Likeness likeness = compare(record_get(amendment->current, name), value);
+
+	if (likeness == DIFFERENT)
+		record_set(amendment->changes, name, value);
+	return likeness != ROUNDED ||
+	       fail(error, EX_DATAERR,
+		    "\"%s\": a long number came back rounded, as jq does; leave it out, or use "
+		    "a function",
+		    name);
+}
+
+bool amendment_find_changes(Amendment *amendment, const Target *target, bool removes_fields,
+			    GError **error)
+{
+	const Record *proposal = amendment->proposal, *current = amendment->current;
+
+	amendment->changes = record_new();
+	for (size_t i = 0; proposal && i < record_field_count(proposal); i++)
+		if (!note_change(amendment, target, record_name_at(proposal, i),
+				 record_value_at(proposal, i), error))
+			return false;
+	for (size_t i = 0; proposal && removes_fields && i < record_field_count(current); i++)
+		if (!record_get(proposal, record_name_at(current, i)).size)
+			note_change(amendment, target, record_name_at(current, i), JSON("null"),
+				    NULL);
+	return true;
+}
+
+char *digest_without(const Record *record, const char *const *ignored)
+{
+	uint64_t sum = 0;
+
+	for (size_t i = 0; i < record_field_count(record); i++) {
+		const char *name = record_name_at(record, i);
+		Json value = record_value_at(record, i);
+
+		if (!g_strv_contains(ignored, name))
+			sum += text_hash(value.bytes, value.size, text_hash(name, strlen(name), 0));
+	}
+	return g_strdup_printf("%016" PRIx64, sum);
+}
