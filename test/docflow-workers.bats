@@ -1,7 +1,8 @@
 #!/usr/bin/env bats
 # Queued runs, with a real Redis.
 # bats file_tags=sqlite,cluster
-# shellcheck disable=SC2016,SC2154 # the quoted code is the functions'; bats's run sets stderr
+# shellcheck disable=SC2016 # the quoted code is the functions'
+# shellcheck disable=SC2030,SC2031 # each test has its own RUN and WORKERS
 
 load helpers
 load docflow-runs

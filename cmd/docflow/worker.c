@@ -17,21 +17,25 @@ static const Flag flags[] = {
 	{ 0 },
 };
 
-static _Atomic Time drop_time = TIME_END;
+static atomic_int signals;
 
 static void take_signal(G_GNUC_UNUSED int number)
 {
-	drop_time = drop_time == TIME_END ? fence_clock() + GRACE : 0;
+	signals++;
 }
 
 static bool must_leave(G_GNUC_UNUSED void *cli)
 {
-	return drop_time != TIME_END;
+	return signals;
 }
 
 static bool must_drop(G_GNUC_UNUSED void *cli)
 {
-	return fence_clock() >= drop_time;
+	static Time deadline;
+
+	if (signals && !deadline)
+		deadline = fence_clock() + GRACE;
+	return signals > 1 || (deadline && fence_clock() >= deadline);
 }
 
 static void say(const char *message, void *cli)

@@ -217,8 +217,13 @@ static bool give_up(Worker *worker, Job *job, Ticket ticket, GError **cause, GEr
 	job->shunned = fence_clock() + (is_outage ? OUTAGE_PAUSE : worker->options->lease);
 	if (is_outage)
 		return queue_hand_back(worker->redis, worker->name, error);
+
+	/* Workers of other hosts will never try an output file. */
+	bool is_ours =
+		ticket.number > job->run->batches && job->run->flow->output.kind == PORT_FILE;
+
 	return queue_decline(worker->redis, job->run, worker->name, &is_last, error) &&
-	       (!is_last || fail_run(worker, job, ticket.number, *cause, error));
+	       (!(is_last || is_ours) || fail_run(worker, job, ticket.number, *cause, error));
 }
 
 static bool serve(Worker *worker, Job *job, Ticket ticket, GError **error)
