@@ -185,8 +185,8 @@ Record *faq_entry_from_row(const Record *row, GError **error)
 	bool deleted;
 
 	if (!take_text(entry, row, "id", error)) {
-		error_hint(error, "if the entries have no ids, add --map id=COLUMN for the column "
-				  "of the questions");
+		error_hint(error, "if the entries have no ids, let the questions serve: add "
+				  "--map id=COLUMN --map question=COLUMN");
 		return NULL;
 	}
 	if (!store_require_id(entry, error) || !read_deleted(row, &deleted, error))
