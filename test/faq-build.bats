@@ -1,0 +1,245 @@
+#!/usr/bin/env bats
+# bats file_tags=sqlite,cluster
+# Releases and their tasks, with builders that are killed, paused and stopped.
+# shellcheck disable=SC2154 # bats's run sets stderr
+
+load helpers
+load faq-build
+
+# semantic FILTER: whether the newest release's semantic task is so.
+semantic() {
+	faq tasks --app shop | jq -se "map(select(.index == \"semantic\")) | last | $1" >/dev/null
+}
+
+# start_builder NAME: its output and its status go to NAME.out and NAME.status.
+start_builder() {
+	# shellcheck disable=SC2016
+	launch "$1-shell.pid" "$1.errors" bash -c \
+		'faq build >"$1.out" & echo $! >"$1.pid"; wait $!; echo $? >"$1.status"' - "$1"
+}
+
+# ends NAME STATUS
+ends() {
+	await 60 test -s "$1.status"
+	same "$(<"$1.status")" "$2"
+}
+
+# With "old" live, leaves the builder "first" waiting for the service in the semantic task of "new".
+hold_a_build() {
+	start_service
+	release 3 old
+	corpus 4 new | faq publish --app shop
+	kill -STOP "$(<service.pid)"
+	start_builder first
+	await 60 semantic '.state == "RUNNING"'
+}
+
+resume_service() {
+	kill -CONT "$(<service.pid)"
+}
+
+texts_sent() {
+	jq -s 'map(.input | length) | add' requests
+}
+
+@test "with no service a release has two indexes and says so; a service or another model renews it" {
+	corpus 3 old | faq publish --app shop
+	fails 0 'has no semantic index' faq build
+	gives '.state, .entries, .indexes, .model' 'LIVE 3 ["exact","keyword"] null' <<<"$output"
+	same "$(answer)" old
+	start_service
+	faq build | gives '.indexes[2], .model, .dimension, .note' 'semantic small 16 null'
+	GAOKU_EMBEDDINGS_MODEL=large faq build | gives '.model, .embedded' 'large 3'
+	same "$(GAOKU_EMBEDDINGS_URL='' faq build)" ''
+}
+
+@test "with nothing new a build does nothing, and after a 1% change it sends 1% of the texts" {
+	start_service
+	release 500 old
+	same "$(texts_sent)" 500
+	corpus 500 old | tac | faq publish --app shop
+	same "$(faq build)" ''
+	corpus 500 new | sed '1~100s/退货/换货/' | faq publish --app shop
+	faq build | gives .embedded 5
+	same "$(texts_sent)" 505
+	faq build --force | gives '.state, .embedded' 'LIVE 0'
+}
+
+@test "when the service dies the old release answers, and a rerun does only what is left" {
+	start_service
+	release 3 old
+	corpus 300 new | faq publish --app shop
+	: >requests
+	printf 'ok\ndrop*\n' >faults
+	fails 75 'could not build the semantic index' faq build
+	faq ask --app shop --only exact,keyword 第1号商品怎么退货 | gives '.matches[0].answer' old
+	rm faults
+	faq releases | gives .state 'FAILED LIVE'
+	GAOKU_EMBEDDINGS_URL='' fails 78 'needs the embeddings model "small"' faq build
+	local cached
+
+	cached=$(head -1 requests | jq '.input | length')
+	faq ask --app shop 第1号商品怎么退货 | gives '.matches[0].answer' old
+	faq build | gives '.state, .embedded' "LIVE $((297 - cached))"
+	faq tasks | tail -3 | gives '.state, .attempts' 'SUCCEEDED 1 SUCCEEDED 1 SUCCEEDED 2'
+	same "$(answer)" new
+}
+
+traced_build() {
+	ASAN_OPTIONS=detect_leaks=0 strace -o trace -s 60 -e "trace=$1" "${@:2}" faq build
+}
+
+@test "a build that is killed after any of its writes leaves a whole release, and a rerun ends it" {
+	local call=fdatasync write=fdatasync after=0 live=1 step kills=0 old=0
+
+	[[ -z ${GAOKU_STORE:-} ]] || call=sendto write=/_bulk after=1
+	start_service
+	release 2 0
+	corpus 2 1 | faq publish --app shop --update
+	traced_build "$call"
+	for step in $(grep -n "$write" trace | cut -d: -f1); do
+		corpus 2 $((live + 1)) | faq publish --app shop --update
+		run traced_build "$call" -e "inject=$call:signal=KILL:when=$((step + after))"
+		((status != 137)) || ((++kills))
+		if [[ $(answer) == "$live" ]]; then ((++old)); else same "$(answer)" $((live + 1)); fi
+		GAOKU_FAQ_TASK_LIMIT=1 timeout 25 faq build
+		same "$(answer 2)" $((++live))
+	done
+	((kills > 15 && old > 15))
+	same "$(faq releases | wc -l)" $((live + 1))
+	same "$(faq tasks | jq -r .state | sort -u)" SUCCEEDED
+}
+
+@test "builders that start at once make one release, and do each task once" {
+	start_service
+	corpus 300 new | faq publish --app shop --update
+	for name in first second third; do
+		GAOKU_HOST_NAME=$name start_builder "$name"
+	done
+	for name in first second third; do
+		ends "$name" 0
+	done
+	faq releases | gives .state LIVE
+	faq tasks | gives .attempts '1 1 1'
+	same "$(texts_sent)" 300
+}
+
+@test "a living builder keeps its task beyond the lease, and its seat keeps other apps waiting" {
+	export GAOKU_FAQ_TASK_LIMIT=1 GAOKU_FAQ_TASK_LEASE=4s
+	hold_a_build
+	corpus 1 other | faq publish --app bank
+	GAOKU_HOST_NAME=second start_builder second
+	await 60 semantic '(.leaseEnd | .[:19] + "Z" | fromdate) - (.startTime | .[:19] + "Z" | fromdate) > 9'
+	faq tasks --app bank | gives .state 'NEW NEW NEW'
+	resume_service
+	ends first 0
+	ends second 0
+	faq tasks | jq -s 'map([.state, .attempts]) | unique[]' | gives . '["SUCCEEDED",1]'
+}
+
+@test "a killed builder's task is taken at once on its host, but not on another" {
+	GAOKU_FAQ_TASK_LEASE=1h hold_a_build
+	end_process first.pid
+	resume_service
+	GAOKU_HOST_NAME=other run -124 timeout 1 faq build
+	same "$(answer)" old
+	GAOKU_FAQ_TASK_LIMIT=1 faq build | gives .state LIVE
+	same "$(answer)" new
+}
+
+@test "a paused builder that has lost its lease changes nothing" {
+	GAOKU_FAQ_TASK_LEASE=4s hold_a_build
+	# Paused inside a transaction, it would hold SQLite's lock.
+	until kill -STOP "$(<first.pid)" && timeout 2 store put -c probe <<<'{"id":"1"}'; do
+		kill -CONT "$(<first.pid)"
+	done
+	resume_service
+	GAOKU_HOST_NAME=second faq build | gives .state LIVE
+	semantic '.host == "second" and .attempts == 2'
+	release 5 newer
+	faq tasks >before
+	kill -CONT "$(<first.pid)"
+	ends first 0
+	faq tasks | diff before -
+	same "$(answer)" newer
+	faq rollback --app shop
+	same "$(answer 4)" new
+}
+
+@test "a task that times out is retried, and fails the third time" {
+	start_service
+	corpus 2000 new | faq publish --app shop
+	GAOKU_FAQ_TASK_TIMEOUT=1s GAOKU_EMBEDDINGS_BATCH=16 GAOKU_EMBEDDINGS_RATE=6 \
+		fails 75 'timed out too often' faq build
+	semantic '.state == "FAILED" and .attempts == 3'
+	faq retry --app shop semantic | gives .state LIVE
+}
+
+@test "a stopped task holds the release back until it is retried" {
+	hold_a_build
+	fails 66 'no task exact to stop' faq stop --app shop exact
+	faq stop --app shop | gives '.index, .state' 'semantic ABANDONED'
+	resume_service
+	ends first 75
+	fails 75 'faq retry' faq build
+	same "$(answer)" old
+	faq retry "$(faq tasks | tail -1 | jq -r .id)" | gives .state LIVE
+	faq tasks | tail -3 | gives .attempts '1 1 2'
+	same "$(answer)" new
+	fails 66 'no unfinished release' faq retry --app shop
+}
+
+@test "a newer release abandons an unfinished one, and has its publications" {
+	hold_a_build
+	faq prune --keep 1 | gives . ''
+	corpus 1 newer | faq publish --app shop --update
+	start_builder second
+	await 60 semantic '.release | endswith("003")'
+	resume_service
+	ends first 0
+	ends second 0
+	faq releases | gives .state 'LIVE FAILED READY'
+	faq tasks | gives 'select(.index == "semantic").state' 'SUCCEEDED ABANDONED SUCCEEDED'
+	same "$(answer 1) $(answer 4)" 'newer new'
+}
+
+@test "a rollback holds through builds and prunes, until the corpus changes" {
+	release 1 first
+	fails 66 'no earlier version' faq rollback --app shop
+	release 1 second
+	release 1 third
+	faq rollback --app shop
+	faq prune --keep 1 | gives .publication 1
+	release 1 third
+	same "$(answer)" second
+	faq rollback --app shop "$(faq releases | jq -rs '.[0].version')"
+	same "$(answer)" third
+}
+
+@test "prune leaves only the kept releases' tasks and files, and the corpus with what waits" {
+	start_service
+	release 1 first
+	release 2 second
+	corpus 3 third | faq publish --app shop --update
+	echo '500*' >faults
+	run -75 faq build
+	corpus 1 fourth | faq publish --app shop --update
+	faq prune --keep 1 | gives .state 'FAILED READY'
+	same "$(faq tasks | wc -l) $(store dump -c release_parts | wc -l)" '3 5'
+	rm faults
+	faq build
+	same "$(answer 1) $(answer 3)" 'fourth third'
+}
+
+@test "a host fetches the files that it lacks or has damaged, and refuses damaged parts" {
+	release 1 first
+	answer
+	release 1 second
+	same "$(answer)" second
+	same "$(find "$GAOKU_HOME/faq/shop" -name '*-*' | wc -l)" 2
+	dd if=/dev/zero of="$(echo "$GAOKU_HOME"/faq/shop/exact-*)" bs=16 count=1 conv=notrunc
+	same "$(answer)" second
+	rm -r "$GAOKU_HOME/faq"
+	store dump -c release_parts | jq -c '{id, data: "AAAA"}' | store put -c release_parts
+	fails 74 'missing or damaged' faq ask --app shop 退货
+}
