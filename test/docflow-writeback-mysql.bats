@@ -67,6 +67,7 @@ ran() {
 		.price = 0.125|so many decimals
 		.day = "2024-03-01 08:30"|a time in this form
 		.day = "2024-13-45"|Incorrect date
+		.edited = "2024-03-01 08:30:00"|only ON UPDATE
 		.g = "𠮷"|Incorrect string
 	END
 	same "$(sql 'CHECKSUM TABLE t')" "$before"

@@ -78,11 +78,23 @@ RETITLE="command = jq -c '.title += \"芯片\"'"
 	same "$(contents)" "$before"
 }
 
+@test "a record at the store's limits is restored, and none is taken beyond them" {
+	export GAOKU_MAX_RECORD=8K
+	jq -nc '{id: "1", title: "深", a: ("x" * 5000), deep: (reduce range(63) as $i (1; [.]))}' |
+		store put -c notes
+	before=$(contents notes)
+	ran "command = jq -c '{id, b: .a}'" 'collection = notes'
+	fails 65 'larger than max-record' docflow apply "$RUN"
+	ran "$RETITLE" 'collection = notes'
+	docflow apply "$RUN" | gives .change 1
+	docflow undo "$RUN" | gives .change 1
+	same "$(contents notes)" "$before"
+}
+
 @test "what was dropped, left out or rejected stays, unless deleting is asked for" {
 	numbered 25 | store put -c notes
 	before=$(contents notes)
 	ran "$(choking) | jq -c 'select(.n > 2) | {id, title}'" 'collection = notes' || true
-	RUN=$(last_run)
 	docflow apply "$RUN" | gives '[.change, .dropped, .unchanged]' '[0,2,21]'
 	docflow apply --delete-dropped --remove-fields "$RUN" | gives '[.change, .delete]' '[21,2]'
 	search -c notes --sort id | gives 'select(.n).id' '23 7'

@@ -134,6 +134,8 @@ static bool summarise(const Telling *telling, const Way *way, const FlowRun *run
 	if (cli_is_for_person(telling->cli))
 		return cli_printf(telling->cli, error, "%s\n", line);
 	if (way->tell == show && !only_summary) {
+		if (!cli_require_success(telling->cli, "the counts were not printed", error))
+			return false;
 		cli_say(telling->cli, "%s", line);
 		return true;
 	}

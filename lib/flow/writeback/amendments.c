@@ -70,6 +70,28 @@ static GPtrArray *journal_load(Store *store, const FlowRun *run, size_t number, 
 	return part_text_load(store, id, text, error) ? records_of_lines(text, error) : NULL;
 }
 
+/* The image is quoted: as a member, that of the deepest record would be too deep to read again. */
+static Record *entry_of(const Amendment *amendment)
+{
+	Record *entry = record_new();
+
+	record_set_text(entry, "id", amendment->id);
+	record_take_text(entry, "image", g_string_free(record_json(amendment->image), false));
+	record_set_text(entry, "was", amendment->digest);
+	record_set_text(entry, "is", amendment->next_digest);
+	return entry;
+}
+
+Record *amendment_old_image(const Amendment *amendment, GError **error)
+{
+	const char *text = record_text_or_empty(amendment->entry, "image");
+	Record *image = record_from_json((Json){ text, strlen(text) }, error);
+
+	if (!image)
+		g_prefix_error(error, "could not read the old state of \"%s\": ", amendment->id);
+	return image;
+}
+
 bool journal_store(Store *store, const FlowRun *run, size_t number, const GPtrArray *amendments,
 		   GError **error)
 {
@@ -81,11 +103,7 @@ bool journal_store(Store *store, const FlowRun *run, size_t number, const GPtrAr
 
 		if (is_due(amendment)) {
 			record_unref(amendment->entry);
-			amendment->entry = record_new();
-			record_set_text(amendment->entry, "id", amendment->id);
-			record_take_bytes(amendment->entry, "image", record_json(amendment->image));
-			record_set_text(amendment->entry, "was", amendment->digest);
-			record_set_text(amendment->entry, "is", amendment->next_digest);
+			amendment->entry = entry_of(amendment);
 		}
 		if (amendment->entry) {
 			record_append(text, amendment->entry);

@@ -1,5 +1,6 @@
 /* Writing back to a collection. Each write holds only if the version is still the one just read. */
 #include "gaoku/articles.h"
+#include "gaoku/config.h"
 #include "gaoku/library.h"
 #include "writeback.h"
 
@@ -90,6 +91,11 @@ static bool plan(Target *target, Amendment *amendment, GError **error)
 	amendment->next = record_copy(amendment->image);
 	if (!settle((Collection *)target, amendment, error))
 		return false;
+	if (record_field_count(amendment->next) >= limits.fields)
+		return fail(error, EX_DATAERR, "it would have too many fields");
+	if (record_size(amendment->next) > MAX(limits.record, record_size(amendment->image)))
+		return fail(error, EX_DATAERR, "it would be larger than max-record, %zu bytes",
+			    limits.record);
 	amendment->next_digest = digest_without(amendment->next, target->own_fields);
 	/* From here on it is compared with `next`, which has no names of events either. */
 	record_copy_field(amendment->current, amendment->image, "relationEvent");
@@ -147,10 +153,9 @@ static bool restore(Target *target, GPtrArray *amendments, GError **error)
 	for (size_t i = 0; i < due->len; i++) {
 		Amendment *amendment = due->pdata[i];
 
-		amendment->next = record_member(amendment->entry, "image");
+		amendment->next = amendment_old_image(amendment, error);
 		if (!amendment->next)
-			return fail(error, EX_IOERR, "the store has lost the old state of \"%s\"",
-				    amendment->id);
+			return false;
 		/* The word library may have changed since. */
 		if (collection->analyzer)
 			analyzer_write_words(collection->analyzer, amendment->next);

@@ -125,6 +125,7 @@ static bool plan(Target *target, Amendment *amendment, GError **error)
 	const Rows *rows = (Rows *)target;
 	const Record *changes = amendment->changes;
 	g_autoptr(GString) sql = g_string_new(NULL);
+	bool is_traceable = !amendment->proposal;
 
 	g_string_printf(sql, amendment->proposal ? "UPDATE %s SET" : "DELETE FROM %s",
 			rows->table->name);
@@ -142,9 +143,12 @@ static bool plan(Target *target, Amendment *amendment, GError **error)
 					 record_value_at(changes, i), was_in_hex, error))
 			return false;
 		record_copy_field(amendment->next, changes, name);
+		is_traceable |= !column->is_automatic;
 	}
 	amendment->statement = for_row(rows, sql, amendment);
-	return true;
+	/* The digests leave those columns out, so they would not tell that the row was written. */
+	return is_traceable ||
+	       fail(error, EX_DATAERR, "a change of only ON UPDATE columns could not be undone");
 }
 
 /* A statement that the server refuses leaves the transaction as it was. */
@@ -187,10 +191,12 @@ static bool write_rows(Target *target, GPtrArray *amendments, const Keeper *keep
 
 static bool plan_restoring(const Rows *rows, Amendment *amendment, GError **error)
 {
-	g_autoptr(Record) old = record_member(amendment->entry, "image");
+	g_autoptr(Record) old = amendment_old_image(amendment, error);
 	g_autoptr(GString) sql = g_string_new(amendment->image ? "UPDATE " : "INSERT INTO ");
 	const char *joint = " SET ";
 
+	if (!old)
+		return false;
 	g_string_append(sql, rows->table->name);
 	for (size_t i = 0; i < rows->columns->len; i++) {
 		const TableColumn *column = COLUMN(rows, i);

@@ -69,6 +69,8 @@ GPtrArray *amendments_of_journal(Store *store, const FlowRun *run, size_t number
 /* Enters those that are due, and keeps the entries of the others. */
 bool journal_store(Store *store, const FlowRun *run, size_t number, const GPtrArray *amendments,
 		   GError **error);
+/* A new record of the image in its entry. */
+Record *amendment_old_image(const Amendment *amendment, GError **error);
 
 /* values.c */
 
