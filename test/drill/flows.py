@@ -4,8 +4,10 @@ import gzip
 import json
 import random
 import subprocess
+import time
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import islice
 from pathlib import Path
 
 from archive import ROOT, STAMPS, Archive, Record, require
@@ -14,6 +16,7 @@ from jobs import Newsroom, World
 COPIES = 10
 WORKERS = 3
 BATCHES = 200
+MOST_BETWEEN_KILLS = 10  # batches
 FIELDS = ("id", "title", "content")
 # It turns a record into none, one or two.
 FUNCTION = """. as $article | .content | split("。") | .[1:3] | to_entries[]
@@ -38,11 +41,23 @@ def load_table(world: World, news: list[Record]) -> None:
                           stdin=subprocess.PIPE, text=True) as client:
         print("CREATE DATABASE flows CHARACTER SET utf8mb4; USE flows; CREATE TABLE news",
               "(id CHAR(8) PRIMARY KEY, title TEXT, content MEDIUMTEXT); BEGIN;", file=client.stdin)
-        for row in tenfold(news):
+        for row in islice(tenfold(news), len(news)):
             values = ",".join(f"X'{row[name].encode().hex()}'" for name in FIELDS)
             print(f"INSERT INTO news VALUES ({values});", file=client.stdin)
+        for copy in range(1, COPIES):
+            print(f"INSERT INTO news SELECT LPAD(id + {copy * len(news)}, 8, '0'), title, content",
+                  f"FROM news WHERE id < '{len(news):08}';", file=client.stdin)
         print("COMMIT;", file=client.stdin)
     require(client.returncode == 0, "the table could not be loaded")
+
+
+def read_table(world: World) -> list[Record]:
+    query = ("SELECT HEX(id), HEX(title), HEX(sentence) FROM flows.sentences "
+             "ORDER BY _batch, _place")
+    rows = subprocess.check_output([ROOT / "test/servers/mariadb.sh", "sql", world.mariadb],
+                                   input=query, text=True).splitlines()
+    return [dict(zip(("id", "title", "sentence"),
+                     (bytes.fromhex(cell).decode() for cell in row.split("\t")))) for row in rows]
 
 
 @dataclass
@@ -58,20 +73,21 @@ class Crew:
         return self.archive.records("docflow", "status", run)[0]
 
     def endure(self, flow: Path) -> None:
-        """The kills end with the batches, or a long output file would never be written."""
+        """Kills keep pace with the batches, so that a slow machine gets through them too."""
         run = self.archive.records("docflow", "submit", str(flow))[0]["id"]
-        workers, kills_before = [self.start() for _ in range(WORKERS)], self.kills
+        workers, kills_before, due = [self.start() for _ in range(WORKERS)], self.kills, 1
         try:
             while (status := self.status(run))["state"] == "RUNNING" and status["percent"] < 100:
+                time.sleep(self.chance.uniform(0, 0.5))
+                require(all(worker.poll() is None for worker in workers), "a worker exited")
+                if status["batchesDone"] < due:
+                    continue
                 victim = self.chance.randrange(WORKERS)
-                try:
-                    code = workers[victim].wait(self.chance.uniform(0, 1.5))
-                    require(False, f"a worker exited {code} by itself")
-                except subprocess.TimeoutExpired:
-                    workers[victim].kill()
+                workers[victim].kill()
                 workers[victim].wait()
                 workers[victim] = self.start()
                 self.kills += 1
+                due = status["batchesDone"] + self.chance.randint(1, MOST_BETWEEN_KILLS)
             status = self.archive.records("docflow", "wait", run)[0]
             require(status["done"] == status["documents"], "the counts are wrong")
             require(self.kills > kills_before, "the run ended before a worker could be killed")
@@ -82,7 +98,7 @@ class Crew:
 
 
 def kill_workers(world: World, data: Path | None) -> str:
-    """From MariaDB to a file, and from a file to a collection."""
+    """From MariaDB to a file and to a table, and from a file to a collection."""
     archive, folder = world.archives[1], world.folder
     news, crew = read_news(data, world.newsroom), Crew(archive, world.newsroom.chance)
     with open(folder / "in.ndjson", "w", encoding="utf-8") as file:
@@ -91,7 +107,8 @@ def kill_workers(world: World, data: Path | None) -> str:
     world.configure(f"[source cms]\nurl = {world.mysql_url}/flows\n")
     archive.run("docflow", "function", "publish", "sentences", stdin=FUNCTION)
     piped = archive.run("jq", "-c", FUNCTION, folder / "in.ndjson")
-    require(piped != "", "the pipe printed nothing")
+    expected = [json.loads(line) for line in piped.split("\n")[:-1]]
+    require(expected != [], "the pipe printed nothing")
 
     def run(source: str, output: str) -> None:
         batch = max(1, COPIES * len(news) // BATCHES)
@@ -101,12 +118,13 @@ def kill_workers(world: World, data: Path | None) -> str:
 
     run("source = cms\ntable = news", "file = out.ndjson")
     require((folder / "out.ndjson").read_text("utf-8") == piped, "the file is not the pipe's")
+    run("source = cms\ntable = news", "source = cms\ntable = sentences")
+    require(read_table(world) == expected, "the table is not the pipe's")
     run("file = in.ndjson", "collection = sentences")
     dumped = archive.run("store", "dump", "-c", "sentences").split("\n")[:-1]
     stored = [{name: value for name, value in json.loads(line).items()
                if name not in STAMPS | {"_collection"}} for line in dumped]
-    require(sorted(stored, key=lambda record: record["id"]) ==
-            [json.loads(line) for line in piped.split("\n")[:-1]],
+    require(sorted(stored, key=lambda record: record["id"]) == expected,
             "the collection is not the pipe's")
-    return (f"{crew.kills} kills, {COPIES * len(news)} documents twice, "
+    return (f"{crew.kills} kills, {COPIES * len(news)} documents three times, "
             f"{len(stored)} records equal to the pipe's")
