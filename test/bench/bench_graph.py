@@ -63,6 +63,14 @@ def near_seconds(name: str, *archives: Archive) -> list[float]:
     return medians(*(lambda command=command: timed(command).cpu for command in commands), rounds=7)
 
 
+def first_near_seconds(name: str, archive: Archive) -> float:
+    """A write outdates the cached list of the articles that are taken down."""
+    timed(archive.command("bash", "-c", """jq -n '{id: "x", title: "\\(now)"}' -c | store put"""))
+    seconds = timed(archive.command("graphwalk", "near", "--digests", name)).cpu
+    timed(archive.command("store", "delete", "--purge", "x"))
+    return seconds
+
+
 def publish_tenfold(lab: Lab, analysed: Path) -> Figure:
     """The copies have the ids of those in the ten-fold store, and need no tagging."""
     with analysed.open(encoding="utf-8") as file:
@@ -105,6 +113,10 @@ def run(lab: Lab) -> Iterator[Figure]:
     rare = chance.sample([name for _, _, name, articles in things if articles <= RARE], NAMES)
     times = [near_seconds(name, lab.tenfold_archive, archive) for name in rare]
     yield time_ratio(f"`near` on {NAMES} rare names, ten-fold news against the news, median",
+                     *map(statistics.median, zip(*times)), most=2)
+    times = [[first_near_seconds(name, each) for each in (lab.tenfold_archive, archive)]
+             for name in rare]
+    yield time_ratio("The same, as the first question after a write",
                      *map(statistics.median, zip(*times)), most=2)
     yield Figure(f"`near {things[0][2]}` in the ten-fold news",
                  1000 * near_seconds(things[0][2], lab.tenfold_archive)[0], " ms")

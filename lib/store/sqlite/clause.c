@@ -48,6 +48,14 @@ static void append_list(Clause *clause, const Collection *c, bool any, void **qu
 	g_string_append_c(clause->sql, ')');
 }
 
+static bool asks_for_taken_down(const Collection *c, const Query *query)
+{
+	const Query *child = query->kind == QUERY_NOT ? query->children->pdata[0] : NULL;
+
+	return child && child->kind == QUERY_EQUALS && schema_key(c->schema, child->field) == 0 &&
+	       strcmp(child->value, "ENABLE") == 0;
+}
+
 static void append_condition(Clause *clause, const Collection *c, const Query *query)
 {
 	if (is_text_only(query)) {
@@ -65,6 +73,8 @@ static void append_condition(Clause *clause, const Collection *c, const Query *q
 		if (*query->value) /* says that an index which leaves out blanks will do */
 			g_string_append_printf(clause->sql, " AND key%d <> ''", key);
 		g_string_append_c(clause->sql, ')');
+	} else if (asks_for_taken_down(c, query)) {
+		g_string_append(clause->sql, TAKEN_DOWN);
 	} else if (query->kind == QUERY_TIME) {
 		g_string_append_printf(clause->sql, "(time >= %" PRId64 " AND time < %" PRId64 ")",
 				       query->since, query->until);

@@ -181,8 +181,10 @@ static bool create_collection(Sqlite *s, const Collection *c, GError **error)
 		       name, name, name, name, name) &&
 	       (!c->schema->texts[0] ||
 		(sql_execute(s, error,
-			     "CREATE INDEX \"%w.key1\" ON \"%w.head\" (key1) WHERE key1 <> ''",
-			     name, name) &&
+			     "CREATE INDEX \"%w.key1\" ON \"%w.head\" (key1) WHERE key1 <> '';"
+			     "CREATE INDEX \"%w.down\" ON \"%w.head\" (time DESC, id) "
+			     "WHERE " TAKEN_DOWN,
+			     name, name, name, name) &&
 		 sqlite_create_text_index(s, c, 1, error)));
 }
 

@@ -16,6 +16,9 @@
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(sqlite3_stmt, sqlite3_finalize)
 
+/* The condition of a small index, which serves only a query that spells it the same way. */
+#define TAKEN_DOWN "key0 <> 'ENABLE'"
+
 typedef struct {
 	Backend backend;
 	char *path;
