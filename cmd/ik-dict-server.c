@@ -1,9 +1,8 @@
 /* ik-dict-server: serve the white and stop lists to the IK analyzer. */
 #include "gaoku/cli.h"
 #include "gaoku/config.h"
+#include "gaoku/http_server.h"
 #include "gaoku/ik_server.h"
-
-#include <signal.h>
 
 static IkOptions options = { .interval = 400, .live = 3 * TIME_MINUTE, .connections = 4096 };
 static bool print_config;
@@ -71,12 +70,7 @@ static bool serve(Cli *cli, GError **error)
 	options.state = g_intern_string(options.state ?: usual_state);
 	options.say = say;
 	options.data = cli;
-	sigemptyset(&endings);
-	sigaddset(&endings, SIGTERM);
-	sigaddset(&endings, SIGINT);
-	pthread_sigmask(SIG_BLOCK, &endings, NULL);
-	signal(SIGHUP, SIG_IGN); /* there is nothing to reload that is not followed anyway */
-	signal(SIGPIPE, SIG_IGN);
+	http_server_hold_signals(&endings);
 
 	IkServer *server = ik_server_start(&options, error);
 

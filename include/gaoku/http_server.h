@@ -3,7 +3,7 @@
  *
  * Two to eight threads serve all connections, so handlers run side by side. A handler should not
  * block: while it does, so do all the connections of its thread. Any wait in one needs a short
- * limit.
+ * limit; for a longer one there is call_pause().
  *
  * A request's head may have about 16 KiB, and it has no body unless its route takes one. When there
  * are too many connections, the one that has gone longest without a request gives way.
@@ -11,6 +11,8 @@
 #pragma once
 
 #include "gaoku/times.h"
+
+#include <signal.h>
 
 #define TEXT_TYPE "text/plain; charset=utf-8"
 #define JSON_TYPE "application/json"
@@ -24,7 +26,7 @@ HttpBody *http_body_ref(HttpBody *body);
 void http_body_unref(HttpBody *body);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(HttpBody, http_body_unref)
 
-/* One request. It and its strings last until the handler returns, which must have replied. */
+/* One request. It and its strings last until the handler returns, having replied or paused. */
 typedef struct HttpCall HttpCall;
 
 bool call_is(const HttpCall *call, const char *method);
@@ -52,7 +54,23 @@ void call_on_end(HttpCall *call, void (*ended)(bool whole, void *data), void *da
 
 typedef void (*HttpHandler)(HttpCall *call, void *data);
 
+typedef struct HttpPause HttpPause;
+
+/*
+ * In place of a reply: sets the connection aside until some thread calls http_resume(), once. The
+ * request then goes to `resumed`, unless the client has gone; so free `data` by call_on_end().
+ * A server must not be freed while a call is paused.
+ */
+HttpPause *call_pause(HttpCall *call, HttpHandler resumed, void *data);
+void http_resume(HttpPause *pause);
+
 typedef struct HttpServer HttpServer;
+
+/*
+ * Before any thread starts: keeps SIGTERM and SIGINT for sigwait(endings). SIGHUP is ignored, as a
+ * server has nothing to reload that it does not follow anyway.
+ */
+void http_server_hold_signals(sigset_t *endings);
 
 /* Listens on "HOST:PORT", or on a bare port of 127.0.0.1. Port 0 is any that is free. */
 HttpServer *http_server_new(const char *address, size_t most_connections, GError **error);

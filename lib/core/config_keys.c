@@ -55,6 +55,8 @@ static const char *const main_keys[] = {
 	"faq-task-limit",
 	"faq-task-lease",
 	"faq-task-timeout",
+	"faq-listen",
+	"faq-gateway",
 	NULL,
 };
 

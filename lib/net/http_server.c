@@ -1,7 +1,6 @@
 /* Runs libmicrohttpd: a pool of threads, each with epoll. */
 #include "http_server_private.h"
 
-#include <signal.h>
 #include <sys/resource.h>
 #include <unistd.h>
 
@@ -90,10 +89,14 @@ static void take_part(const HttpServer *server, const HttpCall *call, const char
 static void answer(const HttpServer *server, HttpCall *call)
 {
 	size_t most = bytes_allowed(server, call);
+	HttpHandler resumed = call->client->resumed;
 
+	call->client->resumed = NULL;
 	call->client->asked = g_get_monotonic_time();
 	call->client->busy = true;
-	if (call_body(call)->len > most)
+	if (resumed)
+		resumed(call, call->client->resumed_data);
+	else if (call_body(call)->len > most)
 		refuse_body(call, most);
 	else if (!server->draining)
 		server->handle(call, server->data);
@@ -138,6 +141,7 @@ static void on_end(void *data, G_GNUC_UNUSED struct MHD_Connection *connection, 
 	if (client->upload)
 		g_string_free(g_steal_pointer(&client->upload), true);
 	client->ended = NULL;
+	client->resumed = NULL;
 	client->busy = false;
 }
 
@@ -150,6 +154,16 @@ static size_t connections_allowed(void)
 	files.rlim_cur = files.rlim_max;
 	setrlimit(RLIMIT_NOFILE, &files);
 	return (MAX(files.rlim_max, SPARE_FILES + 2) - SPARE_FILES) / 2;
+}
+
+void http_server_hold_signals(sigset_t *endings)
+{
+	sigemptyset(endings);
+	sigaddset(endings, SIGTERM);
+	sigaddset(endings, SIGINT);
+	pthread_sigmask(SIG_BLOCK, endings, NULL);
+	signal(SIGHUP, SIG_IGN);
+	signal(SIGPIPE, SIG_IGN);
 }
 
 HttpServer *http_server_new(const char *address, size_t most_connections, GError **error)
@@ -180,7 +194,7 @@ bool http_server_start(HttpServer *server, HttpHandler handle, void *data, GErro
 	server->data = data;
 	/* clang-format off */
 	server->daemon = MHD_start_daemon(
-		MHD_USE_EPOLL_INTERNAL_THREAD | MHD_USE_ITC | MHD_USE_TURBO, 0,
+		MHD_USE_EPOLL_INTERNAL_THREAD | MHD_ALLOW_SUSPEND_RESUME | MHD_USE_TURBO, 0,
 		NULL, NULL, on_request, server,
 		MHD_OPTION_LISTEN_SOCKET, server->fd,
 		MHD_OPTION_THREAD_POOL_SIZE, threads,

@@ -146,3 +146,17 @@ void call_on_end(HttpCall *call, void (*ended)(bool whole, void *data), void *da
 	call->client->ended = ended;
 	call->client->data = data;
 }
+
+HttpPause *call_pause(HttpCall *call, HttpHandler resumed, void *data)
+{
+	call->client->resumed = resumed;
+	call->client->resumed_data = data;
+	call->replied = true;
+	MHD_suspend_connection(call->connection);
+	return (HttpPause *)call->connection;
+}
+
+void http_resume(HttpPause *pause)
+{
+	MHD_resume_connection((struct MHD_Connection *)pause);
+}

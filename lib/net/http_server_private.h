@@ -24,6 +24,8 @@ typedef struct {
 	GString *upload; /* the request's body, as far as it has come */
 	void (*ended)(bool whole, void *data);
 	void *data;
+	HttpHandler resumed; /* takes the request after a pause */
+	void *resumed_data;
 } Client;
 
 typedef struct {
@@ -43,7 +45,7 @@ struct HttpCall {
 	Clients *clients;
 	Client *client;
 	const char *method, *path;
-	bool replied;
+	bool replied; /* or paused */
 };
 
 /* A listening socket, or -1. *url is a new string. */

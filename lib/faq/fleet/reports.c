@@ -1,0 +1,50 @@
+/* A hash in Redis for each kind of report. They lapse by Redis's clock, whatever the hosts' say. */
+#include "fleet.h"
+
+#define NOW "local t = redis.call('TIME') local now = t[1] * 1000 + math.floor(t[2] / 1000) "
+#define PUT                                                \
+	NOW "return redis.call('HSET', KEYS[1], ARGV[1], " \
+	    "string.format('%d ', now + ARGV[2]) .. ARGV[3])"
+#define GET                                                                                  \
+	NOW "local names, live = redis.call('HKEYS', KEYS[1]), {} table.sort(names) "        \
+	    "for _, name in ipairs(names) do "                                               \
+	    "  local till, report = redis.call('HGET', KEYS[1], name):match('^(%d+) (.*)') " \
+	    "  if till and tonumber(till) > now then live[#live + 1] = report "              \
+	    "  else redis.call('HDEL', KEYS[1], name) end "                                  \
+	    "end return live"
+
+bool report_put(Redis *redis, const char *kind, const char *name, const Record *report, Time life,
+		GError **error)
+{
+	g_autofree char *key = redis_key("faq:%s", kind);
+	g_autoptr(GString) json = record_json(report);
+	g_autoptr(redisReply) reply = redis_call(redis, key, error, "EVAL %s 1 %s %s %lld %s", PUT,
+						 key, name, (long long)life, json->str);
+
+	return reply;
+}
+
+GPtrArray *reports_get(Redis *redis, const char *kind, GError **error)
+{
+	g_autofree char *key = redis_key("faq:%s", kind);
+	g_autoptr(redisReply) reply = redis_call(redis, key, error, "EVAL %s 1 %s", GET, key);
+	GPtrArray *reports = reply ? record_array_new() : NULL;
+
+	for (size_t i = 0; reply && i < reply->elements; i++) {
+		Record *report = record_parse(reply->element[i]->str, reply->element[i]->len, NULL);
+
+		if (report)
+			g_ptr_array_add(reports, report);
+	}
+	return reports;
+}
+
+bool faq_report_instance(Redis *redis, const Record *report, Time life, GError **error)
+{
+	return report_put(redis, INSTANCES, record_text(report, "instance"), report, life, error);
+}
+
+GPtrArray *faq_instances(Redis *redis, GError **error)
+{
+	return reports_get(redis, INSTANCES, error);
+}

@@ -1,0 +1,71 @@
+#pragma once
+
+#include "gaoku/faq_fleet.h"
+#include "gaoku/faq_releases.h"
+#include "gaoku/faq_server.h"
+#include "gaoku/http_server.h"
+
+#include <stdatomic.h>
+
+typedef enum { OUTCOME_CONFIDENT, OUTCOME_UNSURE, OUTCOME_BAD, OUTCOME_FAILED, OUTCOMES } Outcome;
+
+/* An app that this instance should serve. */
+typedef struct {
+	FaqIndex *index; /* NULL until a release has loaded */
+	char *cause;	 /* why the live release is not the loaded one */
+	size_t outcomes[OUTCOMES];
+} Shelf;
+
+struct FaqServer {
+	const FaqServing *options;
+	HttpServer *http;
+	char *address;
+	Time start_time;
+
+	GThread *watcher;
+	Store *store;
+	Embedder *embedder; /* only to see whether it suits a release */
+
+	GThread *reporter;
+	Redis *redis; /* NULL if it stands alone */
+
+	GThreadPool *askers;
+	atomic_size_t paused; /* questions that they have, or that wait for one */
+
+	GMutex say_lock;
+	bool silent;
+
+	GMutex lock; /* for all below */
+	GCond changed;
+	GTree *shelves; /* by app; only the watcher adds, removes and changes them, but for counts
+			 */
+	char *store_cause, *redis_cause;
+	int64_t next_complaint;
+	bool looked, stopping, watcher_ended, reporter_ended;
+};
+
+void server_say(FaqServer *server, const char *format, ...) G_GNUC_PRINTF(2, 3);
+/* Keeps an error's message, or NULL, in *cause, and says so when a problem begins or ends. */
+void server_note(FaqServer *server, char **cause, const char *about, const GError *error);
+/* Sets one of its flags, and wakes those who wait for it. */
+void server_raise(FaqServer *server, bool *flag);
+/* Sleeps. False if the thread should end. */
+bool server_rest(FaqServer *server, Time span);
+
+void shelf_free(void *shelf);
+/* Keeps the shelves as the store wants them, until the server stops. */
+void *shelves_watch(void *server);
+
+/* Tells Redis of this instance, until the server stops. */
+void *status_report(void *server);
+void answer_health(HttpCall *call, FaqServer *server);
+void answer_status(HttpCall *call, FaqServer *server);
+void answer_metrics(HttpCall *call, FaqServer *server);
+
+GThreadPool *askers_new(void);
+void answer_question(HttpCall *call, FaqServer *server, const char *app);
+
+void server_route(HttpCall *call, void *server);
+void reply_record(HttpCall *call, unsigned status, const Record *record);
+/* With {error}. */
+void reply_error(HttpCall *call, unsigned status, const char *format, ...) G_GNUC_PRINTF(3, 4);

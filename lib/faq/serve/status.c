@@ -1,0 +1,149 @@
+/* What the instance tells of itself: to Redis, and on its pages. */
+#include "gaoku/lease.h"
+#include "gaoku/metrics.h"
+#include "server.h"
+
+#include <unistd.h>
+
+enum { BEAT = 250, REDIS_PATIENCE = TIME_SECOND };
+
+#define EACH_SHELF(node, server)                                           \
+	for (GTreeNode *node = g_tree_node_first((server)->shelves); node; \
+	     node = g_tree_node_next(node))
+
+/* The bytes in a line such as "VmRSS: 12 kB". */
+static int64_t kernel_figure(const char *path, const char *label)
+{
+	g_autofree char *text = NULL;
+	const char *line =
+		g_file_get_contents(path, &text, NULL, NULL) ? strstr(text, label) : NULL;
+
+	return line ? g_ascii_strtoll(line + strlen(label), NULL, 10) << 10 : 0;
+}
+
+static GString *list_apps(FaqServer *server, int64_t *used)
+{
+	g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&server->lock);
+	GString *list = g_string_new("[");
+
+	EACH_SHELF(node, server) {
+		const Shelf *shelf = g_tree_node_value(node);
+		g_autoptr(Record) app = record_new();
+
+		record_set_text(app, "app", g_tree_node_key(node));
+		if (shelf->index) {
+			record_set_text(app, "release", faq_index_version(shelf->index));
+			record_set_int(app, "size", (int64_t)faq_index_size(shelf->index));
+			*used += (int64_t)faq_index_size(shelf->index);
+		}
+		record_set_text(app, "cause", shelf->cause);
+		record_append(g_string_append(list, list->len > 1 ? "," : ""), app);
+	}
+	return g_string_append_c(list, ']');
+}
+
+/* The other half of the host's memory is for switches, which hold two releases. */
+static Record *status_of(FaqServer *server)
+{
+	Record *status = record_new();
+	int64_t used = 0;
+	GString *apps = list_apps(server, &used);
+	int64_t memory = (int64_t)server->options->memory
+				 ?: (kernel_figure("/proc/meminfo", "MemAvailable:") + used) / 2;
+
+	record_set_text(status, "instance", server->address);
+	record_set_text(status, "host", host_name());
+	record_set_int(status, "pid", getpid());
+	record_set_time(status, "startTime", server->start_time);
+	record_set_int(status, "memory", memory);
+	record_set_int(status, "used", used);
+	record_set_int(status, "free", MAX(memory - used, 0));
+	record_set_int(status, "resident", kernel_figure("/proc/self/status", "VmRSS:"));
+	record_take_bytes(status, "apps", apps);
+	return status;
+}
+
+static void report(FaqServer *server, Time life)
+{
+	g_autoptr(Record) status = status_of(server);
+	g_autoptr(GError) cause = NULL;
+
+	faq_report_instance(server->redis, status, life, &cause);
+	server_note(server, &server->redis_cause, "reporting to Redis", cause);
+}
+
+void *status_report(void *data)
+{
+	FaqServer *server = data;
+
+	redis_set_timeout(server->redis, REDIS_PATIENCE);
+	do
+		report(server, server->options->live);
+	while (server_rest(server, BEAT));
+	report(server, 0);
+	server_raise(server, &server->reporter_ended);
+	return NULL;
+}
+
+void answer_status(HttpCall *call, FaqServer *server)
+{
+	g_autoptr(Record) status = status_of(server);
+
+	reply_record(call, 200, status);
+}
+
+void answer_health(HttpCall *call, FaqServer *server)
+{
+	g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&server->lock);
+	g_autoptr(Record) health = record_new();
+
+	record_set_bool(health, "ready", server->looked);
+	record_set_text(health, "store", server->store_cause);
+	record_set_text(health, "redis", server->redis_cause);
+	reply_record(call, server->looked ? 200 : 503, health);
+}
+
+static void append_shelves(GString *out, const FaqServer *server)
+{
+	static const char *const outcomes[] = { "confident", "unsure", "bad", "failed" };
+
+	metric_open(out, "gaoku_faq_release_bytes", "The size of each loaded release.");
+	EACH_SHELF(node, server) {
+		const FaqIndex *index = ((Shelf *)g_tree_node_value(node))->index;
+
+		if (index)
+			metric_add(out, "gaoku_faq_release_bytes", (int64_t)faq_index_size(index),
+				   "app", g_tree_node_key(node), "release",
+				   faq_index_version(index), NULL);
+	}
+	metric_open(out, "gaoku_faq_behind", "Whether the live release could not be loaded.");
+	EACH_SHELF(node, server)
+		metric_add(out, "gaoku_faq_behind",
+			   ((Shelf *)g_tree_node_value(node))->cause != NULL, "app",
+			   g_tree_node_key(node), NULL);
+	metric_open(out, "gaoku_faq_questions_total", "Questions, by their outcome.");
+	EACH_SHELF(node, server)
+		for (Outcome outcome = 0; outcome < OUTCOMES; outcome++)
+			metric_add(out, "gaoku_faq_questions_total",
+				   (int64_t)((Shelf *)g_tree_node_value(node))->outcomes[outcome],
+				   "app", g_tree_node_key(node), "outcome", outcomes[outcome],
+				   NULL);
+}
+
+void answer_metrics(HttpCall *call, FaqServer *server)
+{
+	g_autoptr(GString) out = g_string_new(NULL);
+
+	g_mutex_lock(&server->lock);
+	append_shelves(out, server);
+	metric_put(out, "gaoku_faq_store_up", "Whether the store answers.", !server->store_cause);
+	if (server->redis)
+		metric_put(out, "gaoku_faq_redis_up", "Whether Redis answers.",
+			   !server->redis_cause);
+	g_mutex_unlock(&server->lock);
+	metric_put(out, "gaoku_faq_questions_waiting", "Questions that wait for their vector.",
+		   (int64_t)server->paused);
+	metric_put(out, "gaoku_faq_connections", "Open connections.",
+		   (int64_t)http_server_connections(server->http));
+	call_reply(call, 200, METRICS_TYPE, out, NULL);
+}

@@ -1,0 +1,44 @@
+#!/usr/bin/env bash
+# Usage: faq-routes.sh
+# Places the apps on the live instances of faq serve. If the routes have changed, it checks the new
+# configuration and reloads this host's gateway, the nginx that runs in the home folder's faq-gateway.
+# shellcheck source=common.sh
+source "$(dirname "$(realpath "$0")")/common.sh"
+
+case ${1:-} in
+'') ;;
+--help) print_usage && exit ;;
+--version) exec gaoku-config --version ;;
+*) die 64 "unexpected argument \"$1\"; see --help" ;;
+esac
+enter_home
+open_staging
+gateway=$(realpath "$home")/faq-gateway
+PATH=$PATH:/usr/sbin
+command -v nginx >/dev/null || die 69 "could not find nginx"
+
+# The pid of an nginx that was killed may by now be another program's.
+gateway_is_running() {
+	[[ -s $gateway/nginx.pid ]] && grep -qsa '^nginx: master' "/proc/$(<"$gateway/nginx.pid")/cmdline"
+}
+
+# Too few replicas must not keep the others from being routed to.
+status=0
+faq assign --wait 20s >/dev/null || status=$?
+faq routes --nginx >"$staging/nginx.conf"
+
+mkdir -p "$gateway" || exit 73
+cd "$gateway"
+if ! cmp -s "$staging/nginx.conf" nginx.conf; then
+	cp "$staging/nginx.conf" next.conf
+	nginx -p "$gateway" -c next.conf -t -q ||
+		die 78 "nginx refuses $gateway/next.conf, so the gateway keeps its routes"
+	touch reload-due
+	mv next.conf nginx.conf
+fi
+gateway_is_running ||
+	die 69 "the gateway is not running; start it with: nginx -p ${gateway@Q} -c nginx.conf"
+[[ ! -e reload-due ]] || kill -HUP "$(<nginx.pid)"
+faq routes --applied nginx.conf
+rm -f reload-due
+exit "$status"
