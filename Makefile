@@ -72,6 +72,7 @@ $(BUILD)/obj/%.o: %.cc Makefile
 # The assembler includes them, which -MMD does not see.
 $(BUILD)/obj/lib/store/opensearch/mapping.o: $(wildcard share/mappings/*)
 $(BUILD)/obj/lib/news/report/report.o: share/report/style.css
+$(call objects,$(wildcard lib/reputation/*.c)): $(wildcard share/reputation/*)
 
 $(BUILD)/fold.c: $(BUILD)/obj/tools/mkfold.o
 	@echo "  MAKE  $@"

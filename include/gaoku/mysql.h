@@ -54,6 +54,14 @@ bool database_execute(Database *database, const char *sql, GError **error);
 /* *value is a new string: the first cell of the first row, or NULL if that is missing or NULL. */
 bool database_value(Database *database, const char *sql, char **value, GError **error);
 
+/* How many rows the last statement inserted, changed or deleted. */
+size_t database_changes(Database *database);
+
+typedef enum { FAULT_OTHER, FAULT_NO_DATABASE, FAULT_REPEATED_KEY } DatabaseFault;
+
+/* Why the last statement failed. */
+DatabaseFault database_fault(Database *database);
+
 /* A query's rows. The server waits for a slow reader, and the connection serves nothing else. */
 typedef struct ResultSet ResultSet;
 

@@ -266,3 +266,17 @@ bool database_execute(Database *database, const char *sql, GError **error)
 
 	return database_value(database, sql, &value, error);
 }
+
+size_t database_changes(Database *database)
+{
+	return mysql_affected_rows(database->handle);
+}
+
+DatabaseFault database_fault(Database *database)
+{
+	unsigned code = mysql_errno(database->handle);
+
+	if (code == ER_BAD_DB_ERROR)
+		return FAULT_NO_DATABASE;
+	return code == ER_DUP_ENTRY ? FAULT_REPEATED_KEY : FAULT_OTHER;
+}

@@ -1,0 +1,67 @@
+/* What tenants.c asks of SQLite and of MySQL. */
+#pragma once
+
+#include "gaoku/mysql.h"
+#include "gaoku/tenants.h"
+
+/* Builds a file into the program, as a string. The Makefile lists it as a prerequisite. */
+#define EMBED(name, path)                                                                       \
+	__asm__(".pushsection .rodata\n" #name ": .incbin \"" path "\"\n.byte 0\n.popsection"); \
+	extern const char(name)[]
+
+/* A cell of a row that is loaded. */
+typedef struct {
+	enum { VALUE_NULL, VALUE_NUMBER, VALUE_TEXT } kind;
+	int64_t number;
+	const char *text;
+	size_t size;
+} Value;
+
+typedef struct Engine Engine;
+
+struct Tenants {
+	const Engine *engine;
+	char *folder;		 /* of SQLite's files */
+	DatabaseAddress address; /* of the server, without a database */
+	char *prefix;		 /* of its databases' names */
+};
+
+/* An engine's own state follows these, here and in Bulk. */
+struct Tenant {
+	const Engine *engine;
+	size_t changes;
+};
+
+/* Many rows on their way into one table. */
+typedef struct {
+	Tenant *tenant;
+	size_t width;
+	size_t failed_line; /* after EX_DATAERR: that of the row whose key was there already */
+} Bulk;
+
+struct Engine {
+	const char *div, *join, *keyed;
+	const char *begin;  /* also takes the writer's lock */
+	const char *tables; /* a query for the `name` of each */
+
+	/* Adds the name of each database that may be a tenant's: an id in lower case. */
+	bool (*list)(const Tenants *tenants, GPtrArray *names, GError **error);
+	/* Fails with EX_NOINPUT if there is none of that name. */
+	Tenant *(*open)(const Tenants *tenants, const char *name, bool create, GError **error);
+	void (*close)(Tenant *tenant);
+	void (*quote)(Tenant *tenant, GString *sql, const char *text, size_t size);
+	/* Runs one statement. `take` is NULL unless it is a query. */
+	bool (*run)(Tenant *tenant, const char *sql, RecordFn take, void *data, GError **error);
+
+	/* `insert` ends with VALUES. */
+	Bulk *(*bulk_new)(Tenant *tenant, const char *insert, size_t width, GError **error);
+	/* A row may be held back, so a failure may be an earlier row's. */
+	bool (*bulk_add)(Bulk *bulk, const Value *row, size_t line, GError **error);
+	bool (*bulk_flush)(Bulk *bulk, GError **error);
+	void (*bulk_free)(Bulk *bulk);
+};
+
+extern const Engine sqlite_engine, mysql_engine;
+
+/* Sets a field of a query's row from a cell's text, which is NULL for NULL. */
+void row_set_cell(Record *row, const char *name, const char *text, bool is_whole_number);

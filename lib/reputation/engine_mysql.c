@@ -1,0 +1,234 @@
+/* A tenant in a MySQL database. A connection serves one tenant, and is never switched to another. */
+#include "engine.h"
+
+/* Well below the smallest max_allowed_packet that servers come with. */
+enum { STATEMENT_SIZE = 256 << 10 };
+
+/*
+ * Strict, so that nothing is cut to fit. Writers of a tenant take turns, so no statement needs to
+ * lock the rows that it reads.
+ */
+static const char session[] =
+	"SET SESSION sql_mode = 'STRICT_ALL_TABLES,NO_ENGINE_SUBSTITUTION', autocommit = 1,"
+	" collation_connection = utf8mb4_bin, innodb_lock_wait_timeout = 3600;"
+	"SET SESSION TRANSACTION ISOLATION LEVEL READ COMMITTED";
+
+typedef struct {
+	Tenant tenant;
+	Database *database;
+} Server;
+
+/* A row of the statement that is being put together. */
+typedef struct {
+	size_t offset, line;
+} Held;
+
+typedef struct {
+	Bulk bulk;
+	GString *sql;
+	size_t head; /* the size of what precedes the rows */
+	GArray *held;
+} ServerBulk;
+
+static Database *database_of(const Tenant *tenant)
+{
+	return ((const Server *)tenant)->database;
+}
+
+/* The client library sets itself up at its first use, which two threads must not share. */
+static Database *connect_to(const Tenants *tenants, GError **error)
+{
+	static GMutex turn;
+	static bool is_set_up;
+	g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&turn);
+
+	if (is_set_up)
+		g_clear_pointer(&locker, g_mutex_locker_free);
+	else
+		is_set_up = true;
+	return database_open(&tenants->address, error);
+}
+
+static bool list(const Tenants *tenants, GPtrArray *names, GError **error)
+{
+	g_autoptr(Database) database = connect_to(tenants, error);
+	g_autoptr(ResultSet) result =
+		database ? database_query(database, "SHOW DATABASES", error) : NULL;
+	const Cell *row;
+
+	while (result && result_next(result, &row, error)) {
+		if (!row)
+			return true;
+		if (g_str_has_prefix(row->bytes, tenants->prefix))
+			g_ptr_array_add(names, g_strdup(row->bytes + strlen(tenants->prefix)));
+	}
+	return false;
+}
+
+static void close_server(Tenant *tenant)
+{
+	database_close(database_of(tenant));
+	g_free(tenant);
+}
+
+static bool run_on_name(Database *database, const char *verb, const char *name, GError **error)
+{
+	g_autoptr(GString) sql = g_string_new(verb);
+
+	database_append_name(sql, name);
+	return database_execute(database, sql->str, error);
+}
+
+/* It is created only if it is missing, for a user who may use databases but not make them. */
+static bool choose_database(Database *database, const char *name, bool create, GError **error)
+{
+	g_autoptr(GError) cause = NULL;
+
+	if (run_on_name(database, "USE ", name, &cause))
+		return true;
+	if (database_fault(database) != FAULT_NO_DATABASE)
+		return fail_with(error, &cause);
+	if (!create)
+		return fail(error, EX_NOINPUT, "there is no database \"%s\"", name);
+	return run_on_name(database, "CREATE DATABASE IF NOT EXISTS ", name, error) &&
+	       run_on_name(database, "USE ", name, error);
+}
+
+static Tenant *open_server(const Tenants *tenants, const char *name, bool create, GError **error)
+{
+	g_autofree char *full_name = g_strconcat(tenants->prefix, name, NULL);
+	Server server = { { .engine = &mysql_engine }, connect_to(tenants, error) };
+
+	if (!server.database)
+		return NULL;
+
+	g_autoptr(Tenant) tenant = g_memdup2(&server, sizeof(server));
+
+	if (!choose_database(server.database, full_name, create, error) ||
+	    !tenant_run(tenant, session, NULL, error))
+		return NULL;
+	return g_steal_pointer(&tenant);
+}
+
+static void quote(Tenant *tenant, GString *sql, const char *text, size_t size)
+{
+	database_append_value(database_of(tenant), sql, CELL_TEXT, (Cell){ text, size });
+}
+
+static bool take_row(const ResultSet *result, const Cell *cells, RecordFn take, void *data,
+		     GError **error)
+{
+	g_autoptr(Record) row = record_new();
+
+	for (size_t i = 0; i < result_width(result); i++)
+		row_set_cell(row, result_name(result, i), cells[i].bytes,
+			     result_kind(result, i) == CELL_INTEGER);
+	return take(row, data, error);
+}
+
+static bool run(Tenant *tenant, const char *sql, RecordFn take, void *data, GError **error)
+{
+	Database *database = database_of(tenant);
+	g_autoptr(ResultSet) result = database_query(database, sql, error);
+	const Cell *cells;
+
+	if (!result)
+		return database_fault(database) == FAULT_REPEATED_KEY && fail_as(error, EX_DATAERR);
+	tenant->changes = database_changes(database);
+	while (result_next(result, &cells, error)) {
+		if (!cells)
+			return true;
+		if (take && !take_row(result, cells, take, data, error))
+			return false;
+	}
+	return false;
+}
+
+static Bulk *bulk_new(Tenant *tenant, const char *insert, size_t width,
+		      G_GNUC_UNUSED GError **error)
+{
+	ServerBulk server = { { .tenant = tenant, .width = width },
+			      g_string_new(insert),
+			      strlen(insert),
+			      g_array_new(false, false, sizeof(Held)) };
+
+	return g_memdup2(&server, sizeof(server));
+}
+
+/* The statement was undone as a whole. Sending its rows singly shows which one is at fault. */
+static bool find_repeat(ServerBulk *server, GError **error)
+{
+	g_autoptr(GString) sql = g_string_new_len(server->sql->str, server->head);
+	const Held *held = (const Held *)server->held->data;
+
+	for (size_t i = 0; i < server->held->len; i++) {
+		size_t end = i + 1 < server->held->len ? held[i + 1].offset - 1 : server->sql->len;
+
+		g_string_truncate(sql, server->head);
+		g_string_append_len(sql, server->sql->str + held[i].offset, end - held[i].offset);
+		server->bulk.failed_line = held[i].line;
+		if (!run(server->bulk.tenant, sql->str, NULL, NULL, error))
+			return false;
+	}
+	return true;
+}
+
+static bool bulk_flush(Bulk *bulk, GError **error)
+{
+	ServerBulk *server = (ServerBulk *)bulk;
+	g_autoptr(GError) cause = NULL;
+
+	if (server->held->len && !run(bulk->tenant, server->sql->str, NULL, NULL, &cause) &&
+	    !(error_is(cause, EX_DATAERR) ? find_repeat(server, error) : fail_with(error, &cause)))
+		return false;
+	g_string_truncate(server->sql, server->head);
+	g_array_set_size(server->held, 0);
+	return true;
+}
+
+static bool bulk_add(Bulk *bulk, const Value *row, size_t line, GError **error)
+{
+	ServerBulk *server = (ServerBulk *)bulk;
+	GString *sql = g_string_append_c(server->sql, server->held->len ? ',' : ' ');
+	Held held = { sql->len, line };
+
+	g_array_append_val(server->held, held);
+	for (size_t i = 0; i < bulk->width; i++) {
+		g_string_append_c(sql, i ? ',' : '(');
+		if (row[i].kind == VALUE_NUMBER)
+			json_append_int(sql, row[i].number);
+		else if (row[i].kind == VALUE_TEXT)
+			quote(bulk->tenant, sql, row[i].text, row[i].size);
+		else
+			g_string_append(sql, "NULL");
+	}
+	g_string_append_c(sql, ')');
+	return sql->len < STATEMENT_SIZE || bulk_flush(bulk, error);
+}
+
+static void bulk_free(Bulk *bulk)
+{
+	ServerBulk *server = (ServerBulk *)bulk;
+
+	g_string_free(server->sql, true);
+	g_array_unref(server->held);
+	g_free(server);
+}
+
+const Engine mysql_engine = {
+	.div = "DIV",
+	.join = "STRAIGHT_JOIN",
+	.keyed = "ENGINE = InnoDB CHARACTER SET utf8mb4 COLLATE utf8mb4_bin",
+	.begin = "BEGIN; SELECT version FROM gaoku_tenant FOR UPDATE",
+	.tables = "SELECT table_name AS name FROM information_schema.tables"
+		  " WHERE table_schema = DATABASE()",
+	.list = list,
+	.open = open_server,
+	.close = close_server,
+	.quote = quote,
+	.run = run,
+	.bulk_new = bulk_new,
+	.bulk_add = bulk_add,
+	.bulk_flush = bulk_flush,
+	.bulk_free = bulk_free,
+};

@@ -1,0 +1,213 @@
+/* A tenant in a SQLite file. It is in WAL mode, so that a load holds up no reader. */
+#include "engine.h"
+#include "gaoku/files.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <sqlite3.h>
+#include <sys/file.h>
+#include <unistd.h>
+
+#define ENDING ".db"
+
+enum { PATIENCE = TIME_HOUR };
+
+typedef struct {
+	Tenant tenant;
+	sqlite3 *db;
+} File;
+
+typedef struct {
+	Bulk bulk;
+	sqlite3_stmt *insert;
+} FileBulk;
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(sqlite3_stmt, sqlite3_finalize)
+
+static int status_of(int code)
+{
+	switch (code) {
+	case SQLITE_CONSTRAINT:
+		return EX_DATAERR;
+	case SQLITE_BUSY:
+		return EX_TEMPFAIL;
+	case SQLITE_READONLY:
+	case SQLITE_CANTOPEN:
+		return EX_NOPERM;
+	case SQLITE_ERROR:
+	case SQLITE_NOTADB:
+		return EX_CONFIG;
+	default:
+		return EX_IOERR;
+	}
+}
+
+static bool failed(const Tenant *tenant, GError **error)
+{
+	sqlite3 *db = ((const File *)tenant)->db;
+
+	return fail(error, status_of(sqlite3_errcode(db)), "could not use \"%s\": %s",
+		    sqlite3_db_filename(db, "main") ?: "the database", sqlite3_errmsg(db));
+}
+
+static bool list(const Tenants *tenants, GPtrArray *names, GError **error)
+{
+	if (!g_file_test(tenants->folder, G_FILE_TEST_EXISTS))
+		return true;
+
+	g_autoptr(GDir) folder = g_dir_open(tenants->folder, 0, error);
+
+	if (!folder)
+		return fail_as(error, EX_NOPERM);
+	for (const char *name; (name = g_dir_read_name(folder));)
+		if (g_str_has_suffix(name, ENDING))
+			g_ptr_array_add(names, g_strndup(name, strlen(name) - strlen(ENDING)));
+	return true;
+}
+
+static void close_file(Tenant *tenant)
+{
+	sqlite3_close(((File *)tenant)->db);
+	g_free(tenant);
+}
+
+static Tenant *open_path(const char *path, int flags, const char *pragmas, GError **error)
+{
+	File *file = g_new0(File, 1);
+
+	file->tenant.engine = &sqlite_engine;
+	if (sqlite3_open_v2(path, &file->db, SQLITE_OPEN_READWRITE | SQLITE_OPEN_NOMUTEX | flags,
+			    NULL) == SQLITE_OK &&
+	    sqlite3_busy_timeout(file->db, PATIENCE) == SQLITE_OK &&
+	    sqlite3_exec(file->db, pragmas, NULL, NULL, NULL) == SQLITE_OK)
+		return &file->tenant;
+	failed(&file->tenant, error);
+	close_file(&file->tenant);
+	return NULL;
+}
+
+/* SQLite does not wait for others while it changes a file's mode, so creators take turns. */
+static Tenant *create_file(const char *folder, const char *path, GError **error)
+{
+	if (!file_make_folder(folder, error))
+		return NULL;
+
+	int lock = open(folder, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+	Tenant *tenant = NULL;
+
+	if (lock < 0 || flock(lock, LOCK_EX) != 0)
+		error_set_errno(error, EX_CANTCREAT, "could not lock \"%s\"", folder);
+	else
+		tenant = open_path(path, SQLITE_OPEN_CREATE,
+				   "PRAGMA page_size = 8192; PRAGMA journal_mode = WAL", error);
+	if (lock >= 0)
+		close(lock);
+	return tenant;
+}
+
+static Tenant *open_file(const Tenants *tenants, const char *name, bool create, GError **error)
+{
+	g_autofree char *path = g_strconcat(tenants->folder, "/", name, ENDING, NULL);
+
+	if (create)
+		return create_file(tenants->folder, path, error);
+	if (access(path, F_OK) == 0)
+		return open_path(path, 0, "", error);
+	error_set_errno(error, errno == ENOENT ? EX_NOINPUT : EX_NOPERM, "could not open \"%s\"",
+			path);
+	return NULL;
+}
+
+static void quote(G_GNUC_UNUSED Tenant *tenant, GString *sql, const char *text, size_t size)
+{
+	char *quoted = sqlite3_mprintf("%.*Q", (int)size, text);
+
+	g_string_append(sql, quoted);
+	sqlite3_free(quoted);
+}
+
+static bool take_row(sqlite3_stmt *statement, RecordFn take, void *data, GError **error)
+{
+	g_autoptr(Record) row = record_new();
+
+	for (int i = 0; i < sqlite3_column_count(statement); i++) {
+		bool is_whole_number = sqlite3_column_type(statement, i) == SQLITE_INTEGER;
+
+		row_set_cell(row, sqlite3_column_name(statement, i),
+			     (const char *)sqlite3_column_text(statement, i), is_whole_number);
+	}
+	return take(row, data, error);
+}
+
+static bool run(Tenant *tenant, const char *sql, RecordFn take, void *data, GError **error)
+{
+	sqlite3 *db = ((File *)tenant)->db;
+	g_autoptr(sqlite3_stmt) statement = NULL;
+	int code;
+
+	if (sqlite3_prepare_v2(db, sql, -1, &statement, NULL) != SQLITE_OK)
+		return failed(tenant, error);
+	while ((code = sqlite3_step(statement)) == SQLITE_ROW)
+		if (take && !take_row(statement, take, data, error))
+			return false;
+	tenant->changes = sqlite3_changes64(db);
+	return code == SQLITE_DONE || failed(tenant, error);
+}
+
+static Bulk *bulk_new(Tenant *tenant, const char *insert, size_t width, GError **error)
+{
+	g_autoptr(GString) sql = g_string_new(insert);
+	FileBulk file = { .bulk = { .tenant = tenant, .width = width } };
+
+	for (size_t i = 0; i < width; i++)
+		g_string_append(sql, i ? ", ?" : " (?");
+	g_string_append_c(sql, ')');
+	if (sqlite3_prepare_v2(((File *)tenant)->db, sql->str, -1, &file.insert, NULL) == SQLITE_OK)
+		return g_memdup2(&file, sizeof(file));
+	failed(tenant, error);
+	return NULL;
+}
+
+static bool bulk_add(Bulk *bulk, const Value *row, size_t line, GError **error)
+{
+	sqlite3_stmt *insert = ((FileBulk *)bulk)->insert;
+
+	for (size_t i = 0; i < bulk->width; i++)
+		if (row[i].kind == VALUE_NUMBER)
+			sqlite3_bind_int64(insert, i + 1, row[i].number);
+		else if (row[i].kind == VALUE_TEXT)
+			sqlite3_bind_text(insert, i + 1, row[i].text, row[i].size, SQLITE_STATIC);
+		else
+			sqlite3_bind_null(insert, i + 1);
+	bulk->failed_line = line;
+	sqlite3_step(insert);
+	return sqlite3_reset(insert) == SQLITE_OK || failed(bulk->tenant, error);
+}
+
+static bool bulk_flush(G_GNUC_UNUSED Bulk *bulk, G_GNUC_UNUSED GError **error)
+{
+	return true;
+}
+
+static void bulk_free(Bulk *bulk)
+{
+	sqlite3_finalize(((FileBulk *)bulk)->insert);
+	g_free(bulk);
+}
+
+const Engine sqlite_engine = {
+	.div = "/",
+	.join = "CROSS JOIN",
+	.keyed = "WITHOUT ROWID",
+	.begin = "BEGIN IMMEDIATE",
+	.tables = "SELECT name FROM sqlite_schema WHERE type = 'table'",
+	.list = list,
+	.open = open_file,
+	.close = close_file,
+	.quote = quote,
+	.run = run,
+	.bulk_new = bulk_new,
+	.bulk_add = bulk_add,
+	.bulk_flush = bulk_flush,
+	.bulk_free = bulk_free,
+};

@@ -1,0 +1,140 @@
+/* Cuts SQL into statements, and fills in their parameters and the words of the dialect. */
+#include "engine.h"
+
+static bool append_parameter(Tenant *tenant, GString *out, const Record *parameters,
+			     const char *name, GError **error)
+{
+	Json value = record_get(parameters, name);
+
+	if (!json_is_set(value)) {
+		g_string_append(out, "NULL");
+	} else if (json_type(value) == JSON_STRING) {
+		const char *text = record_text(parameters, name);
+
+		tenant->engine->quote(tenant, out, text, strlen(text));
+	} else if (json_int(value, 0) == json_int(value, 1)) {
+		json_append_int(out, json_int(value, 0));
+	} else {
+		return fail(error, EX_SOFTWARE, "\"%s\" is neither text nor a whole number", name);
+	}
+	return true;
+}
+
+static bool append_word(const Engine *engine, GString *out, const char *name, GError **error)
+{
+	if (g_str_equal(name, "DIV"))
+		g_string_append(out, engine->div);
+	else if (g_str_equal(name, "JOIN"))
+		g_string_append(out, engine->join);
+	else if (g_str_equal(name, "KEYED"))
+		g_string_append(out, engine->keyed);
+	else
+		return fail(error, EX_SOFTWARE, "no dialect has the word $%s", name);
+	return true;
+}
+
+static size_t name_size(const char *text)
+{
+	size_t size = 0;
+
+	while (g_ascii_isalnum(text[size]) || text[size] == '_')
+		size++;
+	return size;
+}
+
+/* Spells the statement at *cursor without its remarks, and steps over it. */
+static bool next_statement(Tenant *tenant, const char **cursor, const Record *parameters,
+			   GString *out, GError **error)
+{
+	const char *p = *cursor;
+	bool in_quotes = false;
+
+	g_string_truncate(out, 0);
+	while (*p && (in_quotes || *p != ';')) {
+		if (!in_quotes && p[0] == '-' && p[1] == '-') {
+			p = strchrnul(p, '\n');
+		} else if (!in_quotes && (*p == ':' || *p == '$')) {
+			g_autofree char *name = g_strndup(p + 1, name_size(p + 1));
+
+			if (*p == ':' ? !append_parameter(tenant, out, parameters, name, error)
+				      : !append_word(tenant->engine, out, name, error))
+				return false;
+			p += 1 + strlen(name);
+		} else {
+			in_quotes ^= *p == '\'';
+			if (out->len || !g_ascii_isspace(*p))
+				g_string_append_c(out, *p);
+			p++;
+		}
+	}
+	*cursor = p + (*p == ';');
+	return true;
+}
+
+bool tenant_query(Tenant *tenant, const char *sql, const Record *parameters, RecordFn take,
+		  void *data, GError **error)
+{
+	g_autoptr(GString) statement = g_string_new(NULL);
+
+	while (*sql)
+		if (!next_statement(tenant, &sql, parameters, statement, error) ||
+		    (statement->len &&
+		     !tenant->engine->run(tenant, statement->str, take, data, error)))
+			return false;
+	return true;
+}
+
+bool tenant_run(Tenant *tenant, const char *sql, const Record *parameters, GError **error)
+{
+	return tenant_query(tenant, sql, parameters, NULL, NULL, error);
+}
+
+static bool keep_row(Record *row, void *rows, G_GNUC_UNUSED GError **error)
+{
+	g_ptr_array_add(rows, record_ref(row));
+	return true;
+}
+
+GPtrArray *tenant_rows(Tenant *tenant, const char *sql, const Record *parameters, GError **error)
+{
+	g_autoptr(GPtrArray) rows = record_array_new();
+
+	return tenant_query(tenant, sql, parameters, keep_row, rows, error) ? g_steal_pointer(&rows)
+									    : NULL;
+}
+
+size_t tenant_changes(const Tenant *tenant)
+{
+	return tenant->changes;
+}
+
+bool tenant_begin(Tenant *tenant, GError **error)
+{
+	return tenant_run(tenant, tenant->engine->begin, NULL, error);
+}
+
+bool tenant_commit(Tenant *tenant, GError **error)
+{
+	return tenant_run(tenant, "COMMIT", NULL, error);
+}
+
+void row_set_cell(Record *row, const char *name, const char *text, bool is_whole_number)
+{
+	if (!text)
+		return;
+	if (is_whole_number && !g_str_has_suffix(name, "Id"))
+		record_set(row, name, (Json){ text, strlen(text) });
+	else
+		record_take_text(row, name, g_utf8_make_valid(text, -1));
+}
+
+int64_t url_key(const char *url, size_t size)
+{
+	g_autoptr(GChecksum) md5 = g_checksum_new(G_CHECKSUM_MD5);
+	uint64_t digest[2];
+	size_t digest_size = sizeof(digest);
+
+	g_checksum_update(md5, (const guchar *)url, size);
+	g_checksum_get_digest(md5, (guint8 *)digest, &digest_size);
+	return GUINT64_FROM_BE(digest[0]) >> 4;
+}
