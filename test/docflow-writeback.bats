@@ -43,7 +43,11 @@ RETITLE="command = jq -c '.title += \"芯片\"'"
 		docflow undo "$RUN" | gives .change 12
 		same "$(contents)" "$before"
 	done
-	docflow status "$RUN" | gives .writeback UNDONE
+	first=$RUN
+	ran "$RETITLE"
+	docflow apply "$RUN"
+	docflow undo "$first" | gives '[.change, .already]' '[0,12]'
+	docflow status "$first" | gives .writeback UNDONE
 }
 
 @test "documents that were edited or erased are skipped and named" {

@@ -143,11 +143,13 @@ static bool plan(const Writeback *writeback, Amendment *amendment, GError **erro
 	Target *target = writeback->target;
 	g_autoptr(GError) cause = NULL;
 
-	if (!amendment_find_changes(amendment, target, writeback->options->removes_fields, &cause))
-		amendment_decide(amendment, VERDICT_INVALID, cause->message);
-	else if (amendment->proposal && !record_field_count(amendment->changes))
-		amendment_decide(amendment, VERDICT_UNCHANGED, NULL);
-	else if (!target->plan(target, amendment, &cause) && error_is(cause, EX_DATAERR))
+	if (amendment_find_changes(amendment, target, writeback->options->removes_fields, &cause)) {
+		if (amendment->proposal && !record_field_count(amendment->changes))
+			amendment_decide(amendment, VERDICT_UNCHANGED, NULL);
+		else
+			target->plan(target, amendment, &cause);
+	}
+	if (error_is(cause, EX_DATAERR))
 		amendment_decide(amendment, VERDICT_INVALID, cause->message);
 	return !cause || error_is(cause, EX_DATAERR) || fail_with(error, &cause);
 }
@@ -156,7 +158,9 @@ static bool judge(const Writeback *writeback, Amendment *amendment, GError **err
 {
 	bool undoing = writeback->pass == PASS_UNDO;
 
-	if (is_as(amendment, undoing ? "was" : "is"))
+	/* After a whole undo, any change is that of someone else, however alike. */
+	if (is_as(amendment, undoing ? "was" : "is") ||
+	    (undoing && !flow_run_has_undo(writeback->run)))
 		amendment_decide(amendment, VERDICT_ALREADY, NULL);
 	else if (undoing && is_as(amendment, "is"))
 		return true;
@@ -311,7 +315,7 @@ bool writeback_undo(Writeback *writeback, size_t counts[VERDICTS], GError **erro
 		return fail(error, EX_NOINPUT, "run %s has written nothing back",
 			    writeback->run->id);
 	writeback->pass = PASS_UNDO;
-	if (!set_state(writeback, "UNDOING", error) ||
+	if ((flow_run_has_undo(writeback->run) && !set_state(writeback, "UNDOING", error)) ||
 	    !make_pass(writeback, PASS_UNDO, counts, error))
 		return false;
 
