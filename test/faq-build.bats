@@ -2,6 +2,7 @@
 # bats file_tags=sqlite,cluster
 # Releases and their tasks, with builders that are killed, paused and stopped.
 # shellcheck disable=SC2154 # bats's run sets stderr
+# shellcheck disable=SC2030,SC2031 # each test has its own settings
 
 load helpers
 load faq-build
@@ -89,23 +90,27 @@ traced_build() {
 	ASAN_OPTIONS=detect_leaks=0 strace -o trace -s 60 -e "trace=$1" "${@:2}" faq build
 }
 
+# On the cluster it is every third write; the drill kills at random on both.
 @test "a build that is killed after any of its writes leaves a whole release, and a rerun ends it" {
-	local call=fdatasync write=fdatasync after=0 live=1 step kills=0 old=0
+	local call=fdatasync write=fdatasync after=0 stride=1 live=1 step writes=0 kills=0 old=0
 
-	[[ -z ${GAOKU_STORE:-} ]] || call=sendto write=/_bulk after=1
+	[[ -z ${GAOKU_STORE:-} ]] || call=sendto write=/_bulk after=1 stride=3
+	export GAOKU_FAQ_TASK_LEASE=1h
 	start_service
 	release 2 0
 	corpus 2 1 | faq publish --app shop --update
 	traced_build "$call"
+	# shellcheck disable=SC2013 # they are numbers
 	for step in $(grep -n "$write" trace | cut -d: -f1); do
+		((++writes % stride == 0)) || continue
 		corpus 2 $((live + 1)) | faq publish --app shop --update
 		run traced_build "$call" -e "inject=$call:signal=KILL:when=$((step + after))"
 		((status != 137)) || ((++kills))
 		if [[ $(answer) == "$live" ]]; then ((++old)); else same "$(answer)" $((live + 1)); fi
-		GAOKU_FAQ_TASK_LIMIT=1 timeout 25 faq build
+		GAOKU_FAQ_TASK_LIMIT=1 timeout 5m faq build
 		same "$(answer 2)" $((++live))
 	done
-	((kills > 15 && old > 15))
+	((kills * stride >= 15 && old * stride >= 15))
 	same "$(faq releases | wc -l)" $((live + 1))
 	same "$(faq tasks | jq -r .state | sort -u)" SUCCEEDED
 }

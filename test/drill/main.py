@@ -12,10 +12,12 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from archive import ROOT, Archive, Failure, as_lines, require
+from faqs import kill_builds
 from flows import kill_workers
 from jobs import JOBS, Job, Newsroom, World
+from serving import serve_through_changes
 
-PARTS = ["nodes", "flows", *JOBS]
+PARTS = ["nodes", "flows", "serving", "faq", *JOBS]
 NODES = 3
 AT_ONCE = 4
 KILLS_BETWEEN_RERUNS = 10
@@ -106,6 +108,11 @@ def drill(options: argparse.Namespace, scratch: Path, cluster: str, mysql_url: s
             elif part == "flows":
                 with serving("redis", scratch / "redis") as victim.redis:
                     result = kill_workers(world, options.data)
+            elif part == "serving":
+                with serving("redis", folder / "redis") as victim.redis:
+                    result = serve_through_changes(victim, rounds=5, answers=500)
+            elif part == "faq":
+                result = kill_builds(victim, newsroom.chance, options.kills)
             else:
                 result = kill_often(world, JOBS[part], options.kills)
         except Failure as failure:
@@ -114,10 +121,11 @@ def drill(options: argparse.Namespace, scratch: Path, cluster: str, mysql_url: s
         print(f"ok {folder.name}: {result}", flush=True)
         return True
 
-    alone = [passes(part, cluster) for part in ("nodes", "flows") if part in options.parts]
+    alone = [passes(part, cluster) for part in ("nodes", "flows", "serving")
+             if part in options.parts]
     with ThreadPoolExecutor(AT_ONCE) as pool:
         runs = [pool.submit(passes, part, url)
-                for url in (cluster, "") for part in JOBS if part in options.parts]
+                for url in (cluster, "") for part in ("faq", *JOBS) if part in options.parts]
     return all([*alone, *(run.result() for run in runs)])
 
 
@@ -132,7 +140,7 @@ def main() -> None:
     if unknown := set(options.parts) - set(PARTS):
         parser.error(f"no part is called {unknown.pop()}; there are {', '.join(PARTS)}")
     print(f"seed {options.seed}", flush=True)
-    nodes = 1 if options.parts == ["flows"] else NODES
+    nodes = 1 if set(options.parts) <= {"flows", "serving", "faq"} else NODES
     with (tempfile.TemporaryDirectory() as scratch,
           serving("opensearch", Path(scratch, "cluster"), str(nodes)) as cluster,
           serving("mariadb", Path(scratch, "mariadb")) as mysql_url):
