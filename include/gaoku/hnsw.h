@@ -1,5 +1,5 @@
 /*
- * Nearest neighbours by cosine, in an HNSW graph that hnswlib builds and searches.
+ * Nearest neighbours by cosine, in an HNSW graph that hnswlib builds.
  *
  * A vector is kept at a byte a number, so a cosine is right to about 0.001, and is the same on
  * every processor. The same vectors in the same order make the same graph. A graph is saved as

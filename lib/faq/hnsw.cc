@@ -12,6 +12,7 @@
 #endif
 #include <hnswlib/hnswlib.h>
 
+#include <algorithm>
 #include <memory>
 #include <sys/mman.h>
 #include <utility>
@@ -26,7 +27,7 @@ extern "C" {
 namespace
 {
 
-constexpr size_t LINKS = 16, BUILD_BREADTH = 100, PAGE = 4096;
+constexpr size_t LINKS = 16, BUILD_BREADTH = 100, PAGE = 4096, CACHE_LINE = 64;
 
 struct Shape {
 	uint32_t dimension, count, entrance, top_level;
@@ -70,7 +71,6 @@ struct Hnsw {
 	Hnsw(size_t dimension, size_t room)
 	    : space(dimension), graph(&space, MAX(room, 1), LINKS, BUILD_BREADTH)
 	{
-		graph.setEf(1);
 	}
 	~Hnsw()
 	{
@@ -225,14 +225,118 @@ float hnsw_cosine(const Hnsw *hnsw, const HnswCode *a, const HnswCode *b)
 	return code_cosine(&hnsw->space.coding, a, b);
 }
 
+namespace
+{
+
+/*
+ * hnswlib's search, but for how it waits on memory, which is most of the time in a large graph: all
+ * of a node's new neighbours are fetched before the first is compared.
+ */
+class Search
+{
+	struct Found {
+		float cosine;
+		uint32_t node;
+		bool followed;
+	};
+
+	const Hnsw *hnsw;
+	const HnswCode *code;
+	hnswlib::VisitedList *visited;
+	std::vector<Found> best; /* the nearest first */
+	size_t next = 0;	 /* all before it have been followed */
+
+	static void prefetch(const void *bytes, size_t size)
+	{
+		for (size_t offset = 0; offset < size + CACHE_LINE - 1; offset += CACHE_LINE)
+			__builtin_prefetch(static_cast<const char *>(bytes) +
+					   MIN(offset, size - 1));
+	}
+
+	bool is_new(uint32_t node)
+	{
+		return std::exchange(visited->mass[node], visited->curV) != visited->curV;
+	}
+
+	void offer(uint32_t node, size_t breadth)
+	{
+		Found found = { hnsw_cosine(hnsw, code, hnsw_code_at(hnsw, node)), node, false };
+
+		if (best.size() == breadth) {
+			if (found.cosine <= best.back().cosine)
+				return;
+			best.pop_back();
+		}
+
+		auto place =
+			std::partition_point(best.begin(), best.end(), [&](const Found &other) {
+				return other.cosine >= found.cosine;
+			});
+
+		next = MIN(next, size_t(place - best.begin()));
+		best.insert(place, found);
+		prefetch(hnsw->graph.get_linklist0(node), hnsw->graph.size_links_level0_);
+	}
+
+	void follow(uint32_t node, int level, size_t breadth)
+	{
+		auto *links = hnsw->graph.get_linklist_at_level(node, level);
+		uint32_t fresh[2 * LINKS];
+		size_t count = 0;
+
+		for (size_t i = 1, last = hnsw->graph.getListCount(links); i <= last; i++) {
+			fresh[count] = links[i];
+			count += is_new(links[i]);
+		}
+		for (size_t i = 0; i < count; i++)
+			prefetch(hnsw_code_at(hnsw, fresh[i]), hnsw->graph.data_size_);
+		for (size_t i = 0; i < count; i++)
+			offer(fresh[i], breadth);
+	}
+
+	void walk(int level, size_t breadth)
+	{
+		visited->reset();
+		for (Found &found : best) {
+			found.followed = false;
+			is_new(found.node);
+		}
+		for (next = 0; next < best.size();) {
+			Found &found = best[next++];
+
+			if (!std::exchange(found.followed, true))
+				follow(found.node, level, breadth);
+		}
+	}
+
+      public:
+	Search(const Hnsw *in, const HnswCode *near)
+	    : hnsw(in), code(near), visited(in->graph.visited_list_pool_->getFreeVisitedList())
+	{
+	}
+	Search(const Search &) = delete;
+	~Search()
+	{
+		hnsw->graph.visited_list_pool_->releaseVisitedList(visited);
+	}
+
+	size_t run(size_t breadth, uint32_t *numbers)
+	{
+		best.reserve(breadth);
+		offer(hnsw->graph.enterpoint_node_, 1);
+		for (int level = hnsw->graph.maxlevel_; level >= 0; level--)
+			walk(level, level ? 1 : breadth);
+		for (const Found &found : best)
+			*numbers++ = found.node;
+		return best.size();
+	}
+};
+
+} // namespace
+
 size_t hnsw_search(const Hnsw *hnsw, const HnswCode *code, size_t breadth, uint32_t *numbers)
 try {
-	auto found = hnsw->graph.searchKnn(code, breadth);
-	size_t count = found.size();
-
-	for (; !found.empty(); found.pop())
-		numbers[found.size() - 1] = uint32_t(found.top().second);
-	return count;
+	return hnsw_count(hnsw) && breadth ? Search(hnsw, code).run(breadth, numbers) : 0;
 } catch (const std::exception &cause) {
 	g_error("%s", cause.what());
 }

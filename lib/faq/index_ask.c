@@ -1,21 +1,22 @@
 /*
  * Answers a question. Each index recalls entries, and then every one of those is scored by all the
- * indexes: an entry is as good as its best text, and a text as the mean of its likeness in keywords
+ * indexes: an entry is as good as its best text, and a text as a blend of its likeness in keywords
  * and in sense. Only an exact match scores 1. Ties go to the earlier entry.
  */
 #include "gaoku/text.h"
 #include "index.h"
 
+#include <math.h>
+
 enum {
 	RECALLED = FAQ_MOST_TOP, /* by each index, whatever is printed: `top` changes no rank */
 	BREADTH = 128,
-	WIDEST_BREADTH = 4096,
+	/* A search of the graph costs about as much as a scan of this many times its breadth. */
+	SEARCH_COST = 32,
 };
 
 #define BEST_INEXACT 0.999f
-/* The score from which an answer is confident. Sense alone needs more; see docs/faq.md. */
-#define CLOSE 0.4f
-#define CLOSE_IN_SENSE_ALONE 0.5f
+#define SHARE_OF_SENSE 0.4f
 
 typedef struct {
 	uint32_t entry;
@@ -45,19 +46,23 @@ static void recall_exact(Inquiry *inquiry, const char *question)
 		recall(inquiry, keys[i].entry, true);
 }
 
-static void recall_by_keywords(Inquiry *inquiry)
+/* Takes the likeness of every text. */
+static void recall_best(Inquiry *inquiry, const float *likeness)
 {
-	const EntryPlace *places = inquiry->index->exact.places;
+	const ExactIndex *exact = &inquiry->index->exact;
 	Match best[RECALLED] = { 0 };
 
-	for (size_t entry = 0, text = 0; entry < inquiry->index->stamp.entries; entry++) {
+	for (size_t text = 0; text < exact->count;) {
 		size_t rank = RECALLED - 1;
-		float score = 0;
+		float score = likeness[text++];
 
-		for (; text < places[entry + 1].first_text; text++)
-			score = MAX(score, inquiry->keywords[text]);
 		if (score <= best[rank].score)
 			continue;
+
+		uint32_t entry = exact->owners[text - 1];
+
+		for (; text < exact->places[entry + 1].first_text; text++)
+			score = MAX(score, likeness[text]);
 		for (; rank && best[rank - 1].score < score; rank--)
 			best[rank] = best[rank - 1];
 		best[rank] = (Match){ entry, false, score };
@@ -85,36 +90,53 @@ static void drop_repeats(GArray *matches)
 	g_array_set_size(matches, kept);
 }
 
-/* The similar questions of a few entries may fill a search, which is then made broader. */
-static void recall_by_sense(Inquiry *inquiry, size_t top)
+/*
+ * Whether it found enough entries for less than a scan would cost. The similar questions of a few
+ * entries may fill a search, which is then made broader.
+ */
+static bool search_graph(Inquiry *inquiry, size_t top)
 {
 	const FaqIndex *index = inquiry->index;
-	uint32_t texts[WIDEST_BREADTH];
 
-	for (size_t breadth = BREADTH; breadth <= WIDEST_BREADTH; breadth *= 2) {
+	for (size_t breadth = BREADTH; breadth * SEARCH_COST < index->stamp.texts; breadth *= 2) {
+		g_autofree uint32_t *texts = g_new(uint32_t, breadth);
 		size_t count = hnsw_search(index->semantic.graph, inquiry->code, breadth, texts);
 
+		if (count < breadth)
+			return false; /* it ended in a corner that has no link out */
 		for (size_t i = 0; i < count; i++)
 			recall(inquiry, index->exact.owners[texts[i]], false);
 		drop_repeats(inquiry->matches);
-		if (count < breadth || inquiry->matches->len >= top)
-			return;
+		if (inquiry->matches->len >= top)
+			return true;
 	}
+	return false;
+}
+
+static void scan_vectors(Inquiry *inquiry)
+{
+	const FaqIndex *index = inquiry->index;
+	g_autofree float *likeness = g_new(float, index->stamp.texts);
+
+	for (size_t text = 0; text < index->stamp.texts; text++)
+		likeness[text] = semantic_likeness(&index->semantic, inquiry->code, text);
+	recall_best(inquiry, likeness);
 }
 
 static float likeness_of(const Inquiry *inquiry, uint32_t entry)
 {
 	const EntryPlace *place = &inquiry->index->exact.places[entry];
-	float best = 0;
+	float share = !inquiry->code ? 0 : inquiry->keywords ? SHARE_OF_SENSE : 1, best = 0;
 
 	for (size_t text = place->first_text; text < place[1].first_text; text++) {
-		float sum = inquiry->keywords ? inquiry->keywords[text] : 0;
+		float sum = inquiry->keywords ? (1 - share) * inquiry->keywords[text] : 0;
 
 		if (inquiry->code)
-			sum += semantic_likeness(&inquiry->index->semantic, inquiry->code, text);
+			sum += share *
+			       semantic_likeness(&inquiry->index->semantic, inquiry->code, text);
 		best = MAX(best, sum);
 	}
-	return inquiry->keywords && inquiry->code ? best / 2 : best;
+	return best;
 }
 
 /* The sort is stable, so ties stay in the order of the entries. */
@@ -138,6 +160,23 @@ static void rank(Inquiry *inquiry, size_t top)
 	for (; kept < MIN(top, matches->len) && (all[kept].exact || all[kept].score > 0); kept++)
 		all[kept].score = all[kept].exact ? 1 : MIN(all[kept].score, BEST_INEXACT);
 	g_array_set_size(matches, kept);
+}
+
+/* The more entries there are, the closer the best of them comes by chance; see docs/faq.md. */
+static bool is_confident(const Inquiry *inquiry)
+{
+	const float least = 0.4f, most = 0.55f, per_tenfold = 0.05f;
+	const float more_for_sense_alone = 0.2f, sure_in_sense = 0.85f;
+
+	if (!inquiry->matches->len)
+		return false;
+
+	const Match *best = &g_array_index(inquiry->matches, Match, 0);
+	const Inquiry by_sense = { .index = inquiry->index, .code = inquiry->code };
+	float close = least + per_tenfold * log10f((float)inquiry->index->stamp.entries / 10);
+
+	close = CLAMP(close, least, most) + (inquiry->keywords ? 0 : more_for_sense_alone);
+	return best->score >= close || likeness_of(&by_sense, best->entry) >= sure_in_sense;
 }
 
 static GString *matches_json(const Inquiry *inquiry)
@@ -177,20 +216,18 @@ static void answer(const FaqIndex *index, unsigned kinds, size_t top, const floa
 	g_autofree HnswCode *code = vector ? hnsw_encode(index->semantic.graph, vector) : NULL;
 	g_autoptr(GArray) matches = g_array_new(false, false, sizeof(Match));
 	Inquiry inquiry = { index, keywords, code, matches };
-	float close = keywords ? CLOSE : CLOSE_IN_SENSE_ALONE;
 
-	if (code)
-		recall_by_sense(&inquiry, top);
+	if (code && !search_graph(&inquiry, top))
+		scan_vectors(&inquiry);
 	if (keywords)
-		recall_by_keywords(&inquiry);
+		recall_best(&inquiry, keywords);
 	if (kinds & 1u << FAQ_EXACT)
 		recall_exact(&inquiry, question);
 	rank(&inquiry, top);
 	record_set_text(record, "release", index->version);
 	record_take_bytes(record, "indexes", kinds_json(kinds));
 	record_take_bytes(record, "matches", matches_json(&inquiry));
-	record_set_bool(record, "confident",
-			matches->len && g_array_index(matches, Match, 0).score >= close);
+	record_set_bool(record, "confident", is_confident(&inquiry));
 }
 
 bool faq_check_question(const Record *record, GError **error)
