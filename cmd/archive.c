@@ -49,6 +49,8 @@ static bool offer_events(Cli *cli, Store *store, Filer *filer, GError **error)
 	if (!cli_read_aside(cli, options.events, read_events, &layout, keep_event, events, error) ||
 	    !events_number(store, events, error))
 		return false;
+	if (!events->len)
+		cli_say(cli, "\"%s\" has no events, so nothing is filed", options.events);
 	for (size_t i = 0; i < events->len; i++)
 		filer_add(filer, events->pdata[i]);
 	return true;

@@ -49,6 +49,11 @@ start_model() {
 		青溪煤矿事故致5人死亡|青溪煤矿发生事故 5人遇难|words
 		全年游客达6.97亿人次|全年游客近7亿人次|words
 		第18届茶博会开幕|第十八届茶博会揭幕|words
+		青溪煤矿事故致5人死亡|青溪煤矿事故死亡人数升至8人|contains
+		青溪山洪遇难人数升至8人|青溪山洪遇难人数增至11人|words
+		智利总统博里奇将访华|应李明远邀请 智利总统将访华|words
+		云岚港年吞吐量327万标箱 居全省首位|创历史新高！云岚港年吞吐量327万标箱|words
+		法国总理今起访华|法国总理对我国进行访问|words
 	EOF
 }
 
@@ -67,6 +72,16 @@ start_model() {
 		春晚进行首次彩排|春晚进行第二次彩排|ordinal
 		青溪发生5.2级地震|青溪发生4.1级地震|number
 		茶博会今天开幕|茶博会今天闭幕|act
+		韩正会见韩国总统特使|赵乐际会见韩国总统特使|person
+		中马建交50周年 马尔代夫总统致贺电|中马建交50周年 马达加斯加总统致贺电|place
+		首趟中亚班列开行|首趟中欧班列开行|place
+		大会主席团举行第二次会议|大会主席团常务主席第二次会议举行|body
+		政协十四届三次会议闭幕|政协十四届常委会第三次会议闭幕|body
+		人大一次会议主席团第三次会议|人大三次会议主席团第一次会议|ordinal
+		上半年服务贸易保持增长|前8个月服务贸易保持增长|date
+		通报七起违反八项规定问题|通报八起违反八项规定问题|number
+		青溪山洪致11人遇难|青溪山洪遇难人数升至8人|number
+		全省高铁里程增至800公里|全省高铁里程增至900公里|number
 		两国达成停火协议|两国未达成停火协议|denial
 		中国队战胜日本队|日本队战胜中国队|roles
 		气象台发布暴雨橙色预警|气象台发布高温橙色预警|wording
@@ -79,6 +94,12 @@ start_model() {
 		地震|……|low
 		国内联播快讯|国内联播快讯|low
 	EOF
+}
+
+@test "says so if the file of events has none" {
+	echo name,time >events.csv
+	article 岚江大桥通车 >in
+	fails 0 'has no events' archive --events events.csv in
 }
 
 @test "gives the rule, the score and the runner-up" {
@@ -94,6 +115,22 @@ start_model() {
 	event 岚江跨海大桥铁路隧道贯通
 	article 天堑变通途 'content: "今天，岚江跨海大桥铁路隧道顺利贯通。"' | archive |
 		gives '.archiveReason | .rule, .field' 'lead content'
+}
+
+@test "the first sentence vouches for a synonym, but not in a title that is nearly the name" {
+	event 法国消费者信心跌入谷底
+	article 统计局最新报告：法国消费者信心崩塌 'content: "法国消费者信心跌入谷底。"' | archive |
+		gives .archiveReason.rule lead
+	article 统计局最新报告：法国消费者信心崩塌 | archive | gives .archiveStatus null
+	event 代表团会见越南国家主席
+	article 代表团会见越南国会主席 'content: "代表团请他问候越南国家主席。"' | archive |
+		gives .archiveStatus null
+}
+
+@test "a name of common words needs them all in the first sentence" {
+	event 加快恢复灾区群众生产生活秩序
+	article 众志成城 'content: "救援队加快清淤，恢复群众生产生活秩序。"' | archive |
+		gives .archiveStatus null
 }
 
 @test "an article that a person filed speaks for its event; one filed after it does not" {

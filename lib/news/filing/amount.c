@@ -117,10 +117,20 @@ static const char *read_part(const char *p, gunichar before, Amount *amount)
 	} else {
 		p = g_ascii_isdigit(*p) ? read_digits(p, &part) : read_chinese(p, &part);
 	}
-	if (!part.value || (before == '(' ? *p != ')' : g_unichar_isalpha(g_utf8_get_char(p))))
+	if (!part.value || (c < 0x80 && part.value > 1900) ||
+	    (before == '(' ? *p != ')' : g_unichar_isalpha(g_utf8_get_char(p))))
 		return NULL;
 	*amount = part;
 	return p;
+}
+
+static bool follows_toll(const char *text, const char *at)
+{
+	g_autofree char *before = g_strndup(text, at - text);
+
+	return (g_str_has_suffix(before, "至") || g_str_has_suffix(before, "到")) &&
+	       g_regex_match_simple("(?:死|亡|遇难|丧生|伤|失踪|失联).{0,5}[升增][至到]$", before,
+				    0, 0);
 }
 
 const char *amount_read(const char *text, const char *at, Amount *amount)
@@ -134,6 +144,9 @@ const char *amount_read(const char *text, const char *at, Amount *amount)
 	*amount = (Amount){ KIND_PART, c - U'①' + 1, 1, 0, .certain = true };
 	if (c >= U'①' && c <= U'⑳')
 		return g_utf8_next_char(at);
+	*amount = (Amount){ KIND_DATE, c, 1, U'半', .certain = true };
+	if (skip(&at, "上半年") || skip(&at, "下半年"))
+		return at;
 	*amount = (Amount){ KIND_ORDINAL, 1, 1, 0, .certain = false };
 	if (skip(&at, "首"))
 		return char_is_among(g_utf8_get_char(at), "届批轮场次期") ? read_unit(at, amount)
@@ -158,6 +171,7 @@ const char *amount_read(const char *text, const char *at, Amount *amount)
 		return p;
 	}
 	amount->certain |= g_str_has_prefix(p, "起") && amount->value > 2;
+	amount->is_toll = follows_toll(text, at);
 	return read_unit(read_scale(p, amount, char_is_among(before, "超过逾近约")), amount);
 }
 
@@ -171,6 +185,9 @@ bool amounts_agree(const Amount *a, const Amount *b)
 	    !(char_is_among(a->unit, "人名位个件起例项") &&
 	      char_is_among(b->unit, "人名位个件起例项")))
 		return false;
+	if ((a->is_toll && a->value > b->value && (b->is_toll || b->unit == U'人')) ||
+	    (b->is_toll && b->value > a->value && (a->is_toll || a->unit == U'人')))
+		return true;
 
 	double step = a->rough && b->rough ? MIN(a->step, b->step) : MAX(a->step, b->step);
 

@@ -13,6 +13,8 @@ const char *const kind_names[] = {
 
 static bool are_rivals(const Term *a, const Term *b)
 {
+	if (amount_is_period(&a->amount) && amount_is_period(&b->amount))
+		return a->aside == b->aside;
 	if (a->sense.kind != b->sense.kind || a->sense.kind == KIND_WORD)
 		return false;
 	if (a->sense.kind == KIND_DATE || a->sense.kind == KIND_NUMBER)
@@ -102,6 +104,30 @@ static const Term *counterpart(const Side *own, const Term *term, const Side *ot
 	return NULL;
 }
 
+static const Term *next_ordinal(const Side *side, const Term *term, gunichar unit)
+{
+	while (term && (term->sense.kind != KIND_ORDINAL || term->amount.unit != unit))
+		term = next_term(side, term);
+	return term;
+}
+
+/* 一次会议第三次 and 三次会议第一次 have the same ordinals, in other places. */
+static bool swaps_ordinals(const Side *a, const Side *b)
+{
+	for (const Term *term = first_term(a); term; term = next_term(a, term)) {
+		const Term *peer =
+			term->sense.kind == KIND_ORDINAL ? counterpart(a, term, b) : NULL;
+		const Term *ours =
+			peer ? next_ordinal(a, next_term(a, term), term->amount.unit) : NULL;
+		const Term *theirs = ours ? counterpart(a, ours, b) : NULL;
+
+		/* The word after the first stays where it was, so no phrase has merely moved. */
+		if (theirs && theirs < peer && theirs[1].sense.key == term[1].sense.key)
+			return true;
+	}
+	return false;
+}
+
 static bool stands_before(const Side *side, uint64_t mark, const Term *term)
 {
 	while (term-- > side->headline->terms && term_is_name(term))
@@ -172,6 +198,8 @@ const char *sides_conflict(const Side *a, const Side *b)
 		return kind_names[KIND_PLACE];
 	if (narrows_meeting(a) || narrows_meeting(b))
 		return kind_names[KIND_BODY];
+	if (swaps_ordinals(a, b))
+		return kind_names[KIND_ORDINAL];
 	if (denies(a) || denies(b))
 		return "denial";
 	if (swaps_roles(a, b))

@@ -19,13 +19,14 @@ typedef struct {
 
 static void *compile_tags(G_GNUC_UNUSED void *unused)
 {
-	return g_regex_new("^(?:\\s*(?:【[^】]*】|\\[[^]]*]|[^丨|]{1,16}[丨|]|"
-			   "\\p{Han}{0,8}(?:快讯|消息|快评|时评|社论|综述|特写|文章|独家):))*+\\s*"
-			   "(.*?\\p{L}.*?)(?:\\((?![第上中下]|[^)]*\\d)[^)]{2,}\\))?$",
-			   G_REGEX_DOTALL | G_REGEX_OPTIMIZE, 0, NULL);
+	return g_regex_new(
+		"^(?:\\s*(?:【[^】]*】|\\[[^]]*]|[^丨|]{1,16}[丨|]|应\\p{Han}{2,12}邀请[ ,]|"
+		"\\p{Han}{0,8}(?:快讯|消息|快评|时评|社论|综述|特写|文章|独家):))*+\\s*"
+		"(.*?\\p{L}.*?)(?:\\((?![第上中下]|[^)]*\\d)[^)]{2,}\\))?$",
+		G_REGEX_DOTALL | G_REGEX_OPTIMIZE, 0, NULL);
 }
 
-/* Leaves out 【领航中国】, 新华社消息丨 and a closing (人民时评), unless that is all there is. */
+/* Leaves out 【领航中国】, 新华社消息丨, 应…邀请 and a closing (人民时评), unless that is all. */
 static Stretch find_story(const char *text)
 {
 	static GOnce once = G_ONCE_INIT;
@@ -177,7 +178,7 @@ static const char *add_listed(Reading *reading, size_t first)
 	return NULL;
 }
 
-/* The dictionary has phrases such as 举行会谈 and 德国总理 as one word. Adds their first part. */
+/* The dictionary has phrases such as 举行会谈, 访华 and 德国总理 as one word. Adds their start. */
 static const char *add_opening(Reading *reading, const Word *word)
 {
 	const char *end = word->text + word->size;
@@ -188,9 +189,33 @@ static const char *add_opening(Reading *reading, const Word *word)
 		bool halves = word->size == strlen("举行会谈") && p - word->text == end - p;
 
 		if ((head && head->kind == KIND_FILLER && halves) ||
+		    (rest && rest->kind == KIND_PLACE && p - word->text == strlen("访") &&
+		     g_str_has_prefix(word->text, "访")) ||
 		    (rest && head->kind == KIND_PLACE && rest->kind == KIND_OFFICE)) {
 			add_term(reading, word->text, p, (Term){ .sense = *head, .weight = 1.2 });
 			return p;
+		}
+	}
+	return NULL;
+}
+
+/* A surname and one letter, which the dictionary cuts apart, that open a headline: 韩正会见…. */
+static const char *add_short_name(Reading *reading, const Word *word)
+{
+	static const char *const deeds[] = { "会见", "出席", "主持", "参加", "同", "在" };
+	const char *end = word->text;
+
+	if (word->text != reading->story.start || word->end - word->start > 1 ||
+	    !char_is_among(text_next(&end), SURNAMES) || !char_is_han(g_utf8_get_char(end)) ||
+	    char_is_among(text_next(&end), "方军媒称将已拟" SHORT_PLACES))
+		return NULL;
+	for (size_t i = 0; i < G_N_ELEMENTS(deeds); i++) {
+		if (g_str_has_prefix(end, deeds[i])) {
+			Sense sense = { text_hash(word->text, end - word->text, 0), KIND_PERSON,
+					0 };
+
+			add_term(reading, word->text, end, (Term){ .sense = sense, .weight = 1.2 });
+			return end;
 		}
 	}
 	return NULL;
@@ -232,8 +257,8 @@ static void read_terms(Reading *reading)
 			word.text = MAX(word.text, done);
 			word.size = end - word.text;
 			reading->words.at[i] = word;
-			done = add_amount(reading, &word) ?: add_listed(reading, i);
-			done = done ?: add_opening(reading, &word);
+			done = add_short_name(reading, &word) ?: add_amount(reading, &word);
+			done = done ?: add_listed(reading, i) ?: add_opening(reading, &word);
 			if (!done) {
 				add_word(reading, &word);
 				done = end;

@@ -97,6 +97,16 @@ static Headline *read_lead(const Hearing *hearing)
 	return headline_new(hearing->docket->settings.analyzer, lead);
 }
 
+/*
+ * Other words in one position are synonyms if the lead has the name's as well. But where the two
+ * are much alike, those words are the news: 国会主席 and 国家主席.
+ */
+static bool is_rewording(Likeness by_title, Likeness by_lead)
+{
+	return g_strcmp0(by_title.conflict, kind_names[KIND_WORD]) == 0 && by_title.score < 0.55 &&
+	       by_lead.score > 0.72;
+}
+
 /* A title may be only a slogan, and leave it to the first sentence to say what happened. */
 static void score_lead(Hearing *hearing, const Headline *title)
 {
@@ -111,6 +121,8 @@ static void score_lead(Hearing *hearing, const Headline *title)
 
 		Likeness by_title = headline_compare_fully(title, fit->candidate->name);
 
+		if (is_rewording(by_title, likeness))
+			by_title.conflict = NULL;
 		/* The nearer the title comes by itself, the less the lead has to add. */
 		likeness.score = MIN(likeness.score + 0.15 * by_title.score, 0.75);
 		if (likeness_fits(likeness) && !by_title.conflict)

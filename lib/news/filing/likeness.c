@@ -10,6 +10,7 @@ typedef struct {
 	double share;  /* of its weight, that has a counterpart */
 	double weight; /* the same, not as a share */
 	bool tells;    /* whether that is more than who and where */
+	bool figure;   /* whether it has a number too exact to be shared by chance */
 } Cover;
 
 static bool is_repeated(const Side *side, const Term *term)
@@ -35,6 +36,9 @@ static Cover cover_of(const Side *side)
 		cover.weight += share * term->weight;
 		cover.tells |= share > 0 && !term_is_name(term) &&
 			       term->sense.kind != KIND_OFFICE && term->sense.kind != KIND_DATE;
+		cover.figure |= share > 0 && term->sense.kind == KIND_NUMBER &&
+				!term->amount.rough && term->amount.unit != U'周' &&
+				term->amount.value / term->amount.step > 100;
 	}
 	cover.share = whole ? cover.weight / whole : 0;
 	return cover;
@@ -61,7 +65,7 @@ static double score_both(Cover said, Cover named)
 {
 	if (!said.tells || MIN(said.weight, named.weight) < AMPLE)
 		return 0;
-	return 0.85 * sqrt(said.share * named.share);
+	return (said.figure && named.figure ? 0.98 : 0.85) * sqrt(said.share * named.share);
 }
 
 Likeness headline_compare_fully(const Headline *title, const Headline *name)
@@ -99,6 +103,18 @@ Likeness headline_compare(const Headline *title, const Headline *name)
 	return headline_compare_fully(title, name);
 }
 
+/* A name without any who, where or how many is made of words that many an opening has. */
+static bool is_particular(const Headline *name)
+{
+	for (int i = 0; i < name->term_count; i++) {
+		const Term *term = &name->terms[i];
+
+		if (!term->aside && term->sense.kind != KIND_WORD && term->sense.kind < KIND_ACT)
+			return true;
+	}
+	return false;
+}
+
 Likeness headline_compare_lead(const Headline *lead, const Headline *name)
 {
 	const uint64_t *a = lead->signature, *b = name->signature;
@@ -113,6 +129,8 @@ Likeness headline_compare_lead(const Headline *lead, const Headline *name)
 
 	Cover named = cover_of(&theirs);
 
-	return (Likeness){ named.tells ? 0.75 * named.share * named.share : 0, "lead",
+	bool suffices = named.tells && (is_particular(name) || named.share > 0.999);
+
+	return (Likeness){ suffices ? 0.75 * named.share * named.share : 0, "lead",
 			   sides_conflict(&ours, &theirs) };
 }

@@ -27,15 +27,17 @@ static const Term *term_at(const Headline *headline, int letter)
 }
 
 /* An amount has one counterpart, so that 一次会议第一次 is not 一次会议第二次. */
-static void pair_equal(Side *own, const Term *term, Side *other)
+static void pair_equal(Side *own, const Term *term, Side *other, bool any_unit)
 {
 	for (int i = 0; i < other->headline->term_count; i++) {
 		const Term *peer = &other->headline->terms[i];
-		bool equal = term_is_amount(term)
-				     ? term_is_amount(peer) && !own->marks[term->start] &&
-					       !other->marks[peer->start] &&
-					       amounts_agree(&term->amount, &peer->amount)
-				     : term->sense.key == peer->sense.key;
+		bool equal =
+			term_is_amount(term)
+				? term_is_amount(peer) && !own->marks[term->start] &&
+					  !other->marks[peer->start] &&
+					  (any_unit || term->amount.unit == peer->amount.unit) &&
+					  amounts_agree(&term->amount, &peer->amount)
+				: term->sense.key == peer->sense.key;
 
 		if (equal) {
 			mark(own, term->start, term->end, term->sense.key);
@@ -106,11 +108,17 @@ static void pair_abbreviated(Side *own, const Term *term, Side *other)
 	pair_spelled(own, term, other, 2);
 }
 
-static bool has_term(const Headline *headline, uint64_t key)
+/* Whether it has that place, or another that begins with the letter. */
+static bool spells_out(const Headline *headline, gunichar c, const Term *place)
 {
-	for (int i = 0; i < headline->term_count; i++)
-		if (headline->terms[i].sense.key == key)
+	for (int i = 0; i < headline->term_count; i++) {
+		const Term *term = &headline->terms[i];
+
+		if (term->sense.key == place->sense.key ||
+		    (term->sense.kind == KIND_PLACE && term->end - term->start > 1 &&
+		     headline->letters[term->start].c == c))
 			return true;
+	}
 	return false;
 }
 
@@ -128,8 +136,11 @@ static void pair_initial(Side *own, const Term *term, Side *other)
 		if (other->headline->letters[peer->start].c != c || term_is_amount(peer) ||
 		    (!is_place && (own->marks[term->start] || other->marks[peer->start])))
 			continue;
-		/* Beside 韩国 in full, 韩 is more likely a surname. */
-		if (is_place && has_term(own->headline, peer->sense.key))
+		/* Beside 马尔代夫, 马 is not 马达加斯加; and 中 is never 中亚 or 中东. */
+		if (is_place && peer->end - peer->start > 1 &&
+		    (spells_out(own->headline, c, peer) ||
+		     (c == U'中' &&
+		      char_is_among(other->headline->letters[peer->start + 1].c, "亚东"))))
 			continue;
 		mark(own, term->start, term->end, term->sense.key);
 		mark(other, peer->start,
@@ -145,7 +156,10 @@ void sides_pair(Side *a, Side *b)
 								      pair_initial };
 
 	for (int i = 0; i < a->headline->term_count; i++)
-		pair_equal(a, &a->headline->terms[i], b);
+		pair_equal(a, &a->headline->terms[i], b, false);
+	for (int i = 0; i < a->headline->term_count; i++)
+		if (term_is_amount(&a->headline->terms[i]))
+			pair_equal(a, &a->headline->terms[i], b, true);
 	for (size_t way = 0; way < G_N_ELEMENTS(ways); way++) {
 		for (int i = 0; i < a->headline->term_count; i++)
 			ways[way](a, &a->headline->terms[i], b);
