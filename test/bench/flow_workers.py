@@ -117,6 +117,22 @@ def costs_of(lab: Lab, node: Node, redis: str, name: str, rest: list[str]) -> It
         yield Figure(f"a queued batch of {BATCH}, {name}: {what}", total / batches, unit)
 
 
+def cutting(lab: Lab, node: Node, redis: str) -> Iterator[Figure]:
+    """Ids come in order, and the cluster looks through all that match for each page of them."""
+    settings = node.command(f"GAOKU_REDIS={redis}")
+    for count in 50_000, 500_000:
+        name = f"ids{count}"
+        file = lab.write("ids.ndjson", (f'{{"id":"{number}"}}' for number in range(count)))
+        timed([*settings, "store", "put", "-c", name, file])
+        flow = lab.write("ids.flow", ["[flow]", f"batch = {BATCH}", "[input]",
+                                      f"collection = {name}", "[op it]", "function = count"])
+        for _ in "warm", "real":
+            before = node_seconds(node)
+            timed([*settings, "docflow", "submit", flow])
+        yield Figure(f"cutting {count:,} documents: store's CPU for a batch of {BATCH}",
+                     1000 * (node_seconds(node) - before) * BATCH / count, " ms")
+
+
 def costs(lab: Lab, redis: str) -> Iterator[Figure]:
     with started(lab.scratch / "flow-cluster") as node:
         timed(node.command("bash", "-c", 'set -o pipefail; ingest "$1" | store put', "-",
@@ -126,3 +142,4 @@ def costs(lab: Lab, redis: str) -> Iterator[Figure]:
                             ["[op it]", "function = count", "[output]", "file = count.out"])
         yield from costs_of(lab, node, redis, "rewritten",
                             ["[op it]", tidy, "[output]", "collection = NEW"])
+        yield from cutting(lab, node, redis)
