@@ -1,7 +1,8 @@
 /*
  * Answers a question. Each index recalls entries, and then every one of those is scored by all the
  * indexes: an entry is as good as its best text, and a text as a blend of its likeness in keywords
- * and in sense. Only an exact match scores 1. Ties go to the earlier entry.
+ * and in sense. Only an exact match scores 1, whatever a model makes of its punctuation. Ties go to
+ * the earlier entry.
  */
 #include "gaoku/text.h"
 #include "index.h"
@@ -155,9 +156,9 @@ static void rank(Inquiry *inquiry, size_t top)
 
 	drop_repeats(matches);
 	for (size_t i = 0; i < matches->len; i++)
-		all[i].score = likeness_of(inquiry, all[i].entry);
+		all[i].score = all[i].exact ? 1 : likeness_of(inquiry, all[i].entry);
 	g_array_sort(matches, by_rank);
-	for (; kept < MIN(top, matches->len) && (all[kept].exact || all[kept].score > 0); kept++)
+	for (; kept < MIN(top, matches->len) && all[kept].score > 0; kept++)
 		all[kept].score = all[kept].exact ? 1 : MIN(all[kept].score, BEST_INEXACT);
 	g_array_set_size(matches, kept);
 }
