@@ -22,7 +22,7 @@ bool faq_check_address(const char *address, GError **error);
 GStrv faq_assigned_apps(Store *store, const char *address, GError **error);
 /*
  * It counts as live for so long. The report is {instance, memory, apps [{app, release, cause}],
- * ...}; an app has a `release` once it is loaded.
+ * ...}; an app has a `release` once it is loaded. A `cause` of its own means that it can load none.
  */
 bool faq_report_instance(Redis *redis, const Record *report, Time life, GError **error);
 

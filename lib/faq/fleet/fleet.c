@@ -160,15 +160,21 @@ static Json holding_of(const Fleet *fleet, const Place *place)
 	return (Json){ 0 };
 }
 
+/* The app's own, or else what keeps its instance from reading the store. */
+static Json cause_of(const Fleet *fleet, const Place *place)
+{
+	Json own = json_member(holding_of(fleet, place), "cause");
+
+	return json_is_set(own) ? own : record_get(fleet_instance(fleet, place->instance), "cause");
+}
+
 Health place_health(const Fleet *fleet, const Place *place)
 {
-	Json holding = holding_of(fleet, place);
-
 	if (!fleet_instance(fleet, place->instance))
 		return PLACE_DEAD;
-	if (json_is_set(json_member(holding, "release")))
+	if (json_is_set(json_member(holding_of(fleet, place), "release")))
 		return PLACE_LOADED;
-	return json_is_set(json_member(holding, "cause")) ? PLACE_FAILED : PLACE_LOADING;
+	return json_is_set(cause_of(fleet, place)) ? PLACE_FAILED : PLACE_LOADING;
 }
 
 size_t fleet_replicas(const Fleet *fleet, const char *app, Health least)
@@ -209,16 +215,17 @@ static const char *state_of(const Fleet *fleet, const Place *place)
 static Record *route_of(const Fleet *fleet, const App *app, const Place *place)
 {
 	Record *route = record_new();
-	Json holding = place ? holding_of(fleet, place) : (Json){ 0 };
 
 	record_set_text(route, "app", app->name);
 	record_set_text(route, "instance", place ? place->instance : NULL);
 	record_set_text(route, "state", place ? state_of(fleet, place) : "UNPLACED");
 	record_set_bool(route, "routed", place && is_routed(fleet, place));
 	record_set_int(route, "replicas", (int64_t)app->replicas);
-	record_set(route, "release", json_member(holding, "release"));
 	record_set_int(route, "size", (int64_t)app->size);
-	record_set(route, "cause", json_member(holding, "cause"));
+	if (place) {
+		record_set(route, "release", json_member(holding_of(fleet, place), "release"));
+		record_set(route, "cause", cause_of(fleet, place));
+	}
 	return route;
 }
 

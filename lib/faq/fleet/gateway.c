@@ -48,8 +48,13 @@
 	"\tproxy_next_upstream error timeout invalid_header http_404 http_503 non_idempotent;\n" \
 	"\tproxy_next_upstream_timeout 15s;\n"                                                   \
 	"\n"                                                                                     \
-	"\t# A replica that fails is passed over for a while; as a backup it is still the last " \
-	"resort.\n"
+	"\t# No replica is ever written off, so one that recovers serves at once.\n"             \
+	"\t# One that hangs keeps its connections, and so least_conn passes it over.\n"
+
+#define REFUSALS                                                                             \
+	"\t\tlocation / { return 404 '{\"error\":\"there is no such app or path\"}\\n'; }\n" \
+	"\t\terror_page 502 504 = @silent;\n"                                                \
+	"\t\tlocation @silent { return 503 '{\"error\":\"no replica answers\"}\\n'; }\n"
 
 static const char *gateway_address(GError **error)
 {
@@ -77,9 +82,7 @@ static bool append_servers(GString *out, const GPtrArray *routes, size_t *next, 
 			continue;
 		if (!faq_check_address(instance, error))
 			return false;
-		g_string_append_printf(out,
-				       "\t\tserver %s; # %s\n\t\tserver %s backup max_fails=0;\n",
-				       instance, app, instance);
+		g_string_append_printf(out, "\t\tserver %s max_fails=0; # %s\n", instance, app);
 	}
 	return true;
 }
@@ -102,8 +105,10 @@ static bool append_apps(GString *upstreams, GString *locations, const GPtrArray 
 			continue;
 		}
 		g_string_append_printf(locations, "proxy_pass http://app%zu; }\n", number);
-		g_string_append_printf(upstreams, "\tupstream app%zu {\n%s\t\tkeepalive 32;\n\t}\n",
-				       number, servers->str);
+		g_string_append_printf(
+			upstreams,
+			"\tupstream app%zu {\n\t\tleast_conn;\n%s\t\tkeepalive 32;\n\t}\n", number,
+			servers->str);
 	}
 	return true;
 }
@@ -117,11 +122,9 @@ GString *faq_gateway_config(const GPtrArray *routes, GError **error)
 	g_string_printf(config, PREAMBLE, FAQ_LARGEST_BODY, 2 * FAQ_LARGEST_BODY);
 	if (!address || !append_apps(config, locations, routes, error))
 		return NULL;
-	g_string_append_printf(config,
-			       "\n\tserver {\n\t\tlisten %s;\n\t\tinclude site/*.conf;\n%s"
-			       "\t\tlocation / { return 404 '{\"error\":\"there is no such app or "
-			       "path\"}\\n'; }\n",
-			       address, locations->str);
+	g_string_append_printf(
+		config, "\n\tserver {\n\t\tlisten %s;\n\t\tinclude site/*.conf;\n%s" REFUSALS,
+		address, locations->str);
 
 	g_autofree char *sum = g_compute_checksum_for_string(G_CHECKSUM_SHA256, config->str, -1);
 
@@ -142,26 +145,34 @@ static char *health_url(const char *address)
 			   "/healthz", NULL);
 }
 
+/* A reload may also move it to this address, so a refused connection is waited out too. */
 static bool await_gateway(const char *address, const char *stamp, GError **error)
 {
 	g_autoptr(Http) http = http_new(&(HttpOptions){ .timeout = RELOAD });
 	g_autofree char *url = health_url(address);
+	int64_t deadline = g_get_monotonic_time() + RELOAD * G_TIME_SPAN_MILLISECOND;
+	g_autoptr(GError) cause = NULL;
 	g_auto(HttpReply) reply = { 0 };
 
-	for (Time waited = 0; waited < RELOAD; waited += GLANCE) {
-		if (!http_send(http, &(HttpRequest){ .method = "GET", .url = url }, &reply, error))
-			return fail_prefix(error, "could not ask the gateway: ");
-		if (g_str_has_prefix(reply.body->str, stamp))
+	do {
+		g_clear_error(&cause);
+		if (http_send(http, &(HttpRequest){ .method = "GET", .url = url }, &reply,
+			      &cause) &&
+		    g_str_has_prefix(reply.body->str, stamp))
 			return true;
 		g_usleep(GLANCE * G_TIME_SPAN_MILLISECOND);
-	}
-	error_set(error, EX_TEMPFAIL, "the gateway at %s does not run this configuration", address);
+	} while (g_get_monotonic_time() < deadline);
+	if (cause)
+		error_set(error, EX_TEMPFAIL, "could not ask the gateway: %s", cause->message);
+	else
+		error_set(error, EX_TEMPFAIL, "the gateway at %s does not run this configuration",
+			  address);
 	return fail_hint(error, "if nginx was reloaded, its log tells why");
 }
 
 static GString *routes_in(const char *config)
 {
-	g_autoptr(GRegex) server = g_regex_new("server (\\S+); # (\\S+)", G_REGEX_RAW, 0, NULL);
+	g_autoptr(GRegex) server = g_regex_new("server (\\S+) .*; # (\\S+)", G_REGEX_RAW, 0, NULL);
 	g_autoptr(GMatchInfo) match = NULL;
 	GString *list = g_string_new("[");
 

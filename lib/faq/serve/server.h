@@ -52,12 +52,12 @@ void server_raise(FaqServer *server, bool *flag);
 /* Sleeps. False if the thread should end. */
 bool server_rest(FaqServer *server, Time span);
 
-void shelf_free(void *shelf);
+void shelf_free(void *data);
 /* Keeps the shelves as the store wants them, until the server stops. */
-void *shelves_watch(void *server);
+void *shelves_watch(void *data);
 
 /* Tells Redis of this instance, until the server stops. */
-void *status_report(void *server);
+void *status_report(void *data);
 void answer_health(HttpCall *call, FaqServer *server);
 void answer_status(HttpCall *call, FaqServer *server);
 void answer_metrics(HttpCall *call, FaqServer *server);

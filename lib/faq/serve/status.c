@@ -7,9 +7,11 @@
 
 enum { BEAT = 250, REDIS_PATIENCE = TIME_SECOND };
 
+/* NOLINTBEGIN(bugprone-macro-parentheses) */
 #define EACH_SHELF(node, server)                                           \
 	for (GTreeNode *node = g_tree_node_first((server)->shelves); node; \
 	     node = g_tree_node_next(node))
+/* NOLINTEND(bugprone-macro-parentheses) */
 
 /* The bytes in a line such as "VmRSS: 12 kB". */
 static int64_t kernel_figure(const char *path, const char *label)
@@ -60,6 +62,9 @@ static Record *status_of(FaqServer *server)
 	record_set_int(status, "free", MAX(memory - used, 0));
 	record_set_int(status, "resident", kernel_figure("/proc/self/status", "VmRSS:"));
 	record_take_bytes(status, "apps", apps);
+	g_mutex_lock(&server->lock);
+	record_set_text(status, "cause", server->store_cause);
+	g_mutex_unlock(&server->lock);
 	return status;
 }
 
