@@ -117,7 +117,7 @@ static bool search_graph(Inquiry *inquiry, size_t top)
 static void scan_vectors(Inquiry *inquiry)
 {
 	const FaqIndex *index = inquiry->index;
-	g_autofree float *likeness = g_new(float, index->stamp.texts);
+	g_autofree float *likeness = g_new0(float, index->stamp.texts);
 
 	for (size_t text = 0; text < index->stamp.texts; text++)
 		likeness[text] = semantic_likeness(&index->semantic, inquiry->code, text);
