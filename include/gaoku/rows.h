@@ -16,5 +16,24 @@
  */
 bool read_rows(Source *source, Sink *sink, void *rows, GError **error);
 
+/* Valid UTF-8, trimmed, and not closed by a NUL. Its size is 0 if it is missing, null or blank. */
+typedef struct {
+	const char *text;
+	size_t size;
+} CellText;
+
+typedef struct {
+	const Rows *rows; /* without a map */
+	/* Has a cell for each of its columns, in their order. It fails as a RecordFn does. */
+	bool (*take)(const CellText *cells, Origin origin, void *data, GError **error);
+	void *data;
+} Cells;
+
+/*
+ * A Reader of the same files, whose settings are Cells, for a caller that wants no other columns.
+ * It is several times as fast. Rows do not go to the sink's `take`, and a reject may have no bytes.
+ */
+bool read_cells(Source *source, Sink *sink, void *cells, GError **error);
+
 /* Whether the text plainly begins with JSON or with a table's header. Nothing is taken. */
 bool rows_recognise(Source *source, const Rows *rows, bool *is_rows, GError **error);

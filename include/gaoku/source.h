@@ -11,6 +11,8 @@ typedef struct Source Source;
 
 /* The path "-" is stdin. A NULL encoding is UTF-8. */
 Source *source_open(const char *path, const char *encoding, GError **error);
+/* The same for a file that is open. It takes the descriptor, even if it fails. */
+Source *source_adopt(int fd, const char *path, const char *encoding, GError **error);
 void source_free(Source *source);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Source, source_free)
 

@@ -8,6 +8,7 @@ typedef struct {
 	Sink *sink;   /* the caller's */
 	Sink as_read; /* rejects a record as it was read, whatever was done to its renamed copy */
 	Matcher *matcher;
+	Shortcut *shortcut; /* only for read_cells() */
 	const char *file;
 	FILE *held; /* JSON records that wait for a mapped column to show */
 } Renamer;
@@ -17,6 +18,8 @@ static bool take_renamed(Record *record, void *data, GError **error)
 	const Renamer *renamer = data;
 	g_autoptr(Record) renamed = matcher_rename(renamer->matcher, record);
 
+	if (renamer->shortcut)
+		return shortcut_take_record(renamer->shortcut, renamed, error);
 	return renamer->sink->take(renamed, renamer->sink->data, error);
 }
 
@@ -42,6 +45,13 @@ static bool release(char *line, size_t size, void *data, GError **error)
 	return sink_take_json(&renamer->as_read, origin, json, line + size - json, error);
 }
 
+static void expect_more_like(const Record *record, Renamer *renamer)
+{
+	shortcut_forget(renamer->shortcut);
+	for (size_t i = 0; i < record_field_count(record); i++)
+		shortcut_expect(renamer->shortcut, renamer->matcher, record_name_at(record, i));
+}
+
 /*
  * JSON has no header, and any record may lack a column. So that a mistyped map loads nothing,
  * records are held back until each of its columns has been seen once.
@@ -60,14 +70,18 @@ static bool take_object(Record *record, void *data, GError **error)
 			return false;
 		matcher_choose_in(renamer->matcher, record);
 	}
-	return matcher_check_key(renamer->matcher, error) && take_renamed(record, renamer, error);
+	if (!matcher_check_key(renamer->matcher, error))
+		return false;
+	if (renamer->shortcut)
+		expect_more_like(record, renamer);
+	return take_renamed(record, renamer, error);
 }
 
 static bool read_objects(Source *source, Renamer *renamer, GError **error)
 {
 	renamer->as_read.take = take_object;
 
-	bool ok = read_json(source, &renamer->as_read, error);
+	bool ok = read_json(source, &renamer->as_read, renamer->shortcut, error);
 	g_autoptr(FILE) held = renamer->held;
 
 	return ok && (!held || matcher_check_map(renamer->matcher, error) ||
@@ -140,16 +154,18 @@ static bool read_any(Source *source, const Rows *rows, Renamer *renamer, GError 
 		return false;
 	if (!header.has_key && (header.met_json || first == '['))
 		return read_objects(source, renamer, error);
-	return !header.separator ||
-	       read_table(source, &renamer->as_read, &header, renamer->matcher, error);
+	return !header.separator || read_table(source, &renamer->as_read, &header, renamer->matcher,
+					       renamer->shortcut, error);
 }
 
-bool read_rows(Source *source, Sink *sink, void *settings, GError **error)
+static bool read_renamed(Source *source, Sink *sink, const Rows *rows, const Cells *cells,
+			 GError **error)
 {
-	const Rows *rows = settings;
 	g_autoptr(Matcher) matcher = matcher_new(rows, error);
 	Renamer renamer = { sink, *sink, matcher, .file = source_origin(source).file };
+	g_autoptr(Shortcut) shortcut = cells ? shortcut_new(cells, &renamer.as_read) : NULL;
 
+	renamer.shortcut = shortcut;
 	renamer.as_read.take = take_renamed;
 	renamer.as_read.data = &renamer;
 
@@ -158,4 +174,14 @@ bool read_rows(Source *source, Sink *sink, void *settings, GError **error)
 	sink->seen = renamer.as_read.seen;
 	sink->stopped = renamer.as_read.stopped;
 	return ok;
+}
+
+bool read_rows(Source *source, Sink *sink, void *rows, GError **error)
+{
+	return read_renamed(source, sink, rows, NULL, error);
+}
+
+bool read_cells(Source *source, Sink *sink, void *cells, GError **error)
+{
+	return read_renamed(source, sink, ((const Cells *)cells)->rows, cells, error);
 }

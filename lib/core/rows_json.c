@@ -10,6 +10,7 @@ enum { GLANCE = 4096, LONGEST_WORD = sizeof("false") };
 typedef struct {
 	Source *source;
 	Sink *sink;
+	Shortcut *shortcut;
 	bool in_array;
 	size_t indent;	/* of the current line */
 	bool in_indent; /* it has had only blanks so far */
@@ -171,6 +172,10 @@ static bool take_line(Stream *stream, GError **error)
 		return false;
 	if (line.size > limits.record)
 		return line_reject_long(stream->source, stream->sink, error);
+	if (stream->shortcut && shortcut_split_object(stream->shortcut, line)) {
+		follow_indent(stream, '\n');
+		return shortcut_take(stream->shortcut, stream->source, line.next, error);
+	}
 	if (line.text[0] != '{' || last_mark(line) == '}')
 		return take(stream, line.text, line.size, error);
 	if (json_skip_space(line.text + 1, line.text + line.size) == line.text + line.size)
@@ -211,9 +216,9 @@ static bool take_next(Stream *stream, int first, GError **error)
 	return true;
 }
 
-bool read_json(Source *source, Sink *sink, GError **error)
+bool read_json(Source *source, Sink *sink, Shortcut *shortcut, GError **error)
 {
-	Stream stream = { source, sink, .in_indent = true };
+	Stream stream = { source, sink, shortcut, .in_indent = true };
 	int next;
 
 	while (skip_gap(&stream, &next, error)) {

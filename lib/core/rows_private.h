@@ -47,6 +47,27 @@ typedef struct {
 
 bool header_find(Source *source, const Rows *rows, Header *header, GError **error);
 
-/* These hand over records as they were read. The first makes the matcher's choice. */
-bool read_table(Source *source, Sink *sink, const Header *header, Matcher *matcher, GError **error);
-bool read_json(Source *source, Sink *sink, GError **error);
+/* Takes the plain lines of read_cells(). */
+typedef struct Shortcut Shortcut;
+
+Shortcut *shortcut_new(const Cells *wanted, Sink *sink);
+void shortcut_free(Shortcut *shortcut);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Shortcut, shortcut_free)
+
+/* It is told the columns to expect, one by one, once the matcher has chosen among them. */
+void shortcut_forget(Shortcut *shortcut);
+void shortcut_expect(Shortcut *shortcut, Matcher *matcher, const char *column);
+/* Whether the line is plain. If so, shortcut_take() takes `size` bytes and hands over its cells. */
+bool shortcut_split_row(Shortcut *shortcut, Line line, char separator);
+bool shortcut_split_object(Shortcut *shortcut, Line line);
+bool shortcut_take(Shortcut *shortcut, Source *source, size_t size, GError **error);
+/* Hands over the cells of a renamed record that went the long way. */
+bool shortcut_take_record(Shortcut *shortcut, const Record *record, GError **error);
+
+/*
+ * These hand over records as they were read, but for what a shortcut takes, if there is one. The
+ * first makes the matcher's choice.
+ */
+bool read_table(Source *source, Sink *sink, const Header *header, Matcher *matcher,
+		Shortcut *shortcut, GError **error);
+bool read_json(Source *source, Sink *sink, Shortcut *shortcut, GError **error);

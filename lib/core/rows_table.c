@@ -10,6 +10,8 @@
 typedef struct {
 	Source *source;
 	Sink *sink;
+	Matcher *matcher;
+	Shortcut *shortcut;
 	char separator;
 	GStrv written;	      /* the header's cells */
 	GPtrArray *names;     /* the same made unique; it grows for rows that are longer */
@@ -53,6 +55,15 @@ static void set_header(Table *table, const Row *row)
 	g_ptr_array_set_size(table->names, 0);
 	for (size_t i = 0; i < row->count; i++)
 		add_name(table, table->written[i]);
+}
+
+static void expect_header(const Table *table)
+{
+	if (!table->shortcut)
+		return;
+	shortcut_forget(table->shortcut);
+	for (size_t i = 0; i < table->width; i++)
+		shortcut_expect(table->shortcut, table->matcher, table->names->pdata[i]);
 }
 
 /* Files joined with cat have a header each, perhaps in another order. */
@@ -135,6 +146,7 @@ static bool take_row(Table *table, const Row *row, GError **error)
 		return true;
 	if (repeats_header(table, row)) {
 		set_header(table, row);
+		expect_header(table);
 		return true;
 	}
 	if (check_shape(table, row, &cause))
@@ -191,14 +203,18 @@ static bool take_next(Table *table, Line line, GError **error)
 
 	if (line.size > limits.record)
 		return line_reject_long(table->source, table->sink, error);
+	if (table->shortcut && !table->lost &&
+	    shortcut_split_row(table->shortcut, line, table->separator))
+		return shortcut_take(table->shortcut, table->source, line.next, error);
 	if (!peek_row(table, &row, error))
 		return false;
 	source_skip(table->source, row.next);
 	return take_row(table, &row, error);
 }
 
-static bool check_header(Table *table, Line line, Matcher *matcher, GError **error)
+static bool check_header(Table *table, Line line, GError **error)
 {
+	Matcher *matcher = table->matcher;
 	g_autofree char **names = g_new0(char *, table->width + 1);
 
 	if (line.size > limits.record)
@@ -209,10 +225,11 @@ static bool check_header(Table *table, Line line, Matcher *matcher, GError **err
 	for (size_t i = 0; i < table->width; i++)
 		names[i] = table->names->pdata[i];
 	matcher_choose(matcher, names);
+	expect_header(table);
 	return matcher_check_map(matcher, error) && matcher_check_key(matcher, error);
 }
 
-static bool take_header(Table *table, size_t offset, Matcher *matcher, GError **error)
+static bool take_header(Table *table, size_t offset, GError **error)
 {
 	g_auto(Row) row = { 0 };
 	Line line;
@@ -227,15 +244,18 @@ static bool take_header(Table *table, size_t offset, Matcher *matcher, GError **
 
 	Origin origin = source_origin(table->source);
 
-	return check_header(table, line, matcher, error) ||
+	return check_header(table, line, error) ||
 	       fail_prefix(error, "%s:%zu: ", origin.file, origin.line);
 }
 
-bool read_table(Source *source, Sink *sink, const Header *header, Matcher *matcher, GError **error)
+bool read_table(Source *source, Sink *sink, const Header *header, Matcher *matcher,
+		Shortcut *shortcut, GError **error)
 {
 	g_auto(Table) table = {
 		.source = source,
 		.sink = sink,
+		.matcher = matcher,
+		.shortcut = shortcut,
 		.separator = header->separator,
 		.names = g_ptr_array_new_with_free_func(g_free),
 		.taken = g_hash_table_new(g_str_hash, g_str_equal),
@@ -243,7 +263,7 @@ bool read_table(Source *source, Sink *sink, const Header *header, Matcher *match
 	};
 	Line line;
 
-	if (!take_header(&table, header->offset, matcher, error))
+	if (!take_header(&table, header->offset, error))
 		return false;
 	while (line_peek(source, 0, &line, error)) {
 		if (!line.text)

@@ -33,7 +33,22 @@ struct Source {
 Source *source_open(const char *path, const char *encoding, GError **error)
 {
 	bool is_stdin = strcmp(path, "-") == 0;
+	int fd = is_stdin ? dup(STDIN_FILENO) : open(path, O_RDONLY | O_CLOEXEC);
+
+	if (fd >= 0)
+		return source_adopt(fd, is_stdin ? "stdin" : path, encoding, error);
+
+	int cause = errno;
 	g_autofree char *name = g_utf8_make_valid(is_stdin ? "stdin" : path, -1);
+
+	errno = cause;
+	error_set_errno(error, EX_NOINPUT, "could not open \"%s\"", name);
+	return NULL;
+}
+
+Source *source_adopt(int fd, const char *path, const char *encoding, GError **error)
+{
+	g_autofree char *name = g_utf8_make_valid(path, -1);
 	g_autoptr(Source) source = g_new0(Source, 1);
 
 	source->name = g_intern_string(name);
@@ -41,11 +56,7 @@ Source *source_open(const char *path, const char *encoding, GError **error)
 	source->text = g_string_new(NULL);
 	source->packed = g_string_new(NULL);
 	source->foreign = g_string_new(NULL);
-	source->fd = is_stdin ? dup(STDIN_FILENO) : open(path, O_RDONLY | O_CLOEXEC);
-	if (source->fd < 0) {
-		error_set_errno(error, EX_NOINPUT, "could not open \"%s\"", name);
-		return NULL;
-	}
+	source->fd = fd;
 	if (encoding && (source->converter = g_iconv_open("UTF-8", encoding)) == (GIConv)-1) {
 		source->converter = NULL;
 		error_set(error, EX_USAGE, "unknown encoding \"%s\"", encoding);
@@ -56,8 +67,7 @@ Source *source_open(const char *path, const char *encoding, GError **error)
 
 void source_free(Source *source)
 {
-	if (source->fd >= 0)
-		close(source->fd);
+	close(source->fd);
 	if (source->gzip)
 		inflateEnd(source->gzip);
 	if (source->converter)
