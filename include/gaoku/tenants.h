@@ -36,7 +36,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Tenants, tenants_free)
 /* The ids of those that have a database, sorted, as a new list. */
 GStrv tenants_list(const Tenants *tenants, GError **error);
 
-/* Fails with EX_DATAERR unless it is 1 to 32 ASCII letters, digits, - and _, led by neither mark. */
+/* Fails with EX_DATAERR unless it is 1 to 32 ASCII letters, digits, - and _, led by neither mark.
+ */
 bool tenant_check_id(const char *id, GError **error);
 
 typedef struct Tenant Tenant;
@@ -59,7 +60,7 @@ bool tenant_commit(Tenant *tenant, GError **error);
  * fails with EX_DATAERR.
  */
 bool tenant_run(Tenant *tenant, const char *sql, const Record *parameters, GError **error);
-/* How many rows the last statement inserted or deleted. For others the dialects disagree. */
+/* How many rows the last call inserted or deleted. Of other changes the dialects disagree. */
 size_t tenant_changes(const Tenant *tenant);
 
 /*

@@ -1,4 +1,5 @@
-/* A tenant in a MySQL database. A connection serves one tenant, and is never switched to another. */
+/* A tenant in a MySQL database. A connection serves one tenant, and is never switched to another.
+ */
 #include "engine.h"
 
 /* Well below the smallest max_allowed_packet that servers come with. */
@@ -134,7 +135,8 @@ static bool run(Tenant *tenant, const char *sql, RecordFn take, void *data, GErr
 
 	if (!result)
 		return database_fault(database) == FAULT_REPEATED_KEY && fail_as(error, EX_DATAERR);
-	tenant->changes = database_changes(database);
+	if (!result_width(result))
+		tenant->changes += database_changes(database);
 	while (result_next(result, &cells, error)) {
 		if (!cells)
 			return true;

@@ -143,6 +143,7 @@ static bool run(Tenant *tenant, const char *sql, RecordFn take, void *data, GErr
 {
 	sqlite3 *db = ((File *)tenant)->db;
 	g_autoptr(sqlite3_stmt) statement = NULL;
+	int64_t before = sqlite3_total_changes64(db);
 	int code;
 
 	if (sqlite3_prepare_v2(db, sql, -1, &statement, NULL) != SQLITE_OK)
@@ -150,7 +151,7 @@ static bool run(Tenant *tenant, const char *sql, RecordFn take, void *data, GErr
 	while ((code = sqlite3_step(statement)) == SQLITE_ROW)
 		if (take && !take_row(statement, take, data, error))
 			return false;
-	tenant->changes = sqlite3_changes64(db);
+	tenant->changes += sqlite3_total_changes64(db) - before;
 	return code == SQLITE_DONE || failed(tenant, error);
 }
 

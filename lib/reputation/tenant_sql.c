@@ -76,6 +76,7 @@ bool tenant_query(Tenant *tenant, const char *sql, const Record *parameters, Rec
 {
 	g_autoptr(GString) statement = g_string_new(NULL);
 
+	tenant->changes = 0;
 	while (*sql)
 		if (!next_statement(tenant, &sql, parameters, statement, error) ||
 		    (statement->len &&

@@ -34,8 +34,10 @@ bool tenant_check_id(const char *id, GError **error)
 	g_autofree char *shown = g_utf8_make_valid(id, -1);
 
 	error_set(error, EX_DATAERR, "\"%s\" is not a tenant id", shown);
-	return fail_hint(error, "an id has up to %d ASCII letters, digits, - and _, and begins "
-				"with a letter or a digit", LONGEST_ID);
+	return fail_hint(error,
+			 "an id has up to %d ASCII letters, digits, - and _, and begins "
+			 "with a letter or a digit",
+			 LONGEST_ID);
 }
 
 static bool read_server(Tenants *tenants, GError **error)
@@ -61,7 +63,8 @@ Tenants *tenants_new(GError **error)
 			  config_text_in(REPUTATION_SECTION, "socket");
 
 	tenants->engine = has_server ? &mysql_engine : &sqlite_engine;
-	tenants->folder = config_path_in(REPUTATION_SECTION, "folder") ?: config_home_file("tenants");
+	tenants->folder =
+		config_path_in(REPUTATION_SECTION, "folder") ?: config_home_file("tenants");
 	if (has_server && !read_server(tenants, error)) {
 		g_prefix_error(error, "[" REPUTATION_SECTION "]: ");
 		return NULL;
@@ -93,8 +96,8 @@ static Record *read_mark(Tenant *tenant, GError **error)
 		if (!record_is(tables->pdata[i], "name", "gaoku_tenant"))
 			continue;
 
-		g_autoptr(GPtrArray) marks =
-			tenant_rows(tenant, "SELECT tenant, version FROM gaoku_tenant", NULL, error);
+		g_autoptr(GPtrArray) marks = tenant_rows(
+			tenant, "SELECT tenant, version FROM gaoku_tenant", NULL, error);
 
 		if (!marks)
 			return NULL;
@@ -130,9 +133,10 @@ static bool upgrade(Tenant *tenant, size_t version, GError **error)
 		record_set_int(parameters, "version", version + 1);
 		if (!tenant_begin(tenant, error) ||
 		    !tenant_run(tenant, versions[version], NULL, error) ||
-		    !tenant_run(tenant,
-				"UPDATE gaoku_tenant SET version = :version WHERE version < :version",
-				parameters, error) ||
+		    !tenant_run(
+			    tenant,
+			    "UPDATE gaoku_tenant SET version = :version WHERE version < :version",
+			    parameters, error) ||
 		    !tenant_commit(tenant, error))
 			return false;
 	}

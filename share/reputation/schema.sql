@@ -251,6 +251,17 @@ CREATE TABLE IF NOT EXISTS tm_b_article_detail_relation (
 	PRIMARY KEY (crawl_date, project_id, article_id, brand_id, detail_id)
 ) $KEYED;
 
+-- Where an advertorial stood: as a detail's own page, or as one of the further ones at its rank.
+CREATE TABLE IF NOT EXISTS tm_b_softPaper_detail (
+	crawl_date DATE NOT NULL,
+	project_id BIGINT NOT NULL,
+	detail_id BIGINT NOT NULL,
+	url_key BIGINT NOT NULL,
+	soft_id BIGINT NOT NULL,
+	is_own SMALLINT NOT NULL,
+	PRIMARY KEY (crawl_date, project_id, detail_id, url_key)
+) $KEYED;
+
 -- Each day's inclusions of an advertorial, for every engine.
 CREATE TABLE IF NOT EXISTS tf_b_softPaper_include (
 	crawl_date DATE NOT NULL,

@@ -1,0 +1,108 @@
+/* crawl-load: load a day of crawl files into each tenant's database. */
+#include "gaoku/cli.h"
+#include "gaoku/crawl.h"
+#include "gaoku/pool.h"
+
+static const char *date, *encoding;
+static char **chosen;
+static size_t jobs;
+
+static const Flag flags[] = {
+	{ "date", 'd', "DATE", flag_text, &date, "Load the folder ROOT/DATE, as in 2024-03-01" },
+	{ "tenant", 't', "ID", flag_texts, &chosen, "Load only this tenant; may be repeated" },
+	{ "jobs", 'j', "N", flag_count, &jobs, "Load N tenants at once (default: one a core)" },
+	{ "encoding", 0, "NAME", flag_encoding, &encoding,
+	  "The files' encoding, such as gb18030 (default: UTF-8)" },
+	{ 0 },
+};
+
+typedef struct {
+	const Crawl *crawl;
+	const char *tenant;
+	Record *outcome;
+	GPtrArray *faults;
+} Job;
+
+static void work(void *batch, G_GNUC_UNUSED void *cli)
+{
+	Job *job = batch;
+
+	job->outcome = crawl_load(job->crawl, job->tenant, job->faults);
+}
+
+static bool finish(void *batch, void *cli, GError **error)
+{
+	Job *job = batch;
+
+	for (size_t i = 0; i < job->faults->len; i++) {
+		const GError *fault = job->faults->pdata[i];
+
+		cli_complain(cli, error_status(fault), "%s: %s",
+			     record_text(job->outcome, "tenant"), fault->message);
+	}
+	return cli_emit(job->outcome, cli, error);
+}
+
+static void job_free(void *batch)
+{
+	Job *job = batch;
+
+	record_unref(job->outcome);
+	g_ptr_array_unref(job->faults);
+	g_free(job);
+}
+
+static bool load_all(Cli *cli, const Crawl *crawl, char **tenants, GError **error)
+{
+	g_autoptr(Pool) pool = pool_new(jobs, (PoolTask){ work, finish, job_free, cli });
+
+	for (char **tenant = tenants; *tenant; tenant++) {
+		Job job = { crawl, *tenant,
+			    .faults =
+				    g_ptr_array_new_with_free_func((GDestroyNotify)g_error_free) };
+
+		if (!pool_add(pool, g_memdup2(&job, sizeof(job)), error))
+			return false;
+	}
+	return pool_drain(pool, error);
+}
+
+static bool run(Cli *cli, GError **error)
+{
+	char **args = cli_args(cli);
+
+	if (!args[0] || args[1])
+		return fail(error, EX_USAGE,
+			    "name one ROOT, the folder that has a folder for each day");
+	if (!date)
+		return fail(error, EX_USAGE, "name the day to load with --date DATE");
+	for (char **id = chosen; id && *id; id++)
+		if (!tenant_check_id(*id, error))
+			return fail_as(error, EX_USAGE);
+
+	g_autoptr(Crawl) crawl = crawl_open(args[0], date, encoding, error);
+
+	if (!crawl)
+		return false;
+
+	g_auto(GStrv) tenants = chosen ? g_strdupv(chosen) : crawl_tenants(crawl, error);
+
+	return tenants && load_all(cli, crawl, tenants, error);
+}
+
+int main(int argc, char **argv)
+{
+	static const Command command = {
+		.name = "crawl-load",
+		.args = "ROOT --date DATE",
+		.doc = "Load each tenant's files in ROOT/DATE/TENANT into its database, build its "
+		       "dashboard, and print how it went.",
+		.flags = flags,
+		.uses = CLI_WRITES,
+		.columns = "tenant,status,projects,skipped,rows,dashboard,articles,advertorials,"
+			   "history",
+		.run = run,
+	};
+
+	return cli_main(&command, argc, argv);
+}

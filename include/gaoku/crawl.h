@@ -1,0 +1,24 @@
+/*
+ * Loads a day of crawl files into tenants' databases; crawl-load(1) has the steps, and
+ * crawl-load(5) the files. A tenant's day is one transaction, and memory does not grow with it.
+ */
+#pragma once
+
+#include "gaoku/tenants.h"
+
+/* A day's folder, with the settings. Threads may share it. */
+typedef struct Crawl Crawl;
+
+/* `encoding` is as for source_open(). A date that is not a day fails with EX_USAGE. */
+Crawl *crawl_open(const char *root, const char *date, const char *encoding, GError **error);
+void crawl_free(Crawl *crawl);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Crawl, crawl_free)
+
+/* The names of the tenants' folders, sorted and not checked, as a new list. None is an error. */
+GStrv crawl_tenants(const Crawl *crawl, GError **error);
+
+/*
+ * Returns the tenant's record, with its status. If that is "failed", nothing was changed, and
+ * `faults` has gained a GError for each cause.
+ */
+Record *crawl_load(const Crawl *crawl, const char *tenant, GPtrArray *faults);

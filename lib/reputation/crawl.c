@@ -1,0 +1,84 @@
+/* Opens a day's folder, and reads the settings of a load. */
+#include "crawl_private.h"
+#include "gaoku/config.h"
+
+#include <fcntl.h>
+#include <unistd.h>
+
+#define USUAL_WEIGHTS "10 9 8 7 6 5 4 3 2 1"
+
+enum { HEAVIEST = 1000000 };
+
+static bool read_weights(GArray *weights, GError **error)
+{
+	const char *setting = config_text_in(REPUTATION_SECTION, "weights") ?: USUAL_WEIGHTS;
+	g_auto(GStrv) words = g_regex_split_simple("[\\s,，]+", setting, 0, 0);
+	int64_t number, sum = 0;
+
+	for (char **word = words; *word; word++) {
+		if (!**word)
+			continue;
+		if (!parse_digits(*word, strlen(*word), &number) || number > HEAVIEST) {
+			error_set(error, EX_CONFIG,
+				  "weights: \"%s\" is not a whole number from 0 to %d", *word,
+				  HEAVIEST);
+			return fail_hint(error,
+					 "only their ratios matter: for 0.5, 0.25 write 50, 25");
+		}
+		g_array_append_vals(weights, &(int){ number }, 1);
+		sum += number;
+	}
+	return sum || fail(error, EX_CONFIG, "weights: at least one must be above 0");
+}
+
+static bool read_day(const char *date, TimeText *day, GError **error)
+{
+	Time time;
+	bool has_clock;
+
+	if (!time_parse_in(date, time_zone(), DATE_ORDER_UNKNOWN, &time, &has_clock, error))
+		return fail_as(error, EX_USAGE);
+	*day = time_format_period(time, PERIOD_DAY);
+	return !has_clock || fail(error, EX_USAGE, "\"%s\" is a time, not a day", date);
+}
+
+/* The folder is named as the date was typed, or else as 2024-03-01. */
+static bool open_day(Crawl *crawl, const char *root, const char *date, GError **error)
+{
+	g_autofree char *shown = g_utf8_make_valid(root, -1);
+	int parent = open(root, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+
+	if (parent < 0)
+		return fail_errno(error, EX_NOINPUT, "could not open \"%s\"", shown);
+	if (strchr(date, '/') || faccessat(parent, date, F_OK, 0) != 0)
+		date = crawl->day.text;
+	crawl->path = g_build_filename(shown, date, NULL);
+	crawl->folder = open_below(parent, date, crawl->path, O_DIRECTORY, error);
+	close(parent);
+	return crawl->folder >= 0;
+}
+
+Crawl *crawl_open(const char *root, const char *date, const char *encoding, GError **error)
+{
+	g_autoptr(Crawl) crawl = g_new(Crawl, 1);
+
+	*crawl = (Crawl){
+		.encoding = encoding,
+		.folder = -1,
+		.weights = g_array_new(false, false, sizeof(int)),
+	};
+	if (!read_day(date, &crawl->day, error) || !read_weights(crawl->weights, error) ||
+	    !(crawl->tenants = tenants_new(error)) || !open_day(crawl, root, date, error))
+		return NULL;
+	return g_steal_pointer(&crawl);
+}
+
+void crawl_free(Crawl *crawl)
+{
+	if (crawl->folder >= 0)
+		close(crawl->folder);
+	g_clear_pointer(&crawl->tenants, tenants_free);
+	g_array_unref(crawl->weights);
+	g_free(crawl->path);
+	g_free(crawl);
+}

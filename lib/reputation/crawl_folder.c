@@ -1,0 +1,235 @@
+/*
+ * Finds the tenants of a day, and the files of each. Below the root everything is opened from its
+ * folder's descriptor and without following links, so no name can lead elsewhere.
+ */
+#include "crawl_private.h"
+
+#include <dirent.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#define ENDING ".txt"
+
+static mode_t type_at(int folder, const char *name)
+{
+	struct stat status;
+
+	return fstatat(folder, name, &status, AT_SYMLINK_NOFOLLOW) ? 0 : status.st_mode & S_IFMT;
+}
+
+int open_below(int folder, const char *name, const char *path, int flags, GError **error)
+{
+	int fd = openat(folder, name, O_RDONLY | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC | flags);
+	int cause = errno;
+
+	if (fd >= 0)
+		return fd;
+	if (type_at(folder, name) == S_IFLNK)
+		error_set(error, EX_NOPERM, "\"%s\" is a symbolic link, and none is followed",
+			  path);
+	else
+		error_set(error, EX_NOINPUT, "could not open \"%s\": %s", path, g_strerror(cause));
+	return -1;
+}
+
+static int is_visible(const struct dirent *entry)
+{
+	return entry->d_name[0] != '.';
+}
+
+static int compare_entries(const struct dirent **a, const struct dirent **b)
+{
+	return strcmp((*a)->d_name, (*b)->d_name);
+}
+
+static GStrv list_names(int folder, const char *path, GError **error)
+{
+	struct dirent **entries;
+	int count = scandirat(folder, ".", &entries, is_visible, compare_entries);
+
+	if (count < 0) {
+		error_set_errno(error, EX_NOINPUT, "could not list \"%s\"", path);
+		return NULL;
+	}
+
+	GStrv names = g_new0(char *, count + 1);
+
+	for (int i = 0; i < count; i++) {
+		names[i] = g_strdup(entries[i]->d_name);
+		free(entries[i]);
+	}
+	free(entries);
+	return names;
+}
+
+GStrv crawl_tenants(const Crawl *crawl, GError **error)
+{
+	g_auto(GStrv) names = list_names(crawl->folder, crawl->path, error);
+	g_autoptr(GStrvBuilder) tenants = g_strv_builder_new();
+	size_t count = 0;
+
+	if (!names)
+		return NULL;
+	for (char **name = names; *name; name++) {
+		mode_t type = type_at(crawl->folder, *name);
+
+		/* A link is listed so that its refusal is heard of. */
+		if (type == S_IFDIR || type == S_IFLNK) {
+			g_strv_builder_add(tenants, *name);
+			count++;
+		}
+	}
+	if (count)
+		return g_strv_builder_end(tenants);
+	error_set(error, EX_NOINPUT, "\"%s\" has no tenant's folder", crawl->path);
+	return NULL;
+}
+
+static int find_kind(const char *text, size_t size)
+{
+	g_autofree char *name = g_strndup(text, size);
+
+	for (int i = 0; i < KINDS; i++)
+		if (!g_ascii_strcasecmp(name, crawl_kinds[i].name) ||
+		    !g_ascii_strcasecmp(name, crawl_kinds[i].table))
+			return i;
+	return -1;
+}
+
+/* The kind of PROJECT_KIND or KIND_PROJECT, or -1. */
+static int parse_stem(const char *stem, size_t size, int64_t *project)
+{
+	const char *first = memchr(stem, '_', size), *last = memrchr(stem, '_', size);
+	const char *end = stem + size;
+
+	if (first && parse_digits(stem, first - stem, project))
+		return find_kind(first + 1, end - first - 1);
+	if (last && parse_digits(last + 1, end - last - 1, project))
+		return find_kind(stem, last - stem);
+	return -1;
+}
+
+static bool add_file(Folder *folder, const char *name, GError **error)
+{
+	size_t stem = strlen(name) - MIN(strlen(name), strlen(ENDING));
+	int64_t id;
+
+	if (g_ascii_strcasecmp(name + stem, ENDING) != 0)
+		return true;
+
+	int kind = parse_stem(name, stem, &id);
+
+	if (kind < 0) {
+		g_autofree char *shown = g_utf8_make_valid(name, -1);
+
+		error_set(error, EX_DATAERR, "\"%s/%s\" is not named as a crawl file", folder->path,
+			  shown);
+		return fail_hint(error,
+				 "the form is PROJECT_KIND.txt; crawl-load(5) lists the kinds");
+	}
+
+	ProjectFiles *files = g_tree_lookup(folder->projects, &id);
+
+	if (!files) {
+		files = g_new0(ProjectFiles, 1);
+		files->id = id;
+		g_tree_insert(folder->projects, &files->id, files);
+	}
+	if (files->names[kind])
+		return fail(error, EX_DATAERR,
+			    "\"%s\" has both %s and %s, for one project and table", folder->path,
+			    files->names[kind], name);
+	files->names[kind] = g_strdup(name);
+	return true;
+}
+
+static int compare_ids(const void *a, const void *b, G_GNUC_UNUSED void *data)
+{
+	int64_t first = *(const int64_t *)a, second = *(const int64_t *)b;
+
+	return (first > second) - (first < second);
+}
+
+static void files_free(void *data)
+{
+	ProjectFiles *files = data;
+
+	for (size_t i = 0; i < KINDS; i++)
+		g_free(files->names[i]);
+	g_free(files);
+}
+
+Folder *folder_open(const Crawl *crawl, const char *tenant, GError **error)
+{
+	if (!tenant_check_id(tenant, error))
+		return NULL;
+
+	g_autoptr(Folder) folder = g_new(Folder, 1);
+
+	folder->path = g_build_filename(crawl->path, tenant, NULL);
+	folder->projects = g_tree_new_full(compare_ids, NULL, NULL, files_free);
+	folder->fd = open_below(crawl->folder, tenant, folder->path, O_DIRECTORY, error);
+
+	g_auto(GStrv) names = folder->fd < 0 ? NULL : list_names(folder->fd, folder->path, error);
+
+	if (!names)
+		return NULL;
+	for (char **name = names; *name; name++)
+		if (!add_file(folder, *name, error))
+			return NULL;
+	if (g_tree_nnodes(folder->projects))
+		return g_steal_pointer(&folder);
+	error_set(error, EX_NOINPUT, "\"%s\" has no " ENDING " file", folder->path);
+	return NULL;
+}
+
+void folder_free(Folder *folder)
+{
+	if (folder->fd >= 0)
+		close(folder->fd);
+	g_tree_unref(folder->projects);
+	g_free(folder->path);
+	g_free(folder);
+}
+
+static gboolean add_missing(G_GNUC_UNUSED void *id, void *value, void *missing)
+{
+	const ProjectFiles *files = value;
+	bool is_needed[GROUP_NONE + 1] = { [GROUP_SEARCHES] = true };
+
+	for (size_t i = 0; i < KINDS; i++)
+		is_needed[crawl_kinds[i].needs] |= files->names[i] != NULL;
+	for (size_t i = 0; i < KINDS; i++) {
+		g_autofree char *name = g_strdup_printf("%" G_GINT64_FORMAT "_%s" ENDING, files->id,
+							crawl_kinds[i].name);
+
+		if (is_needed[crawl_kinds[i].group] && !files->names[i])
+			g_strv_builder_add(missing, name);
+	}
+	return false;
+}
+
+GStrv folder_missing(const Folder *folder)
+{
+	g_autoptr(GStrvBuilder) missing = g_strv_builder_new();
+
+	g_tree_foreach(folder->projects, add_missing, missing);
+	return g_strv_builder_end(missing);
+}
+
+Source *folder_read(const Folder *folder, const char *name, const char *encoding, GError **error)
+{
+	g_autofree char *path = g_build_filename(folder->path, name, NULL);
+	int fd = open_below(folder->fd, name, path, 0, error);
+	struct stat status;
+
+	if (fd < 0)
+		return NULL;
+	if (fstat(fd, &status) == 0 && S_ISREG(status.st_mode))
+		return source_adopt(fd, path, encoding, error);
+	close(fd);
+	error_set(error, EX_NOINPUT, "\"%s\" is not a plain file", path);
+	return NULL;
+}

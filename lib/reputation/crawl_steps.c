@@ -1,0 +1,175 @@
+/*
+ * The steps of one tenant's day, in one transaction. They are the files of share/reputation, and
+ * run project by project, which keeps each sort small.
+ */
+#include "crawl_private.h"
+
+EMBED(projects_sql, "share/reputation/2-projects.sql");
+EMBED(clear_sql, "share/reputation/3-clear.sql");
+EMBED(crawl_date_sql, "share/reputation/3-crawl-date.sql");
+EMBED(relations_sql, "share/reputation/4-relations.sql");
+EMBED(details_sql, "share/reputation/4-details.sql");
+EMBED(dashboard_sql, "share/reputation/5-dashboard.sql");
+EMBED(article_relations_sql, "share/reputation/6-article-relations.sql");
+EMBED(articles_sql, "share/reputation/6-articles.sql");
+EMBED(advertorials_sql, "share/reputation/7-advertorials.sql");
+EMBED(inclusions_sql, "share/reputation/7-inclusions.sql");
+EMBED(history_sql, "share/reputation/8-history.sql");
+EMBED(record_sql, "share/reputation/9-record.sql");
+
+/* Marking comes before the dashboard and the articles, so that neither has to be mended. */
+static const struct {
+	const char *sql;
+	const char *count; /* the field of the tenant's record that counts its rows, or NULL */
+} steps[] = {
+	{ relations_sql, "removedRelations" },
+	{ details_sql, "removedDetails" },
+	{ advertorials_sql, NULL },
+	{ inclusions_sql, NULL },
+	{ history_sql, NULL },
+	{ dashboard_sql, "dashboard" },
+	{ article_relations_sql, NULL },
+	{ articles_sql, "articles" },
+	{ record_sql, NULL },
+};
+
+static const char marks_sql[] = "SELECT advertorials, history_matches AS history"
+				" FROM tf_b_pro_crawl_rel"
+				" WHERE crawl_date = :day AND project_id = :project";
+
+static const char *const count_names[] = {
+	"projects",	  "skipped",   "absent",   "rows",	   "removedRelations",
+	"removedDetails", "dashboard", "articles", "advertorials", "history",
+};
+
+static void add_count(Record *counts, const char *name, int64_t more)
+{
+	record_set_int(counts, name, json_int(record_get(counts, name), 0) + more);
+}
+
+static bool add_counts(Record *row, void *counts, G_GNUC_UNUSED GError **error)
+{
+	for (size_t i = 0; i < record_field_count(row); i++)
+		add_count(counts, record_name_at(row, i), json_int(record_value_at(row, i), 0));
+	return true;
+}
+
+static bool analyse(Tenant *tenant, const Record *project, Record *counts, GError **error)
+{
+	for (size_t i = 0; i < G_N_ELEMENTS(steps); i++) {
+		if (!tenant_run(tenant, steps[i].sql, project, error))
+			return false;
+		if (steps[i].count)
+			add_count(counts, steps[i].count, tenant_changes(tenant));
+	}
+	return tenant_query(tenant, marks_sql, project, add_counts, counts, error);
+}
+
+static bool load_files(Load *load, const Folder *folder, const ProjectFiles *files, GError **error)
+{
+	for (size_t i = 0; i < KINDS; i++) {
+		if (!files->names[i])
+			continue;
+
+		g_autoptr(Source) source =
+			folder_read(folder, files->names[i], load->crawl->encoding, error);
+
+		if (!source || !load_file(load, &crawl_kinds[i], files->id, source, error))
+			return false;
+	}
+	return true;
+}
+
+/* `project` is a row of projects_sql, and serves as the parameters of the steps. */
+static bool load_project(Load *load, const Folder *folder, Record *project, Record *counts,
+			 GError **error)
+{
+	int64_t id = json_int(record_get(project, "project"), -1);
+	bool was_loaded = json_int(record_get(project, "loaded"), 0);
+	const ProjectFiles *files = g_tree_lookup(folder->projects, &id);
+
+	add_count(counts, files ? "projects" : "absent", 1);
+	add_count(counts, "skipped", files ? -1 : 0);
+	record_set_text(project, "day", load->crawl->day.text);
+	if (was_loaded && !tenant_run(load->tenant, clear_sql, project, error))
+		return false;
+	if (files && !(load_files(load, folder, files, error) &&
+		       tenant_run(load->tenant, crawl_date_sql, project, error)))
+		return false;
+	return load->faults->len || !(files || was_loaded) ||
+	       analyse(load->tenant, project, counts, error);
+}
+
+static bool load_projects(Load *load, const Folder *folder, Record *counts, GError **error)
+{
+	g_autoptr(Record) parameters = record_new();
+
+	record_set_text(parameters, "day", load->crawl->day.text);
+
+	g_autoptr(GPtrArray) projects = tenant_rows(load->tenant, projects_sql, parameters, error);
+
+	if (!projects)
+		return false;
+	for (size_t i = 0; i < G_N_ELEMENTS(count_names); i++)
+		record_set_int(counts, count_names[i], 0);
+	add_count(counts, "skipped", g_tree_nnodes(folder->projects));
+	for (size_t i = 0; i < projects->len; i++)
+		if (!load_project(load, folder, projects->pdata[i], counts, error))
+			return false;
+	add_count(counts, "rows", load->rows);
+	return true;
+}
+
+static bool check_complete(const Folder *folder, Record *outcome, GError **error)
+{
+	g_auto(GStrv) missing = folder_missing(folder);
+
+	if (!*missing)
+		return true;
+
+	g_autofree char *names = g_strjoinv(", ", missing);
+	GString *list = g_string_new(NULL);
+
+	for (char **name = missing; *name; name++)
+		json_quote(g_string_append_c(list, list->len ? ',' : '['), *name, strlen(*name));
+	record_take_bytes(outcome, "missing", g_string_append_c(list, ']'));
+	return fail(error, EX_NOINPUT, "\"%s\" lacks %s", folder->path, names);
+}
+
+/* Closing the tenant undoes whatever was not committed. */
+static bool load_tenant(const Crawl *crawl, const char *id, Record *outcome, GPtrArray *faults,
+			GError **error)
+{
+	g_autoptr(Folder) folder = folder_open(crawl, id, error);
+
+	if (!folder || !check_complete(folder, outcome, error))
+		return false;
+
+	g_autoptr(Tenant) tenant = tenant_open(crawl->tenants, id, false, error);
+	g_autoptr(Record) counts = record_new();
+	Load load = { crawl, tenant, .faults = faults };
+
+	return tenant && tenant_begin(tenant, error) &&
+	       load_projects(&load, folder, counts, error) &&
+	       (faults->len ||
+		(tenant_commit(tenant, error) && add_counts(counts, outcome, error)));
+}
+
+Record *crawl_load(const Crawl *crawl, const char *tenant, GPtrArray *faults)
+{
+	Record *outcome = record_new();
+	GError *error = NULL;
+
+	record_take_text(outcome, "tenant", g_utf8_make_valid(tenant, -1));
+	record_set_text(outcome, "date", crawl->day.text);
+	record_set_text(outcome, "status", "loaded");
+	if (!load_tenant(crawl, tenant, outcome, faults, &error))
+		g_ptr_array_add(faults, error);
+	if (faults->len) {
+		const char *cause = ((const GError *)faults->pdata[0])->message;
+
+		record_set_text(outcome, "status", "failed");
+		record_take_text(outcome, "error", g_utf8_make_valid(cause, strcspn(cause, "\n")));
+	}
+	return outcome;
+}
