@@ -1,0 +1,84 @@
+/* reputation: keep a tenant's projects, and tell how its brand is doing. */
+#include "verbs.h"
+
+Scope scope = SCOPE_ALL;
+static const char *tenant;
+
+/* A second one is refused, so that whoever puts it first on a command line has the last word. */
+static bool flag_tenant(const char *arg, void *target, GError **error)
+{
+	if (*(const char **)target)
+		return fail(error, EX_USAGE, "it may be given only once");
+	return tenant_check_id(arg, error) && flag_text(arg, target, error);
+}
+
+bool flag_id(const char *arg, void *target, GError **error)
+{
+	if (*(int64_t *)target != ANY_ID)
+		return fail(error, EX_USAGE, "it may be given only once");
+	return id_parse(arg, target, error);
+}
+
+const Flag tenant_flags[] = {
+	{ "tenant", 0, "ID", flag_tenant, &tenant, "The tenant, which must be named" },
+	{ "project", 0, "ID", flag_id, &scope.project, "Only this project" },
+	{ 0 },
+};
+
+const char *tenant_id(GError **error)
+{
+	if (!tenant) {
+		error_set(error, EX_USAGE, "name the tenant with --tenant ID");
+		error_hint(error, "\"reputation tenants\" lists them");
+	}
+	return tenant;
+}
+
+Tenant *open_tenant(GError **error)
+{
+	g_autoptr(Tenants) tenants = tenant_id(error) ? tenants_new(error) : NULL;
+
+	return tenants ? tenant_open(tenants, tenant, false, error) : NULL;
+}
+
+bool print_view(Cli *cli, const View *view, GError **error)
+{
+	g_autoptr(Tenant) opened = open_tenant(error);
+
+	return opened && view_each(view, opened, &scope, cli_emit, cli, error);
+}
+
+static bool list_tenants(Cli *cli, GError **error)
+{
+	g_autoptr(Tenants) tenants = tenants_new(error);
+	g_auto(GStrv) ids = tenants ? tenants_list(tenants, error) : NULL;
+
+	for (char **id = ids; id && *id; id++) {
+		g_autoptr(Record) record = record_new();
+
+		record_set_text(record, "tenant", *id);
+		if (!cli_emit(record, cli, error))
+			return false;
+	}
+	return ids;
+}
+
+static const Command tenants_verb = {
+	.name = "tenants",
+	.doc = "List the tenants.",
+	.uses = CLI_WRITES,
+	.columns = "tenant",
+	.run = list_tenants,
+};
+
+int main(int argc, char **argv)
+{
+	static const Command *const verbs[] = {
+		&tenants_verb,	 &projects_verb, &advertorials_verb, &history_verb,
+		&dashboard_verb, &articles_verb, &negatives_verb,    NULL,
+	};
+
+	return cli_main_verbs("reputation",
+			      "Keep a tenant's projects, and tell how its brand is doing.", verbs,
+			      argc, argv);
+}

@@ -1,0 +1,19 @@
+-- Each day's articles, the best placed first. This goes on from view-days.sql.
+
+SELECT y.tenant, y.crawl_date AS `date`, y.project_id AS projectId, y.project_name AS project,
+	a.brand_id AS brandId, b.brand_name AS brand, a.brand_id = y.project_id AS own,
+	a.article_id AS articleId, s.url, s.title, s.summary, s.source,
+	a.sentiment_state AS sentiment, a.results, a.best_rank AS bestRank,
+	a.soft_id IS NOT NULL AS advertorial, a.soft_id AS softId, a.origin_id AS historyId,
+	o.sentiment_state AS originalSentiment, o.state
+FROM days y
+$JOIN tm_b_article a ON a.crawl_date = y.crawl_date AND a.project_id = y.project_id
+$JOIN tm_b_search_result_detail s
+	ON s.crawl_date = y.crawl_date AND s.project_id = y.project_id AND s.result_id = a.result_id
+LEFT JOIN wi_orm_brand b ON b.project_id = y.project_id AND b.brand_id = a.brand_id
+LEFT JOIN tf_b_sentiment_detail_origin o
+	ON o.project_id = y.project_id AND o.sentiment_id = a.origin_id AND o.url_key = a.article_id
+WHERE (:brand IS NULL OR a.brand_id = :brand)
+	AND (:sentiment IS NULL OR a.sentiment_state = :sentiment)
+	AND (:advertorials = 0 OR a.soft_id IS NOT NULL)
+ORDER BY y.crawl_date, y.project_id, own DESC, a.brand_id, a.best_rank, a.article_id;
