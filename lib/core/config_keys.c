@@ -81,17 +81,28 @@ static const char *const faq_keys[] = { "pull", NULL };
 static const char *const workers_keys[] = { "limit", "limit.", NULL };
 
 static const char *const reputation_keys[] = {
-	"root",	"weights",  "folder",	"url", "host",	  "port", "socket",
-	"user", "password", "database", "ca",  "timeout", NULL,
+	"root",
+	"weights",
+	"folder",
+	"url",
+	"host",
+	"port",
+	"socket",
+	"user",
+	"password",
+	"database",
+	"ca",
+	"timeout",
+	"recheck-allow",
+	"recheck-ca",
+	"recheck-delay",
+	"recheck-timeout",
+	NULL,
 };
 
 const SectionKind section_kinds[] = {
-	{ MAIN_SECTION, false, main_keys },
-	{ "source", true, source_keys },
-	{ "dictionary", false, dictionary_keys },
-	{ "foreign", true, foreign_keys },
-	{ "workers", false, workers_keys },
-	{ "faq", true, faq_keys },
-	{ "reputation", false, reputation_keys },
-	{ 0 },
+	{ MAIN_SECTION, false, main_keys },	  { "source", true, source_keys },
+	{ "dictionary", false, dictionary_keys }, { "foreign", true, foreign_keys },
+	{ "workers", false, workers_keys },	  { "faq", true, faq_keys },
+	{ "reputation", false, reputation_keys }, { 0 },
 };
