@@ -82,6 +82,13 @@ shown() {
 	stories 大桥全长三公里。 通车后车程减半。 | gives '.id, .parentId' 'd null'
 }
 
+@test "under 一句话新闻 each line is a story, with or without marks" {
+	for mark in '' ●; do
+		TITLE=一句话新闻 stories "${mark}岚江大桥建成通车。" "${mark}青溪县春茶开采。" |
+			gives '.id, .title' 'd~1 岚江大桥建成通车 d~2 青溪县春茶开采'
+	done
+}
+
 @test "the setting splits every load, and a wrong value is named" {
 	digest "$BRIDGE" "$TEA" >in
 	ingest in | gives .id d

@@ -234,6 +234,28 @@ static bool lists_its_stories(const Record *article)
 	return article_is_digest(label);
 }
 
+static bool title_has(const Record *article, const char *words)
+{
+	g_autofree char *title = text_fold(record_text_or_empty(article, "title"));
+
+	return strstr(title, words);
+}
+
+/* Under 一句话新闻, each line is an item though it has no mark. */
+static GPtrArray *one_line_stories(const char *text)
+{
+	g_autoptr(GArray) lines = lines_read(text);
+	g_autoptr(GString) marked = g_string_new(NULL);
+
+	for (size_t i = 0; i < lines->len; i++) {
+		const Line *line = line_at(lines, i);
+
+		g_string_append_printf(marked, "%s%.*s\n", line->is_boilerplate ? "" : "●",
+				       (int)(line->end - line->start), line->start);
+	}
+	return stories_in(marked->str, true);
+}
+
 GPtrArray *digest_stories(const Record *article)
 {
 	const char *text = record_text_or_empty(article, "content");
@@ -245,6 +267,8 @@ GPtrArray *digest_stories(const Record *article)
 
 	if (stories->len)
 		return g_steal_pointer(&stories);
+	if (title_has(article, "一句话") && strchr(text, '\n'))
+		return one_line_stories(text);
 
 	g_autofree char *broken = lines_break_at_marks(text);
 
