@@ -72,7 +72,7 @@ static bool annotate_from_wiki(const Job *job, GError **error)
 	if (skipped)
 		cli_say(job->cli, "passed on %zu article%s unchanged, as the wiki failed", skipped,
 			plural(skipped));
-	return wiki_check(job->wiki, error);
+	return wiki_check(job->wiki, error) && wiki_prune(job->wiki, error);
 }
 
 static bool print_entry(Cli *cli, const GlossaryEntry *entry, const char *title, GError **error)

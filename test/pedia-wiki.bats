@@ -203,6 +203,19 @@ works() {
 	requests '.[].titles' '上海|无名书 无名书 上海 上海|无名书 上海'
 }
 
+@test "answers that expired months ago are erased, but not while the wiki fails" {
+	notes 上海和《无名书》
+	GAOKU_NOW=$(date -d '+100 days' +%F) notes 北京 --refresh
+	store count -c wiki-cache | gives . 3
+	GAOKU_NOW=$(date -d '+130 days' +%F)
+	export GAOKU_NOW
+	fault '{ status: 503 }'
+	fails 75 503 pedia <<<'{"content":"重庆"}'
+	store count -c wiki-cache | gives . 3
+	notes 重庆
+	store dump -c wiki-cache | gives .word 重庆
+}
+
 @test "a lagging or busy wiki is left alone for as long as it asks, and then asked again" {
 	needs_sqlite
 	export GAOKU_WIKI_RETRIES=2

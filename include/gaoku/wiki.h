@@ -34,3 +34,5 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Wiki, wiki_free)
 GPtrArray *wiki_look_up(Wiki *wiki, const char *const *words, size_t count, GError **error);
 /* Gives the wiki's failure, if it has failed. */
 bool wiki_check(const Wiki *wiki, GError **error);
+/* If this run added to the cache, erases the answers of any wiki that expired months ago. */
+bool wiki_prune(Wiki *wiki, GError **error);

@@ -3,12 +3,17 @@
 #include "gaoku/http.h"
 #include "gaoku/mediawiki.h"
 
+/* How long an expired answer is kept, to serve while the wiki is down. */
+static const Time GRACE = 90 * TIME_DAY;
+
 struct Wiki {
 	Store *store;
 	MediaWiki *remote;
 	char *origin;
 	char *key;		      /* begins the ids of this wiki's entries */
 	Time oldest_hit, oldest_miss; /* that are still good */
+	Time oldest_kept;
+	bool grew;
 	GError *failure;
 };
 
@@ -41,12 +46,9 @@ static char *key_of(const char *url)
 }
 
 /* What this run itself fetches is always good, or it would be asked for again and again. */
-static bool read_lifetime(const char *name, Time life, bool refresh, Time *oldest, GError **error)
+static Time oldest_good(Time life, bool refresh)
 {
-	if (!config_span(MAIN_SECTION, name, &life, error))
-		return false;
-	*oldest = MIN(refresh ? TIME_END : time_now() - life, time_clock());
-	return true;
+	return MIN(refresh ? TIME_END : time_now() - life, time_clock());
 }
 
 Wiki *wiki_new(Store *store, const WikiOptions *options, GError **error)
@@ -54,13 +56,16 @@ Wiki *wiki_new(Store *store, const WikiOptions *options, GError **error)
 	MediaWikiOptions remote = { options->url, config_text("wiki-contact"), .rate = 2,
 				    .retries = 3 };
 	g_autoptr(Wiki) wiki = g_new0(Wiki, 1);
+	Time hit_life = 30 * TIME_DAY, miss_life = 7 * TIME_DAY;
 
 	if (!config_number(MAIN_SECTION, "wiki-rate", 0, 10000, &remote.rate, error) ||
 	    !config_number(MAIN_SECTION, "wiki-retries", 0, 100, &remote.retries, error) ||
-	    !read_lifetime("wiki-ttl", 30 * TIME_DAY, options->refresh, &wiki->oldest_hit, error) ||
-	    !read_lifetime("wiki-miss-ttl", 7 * TIME_DAY, options->refresh, &wiki->oldest_miss,
-			   error))
+	    !config_span(MAIN_SECTION, "wiki-ttl", &hit_life, error) ||
+	    !config_span(MAIN_SECTION, "wiki-miss-ttl", &miss_life, error))
 		return NULL;
+	wiki->oldest_hit = oldest_good(hit_life, options->refresh);
+	wiki->oldest_miss = oldest_good(miss_life, options->refresh);
+	wiki->oldest_kept = oldest_good(MAX(hit_life, miss_life) + GRACE, false);
 	if (options->rate != SIZE_MAX)
 		remote.rate = options->rate;
 	wiki->remote = mediawiki_new(&remote, error);
@@ -119,6 +124,7 @@ static bool save(Wiki *wiki, const char *const *words, GPtrArray *entries, GErro
 		record_set_text(entry, "word", words[i]);
 		record_set_time(entry, "fetchTime", time_clock());
 	}
+	wiki->grew = true;
 	return store_edit(wiki->store, &edits, error);
 }
 
@@ -175,4 +181,32 @@ GPtrArray *wiki_look_up(Wiki *wiki, const char *const *words, size_t count, GErr
 		}
 	}
 	return fetch(wiki, wanted, places, due, entries, error) ? g_steal_pointer(&entries) : NULL;
+}
+
+typedef struct {
+	Time oldest;
+	GPtrArray *ids;
+} Pruning;
+
+static bool note_if_old(Record *entry, void *data, G_GNUC_UNUSED GError **error)
+{
+	Pruning *pruning = data;
+
+	if (record_time(entry, "fetchTime") < pruning->oldest)
+		g_ptr_array_add(pruning->ids, g_strdup(record_text(entry, "id")));
+	return true;
+}
+
+bool wiki_prune(Wiki *wiki, GError **error)
+{
+	g_autoptr(GPtrArray) ids = g_ptr_array_new_with_free_func(g_free);
+	Selection all = { WIKI_CACHE, .order = ORDER_ID, .only_field = "fetchTime" };
+
+	if (wiki->grew && !store_each(wiki->store, &all, note_if_old,
+				      &(Pruning){ wiki->oldest_kept, ids }, error))
+		return false;
+
+	Edits edits = { WIKI_CACHE, (const char *const *)ids->pdata, ids->len, .edit = edit_erase };
+
+	return !ids->len || store_edit(wiki->store, &edits, error);
 }
