@@ -40,6 +40,7 @@ town() {
 	gives '[.name, .type, .count, .total]' \
 		'["周岚","PERSON",2,3] ["云岚","POSITION",1,1] ["中国","POSITION",3,10]' <answer
 	gives 'select(.name == "周岚") | .articles[] | [.id, .title]' '["a1","大桥合龙"] ["a2","大桥通车"]' <answer
+	gives .nearType 'PERSON PERSON PERSON' <answer
 	graphwalk near 林致远 --type position | gives .name '云岚 中国'
 	graphwalk near 林致远 --type 'PERSON, GOODS' --type POSITION --limit 2 | gives .name '周岚 云岚'
 	graphwalk near 林致远 --articles 1 | gives '.articles | length' '1 1 1'

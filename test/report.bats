@@ -69,6 +69,11 @@ every_kind() {
 	shows '//*[@class="plot"]//i/@style' 'left:0.000%;height:100.0%|height:25.0%|left:75.000%;height:50.0%'
 }
 
+@test "the name that near was asked about is drawn as what it is" {
+	page '{near: "云岚", nearType: "POSITION", name: "周岚", type: "PERSON", count: 1}'
+	shows '//*[@class="legend"]/li' '地点|人物'
+}
+
 @test "a timeline runs from the newest, names a day once, and lists an event's articles" {
 	page '{eventName: "甲", eventTime: "2024-03-01T09:00:00+08:00"},
 	      {eventName: "乙", eventTime: "2024-03-01T17:00:00Z", articles: [{title: "稿"}]},

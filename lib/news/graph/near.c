@@ -179,18 +179,24 @@ static GString *cite(const Walk *walk, const GArray *articles)
 	return g_string_append_c(list, ']');
 }
 
+static const char *type_of(const Walk *walk, Vertex vertex)
+{
+	return word_type_names[walk->atlas.entries[vertex].type];
+}
+
 static Record *describe(const Near *near, Neighbour neighbour, const GArray *evidence)
 {
 	const Walk *walk = near->walk;
 	Record *record = record_new();
 
 	record_set_text(record, "name", walk_name(walk, neighbour.thing));
-	record_set_text(record, "type", word_type_names[walk->atlas.entries[neighbour.thing].type]);
+	record_set_text(record, "type", type_of(walk, neighbour.thing));
 	record_set_real(record, "score", neighbour.score);
 	record_set_int(record, "count", neighbour.count);
 	record_set_int(record, "digests", neighbour.digests);
 	record_set_int(record, "total", walk_degree(walk, neighbour.thing));
 	record_set_text(record, "near", walk_name(walk, vertex_at(near->asked, 0)));
+	record_set_text(record, "nearType", type_of(walk, vertex_at(near->asked, 0)));
 	record_take_text(record, "id", atlas_id(&walk->atlas, neighbour.thing));
 	record_take_bytes(record, "articles", cite(walk, evidence));
 	return record;

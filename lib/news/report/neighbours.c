@@ -44,7 +44,8 @@ static bool write_drawing(Page *page, const Section *section, GError **error)
 {
 	g_autoptr(Drawing) drawing = drawing_new();
 
-	add_vertex(drawing, 0, section->subject, NULL);
+	add_vertex(drawing, 0, section->subject,
+		   record_text(section->records->pdata[0], "nearType"));
 	for (size_t i = 0; i < MIN(section->records->len, MOST_DRAWN); i++)
 		add_neighbour(drawing, i + 1, section->records->pdata[i]);
 	return drawing_embed(drawing, page->language, page->html, error);
