@@ -56,6 +56,26 @@ load_sample() {
 	same "$(find home/graphs -name edge.csv | wc -l)" 1
 }
 
+@test "a night takes a digest's stories to their events, the graph and the page, until it is taken down" {
+	jq -nc '{id: "d", title: "国内联播快讯", publishTime: "2026-03-25",
+		 content: "岚江大桥通车\n郑海峰在上海剪彩。\n春茶开采\n王海涛在杭州采茶。"},
+		{id: "a", title: "<script>alert(1)</script>", publishTime: "2026-03-25",
+		 content: "郑海峰到访北京。\n获取更多RSS："}' >news.ndjson
+	"$pipelines/ingest.sh" --split-digests news.ndjson
+	events add --name 岚江大桥通车 --time 2026-03-25
+	"$pipelines/nightly.sh"
+	search --event 20260325001 | gives .id 'd~1'
+	graphwalk near 郑海峰 --type POSITION | jq -s 'map(.name) | sort[]' |
+		gives . '上海 北京 岚江大桥'
+	has "$(<home/report.html)" 春茶开采
+	has "$(<home/report.html)" '&lt;script&gt;alert(1)&lt;/script&gt;'
+	hotwords --show nightly | gives 'select(.word == "RSS")' ''
+	store disable d
+	graphwalk near 郑海峰 | gives .name 北京
+	"$pipelines/report.sh"
+	lacks "$(<home/report.html)" 春茶开采
+}
+
 @test "ingest.sh takes a window and ingest's options, and keeps bad rows, dated" {
 	printf '%s\n' 'id,name,date' 'a,一,2024-03-01' 'b,二,soon' 'c,三,2024-04-01' >'my news.csv'
 	fails 0 'rejected 1 record' "$pipelines/ingest.sh" --until 2024-03 --map title=name 'my news.csv'

@@ -50,9 +50,11 @@ static bool clean_prose(Field *field, GError **error)
 	return trim(field, error);
 }
 
+/* No headline is set with a script, so one that has <script> is speaking of it. */
 static bool clean_title(Field *field, GError **error)
 {
-	char *plain = field->cleaning->is_plain ? NULL : html_strip(field->text);
+	bool is_plain = field->cleaning->is_plain || strcasestr(field->text, "<script");
+	char *plain = is_plain ? NULL : html_strip(field->text);
 
 	if (plain)
 		change(field, g_strdelimit(plain, "\n", ' '));
