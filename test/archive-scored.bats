@@ -128,8 +128,8 @@ start_model() {
 }
 
 @test "a name of common words needs them all in the first sentence" {
-	event 加快恢复灾区群众生产生活秩序
-	article 众志成城 'content: "救援队加快清淤，恢复群众生产生活秩序。"' | archive |
+	event 救援队伍加快恢复灾区群众生产生活秩序
+	article 恢复秩序 'content: "救援队伍恢复灾区群众生产生活秩序。"' | archive |
 		gives .archiveStatus null
 }
 
