@@ -62,6 +62,22 @@ typedef enum { FAULT_OTHER, FAULT_NO_DATABASE, FAULT_REPEATED_KEY } DatabaseFaul
 /* Why the last statement failed. */
 DatabaseFault database_fault(Database *database);
 
+/* What stands for a question mark in a prepared statement. */
+typedef struct {
+	enum { VALUE_NULL, VALUE_NUMBER, VALUE_TEXT } kind;
+	int64_t number;
+	const char *text;
+	size_t size;
+} SqlValue;
+
+/* A statement without rows that the server parses once, to be run many times. */
+typedef struct Prepared Prepared;
+
+Prepared *database_prepare(Database *database, const char *sql, GError **error);
+/* Takes a value for each question mark. */
+bool prepared_run(Prepared *prepared, const SqlValue *values, GError **error);
+void prepared_free(Prepared *prepared);
+
 /* A query's rows. The server waits for a slow reader, and the connection serves nothing else. */
 typedef struct ResultSet ResultSet;
 

@@ -23,6 +23,11 @@ struct ResultSet {
 	Cell cells[];
 };
 
+struct Prepared {
+	MYSQL_STMT *statement;
+	MYSQL_BIND *binds;
+};
+
 static int status_of(unsigned code)
 {
 	switch (code) {
@@ -279,4 +284,61 @@ DatabaseFault database_fault(Database *database)
 	if (code == ER_BAD_DB_ERROR)
 		return FAULT_NO_DATABASE;
 	return code == ER_DUP_ENTRY ? FAULT_REPEATED_KEY : FAULT_OTHER;
+}
+
+static bool statement_failed(MYSQL_STMT *statement, GError **error)
+{
+	g_autofree char *cause = g_utf8_make_valid(mysql_stmt_error(statement), -1);
+
+	return fail(error, status_of(mysql_stmt_errno(statement)), "could not run the query: %s",
+		    cause);
+}
+
+Prepared *database_prepare(Database *database, const char *sql, GError **error)
+{
+	MYSQL_STMT *statement = mysql_stmt_init(database->handle);
+
+	if (!statement) {
+		failed(database->handle, "run the query", error);
+		return NULL;
+	}
+	if (mysql_stmt_prepare(statement, sql, strlen(sql)) != 0) {
+		statement_failed(statement, error);
+		mysql_stmt_close(statement);
+		return NULL;
+	}
+
+	Prepared prepared = { statement, g_new0(MYSQL_BIND, mysql_stmt_param_count(statement)) };
+
+	return g_memdup2(&prepared, sizeof(prepared));
+}
+
+bool prepared_run(Prepared *prepared, const SqlValue *values, GError **error)
+{
+	static const enum enum_field_types types[] = {
+		[VALUE_NULL] = MYSQL_TYPE_NULL,
+		[VALUE_NUMBER] = MYSQL_TYPE_LONGLONG,
+		[VALUE_TEXT] = MYSQL_TYPE_STRING,
+	};
+	size_t count = mysql_stmt_param_count(prepared->statement);
+
+	for (size_t i = 0; i < count; i++) {
+		const SqlValue *value = &values[i];
+		MYSQL_BIND *bind = &prepared->binds[i];
+
+		bind->buffer_type = types[value->kind];
+		bind->buffer =
+			value->kind == VALUE_TEXT ? (void *)value->text : (void *)&value->number;
+		bind->buffer_length = value->size;
+	}
+	return (mysql_stmt_bind_param(prepared->statement, prepared->binds) == 0 &&
+		mysql_stmt_execute(prepared->statement) == 0) ||
+	       statement_failed(prepared->statement, error);
+}
+
+void prepared_free(Prepared *prepared)
+{
+	mysql_stmt_close(prepared->statement);
+	g_free(prepared->binds);
+	g_free(prepared);
 }

@@ -54,7 +54,7 @@ bool parse_number(CellText cell, int64_t *number);
 /* Fails with EX_DATAERR, and says that the cell is not what was expected. */
 bool refuse_cell(const char *field, CellText cell, const char *expected, GError **error);
 /* Fills a value for each column of the inputs. Texts point into the cells. */
-bool convert_cells(const Crawl *crawl, const Input *inputs, const CellText *cells, Value *row,
+bool convert_cells(const Crawl *crawl, const Input *inputs, const CellText *cells, SqlValue *row,
 		   GError **error);
 
 /* openat() for reading, which refuses a symbolic link. `path` is for the message. */

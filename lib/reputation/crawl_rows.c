@@ -12,7 +12,7 @@ typedef struct {
 	const Kind *kind;
 	const char *file;
 	Bulk *bulk;
-	Value row[MOST_COLUMNS];
+	SqlValue row[MOST_COLUMNS];
 } Reading;
 
 static bool add_fault(Load *load, Origin origin, const char *cause, GError **error)
@@ -103,6 +103,7 @@ static bool take_row(const CellText *cells, Origin origin, void *data, GError **
 static Bulk *open_table(Tenant *tenant, const Kind *kind, GError **error)
 {
 	g_autoptr(GString) insert = g_string_new(NULL);
+	g_autoptr(GString) marks = g_string_new("(?)");
 	size_t width = PATH_COLUMNS;
 
 	g_string_printf(insert, "INSERT INTO %s (crawl_date, project_id", kind->table);
@@ -111,7 +112,9 @@ static Bulk *open_table(Tenant *tenant, const Kind *kind, GError **error)
 		width += strchr(input->columns, ',') ? 2 : 1;
 	}
 	g_string_append(insert, ") VALUES");
-	return tenant->engine->bulk_new(tenant, insert->str, width, error);
+	for (size_t i = 1; i < width; i++)
+		g_string_insert(marks, 1, "?,");
+	return tenant->engine->bulk_new(tenant, insert->str, marks->str, width, error);
 }
 
 bool load_file(Load *load, const Kind *kind, int64_t project, Source *source, GError **error)

@@ -48,14 +48,14 @@ bool refuse_cell(const char *field, CellText cell, const char *expected, GError 
 		    g_strdelimit(shown, "\n", ' '), length > SHOWN ? "..." : "", expected);
 }
 
-static Value number_value(int64_t number)
+static SqlValue number_value(int64_t number)
 {
-	return (Value){ VALUE_NUMBER, .number = number };
+	return (SqlValue){ VALUE_NUMBER, .number = number };
 }
 
-static Value text_value(const char *text, size_t size)
+static SqlValue text_value(const char *text, size_t size)
 {
-	return (Value){ VALUE_TEXT, .text = text, .size = size };
+	return (SqlValue){ VALUE_TEXT, .text = text, .size = size };
 }
 
 static bool parse_sentiment(CellText cell, int64_t *sentiment)
@@ -90,7 +90,7 @@ static int64_t weight_of(const Crawl *crawl, int64_t rank)
 }
 
 /* Appends a cell's values at *next. Returns NULL, or what the cell should have been. */
-static const char *convert(const Crawl *crawl, InputType type, CellText cell, Value **next)
+static const char *convert(const Crawl *crawl, InputType type, CellText cell, SqlValue **next)
 {
 	int64_t number;
 	const char *engine;
@@ -135,7 +135,7 @@ static const char *convert(const Crawl *crawl, InputType type, CellText cell, Va
 	return NULL;
 }
 
-bool convert_cells(const Crawl *crawl, const Input *inputs, const CellText *cells, Value *row,
+bool convert_cells(const Crawl *crawl, const Input *inputs, const CellText *cells, SqlValue *row,
 		   GError **error)
 {
 	for (size_t i = 0; inputs[i].field; i++) {
@@ -149,7 +149,7 @@ bool convert_cells(const Crawl *crawl, const Input *inputs, const CellText *cell
 		if (!cell.size && input->type == INPUT_ENGINE)
 			cell = cells[i - 1];
 		if (!cell.size)
-			*row++ = (Value){ .kind = VALUE_NULL };
+			*row++ = (SqlValue){ .kind = VALUE_NULL };
 		else if ((expected = convert(crawl, input->type, cell, &row)))
 			return refuse_cell(input->field, cell, expected, error);
 	}

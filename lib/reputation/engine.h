@@ -9,14 +9,6 @@
 	__asm__(".pushsection .rodata\n" #name ": .incbin \"" path "\"\n.byte 0\n.popsection"); \
 	extern const char(name)[]
 
-/* A cell of a row that is loaded. */
-typedef struct {
-	enum { VALUE_NULL, VALUE_NUMBER, VALUE_TEXT } kind;
-	int64_t number;
-	const char *text;
-	size_t size;
-} Value;
-
 typedef struct Engine Engine;
 
 struct Tenants {
@@ -53,10 +45,11 @@ struct Engine {
 	/* Runs one statement. `take` is NULL unless it is a query. */
 	bool (*run)(Tenant *tenant, const char *sql, RecordFn take, void *data, GError **error);
 
-	/* `insert` ends with VALUES. */
-	Bulk *(*bulk_new)(Tenant *tenant, const char *insert, size_t width, GError **error);
+	/* `insert` ends with VALUES, and `marks` is one row of question marks. */
+	Bulk *(*bulk_new)(Tenant *tenant, const char *insert, const char *marks, size_t width,
+			  GError **error);
 	/* A row may be held back, so a failure may be an earlier row's. */
-	bool (*bulk_add)(Bulk *bulk, const Value *row, size_t line, GError **error);
+	bool (*bulk_add)(Bulk *bulk, const SqlValue *row, size_t line, GError **error);
 	bool (*bulk_flush)(Bulk *bulk, GError **error);
 	void (*bulk_free)(Bulk *bulk);
 };

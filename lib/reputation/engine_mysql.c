@@ -2,8 +2,8 @@
  */
 #include "engine.h"
 
-/* Well below the smallest max_allowed_packet that servers come with. */
-enum { STATEMENT_SIZE = 256 << 10 };
+/* What one INSERT takes. The bytes are well below any max_allowed_packet that servers come with. */
+enum { BATCH_ROWS = 100, BATCH_BYTES = 512 << 10 };
 
 /*
  * Strict, so that nothing is cut to fit. Writers of a tenant take turns, so no statement needs to
@@ -19,16 +19,17 @@ typedef struct {
 	Database *database;
 } Server;
 
-/* A row of the statement that is being put together. */
-typedef struct {
-	size_t offset, line;
-} Held;
-
 typedef struct {
 	Bulk bulk;
-	GString *sql;
-	size_t head; /* the size of what precedes the rows */
-	GArray *held;
+	char *insert, *marks;
+	Prepared *prepared;
+	size_t prepared_rows;
+
+	/* The rows that are held back. */
+	size_t rows, bytes;
+	size_t lines[BATCH_ROWS];
+	SqlValue *values;
+	GStringChunk *texts;
 } ServerBulk;
 
 static Database *database_of(const Tenant *tenant)
@@ -127,6 +128,12 @@ static bool take_row(const ResultSet *result, const Cell *cells, RecordFn take, 
 	return take(row, data, error);
 }
 
+/* After a statement failed. */
+static bool blame_repeat(Database *database, GError **error)
+{
+	return database_fault(database) == FAULT_REPEATED_KEY && fail_as(error, EX_DATAERR);
+}
+
 static bool run(Tenant *tenant, const char *sql, RecordFn take, void *data, GError **error)
 {
 	Database *database = database_of(tenant);
@@ -134,7 +141,7 @@ static bool run(Tenant *tenant, const char *sql, RecordFn take, void *data, GErr
 	const Cell *cells;
 
 	if (!result)
-		return database_fault(database) == FAULT_REPEATED_KEY && fail_as(error, EX_DATAERR);
+		return blame_repeat(database, error);
 	if (!result_width(result))
 		tenant->changes += database_changes(database);
 	while (result_next(result, &cells, error)) {
@@ -146,33 +153,38 @@ static bool run(Tenant *tenant, const char *sql, RecordFn take, void *data, GErr
 	return false;
 }
 
-static Bulk *bulk_new(Tenant *tenant, const char *insert, size_t width,
+static Bulk *bulk_new(Tenant *tenant, const char *insert, const char *marks, size_t width,
 		      G_GNUC_UNUSED GError **error)
 {
-	ServerBulk server = { { .tenant = tenant, .width = width },
-			      g_string_new(insert),
-			      strlen(insert),
-			      g_array_new(false, false, sizeof(Held)) };
+	ServerBulk server = {
+		.bulk = { .tenant = tenant, .width = width },
+		.insert = g_strdup(insert),
+		.marks = g_strdup(marks),
+		.values = g_new(SqlValue, BATCH_ROWS * width),
+		.texts = g_string_chunk_new(64 << 10),
+	};
 
 	return g_memdup2(&server, sizeof(server));
 }
 
-/* The statement was undone as a whole. Sending its rows singly shows which one is at fault. */
-static bool find_repeat(ServerBulk *server, GError **error)
+static bool send_rows(ServerBulk *server, size_t first, size_t rows, GError **error)
 {
-	g_autoptr(GString) sql = g_string_new_len(server->sql->str, server->head);
-	const Held *held = (const Held *)server->held->data;
+	Database *database = database_of(server->bulk.tenant);
 
-	for (size_t i = 0; i < server->held->len; i++) {
-		size_t end = i + 1 < server->held->len ? held[i + 1].offset - 1 : server->sql->len;
+	if (!server->prepared || server->prepared_rows != rows) {
+		g_autoptr(GString) sql = g_string_new(server->insert);
 
-		g_string_truncate(sql, server->head);
-		g_string_append_len(sql, server->sql->str + held[i].offset, end - held[i].offset);
-		server->bulk.failed_line = held[i].line;
-		if (!run(server->bulk.tenant, sql->str, NULL, NULL, error))
-			return false;
+		for (size_t i = 0; i < rows; i++)
+			g_string_append(g_string_append_c(sql, i ? ',' : ' '), server->marks);
+		g_clear_pointer(&server->prepared, prepared_free);
+		server->prepared = database_prepare(database, sql->str, error);
+		server->prepared_rows = rows;
 	}
-	return true;
+	server->bulk.failed_line = server->lines[first];
+	return server->prepared &&
+	       (prepared_run(server->prepared, server->values + first * server->bulk.width,
+			     error) ||
+		blame_repeat(database, error));
 }
 
 static bool bulk_flush(Bulk *bulk, GError **error)
@@ -180,40 +192,44 @@ static bool bulk_flush(Bulk *bulk, GError **error)
 	ServerBulk *server = (ServerBulk *)bulk;
 	g_autoptr(GError) cause = NULL;
 
-	if (server->held->len && !run(bulk->tenant, server->sql->str, NULL, NULL, &cause) &&
-	    !(error_is(cause, EX_DATAERR) ? find_repeat(server, error) : fail_with(error, &cause)))
-		return false;
-	g_string_truncate(server->sql, server->head);
-	g_array_set_size(server->held, 0);
+	if (server->rows && !send_rows(server, 0, server->rows, &cause) &&
+	    !error_is(cause, EX_DATAERR))
+		return fail_with(error, &cause);
+	/* A repeated key undid the whole statement. Sending the rows singly shows whose it is. */
+	for (size_t i = 0; cause && i < server->rows; i++)
+		if (!send_rows(server, i, 1, error))
+			return false;
+	server->rows = server->bytes = 0;
+	g_string_chunk_clear(server->texts);
 	return true;
 }
 
-static bool bulk_add(Bulk *bulk, const Value *row, size_t line, GError **error)
+static bool bulk_add(Bulk *bulk, const SqlValue *row, size_t line, GError **error)
 {
 	ServerBulk *server = (ServerBulk *)bulk;
-	GString *sql = g_string_append_c(server->sql, server->held->len ? ',' : ' ');
-	Held held = { sql->len, line };
+	SqlValue *held = server->values + server->rows * bulk->width;
 
-	g_array_append_val(server->held, held);
 	for (size_t i = 0; i < bulk->width; i++) {
-		g_string_append_c(sql, i ? ',' : '(');
-		if (row[i].kind == VALUE_NUMBER)
-			json_append_int(sql, row[i].number);
-		else if (row[i].kind == VALUE_TEXT)
-			quote(bulk->tenant, sql, row[i].text, row[i].size);
-		else
-			g_string_append(sql, "NULL");
+		held[i] = row[i];
+		if (row[i].kind == VALUE_TEXT)
+			held[i].text =
+				g_string_chunk_insert_len(server->texts, row[i].text, row[i].size);
+		server->bytes += row[i].size;
 	}
-	g_string_append_c(sql, ')');
-	return sql->len < STATEMENT_SIZE || bulk_flush(bulk, error);
+	server->lines[server->rows++] = line;
+	return (server->rows < BATCH_ROWS && server->bytes < BATCH_BYTES) ||
+	       bulk_flush(bulk, error);
 }
 
 static void bulk_free(Bulk *bulk)
 {
 	ServerBulk *server = (ServerBulk *)bulk;
 
-	g_string_free(server->sql, true);
-	g_array_unref(server->held);
+	g_clear_pointer(&server->prepared, prepared_free);
+	g_string_chunk_free(server->texts);
+	g_free(server->values);
+	g_free(server->insert);
+	g_free(server->marks);
 	g_free(server);
 }
 

@@ -155,21 +155,19 @@ static bool run(Tenant *tenant, const char *sql, RecordFn take, void *data, GErr
 	return code == SQLITE_DONE || failed(tenant, error);
 }
 
-static Bulk *bulk_new(Tenant *tenant, const char *insert, size_t width, GError **error)
+static Bulk *bulk_new(Tenant *tenant, const char *insert, const char *marks, size_t width,
+		      GError **error)
 {
-	g_autoptr(GString) sql = g_string_new(insert);
+	g_autofree char *sql = g_strconcat(insert, marks, NULL);
 	FileBulk file = { .bulk = { .tenant = tenant, .width = width } };
 
-	for (size_t i = 0; i < width; i++)
-		g_string_append(sql, i ? ", ?" : " (?");
-	g_string_append_c(sql, ')');
-	if (sqlite3_prepare_v2(((File *)tenant)->db, sql->str, -1, &file.insert, NULL) == SQLITE_OK)
+	if (sqlite3_prepare_v2(((File *)tenant)->db, sql, -1, &file.insert, NULL) == SQLITE_OK)
 		return g_memdup2(&file, sizeof(file));
 	failed(tenant, error);
 	return NULL;
 }
 
-static bool bulk_add(Bulk *bulk, const Value *row, size_t line, GError **error)
+static bool bulk_add(Bulk *bulk, const SqlValue *row, size_t line, GError **error)
 {
 	sqlite3_stmt *insert = ((FileBulk *)bulk)->insert;
 

@@ -6,12 +6,12 @@ INSERT INTO tm_b_dashboard (crawl_date, project_id, brand_id, keyword_id, channe
 	brand_weight, negative_weight, page_weight, exposure, negative_exposure)
 WITH counts AS (
 	SELECT r.brand_id, d.keyword_id, d.channel_id,
-		SUM(r.sentiment_state = 0) AS positive,
-		SUM(r.sentiment_state = 1) AS neutral,
-		SUM(r.sentiment_state = 2) AS negative,
-		SUM(r.sentiment_state = 3) AS other,
-		SUM(d.weight * (r.sentiment_state <> 3)) AS brand_weight,
-		SUM(d.weight * (r.sentiment_state = 2)) AS negative_weight
+		COUNT(CASE WHEN r.sentiment_state = 0 THEN 1 END) AS positive,
+		COUNT(CASE WHEN r.sentiment_state = 1 THEN 1 END) AS neutral,
+		COUNT(CASE WHEN r.sentiment_state = 2 THEN 1 END) AS negative,
+		COUNT(CASE WHEN r.sentiment_state = 3 THEN 1 END) AS other,
+		SUM(CASE WHEN r.sentiment_state <> 3 THEN d.weight END) AS brand_weight,
+		SUM(CASE WHEN r.sentiment_state = 2 THEN d.weight END) AS negative_weight
 	FROM tm_b_pro_detail_relation r
 	$JOIN tm_b_sentiment_detail d
 		ON d.crawl_date = :day AND d.project_id = :project AND d.detail_id = r.detail_id
@@ -39,9 +39,9 @@ WITH counts AS (
 	-- keywords.
 	SELECT c.brand_id, c.keyword_id, c.channel_id, c.positive, c.neutral, c.negative, c.other,
 		COALESCE(n.noise, 0) AS noise, t.total_search,
-		c.brand_weight * (k.keyword_id IS NOT NULL) AS brand_weight,
-		c.negative_weight * (k.keyword_id IS NOT NULL) AS negative_weight,
-		p.weight * (k.keyword_id IS NOT NULL) AS page_weight
+		CASE WHEN k.keyword_id IS NULL THEN 0 ELSE COALESCE(c.brand_weight, 0) END AS brand_weight,
+		CASE WHEN k.keyword_id IS NULL THEN 0 ELSE COALESCE(c.negative_weight, 0) END AS negative_weight,
+		CASE WHEN k.keyword_id IS NULL THEN 0 ELSE COALESCE(p.weight, 0) END AS page_weight
 	FROM counts c
 	$JOIN wi_orm_brand b ON b.project_id = :project AND b.brand_id = c.brand_id
 	LEFT JOIN pages p ON p.keyword_id = c.keyword_id AND p.channel_id = c.channel_id

@@ -2,7 +2,8 @@
 -- a change is a further file, listed in lib/reputation/tenants.c.
 --
 -- The key of every daily table begins with the day and the project, so that a load appends to it
--- and each step reads one range of it.
+-- and each step reads one range of it. No second key begins as the first does: with stale
+-- statistics MySQL would choose it for a join, and read all of a project for each row.
 
 -- What the account manager keeps.
 
@@ -38,7 +39,7 @@ CREATE TABLE IF NOT EXISTS tf_b_softPaper (
 	include_baidu BIGINT NOT NULL DEFAULT 0,
 	include_sougou BIGINT NOT NULL DEFAULT 0,
 	PRIMARY KEY (project_id, url_key),
-	UNIQUE (project_id, soft_id)
+	UNIQUE (soft_id, project_id)
 ) $KEYED;
 
 -- The negative history. state is checked_state, unless a crawl after checked_date tells otherwise.
@@ -56,7 +57,7 @@ CREATE TABLE IF NOT EXISTS tf_b_sentiment_detail_origin (
 	checked_state VARCHAR(8) NOT NULL DEFAULT 'live',
 	checked_date DATE,
 	PRIMARY KEY (project_id, url_key, brand_id, keyword_id, channel_id),
-	UNIQUE (project_id, sentiment_id)
+	UNIQUE (sentiment_id, project_id)
 ) $KEYED;
 
 -- The twelve tables that are loaded from files.
@@ -190,7 +191,7 @@ CREATE TABLE IF NOT EXISTS tm_b_sentiment_detail_origin (
 	url TEXT NOT NULL,
 	http_status INT,
 	PRIMARY KEY (crawl_date, project_id, url_key),
-	UNIQUE (project_id, url_key, crawl_date)
+	UNIQUE (url_key, project_id, crawl_date)
 ) $KEYED;
 
 -- What is worked out from them.
