@@ -20,6 +20,21 @@ static const Flag history_flags[] = {
 	{ 0 },
 };
 
+static bool warn_if_idle(Record *project, void *cli, G_GNUC_UNUSED GError **error)
+{
+	if (record_is(project, "state", "active") && !record_text(project, "keywords"))
+		cli_say(cli, "the project %s has no keywords, and so will have no dashboard",
+			record_text(project, "projectId"));
+	return true;
+}
+
+static bool warn_of_idle_projects(Cli *cli, GError **error)
+{
+	g_autoptr(Tenant) tenant = open_tenant(error);
+
+	return tenant && view_each(&project_view, tenant, &scope, warn_if_idle, cli, error);
+}
+
 static bool import_files(Cli *cli, const Roster *roster, char **paths, GError **error)
 {
 	const char *id = tenant_id(error);
@@ -43,7 +58,8 @@ static bool import_files(Cli *cli, const Roster *roster, char **paths, GError **
 	g_autoptr(Record) counts = import_commit(import, tenants, error);
 
 	cli_set_columns(cli, "");
-	return counts && cli_emit(counts, cli, error);
+	return counts && cli_emit(counts, cli, error) &&
+	       (roster != &project_roster || warn_of_idle_projects(cli, error));
 }
 
 static bool remove_ids(const Roster *roster, char **args, GError **error)

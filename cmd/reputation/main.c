@@ -74,8 +74,8 @@ static const Command tenants_verb = {
 int main(int argc, char **argv)
 {
 	static const Command *const verbs[] = {
-		&tenants_verb,	 &projects_verb, &advertorials_verb, &history_verb,
-		&dashboard_verb, &articles_verb, &negatives_verb,    NULL,
+		&tenants_verb,	&projects_verb,	 &advertorials_verb, &history_verb, &dashboard_verb,
+		&articles_verb, &negatives_verb, &recheck_verb,	     NULL,
 	};
 
 	return cli_main_verbs("reputation",

@@ -67,3 +67,10 @@ typedef struct {
 /* Hands over the rows of one moment. They wait in a spool, so a slow `take` holds up no load. */
 bool view_each(const View *view, Tenant *tenant, const Scope *scope, RecordFn take, void *data,
 	       GError **error);
+
+/*
+ * Asks for each page of the negative history in the scope, `jobs` at a time. A clear answer is
+ * written at once, and then `take` is given a record of how it went.
+ */
+bool recheck(Tenant *tenant, const Scope *scope, size_t jobs, RecordFn take, void *data,
+	     GError **error);

@@ -2,7 +2,7 @@
 #include "roster.h"
 #include "gaoku/text.h"
 
-enum { SHARED_COLUMNS = 2 };
+enum { SHARED_COLUMNS = 2, MOST_IGNORED = 20 };
 
 static const Input project_input = { "projectId", NULL, INPUT_NUMBER, INPUT_NEEDED,
 				     ALIASES("项目id", "项目编号") };
@@ -15,6 +15,7 @@ struct Import {
 	void *data;
 	GPtrArray *rows;
 	GHashTable *projects; /* the ids seen, if each may come once */
+	Record *ignored;      /* a field for each column that was filled and not understood */
 	size_t bad, skipped, added;
 };
 
@@ -56,6 +57,7 @@ Import *import_new(const Roster *roster, const char *tenant, int64_t project, Re
 
 	*import = (Import){ roster, tenant, project, reject, data, .rows = record_array_new() };
 	import->projects = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+	import->ignored = record_new();
 	return import;
 }
 
@@ -63,6 +65,7 @@ void import_free(Import *import)
 {
 	g_ptr_array_unref(import->rows);
 	g_hash_table_unref(import->projects);
+	record_unref(import->ignored);
 	g_free(import);
 }
 
@@ -79,6 +82,8 @@ static char *field_text(const Record *record, const char *field, GError **error)
 {
 	Json value = record_get(record, field);
 
+	if (json_type(value) == JSON_BOOL)
+		return json_text(value);
 	if (json_type(value) != JSON_ARRAY)
 		return record_check_text(record, field, error)
 			       ? text_trimmed(record_text_or_empty(record, field))
@@ -103,7 +108,7 @@ static char *field_text(const Record *record, const char *field, GError **error)
 static bool copy_field(const Input *input, const Record *from, Record *row, GError **error)
 {
 	g_autofree char *text = field_text(from, input->field, error);
-	Value values[2];
+	SqlValue values[2];
 
 	if (!text || !convert_cells(NULL, (Input[]){ *input, { 0 } }, (CellText[]){ cell_of(text) },
 				    values, error))
@@ -113,6 +118,18 @@ static bool copy_field(const Input *input, const Record *from, Record *row, GErr
 	else if (values->kind == VALUE_TEXT)
 		record_set_text(row, input->field, text);
 	return true;
+}
+
+static void note_ignored(Import *import, const Record *record, const Record *row)
+{
+	for (size_t i = 0; i < record_field_count(record); i++) {
+		const char *name = record_name_at(record, i);
+
+		if (*record_text_or_empty(record, name) && !record_get(row, name).bytes &&
+		    !g_str_equal(name, "tenant") &&
+		    record_field_count(import->ignored) < MOST_IGNORED)
+			record_set_bool(import->ignored, name, true);
+	}
 }
 
 static bool take_row(Record *record, void *data, GError **error)
@@ -142,6 +159,7 @@ static bool take_row(Record *record, void *data, GError **error)
 	for (const Input *input = import->roster->inputs; input->field; input++)
 		if (!copy_field(input, record, row, error))
 			return false;
+	note_ignored(import, record, row);
 	if (!import->roster->prepare(row, error))
 		return false;
 	record_set_origin(row, record_origin(record));
@@ -222,6 +240,25 @@ static bool write_rows(Import *import, Tenant *tenant, GError **error)
 	return require_good_rows(import, error);
 }
 
+static Record *counts_of(const Import *import)
+{
+	Record *counts = record_new();
+	GString *ignored = g_string_new("[");
+
+	record_set_text(counts, "tenant", import->tenant);
+	record_set_text(counts, "list", import->roster->name);
+	record_set_int(counts, "added", import->added);
+	record_set_int(counts, "updated", import->rows->len - import->added);
+	record_set_int(counts, "skipped", import->skipped);
+	for (size_t i = 0; i < record_field_count(import->ignored); i++) {
+		const char *name = record_name_at(import->ignored, i);
+
+		json_quote(g_string_append(ignored, i ? "," : ""), name, strlen(name));
+	}
+	record_take_bytes(counts, "ignoredColumns", g_string_append_c(ignored, ']'));
+	return counts;
+}
+
 Record *import_commit(Import *import, const Tenants *tenants, GError **error)
 {
 	if (!require_good_rows(import, error))
@@ -237,15 +274,7 @@ Record *import_commit(Import *import, const Tenants *tenants, GError **error)
 	if (!tenant || !tenant_begin(tenant, error) || !write_rows(import, tenant, error) ||
 	    !tenant_commit(tenant, error))
 		return NULL;
-
-	Record *counts = record_new();
-
-	record_set_text(counts, "tenant", import->tenant);
-	record_set_text(counts, "list", import->roster->name);
-	record_set_int(counts, "added", import->added);
-	record_set_int(counts, "updated", import->rows->len - import->added);
-	record_set_int(counts, "skipped", import->skipped);
-	return counts;
+	return counts_of(import);
 }
 
 bool roster_remove(const Roster *roster, Tenant *tenant, int64_t project, const int64_t *ids,
