@@ -59,7 +59,7 @@ int period_number(const char *text)
 typedef struct {
 	int number;
 	const char *period;
-	double value, part;
+	double value, part, foot;
 } Column;
 
 static int by_number(const void *a, const void *b)
@@ -77,15 +77,16 @@ static void close_up_weeks(Column *columns, size_t count)
 		columns[i].number /= 7;
 }
 
-static GArray *columns_of(const GPtrArray *records, const char *value, const char *part)
+static GArray *columns_of(const GPtrArray *records, const Stack *stack)
 {
 	GArray *columns = g_array_new(false, false, sizeof(Column));
 
 	for (size_t i = 0; i < records->len; i++) {
 		const Record *record = records->pdata[i];
 		const char *period = record_text(record, period_field(record));
-		Column column = { period_number(period), period, amount_of(record, value),
-				  part ? amount_of(record, part) : 0 };
+		Column column = { period_number(period), period, amount_of(record, stack->value),
+				  stack->part ? amount_of(record, stack->part) : 0,
+				  stack->foot ? amount_of(record, stack->foot) : 0 };
 
 		if (column.number >= 0)
 			g_array_append_val(columns, column);
@@ -117,6 +118,9 @@ static void write_column(Page *page, const Column *column, int first, int span, 
 	if (column->part > 0)
 		PAGE_PRINTF(page, "<i style=\"height:%.1f%%\"></i>",
 			    percent(column->part, column->value));
+	if (column->foot > 0)
+		PAGE_PRINTF(page, "<i class=\"foot\" style=\"height:%.1f%%\"></i>",
+			    percent(column->foot, column->value));
 	if (span <= MOST_LABELLED_COLUMNS)
 		PAGE_PRINTF(page, "<b>%s</b>", phrase_number(column->value).text);
 	PAGE_PRINTF(page, "</i>\n");
@@ -125,7 +129,12 @@ static void write_column(Page *page, const Column *column, int first, int span, 
 void chart_columns(Page *page, const GPtrArray *records, const char *value, const char *part,
 		   Unit unit)
 {
-	g_autoptr(GArray) columns = columns_of(records, value, part);
+	chart_stacks(page, records, &(Stack){ value, part, NULL }, unit);
+}
+
+void chart_stacks(Page *page, const GPtrArray *records, const Stack *stack, Unit unit)
+{
+	g_autoptr(GArray) columns = columns_of(records, stack);
 
 	if (!columns->len)
 		return;

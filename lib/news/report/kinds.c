@@ -14,6 +14,9 @@
 	ROW(stats_by_type_kind)    \
 	ROW(counts_by_period_kind) \
 	ROW(counts_by_value_kind)  \
+	ROW(dashboard_kind)        \
+	ROW(new_negatives_kind)    \
+	ROW(known_negatives_kind)  \
 	ROW(jobs_kind)             \
 	ROW(timeline_kind)         \
 	ROW(articles_kind)
@@ -40,6 +43,19 @@ double amount_of(const Record *record, const char *name)
 		has_number(record, name) ? g_ascii_strtod(record_text(record, name), NULL) : 0;
 
 	return isfinite(amount) && amount > 0 ? amount : 0;
+}
+
+const char *tenant_of(const Record *record)
+{
+	return record_text(record, "tenant");
+}
+
+void section_name(Section *section, const char *name)
+{
+	if (name && section->count == 1) {
+		g_free(section->about);
+		section->about = g_strdup(name);
+	}
 }
 
 double section_most(const Section *section, const char *name)

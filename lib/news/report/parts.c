@@ -23,9 +23,10 @@ Phrase phrase_number(double number)
 Phrase phrase_count(const Page *page, double number, Unit unit)
 {
 	static const char *const units[][LANGUAGE_COUNT] = {
-		[UNIT_ARTICLE] = { "篇", "article" }, [UNIT_EVENT] = { "个事件", "event" },
-		[UNIT_TIME] = { "次", "time" },	      [UNIT_WORD] = { "个词", "word" },
-		[UNIT_NAME] = { "个名称", "name" },   [UNIT_RECORD] = { "条记录", "record" },
+		[UNIT_ARTICLE] = { "篇", "article" },	  [UNIT_EVENT] = { "个事件", "event" },
+		[UNIT_TIME] = { "次", "time" },		  [UNIT_WORD] = { "个词", "word" },
+		[UNIT_NAME] = { "个名称", "name" },	  [UNIT_RECORD] = { "条记录", "record" },
+		[UNIT_MENTION] = { "次提及", "mention" },
 	};
 	Phrase phrase;
 

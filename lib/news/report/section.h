@@ -51,6 +51,10 @@ static inline bool has_number(const Record *record, const char *name)
 
 /* 0 if the field holds no number, or a negative one. */
 double amount_of(const Record *record, const char *name);
+/* A variety, since two tenants' projects may have one id. */
+const char *tenant_of(const Record *record);
+/* While the first record is gathered, puts a name, unless NULL, in the subject's place. */
+void section_name(Section *section, const char *name);
 double section_most(const Section *section, const char *name);
 double section_sum(const Section *section, const char *name);
 
@@ -66,7 +70,15 @@ typedef struct {
 	char text[64];
 } Phrase;
 
-typedef enum { UNIT_ARTICLE, UNIT_EVENT, UNIT_TIME, UNIT_WORD, UNIT_NAME, UNIT_RECORD } Unit;
+typedef enum {
+	UNIT_ARTICLE,
+	UNIT_EVENT,
+	UNIT_TIME,
+	UNIT_WORD,
+	UNIT_NAME,
+	UNIT_RECORD,
+	UNIT_MENTION
+} Unit;
 
 /* "18,358" */
 Phrase phrase_number(double number);
@@ -115,6 +127,12 @@ int period_number(const char *text);
 /* Columns over time, of the field `value`. `part` is NULL, or a field as in Bar. */
 void chart_columns(Page *page, const GPtrArray *records, const char *value, const char *part,
 		   Unit unit);
+/* The fields of a column's height, and of the parts of it at its top and at its foot, or NULL. */
+typedef struct {
+	const char *value, *part, *foot;
+} Stack;
+
+void chart_stacks(Page *page, const GPtrArray *records, const Stack *stack, Unit unit);
 /* The table behind the columns, folded away. */
 void chart_figures(Page *page, const Section *section, const char *const *fields,
 		   const char *const *labels);
