@@ -55,6 +55,7 @@ static const char *const main_keys[] = {
 	"faq-task-limit",
 	"faq-task-lease",
 	"faq-task-timeout",
+	"faq-patience",
 	"faq-listen",
 	"faq-gateway",
 	NULL,
