@@ -93,7 +93,7 @@ refuses() {
 	printf '%s\n' '[input]' 'file = absent.ndjson' >f.flow
 	fails 66 absent.ndjson docflow check f.flow
 	printf '%s\n' '[output]' 'collection = articles' >f.flow
-	fails 73 'is not new' docflow check f.flow
+	fails 73 'one of gaoku' docflow check f.flow
 	printf '%s\n' '[op a]' 'command = touch ran; segment' >f.flow
 	run -0 docflow check f.flow
 	[[ ! -e ran ]]

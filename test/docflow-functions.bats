@@ -27,6 +27,16 @@ prints() {
 		gives '.m | @json' '"7300000000000000001\ny"'
 }
 
+@test "a list of fields may have spaces, quotes or brackets" {
+	needs_sqlite
+	echo '{"a":1,"b":2,"a b":3}' >in
+	for list in 'a b' '"a", "b"' "['a', 'b']" '[a，b]'; do
+		through select "fields = $list" <in | prints '{"a":1,"b":2}'
+	done
+	through select 'fields = a b,' <in | prints '{"a b":3}'
+	through rename 'field = a b' 'into = c d' <in | prints '{"a":1,"b":2,"c d":3}'
+}
+
 @test "filter tests texts, numbers and times" {
 	needs_sqlite
 	printf '{"id":%d,"v":%s}\n' 1 '"５Ｇ網絡"' 2 7300000000000000001 3 '"7300000000000000002"' \

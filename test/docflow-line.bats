@@ -73,6 +73,26 @@ setup() {
 	has "$output" '3 in, 2 out'
 }
 
+@test "--function joins the chain in its place, with arguments quoted as in the shell" {
+	echo '.mark = $the_mark' | docflow function publish mark --arg the-mark
+	docflow run --input in.ndjson --batch 7 --op 'grep 第1' --function "mark@1 the_mark='a = b'" \
+		--function 'count by=mark' --op 'jq -c "{mark, twice: (2 * .count)}"' |
+		gives . '{"mark":"a = b","twice":22}'
+	same "$(docflow status)" ''
+	fails 64 '"id" is not KEY=VALUE' docflow run --function 'select id'
+	fails 64 'given twice' docflow run --function 'count by=a by=b'
+	fails 64 'quote open' docflow run --function "count by='a"
+	fails 78 'give it as --function' docflow run --op 'distinct fields=id'
+}
+
+@test "--sample counts what was set aside, and names the fields that no record has" {
+	fails 65 'jq: 2 in, 2 out, 1 set aside' docflow run --input in.ndjson --sample 3 \
+		--op 'jq -c "(6 / (.n - 2)) as \$x | ."' --function 'select fields=id,titel,n' \
+		--function 'sum field=m by=id'
+	same "$(grep 'none of' <<<"$stderr")" 'docflow: select: none of them has the field "titel"
+docflow: sum: none of them has the field "m"'
+}
+
 @test "refuses options that do not go together" {
 	fails 64 'flow file' docflow run
 	fails 64 'in quotes' docflow run --op jq .

@@ -70,6 +70,14 @@ setup() {
 	fails 78 'no [source other]' docflow run f.flow
 }
 
+@test "check has the server parse the query, and does not run it" {
+	flow "$NEWS"$'\nsql = SELECT id FROM news WHERE chanel = 3' 'command = cat' ''
+	fails 78 chanel docflow check f.flow
+	flow "$NEWS"$'\n'"sql = DELETE FROM news WHERE title <> '?';" 'command = cat' ''
+	docflow check f.flow
+	same "$(sql 'SELECT COUNT(*) FROM news')" 40
+}
+
 @test "a table gets each record once, though every batch is written twice" {
 	flow "$NEWS" 'command = jq -c "., ."' $'source = cms\ntable = made'
 	docflow run --jobs 3 f.flow
@@ -91,13 +99,19 @@ setup() {
 @test "an output table must be new" {
 	flow "$NEWS" 'command = cat' "$NEWS"
 	fails 73 'also the input' docflow run f.flow
+	fails 73 'also the input' docflow check f.flow
 	sql 'CREATE TABLE theirs (id INT)'
 	flow "$NEWS" 'command = cat' $'source = cms\ntable = theirs'
 	fails 73 'exists already' docflow run f.flow
+	fails 73 'exists already' docflow check f.flow
 	flow "$NEWS" 'command = test -e mended && cat' $'source = cms\ntable = made'
+	docflow check f.flow
+	same "$(sql "SHOW TABLES LIKE 'made'")" ''
 	fails 70 operator docflow run f.flow
+	docflow check f.flow
 	touch mended
 	docflow run f.flow
+	fails 73 'exists already' docflow check f.flow
 	fails 73 'exists already' docflow run f.flow
 }
 

@@ -193,6 +193,18 @@ has_slices() {
 	docflow status | gives '[.done, .output, .operators[0].in]' '[40,1,40]'
 }
 
+@test "a collection comes in the order that search gives" {
+	jq -nc 'range(1100) | {id: "\(["a", "B", "稿"][. % 3])\(.)", title: "题", content: "文"}
+		+ if . % 7 == 0 then {} else {publishTime: "2024-03-0\(. % 5 + 1)T08:00:00.00\(. % 2)Z"} end' |
+		store put
+	for order in '' oldest id; do
+		flow $'collection = articles\n'"${order:+sort = $order}" $'function = select\nfields = id' ''
+		docflow run --batch 400 f.flow >out
+		search --limit 2000 ${order:+--sort "$order"} | jq -c '{id}' | cmp - out
+	done
+	same "$(wc -l <out)" 1100
+}
+
 @test "forget leaves nothing of a run but its output" {
 	flow 'file = in.ndjson' 'command = cat' 'collection = made'
 	first=$(docflow run f.flow | jq -r .id)

@@ -1,40 +1,7 @@
 /* docflow check: find a flow's mistakes without running it. */
 #include "gaoku/flow_chain.h"
 #include "gaoku/flow_ports.h"
-#include "gaoku/flow_table.h"
 #include "verbs.h"
-
-#include <unistd.h>
-
-static bool check_input(const Port *port, Store *store, GError **error)
-{
-	g_autoptr(Inlet) inlet = inlet_open(port, store, error);
-
-	if (inlet && port->kind == PORT_FILE && access(port->place, R_OK) != 0)
-		return fail_errno(error, EX_NOINPUT, "[input] could not read \"%s\"", port->place);
-	return inlet;
-}
-
-/* To claim a file leaves no trace. A collection or a table is claimed only by a run. */
-static bool check_output(const Flow *flow, Store *store, GError **error)
-{
-	const Port *port = &flow->output;
-	size_t count;
-
-	if (port_is_serial(port))
-		return outlet_claim(flow, "", store, error);
-	if (port->kind == PORT_MYSQL) {
-		g_autoptr(FlowTable) table = flow_table_open(port, error);
-
-		return table || fail_prefix(error, "[output] ");
-	}
-	if (!store_check_name(port->place, error))
-		return fail_as(error, EX_CONFIG) || fail_prefix(error, "[output] ");
-	if (!store_count(store, port->place, NULL, &count, error))
-		return false;
-	return (!count && !store_is_own(port->place)) ||
-	       fail(error, EX_CANTCREAT, "[output] the collection \"%s\" is not new", port->place);
-}
 
 static bool check(Cli *cli, GError **error)
 {
@@ -43,7 +10,7 @@ static bool check(Cli *cli, GError **error)
 
 	if (!store || !flow_pin(flow, store, error) || !flow_check_commands(flow, error))
 		return false;
-	if (!check_input(&flow->input, store, error) || !check_output(flow, store, error))
+	if (!inlet_check(&flow->input, store, error) || !outlet_check(flow, store, error))
 		return fail_prefix(error, "%s: ", flow->file);
 	return cli_printf(cli, error, "%s: ok, %u operator%s\n", flow->file, flow->operators->len,
 			  plural(flow->operators->len));

@@ -1,6 +1,8 @@
 /* docflow: run a chain of operators over many documents. */
 #include "verbs.h"
 
+#include <malloc.h>
+
 Flow *named_flow(Cli *cli, GError **error)
 {
 	char **args = cli_args(cli);
@@ -20,6 +22,9 @@ int main(int argc, char **argv)
 		&undo_verb,   &forget_verb,   NULL,
 	};
 
+	/* To give a batch's buffers back, and fault them in again, is a quarter of light work. */
+	mallopt(M_MMAP_THRESHOLD, 32 << 20);
+	mallopt(M_TRIM_THRESHOLD, 64 << 20);
 	if (argc > 1 && g_str_equal(argv[1], function_verb.name))
 		return function_main(argc, argv);
 	return cli_main_verbs("docflow", "Run a chain of operators over many documents.", verbs,

@@ -3,16 +3,42 @@
 
 static struct {
 	const char *input, *output;
-	char **commands;
+	Flow *flow; /* of --op and --function */
+	bool has_functions;
 	size_t sample, batch;
 	Time timeout;
 } options = { .sample = SIZE_MAX, .batch = SIZE_MAX, .timeout = TIME_NONE };
 
+static Flow *line_flow(void)
+{
+	return options.flow = options.flow ?: flow_new();
+}
+
+static bool flag_op(const char *arg, G_GNUC_UNUSED void *target, GError **error)
+{
+	const char *command;
+
+	if (!flag_text(arg, &command, error))
+		return false;
+	flow_add_command(line_flow(), command);
+	return true;
+}
+
+static bool flag_function(const char *arg, void *is_given, GError **error)
+{
+	const char *call;
+
+	*(bool *)is_given = true;
+	return flag_text(arg, &call, error) && flow_add_call(line_flow(), call, error);
+}
+
 static const Flag flags[] = {
 	{ "input", 0, "FILE", flag_path, &options.input,
 	  "With --op, read this NDJSON (default: standard input)" },
-	{ "op", 0, "COMMAND", flag_texts, &options.commands,
+	{ "op", 0, "COMMAND", flag_op, NULL,
 	  "In place of a flow file, an operator; repeat it for more" },
+	{ "function", 0, "CALL", flag_function, &options.has_functions,
+	  "Like --op, for a function of the library, as in 'count by=source'" },
 	{ "output", 0, "FILE", flag_path, &options.output,
 	  "With --op, write this file (default: standard output)" },
 	{ "sample", 0, "N", flag_count, &options.sample,
@@ -33,24 +59,21 @@ static void set_file(Port *port, const char *path)
 
 static Flow *flow_of_options(void)
 {
-	Flow *flow = flow_new();
-
-	set_file(&flow->input, options.input);
-	set_file(&flow->output, options.output);
-	for (char **command = options.commands; *command; command++)
-		flow_add_command(flow, *command);
-	return flow;
+	set_file(&options.flow->input, options.input);
+	set_file(&options.flow->output, options.output);
+	return g_steal_pointer(&options.flow);
 }
 
 static bool check_options(Cli *cli, GError **error)
 {
-	if (options.commands && cli_args(cli)[0]) {
+	if (options.flow && cli_args(cli)[0]) {
 		error_set(error, EX_USAGE, "unexpected argument \"%s\"", cli_args(cli)[0]);
-		return fail_hint(error, "put each command in quotes, after an --op of its own");
+		return fail_hint(error, "put each command in quotes, after an --op of its own, and "
+					"name a file with --input");
 	}
-	if (!options.commands && (options.input || options.output))
+	if (!options.flow && (options.input || options.output))
 		return fail(error, EX_USAGE, "--input and --output go with --op");
-	if (!options.commands && !cli_args(cli)[0])
+	if (!options.flow && !cli_args(cli)[0])
 		return fail(error, EX_USAGE, "name a flow file, or give --op");
 	if (!options.sample || !options.batch || !options.timeout)
 		return fail(error, EX_USAGE, "--sample, --batch and --timeout must be more than 0");
@@ -62,7 +85,8 @@ static bool run_flow(Cli *cli, GError **error)
 	if (!check_options(cli, error))
 		return false;
 
-	g_autoptr(Flow) flow = options.commands ? flow_of_options() : named_flow(cli, error);
+	bool is_line = options.flow;
+	g_autoptr(Flow) flow = is_line ? flow_of_options() : named_flow(cli, error);
 	size_t sample = options.sample == SIZE_MAX ? 0 : options.sample;
 
 	if (!flow || !flow_check_commands(flow, error))
@@ -70,14 +94,14 @@ static bool run_flow(Cli *cli, GError **error)
 	flow->rate = local_options.rate ?: flow->rate;
 	flow->batch = options.batch == SIZE_MAX ? flow->batch : options.batch;
 	flow->timeout = options.timeout == TIME_NONE ? flow->timeout : options.timeout;
-	if (options.commands)
+	if (is_line && !options.has_functions)
 		return run_streaming(cli, NULL, flow, sample, error);
 
 	g_autoptr(Store) store = store_open(error);
 
 	if (!store || !flow_pin(flow, store, error))
 		return false;
-	if (sample)
+	if (is_line || sample)
 		return run_streaming(cli, store, flow, sample, error);
 
 	g_autoptr(FlowRun) run = flow_run_create(store, g_steal_pointer(&flow), false, error);

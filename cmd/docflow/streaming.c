@@ -129,8 +129,14 @@ static void say_counts(const Stream *stream)
 	for (size_t i = 0; i < stream->counts->len; i++) {
 		const Operator *op = stream->flow->operators->pdata[i];
 		OperatorCounts counts = g_array_index(stream->counts, OperatorCounts, i);
+		g_autofree char *aside = g_strdup_printf(", %zu set aside", counts.failures);
+		g_auto(GStrv) unmet = counts.in ? chain_unmet_fields(stream->chain, i) : NULL;
 
-		cli_say(stream->cli, "%s: %zu in, %zu out", op->name, counts.in, counts.out);
+		cli_say(stream->cli, "%s: %zu in, %zu out%s", op->name, counts.in, counts.out,
+			counts.failures ? aside : "");
+		for (char **field = unmet; field && *field; field++)
+			cli_say(stream->cli, "%s: none of them has the field \"%s\"", op->name,
+				*field);
 	}
 	cli_say(stream->cli, "that was a sample; nothing was written");
 }
@@ -145,7 +151,7 @@ bool run_streaming(Cli *cli, Store *store, const Flow *flow, size_t sample, GErr
 	g_autoptr(Outlet) outlet = NULL;
 	g_autoptr(Totals) totals = NULL;
 
-	if (!inlet || (!sample && !outlet_claim(flow, NULL, store, error)) ||
+	if (!inlet || (!sample && !outlet_check(flow, store, error)) ||
 	    !(outlet = outlet_open(port, NULL, store, &(Printer){ print_lines, cli }, error)) ||
 	    (chain_aggregates(chain) && !(totals = totals_new(chain, error))))
 		return false;

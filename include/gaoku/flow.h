@@ -50,6 +50,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Flow, flow_free)
 Operator *flow_add_operator(Flow *flow, const char *name);
 /* The same for a command line, which is named after its first word. */
 void flow_add_command(Flow *flow, const char *command);
+/* The same for NAME[@VERSION] KEY=VALUE..., quoted as for the shell. Fails with EX_USAGE. */
+bool flow_add_call(Flow *flow, const char *call, GError **error);
 
 /* A new, absolute path for one that the flow names. */
 char *flow_path(const Flow *flow, const char *path);

@@ -35,6 +35,7 @@ typedef struct {
 	void *reject_data;
 	bool (*take)(Slice *slice, void *data, GError **error); /* it may steal the lines */
 	void *data;
+	bool (*check)(void *data, GError **error); /* if set: called often, and may end it */
 	size_t seen; /* set to the number of documents, good and bad */
 } Cutting;
 
@@ -56,6 +57,9 @@ Inlet *inlet_open(const Port *port, Store *store, GError **error);
 void inlet_free(Inlet *inlet);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Inlet, inlet_free)
 
+/* Opens it, and also looks for its file, or has the server parse its query. */
+bool inlet_check(const Port *port, Store *store, GError **error);
+
 bool inlet_cut(Inlet *inlet, Cutting *cutting, GError **error);
 bool inlet_fetch(Inlet *inlet, const Slice *slice, Fetched *fetched, GError **error);
 /* Gives each of a Yield's rejects the `line` that its document has in the slice's input. */
@@ -75,7 +79,9 @@ typedef struct {
 
 typedef struct Outlet Outlet;
 
-/* Makes the output a new run's own. Fails with EX_CANTCREAT if it is in use, or is the input. */
+/* Fails with EX_CANTCREAT if the output is in use, or is the input. It leaves no trace. */
+bool outlet_check(const Flow *flow, Store *store, GError **error);
+/* The same, and makes the output a new run's own. */
 bool outlet_claim(const Flow *flow, const char *run, Store *store, GError **error);
 
 /* Fails if the output is no longer the run's. Only a stream needs the printer. */

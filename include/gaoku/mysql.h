@@ -57,7 +57,7 @@ bool database_value(Database *database, const char *sql, char **value, GError **
 /* How many rows the last statement inserted, changed or deleted. */
 size_t database_changes(Database *database);
 
-typedef enum { FAULT_OTHER, FAULT_NO_DATABASE, FAULT_REPEATED_KEY } DatabaseFault;
+typedef enum { FAULT_OTHER, FAULT_NO_DATABASE, FAULT_NO_TABLE, FAULT_REPEATED_KEY } DatabaseFault;
 
 /* Why the last statement failed. */
 DatabaseFault database_fault(Database *database);

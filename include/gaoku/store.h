@@ -52,7 +52,8 @@ GPtrArray *store_get(Store *store, const char *collection, const char *const *id
 bool store_get_one(Store *store, const char *collection, const char *id, Record **record,
 		   GError **error);
 
-typedef enum { ORDER_NEWEST, ORDER_OLDEST, ORDER_ID, ORDER_RELEVANCE } Order;
+/* ORDER_ANY has no name. On a cluster it is the cheapest, but ends if its node is lost. */
+typedef enum { ORDER_NEWEST, ORDER_OLDEST, ORDER_ID, ORDER_RELEVANCE, ORDER_ANY } Order;
 extern const char *const order_names[];
 
 /* Records without a time count as the oldest. Ties are in the order of the ids. */

@@ -89,6 +89,13 @@ bool chain_aggregates(const Chain *chain)
 	return end && step_aggregates(chain->steps->pdata[end - 1]);
 }
 
+GStrv chain_unmet_fields(const Chain *chain, size_t index)
+{
+	const Step *step = chain->steps->pdata[index];
+
+	return step->call ? call_unmet(step->call) : NULL;
+}
+
 void yield_clear(Yield *yield)
 {
 	if (yield->lines)

@@ -81,6 +81,39 @@ void flow_add_command(Flow *flow, const char *command)
 	flow_add_operator(flow, name)->command = g_strdup(command);
 }
 
+static bool add_argument(Operator *op, const char *word, GError **error)
+{
+	g_auto(GStrv) sides = g_strsplit(word, "=", 2);
+
+	if (g_strv_length(sides) < 2 || !*sides[0])
+		return fail(error, EX_USAGE, "\"%s\" is not KEY=VALUE", word);
+	if (record_text(op->arguments, g_strdelimit(sides[0], "_", '-')))
+		return fail(error, EX_USAGE, "\"%s\" is given twice", sides[0]);
+	record_set_text(op->arguments, sides[0], sides[1]);
+	return true;
+}
+
+bool flow_add_call(Flow *flow, const char *call, GError **error)
+{
+	g_auto(GStrv) words = NULL;
+	char *name;
+	size_t version;
+
+	if (!g_shell_parse_argv(call, NULL, &words, NULL))
+		return fail(error, EX_USAGE, "\"%s\" is empty, or leaves a quote open", call);
+	if (!flow_parse_function(words[0], &name, &version, error))
+		return false;
+
+	Operator *op = flow_add_operator(flow, name);
+
+	op->function = name;
+	op->version = version;
+	for (char **word = words + 1; *word; word++)
+		if (!add_argument(op, *word, error))
+			return false;
+	return true;
+}
+
 static GString *port_json(const Port *port)
 {
 	g_autoptr(Record) record = record_new();

@@ -109,7 +109,8 @@ Record *function_find(Store *store, const char *name, size_t version, GError **e
 		g_autofree char *id = version ? function_id(name, version) : g_strdup(name);
 
 		error_set(error, EX_NOINPUT, "there is no function \"%s\"", id);
-		error_hint(error, "\"docflow function list\" shows those that there are");
+		error_hint(error, "\"docflow function list\" shows those that there are; a program "
+				  "is a \"command\"");
 	}
 	return g_steal_pointer(&stored);
 }

@@ -58,7 +58,15 @@ static bool check_command(const Flow *flow, const Operator *op, GError **error)
 	g_strfreev(step->argv);
 	step->argv =
 		g_strdupv((char *[]){ "/bin/bash", "-c", (char *)script, "-", op->command, NULL });
-	return step_try(step, error) || fail_as(error, EX_CONFIG);
+	if (step_try(step, error))
+		return true;
+
+	g_autofree char *word = g_strndup(op->command, strcspn(op->command, " "));
+
+	if (shipped_find(word))
+		error_hint(error, "%s is a function: give it as %s", word,
+			   flow->file ? "\"function\", not \"command\"" : "--function, not --op");
+	return fail_as(error, EX_CONFIG);
 }
 
 bool flow_check_commands(const Flow *flow, GError **error)

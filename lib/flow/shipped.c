@@ -1,6 +1,9 @@
 /* What the shipped functions share. */
 #include "shipped.h"
+#include "gaoku/ini.h"
 #include "gaoku/text.h"
+
+#define COMMA "[,，、]"
 
 const Shipped *const shipped_functions[] = {
 	&select_function,
@@ -37,10 +40,18 @@ Call *call_new(const Shipped *shipped, const Record *arguments, const char *tabl
 	call->field = call_text(call, "field");
 	call->into = call_text(call, "into") ?: call->field;
 	call->fields = call_list(call, "fields");
-	if (!shipped->prepare || shipped->prepare(call, error))
-		return call;
-	call_free(call);
-	return NULL;
+	if (shipped->prepare && !shipped->prepare(call, error)) {
+		call_free(call);
+		return NULL;
+	}
+
+	g_autoptr(GStrvBuilder) read = g_strv_builder_new();
+
+	g_strv_builder_addv(read, (const char **)call->fields);
+	g_strv_builder_add_many(read, call->field, NULL);
+	call->read = g_strv_builder_end(read);
+	call->met = g_new0(int, g_strv_length(call->read));
+	return call;
 }
 
 void call_free(Call *call)
@@ -49,7 +60,32 @@ void call_free(Call *call)
 		call->shipped->free_state(call->state);
 	g_hash_table_unref(call->arguments);
 	g_strfreev(call->fields);
+	g_strfreev(call->read);
+	g_free(call->met);
 	g_free(call);
+}
+
+static void meet_fields(const Call *call, const Record *record)
+{
+	for (size_t i = 0; call->read[i]; i++) {
+		if (g_atomic_int_get(&call->met[i]))
+			continue;
+
+		g_autoptr(GArray) values = record_values(record, call->read[i]);
+
+		if (values->len || record_get(record, call->read[i]).size)
+			g_atomic_int_set(&call->met[i], true);
+	}
+}
+
+GStrv call_unmet(const Call *call)
+{
+	g_autoptr(GStrvBuilder) names = g_strv_builder_new();
+
+	for (size_t i = 0; call->read[i]; i++)
+		if (!g_atomic_int_get(&call->met[i]))
+			g_strv_builder_add(names, call->read[i]);
+	return g_strv_builder_end(names);
 }
 
 bool call_run(const Call *call, const char *lines, size_t size, Made *made, GError **error)
@@ -61,6 +97,8 @@ bool call_run(const Call *call, const char *lines, size_t size, Made *made, GErr
 		const char *stop = memchr(lines, '\n', end - lines) ?: end;
 		g_autoptr(Record) record = record_from_json((Json){ lines, stop - lines }, error);
 
+		if (record)
+			meet_fields(call, record);
 		ok = record && call->shipped->apply(call, record, made, error);
 		lines = stop + 1;
 	}
@@ -73,18 +111,32 @@ const char *call_text(const Call *call, const char *name)
 	return g_hash_table_lookup(call->arguments, name);
 }
 
-GStrv call_list(const Call *call, const char *name)
+/* People also type a list as JSON or Python would. */
+GStrv call_names(const Call *call, const char *name)
 {
-	g_auto(GStrv) parts = g_regex_split_simple("[,，、]", call_text(call, name) ?: "", 0, 0);
+	const char *text = call_text(call, name) ?: "";
+	size_t edge = *text == '[' && g_str_has_suffix(text, "]");
+	g_autofree char *inner = g_strndup(text + edge, strlen(text) - 2 * edge);
+	g_auto(GStrv) parts = g_regex_split_simple(COMMA, inner, 0, 0);
 	g_autoptr(GStrvBuilder) names = g_strv_builder_new();
 
 	for (char **part = parts; *part; part++) {
 		g_autofree char *trimmed = text_trimmed(*part);
+		g_autofree char *bare = ini_plain(trimmed);
 
-		if (*trimmed)
-			g_strv_builder_add(names, trimmed);
+		if (*bare)
+			g_strv_builder_add(names, bare);
 	}
 	return g_strv_builder_end(names);
+}
+
+GStrv call_list(const Call *call, const char *name)
+{
+	g_auto(GStrv) names = call_names(call, name);
+
+	if (!*names || g_regex_match_simple(COMMA, call_text(call, name), 0, 0))
+		return g_steal_pointer(&names);
+	return g_regex_split_simple("\\s+", *names, 0, 0);
 }
 
 char *call_separator(const Call *call)

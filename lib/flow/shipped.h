@@ -44,16 +44,22 @@ struct Call {
 	const char *into;      /* the same, or else `field` */
 	GStrv fields;	       /* the argument of that name, as a list */
 	void *state;
+	GStrv read; /* `fields` and `field` */
+	int *met;   /* for each of those, whether a record had it; atomic */
 };
 
 /* `table` must outlive it. */
 Call *call_new(const Shipped *shipped, const Record *arguments, const char *table, GError **error);
 void call_free(Call *call);
 bool call_run(const Call *call, const char *lines, size_t size, Made *made, GError **error);
+/* A new list of the fields that it reads, and that no record has had so far. */
+GStrv call_unmet(const Call *call);
 
 /* NULL if it is not given. */
 const char *call_text(const Call *call, const char *name);
 /* A new list of the names between its commas; empty if it is not given. */
+GStrv call_names(const Call *call, const char *name);
+/* The same, but one without commas is cut at its spaces. */
 GStrv call_list(const Call *call, const char *name);
 /* A new string, in which \n and \t are a line break and a tab. */
 char *call_separator(const Call *call);

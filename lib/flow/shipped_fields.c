@@ -37,10 +37,11 @@ const Shipped select_function = {
 
 static bool prepare_rename(Call *call, GError **error)
 {
-	GStrv into = call->state = call_list(call, "into");
+	GStrv into = call->state = call_names(call, "into");
 
 	g_strfreev(call->fields);
-	call->fields = call_list(call, "field");
+	call->fields = call_names(call, "field");
+	call->field = NULL;
 	for (char **name = into; *name; name++)
 		if (g_strv_contains((const char *const *)name + 1, *name))
 			return fail(error, EX_CONFIG, "two fields would be named \"%s\"", *name);

@@ -283,6 +283,8 @@ DatabaseFault database_fault(Database *database)
 
 	if (code == ER_BAD_DB_ERROR)
 		return FAULT_NO_DATABASE;
+	if (code == ER_NO_SUCH_TABLE)
+		return FAULT_NO_TABLE;
 	return code == ER_DUP_ENTRY ? FAULT_REPEATED_KEY : FAULT_OTHER;
 }
 

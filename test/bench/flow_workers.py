@@ -118,7 +118,7 @@ def costs_of(lab: Lab, node: Node, redis: str, name: str, rest: list[str]) -> It
 
 
 def cutting(lab: Lab, node: Node, redis: str) -> Iterator[Figure]:
-    """Ids come in order, and the cluster looks through all that match for each page of them."""
+    """A batch of ids should cost no more in a large collection than in a small one."""
     settings = node.command(f"GAOKU_REDIS={redis}")
     for count in 50_000, 500_000:
         name = f"ids{count}"

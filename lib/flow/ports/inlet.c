@@ -1,6 +1,8 @@
 /* Cutting an input into slices, and fetching one. Memory is that of a single slice. */
 #include "ports.h"
 
+#include <unistd.h>
+
 /* A file's slice ends early once it is this large. */
 enum { LARGEST_SLICE = 8 << 20 };
 
@@ -69,12 +71,27 @@ void inlet_free(Inlet *inlet)
 	g_free(inlet);
 }
 
+bool inlet_check(const Port *port, Store *store, GError **error)
+{
+	g_autoptr(Inlet) inlet = inlet_open(port, store, error);
+
+	if (inlet && port->kind == PORT_FILE && access(port->place, R_OK) != 0)
+		return fail_errno(error, EX_NOINPUT, "[input] could not read \"%s\"", port->place);
+	return inlet && (!inlet->table || table_inlet_check(inlet, error));
+}
+
+bool cutter_check(const Cutter *cutter, GError **error)
+{
+	return !cutter->cutting->check || cutter->cutting->check(cutter->cutting->data, error);
+}
+
 static bool hand_over(Cutter *cutter, GError **error)
 {
 	g_auto(Slice) slice = cutter->slice;
 
 	cutter->slice = (Slice){ 0 };
-	return !slice.documents || cutter->cutting->take(&slice, cutter->cutting->data, error);
+	return !slice.documents || (cutter_check(cutter, error) &&
+				    cutter->cutting->take(&slice, cutter->cutting->data, error));
 }
 
 static GString *begin_line(Cutter *cutter, size_t line)

@@ -116,14 +116,18 @@ bool collection_inlet_cut(Inlet *inlet, Cutter *cutter, GError **error)
 	size_t limit = cutter->cutting->limit;
 	g_autofree char *mark = store_change_mark(inlet->store, selection.collection, error);
 
-	if (mark && !*mark) {
+	if (!mark)
+		return false;
+	if (!*mark) {
 		error_set(error, EX_NOINPUT, "[input] there is no collection \"%s\"",
 			  selection.collection);
 		return fail_hint(error, "check GAOKU_HOME, or load some with store put");
 	}
 	if (limit && (!selection.limit || limit < selection.limit))
 		selection.limit = limit;
-	return mark && store_each(inlet->store, &selection, add_id, cutter, error);
+	if (!selection.limit && selection.order != ORDER_RELEVANCE)
+		return cut_sorting_here(inlet->store, selection, cutter, error);
+	return store_each(inlet->store, &selection, add_id, cutter, error);
 }
 
 GPtrArray *collection_inlet_get(Inlet *inlet, const GPtrArray *ids, GError **error)

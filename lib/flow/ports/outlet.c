@@ -59,6 +59,11 @@ bool outlet_claim(const Flow *flow, const char *run, Store *store, GError **erro
 	return claim(flow, run, store, error) || fail_prefix(error, "[output] ");
 }
 
+bool outlet_check(const Flow *flow, Store *store, GError **error)
+{
+	return outlet_claim(flow, NULL, store, error);
+}
+
 Outlet *outlet_open(const Port *port, const char *run, Store *store, const Printer *printer,
 		    GError **error)
 {

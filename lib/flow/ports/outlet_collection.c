@@ -33,10 +33,10 @@ bool collection_claim(Store *store, const char *name, const char *run, GError **
 		error_set(error, EX_CANTCREAT, "the collection \"%s\" is not empty", name);
 		return fail_hint(error, "name a new one, or resume the run that wrote to it");
 	}
-	return store_edit(store,
-			  &(Edits){ FLOW_PARTS, (const char **)&id, 1, set_owner,
-				    .data = (void *)run, .unlisted = true },
-			  error);
+	return !run || store_edit(store,
+				  &(Edits){ FLOW_PARTS, (const char **)&id, 1, set_owner,
+					    .data = (void *)run, .unlisted = true },
+				  error);
 }
 
 bool collection_check_owner(Store *store, const char *name, const char *run, GError **error)

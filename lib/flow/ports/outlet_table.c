@@ -65,16 +65,21 @@ bool table_claim(FlowTable *table, const char *run, GError **error)
 	g_autofree char *sql = g_strdup_printf("SELECT 1 FROM %s LIMIT 1", table->name);
 	g_autofree char *owner = NULL;
 	g_autofree char *row = NULL;
+	g_autoptr(GError) cause = NULL;
 
-	if (!create_table(table, run, error) || !find_owner(table, &owner, error) ||
-	    !database_value(table->database, sql, &row, error))
+	if (run && !create_table(table, run, error))
+		return false;
+	if (!find_owner(table, &owner, &cause))
+		return (!run && database_fault(table->database) == FAULT_NO_TABLE) ||
+		       fail_with(error, &cause);
+	if (!database_value(table->database, sql, &row, error))
 		return false;
 	if (!owner || row) {
 		error_set(error, EX_CANTCREAT, "the table %s exists already", table->name);
 		return fail_hint(error, "name a new one, which docflow creates");
 	}
 	/* An earlier run may have made it, and failed before it wrote a row. */
-	return strcmp(owner, run) == 0 ||
+	return !run || strcmp(owner, run) == 0 ||
 	       execute(table, error, "ALTER TABLE %s COMMENT='" OWNER "%s'", table->name, run);
 }
 

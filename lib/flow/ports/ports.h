@@ -15,6 +15,10 @@ typedef struct {
 
 /* Once the limit is reached it fails, and sets no error. */
 bool cutter_add_id(Cutter *cutter, const char *id, GError **error);
+/* Asks whether the cutting is still wanted. */
+bool cutter_check(const Cutter *cutter, GError **error);
+/* Adds the ids of a selection that has no limit and is not by relevance. It spills to TMPDIR. */
+bool cut_sorting_here(Store *store, Selection selection, Cutter *cutter, GError **error);
 
 struct Inlet {
 	const Port *port;
@@ -30,7 +34,9 @@ bool collection_inlet_open(Inlet *inlet, GError **error);
 bool collection_inlet_cut(Inlet *inlet, Cutter *cutter, GError **error);
 GPtrArray *collection_inlet_get(Inlet *inlet, const GPtrArray *ids, GError **error);
 bool table_inlet_cut(Inlet *inlet, Cutter *cutter, GError **error);
+bool table_inlet_check(Inlet *inlet, GError **error);
 
+/* With no run, each `claim` only checks that it could. */
 bool collection_claim(Store *store, const char *name, const char *run, GError **error);
 bool collection_check_owner(Store *store, const char *name, const char *run, GError **error);
 bool collection_write(Store *store, const char *name, const char *run, size_t number,

@@ -292,3 +292,16 @@ bool table_inlet_cut(Inlet *inlet, Cutter *cutter, GError **error)
 		return fail_prefix(error, "[input] sql: ");
 	return cut_result(table, result, cutter, error);
 }
+
+bool table_inlet_check(Inlet *inlet, GError **error)
+{
+	const char *query = record_text(inlet->port->settings, "sql");
+	g_autoptr(GString) sql = g_string_new("PREPARE ids FROM ");
+
+	if (!query)
+		return true;
+	database_append_value(inlet->table->database, sql, CELL_TEXT,
+			      (Cell){ query, strlen(query) });
+	return database_execute(inlet->table->database, sql->str, error) ||
+	       fail_prefix(error, "[input] sql: ");
+}

@@ -48,15 +48,18 @@ static bool check_still_wanted(const Slicing *slicing, GError **error)
 		fail(error, EX_TEMPFAIL, "run %s was stopped, or taken over", now->id));
 }
 
-static bool take_slice(Slice *slice, void *data, GError **error)
+static bool check_each_second(void *data, GError **error)
 {
 	Slicing *slicing = data;
 
-	if (time_clock() >= slicing->next_look) {
-		slicing->next_look = time_clock() + TIME_SECOND;
-		if (!check_still_wanted(slicing, error))
-			return false;
-	}
+	if (time_clock() < slicing->next_look)
+		return true;
+	slicing->next_look = time_clock() + TIME_SECOND;
+	return check_still_wanted(slicing, error);
+}
+
+static bool take_slice(Slice *slice, void *slicing, GError **error)
+{
 	return add_slice(slicing, slice, error);
 }
 
@@ -78,10 +81,10 @@ bool flow_run_cut(Store *store, FlowRun *run, Cutting *reading, GError **error)
 	g_autoptr(Inlet) inlet = inlet_open(&run->flow->input, store, error);
 	g_autoptr(GPtrArray) heads = record_array_new();
 	Slicing slicing = { store, run, .heads = heads };
-	Cutting cutting = {
-		flow_batch_size(run->flow), 0,		reading->encoding, reading->reject,
-		reading->reject_data,	    take_slice, .data = &slicing
-	};
+	Cutting cutting = { flow_batch_size(run->flow), .encoding = reading->encoding,
+			    .reject = reading->reject,	.reject_data = reading->reject_data,
+			    .take = take_slice,		.data = &slicing,
+			    .check = check_each_second };
 	size_t cuts;
 
 	if (!inlet || !flow_run_edit(store, run, begin_cut, &cuts, error))

@@ -276,7 +276,7 @@ bool parts_erase(Store *store, const FlowRun *run, GError **error)
 	Erasure erasure = { store, .ids = ids };
 
 	return store_publish(store, FLOW_PARTS, error) &&
-	       store_each(store, &(Selection){ FLOW_PARTS, query, ORDER_ID, .only_field = "id" },
+	       store_each(store, &(Selection){ FLOW_PARTS, query, ORDER_ANY, .only_field = "id" },
 			  gather, &erasure, error) &&
 	       erase_gathered(&erasure, error) && store_publish(store, FLOW_PARTS, error);
 }

@@ -130,19 +130,21 @@ bool cluster_scan(Backend *backend, const Selection *selection, ScanFn take, voi
 		  GError **error)
 {
 	static const char *const sorts[] = {
-		[ORDER_NEWEST] = "{\"sortTime\":\"desc\"},",
-		[ORDER_OLDEST] = "\"sortTime\",",
-		[ORDER_ID] = "",
-		[ORDER_RELEVANCE] = "\"_score\",{\"sortTime\":\"desc\"},",
+		[ORDER_NEWEST] = "{\"sortTime\":\"desc\"},\"id\"",
+		[ORDER_OLDEST] = "\"sortTime\",\"id\"",
+		[ORDER_ID] = "\"id\"",
+		[ORDER_RELEVANCE] = "\"_score\",{\"sortTime\":\"desc\"},\"id\"",
+		[ORDER_ANY] = "\"_doc\"",
 	};
 	Cluster *cluster = (Cluster *)backend;
 	const char *field = selection->only_field;
 	bool scored = selection->order == ORDER_RELEVANCE;
+	bool resumable = !scored && selection->order != ORDER_ANY;
 	Scan scan = { field, column_of(schema_of(selection->collection), field), take, data };
 	g_autoptr(GString) body = query_body(selection->collection, selection->query, scored);
 	Index index;
 
-	g_string_append_printf(body, ",\"sort\":[%s\"id\"]", sorts[selection->order]);
+	g_string_append_printf(body, ",\"sort\":[%s]", sorts[selection->order]);
 	if (scan.column)
 		g_string_append_printf(
 			body, ",\"stored_fields\":\"_none_\",\"docvalue_fields\":[\"id\",\"%s\"]",
@@ -150,7 +152,7 @@ bool cluster_scan(Backend *backend, const Selection *selection, ScanFn take, voi
 	return prepare_search(cluster, selection->collection, &index, error) &&
 	       (!*index.name || cluster_scroll(cluster,
 					       &(Scroll){ index.alias, body->str, selection->limit,
-							  .resumable = !scored },
+							  .resumable = resumable },
 					       take_hit, &scan, error));
 }
 

@@ -16,6 +16,8 @@ typedef struct {
 
 static const char *order_by(Order order, bool ranked)
 {
+	if (order == ORDER_ANY)
+		return "+head.row";
 	if (order == ORDER_RELEVANCE && ranked)
 		return "text.rank, time DESC, id";
 	return order == ORDER_ID ? "id" : order == ORDER_OLDEST ? "time, id" : "time DESC, id";
