@@ -6,6 +6,7 @@
  * which is the only way in for what is not SQL: a whole number, a text, or NULL if the field is
  * missing. These words are spelled for the dialect:
  *
+ *	$DELETE	begins "$DELETE FROM name AS doomed", which may look its rows up from a subquery
  *	$DIV	division of whole numbers
  *	$JOIN	an inner join that reads its left side first
  *	$KEYED	ends CREATE TABLE: rows are kept in key order, and text compares by code point

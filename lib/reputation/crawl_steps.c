@@ -7,6 +7,7 @@
 EMBED(projects_sql, "share/reputation/2-projects.sql");
 EMBED(clear_sql, "share/reputation/3-clear.sql");
 EMBED(crawl_date_sql, "share/reputation/3-crawl-date.sql");
+EMBED(orphans_sql, "share/reputation/4-orphans.sql");
 EMBED(relations_sql, "share/reputation/4-relations.sql");
 EMBED(details_sql, "share/reputation/4-details.sql");
 EMBED(dashboard_sql, "share/reputation/5-dashboard.sql");
@@ -22,6 +23,7 @@ static const struct {
 	const char *sql;
 	const char *count; /* the field of the tenant's record that counts its rows, or NULL */
 } steps[] = {
+	{ orphans_sql, NULL },
 	{ relations_sql, "removedRelations" },
 	{ details_sql, "removedDetails" },
 	{ advertorials_sql, NULL },

@@ -32,7 +32,7 @@ typedef struct {
 } Bulk;
 
 struct Engine {
-	const char *div, *join, *keyed;
+	const char *delete, *div, *join, *keyed;
 	const char *begin;  /* also takes the writer's lock */
 	const char *tables; /* a query for the `name` of each */
 

@@ -234,6 +234,7 @@ static void bulk_free(Bulk *bulk)
 }
 
 const Engine mysql_engine = {
+	.delete = "DELETE doomed",
 	.div = "DIV",
 	.join = "STRAIGHT_JOIN",
 	.keyed = "ENGINE = InnoDB CHARACTER SET utf8mb4 COLLATE utf8mb4_bin",

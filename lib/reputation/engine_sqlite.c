@@ -195,6 +195,7 @@ static void bulk_free(Bulk *bulk)
 }
 
 const Engine sqlite_engine = {
+	.delete = "DELETE",
 	.div = "/",
 	.join = "CROSS JOIN",
 	.keyed = "WITHOUT ROWID",

@@ -22,7 +22,9 @@ static bool append_parameter(Tenant *tenant, GString *out, const Record *paramet
 
 static bool append_word(const Engine *engine, GString *out, const char *name, GError **error)
 {
-	if (g_str_equal(name, "DIV"))
+	if (g_str_equal(name, "DELETE"))
+		g_string_append(out, engine->delete);
+	else if (g_str_equal(name, "DIV"))
 		g_string_append(out, engine->div);
 	else if (g_str_equal(name, "JOIN"))
 		g_string_append(out, engine->join);

@@ -16,6 +16,7 @@ DELETE FROM tm_f_pro_crawl WHERE crawl_date = :day AND project_id = :project;
 DELETE FROM tm_b_dashboard WHERE crawl_date = :day AND project_id = :project;
 DELETE FROM tm_b_article WHERE crawl_date = :day AND project_id = :project;
 DELETE FROM tm_b_article_detail_relation WHERE crawl_date = :day AND project_id = :project;
+DELETE FROM tm_b_orphan WHERE crawl_date = :day AND project_id = :project;
 DELETE FROM tm_b_softPaper_detail WHERE crawl_date = :day AND project_id = :project;
 DELETE FROM tf_b_softPaper_include WHERE crawl_date = :day AND project_id = :project;
 DELETE FROM tf_b_pro_crawl_rel WHERE crawl_date = :day AND project_id = :project;

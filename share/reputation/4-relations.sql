@@ -1,13 +1,11 @@
--- Removes relations without a detail.
+-- Removes the relations that were listed.
 
-DELETE FROM tm_b_pro_detail_relation
-WHERE crawl_date = :day AND project_id = :project AND NOT EXISTS (
-	SELECT 1 FROM tm_b_sentiment_detail other
-	WHERE other.crawl_date = :day AND other.project_id = :project
-		AND other.detail_id = tm_b_pro_detail_relation.detail_id);
+$DELETE FROM tm_b_pro_detail_relation AS doomed
+WHERE crawl_date = :day AND project_id = :project AND detail_id IN (
+	SELECT detail_id FROM tm_b_orphan
+	WHERE crawl_date = :day AND project_id = :project AND removed = 'relation');
 
-DELETE FROM tm_b_pro_detail_relation_noise
-WHERE crawl_date = :day AND project_id = :project AND NOT EXISTS (
-	SELECT 1 FROM tm_b_sentiment_detail_noise other
-	WHERE other.crawl_date = :day AND other.project_id = :project
-		AND other.detail_id = tm_b_pro_detail_relation_noise.detail_id);
+$DELETE FROM tm_b_pro_detail_relation_noise AS doomed
+WHERE crawl_date = :day AND project_id = :project AND detail_id IN (
+	SELECT detail_id FROM tm_b_orphan
+	WHERE crawl_date = :day AND project_id = :project AND removed = 'noise relation');

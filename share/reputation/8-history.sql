@@ -8,7 +8,8 @@ WITH found AS (
 		o.sentiment_id, o.sentiment_state
 	FROM tm_b_search_result_detail s
 	$JOIN tf_b_sentiment_detail_origin o ON o.project_id = :project AND o.url_key = s.url_key
-	WHERE s.crawl_date = :day AND s.project_id = :project
+	WHERE s.crawl_date = :day AND s.project_id = :project AND (s.url_key IN (
+		SELECT url_key FROM tf_b_sentiment_detail_origin WHERE project_id = :project)) IS TRUE
 )
 SELECT :day, :project, r.detail_id, r.brand_id,
 	r.crawled_state, 0, r.advertorial_state, r.soft_id, f.sentiment_id, f.sentiment_state

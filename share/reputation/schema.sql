@@ -252,6 +252,15 @@ CREATE TABLE IF NOT EXISTS tm_b_article_detail_relation (
 	PRIMARY KEY (crawl_date, project_id, article_id, brand_id, detail_id)
 ) $KEYED;
 
+-- The ids that were removed for want of a mate: relations, or details.
+CREATE TABLE IF NOT EXISTS tm_b_orphan (
+	crawl_date DATE NOT NULL,
+	project_id BIGINT NOT NULL,
+	removed VARCHAR(16) NOT NULL, -- 'relation', 'detail', 'noise relation' or 'noise detail'
+	detail_id BIGINT NOT NULL,
+	PRIMARY KEY (crawl_date, project_id, removed, detail_id)
+) $KEYED;
+
 -- Where an advertorial stood: as a detail's own page, or as one of the further ones at its rank.
 CREATE TABLE IF NOT EXISTS tm_b_softPaper_detail (
 	crawl_date DATE NOT NULL,
