@@ -43,7 +43,7 @@ watch() {
 
 # rechecked: the outcomes, in the order of their URLs.
 rechecked() {
-	acme recheck "$@" | jq -sc 'sort_by(.url)[]'
+	acme recheck | jq -sc 'sort_by(.url)[]'
 }
 
 # asked: the paths that the site was asked for, sorted.
@@ -158,6 +158,17 @@ asked() {
 	acme history | gives .state 'gone gone live'
 	acme recheck --project 2 | gives .outcome gone
 	acme recheck --state live | gives . ''
+}
+
+@test "recheck.sh does every tenant, and keeps what each page answered" {
+	watch "$one/404"
+	reputation projects import --tenant other <<<'{"projectId": 1, "name": "乙"}'
+	acme history | jq -c --arg url "$two/200" 'del(.tenant) | .url = $url' |
+		reputation history import --tenant other
+	"$ROOT/pipelines/recheck.sh"
+	cat "$GAOKU_HOME"/recheck/*.ndjson | gives '.tenant, .state' 'acme gone other live'
+	GAOKU_REPUTATION_RECHECK_DELAY=5 fails 78 'other was not rechecked' "$ROOT/pipelines/recheck.sh"
+	gives .state gone <"$GAOKU_HOME/recheck/acme.ndjson"
 }
 
 @test "bad settings and options are named, and nothing is asked" {

@@ -51,6 +51,7 @@ refuses() {
 	done
 	fails 66 'no tenant' both lanquan history import "$SAMPLE/history.csv"
 	fails 65 'of another tenant' both reputation projects import --tenant lanqaun "$SAMPLE/projects.csv"
+	fails 65 'has no rows' both lanquan projects import /dev/null
 	printf '%s\n' projectId,name,state 1,甲, 2,,paused >nameless.csv
 	fails 65 'nameless.csv:3: the project 2 is new' both lanquan projects import nameless.csv
 	both reputation tenants | gives . ''

@@ -135,7 +135,8 @@ static void note_ignored(Import *import, const Record *record, const Record *row
 static bool take_row(Record *record, void *data, GError **error)
 {
 	Import *import = data;
-	g_autofree char *tenant = field_text(record, "tenant", error);
+	g_autofree char *cell = field_text(record, "tenant", error);
+	g_autofree char *tenant = cell ? text_fold(cell) : NULL;
 	g_autoptr(Record) row = record_new();
 
 	if (!tenant || (*tenant && !tenant_check_id(tenant, error)))
@@ -203,8 +204,12 @@ static Tenant *open_or_create(Import *import, const Tenants *tenants, GError **e
 
 	if (tenant)
 		return tenant;
-	if (!error_is(absence, EX_NOINPUT) || !import->roster->check_first || !import->rows->len) {
+	if (!error_is(absence, EX_NOINPUT) || !import->roster->check_first) {
 		fail_with(error, &absence);
+		return NULL;
+	}
+	if (!import->rows->len) {
+		error_set(error, EX_DATAERR, "no tenant was created: the input has no rows");
 		return NULL;
 	}
 	for (size_t i = 0; i < import->rows->len; i++) {
