@@ -42,7 +42,7 @@ for app in "${apps[@]}"; do
 	}
 done
 
-# A failed build ends the script, so the next run finds its finished tasks unpruned.
-faq build ${only:+"--app=$only"} >/dev/null
-faq prune ${only:+"--app=$only"} >/dev/null
+# An app whose build has failed keeps its finished tasks for the next run.
+faq build ${only:+"--app=$only"} >/dev/null || status=$?
+faq prune --keep-unfinished ${only:+"--app=$only"} >/dev/null
 exit "$status"

@@ -140,21 +140,44 @@ labelled() {
 	ask 怎么退货？ | gives '.matches[] | .id, .score' 'a 1 b 1'
 }
 
-@test "a release with vectors never answers without its own model, unless told to" {
+# falls_back CAUSE
+falls_back() {
+	fails 0 'answering without the semantic index' ask 退货
+	has "$stderr" "$1"
+	has "$(jq -r .degraded <<<"$output")" "$1"
+	same "$(jq -c 'del(.degraded)' <<<"$output")" "$(ask --only exact,keyword 退货)"
+}
+
+@test "without its vector a question is answered by keywords, and says why; eval and --only fail" {
 	shop_with_model
-	GAOKU_EMBEDDINGS_URL='' fails 78 'no embeddings service is set' ask 退货
-	GAOKU_EMBEDDINGS_MODEL=large fails 78 'of model "small", not of "large"' ask 退货
+	GAOKU_EMBEDDINGS_URL='' falls_back 'no embeddings service is set'
+	GAOKU_EMBEDDINGS_MODEL=large falls_back 'of model "small", not of "large"'
+	GAOKU_EMBEDDINGS_MODEL=large fails 78 'not of "large"' ask --only semantic 退货
+	ask <<<'{"question": "退货", "degraded": "earlier"}' | gives .degraded null
 	echo 32 >size
-	fails 78 'now gives 32' ask 退货
+	falls_back 'now gives 32'
+	kill -STOP "$(<service.pid)"
+	GAOKU_FAQ_PATIENCE=1s falls_back 'could not get embeddings'
 	end_process service.pid
-	fails 75 'could not ask release' ask 退货
+	falls_back 'could not get embeddings'
+	fails 75 'could not ask release' ask --only keyword,semantic 退货
 	same "$output" ''
-	ask --only exact,keyword 退货 | gives '.matches[0].id' return
+	fails 75 'could not ask release' faq eval --app shop <<<'{"question": "退货", "id": "return"}'
+}
+
+@test "a failing service is not retried for each question, and stderr tells of it once" {
+	shop_with_model
+	: >requests
+	echo '503*' >faults
+	seq 260 | jq -c '{question: "退货\(.)"}' | GAOKU_EMBEDDINGS_RETRIES=9 ask >answers 2>errors
+	same "$(grep -c '"degraded":.*503' answers) $(wc -l <errors)" '260 1'
+	(($(wc -l <requests) <= 2))
 }
 
 @test "in a corpus too large to scan, the graph finds the nearest, alike with every kernel" {
 	start_service
 	echo 40 >size
+	export GAOKU_EMBEDDINGS_BATCH=128
 	jq -nc 'range(4200) | {id: ., answer: "-",
 		question: ([range(1; 9) as $i | 20000 + (. * $i * $i * 31 + $i * 977) % 9973] | implode)}' >corpus
 	build_shop <corpus

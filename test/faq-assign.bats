@@ -86,12 +86,14 @@ load faq-routes
 }
 
 @test "an instance that cannot load a release gets no traffic, and another takes its place" {
-	instance a 2G
-	start_service
-	instance b 1G
+	mkdir -p other
+	touch other/faq
 	app shop 3
+	ln -s "$GAOKU_HOME/gaoku.db" other
+	GAOKU_HOME=$PWD/other instance a 2G
+	instance b 1G
 	assigns 'shop:a:LEAVING shop:b:PLACED' --wait 1m
-	has "$(faq routes | jq -r '.cause // empty')" 'no embeddings service'
+	has "$(faq routes | jq -r '.cause // empty')" other/faq
 	same "$(routed)" shop:b
 	assigns shop:a:REMOVED
 	assigns ''

@@ -22,6 +22,7 @@ start_service() {
 	await 60 test -e port
 	GAOKU_EMBEDDINGS_URL=http://127.0.0.1:$(<port)
 	export GAOKU_EMBEDDINGS_URL GAOKU_EMBEDDINGS_MODEL=small GAOKU_EMBEDDINGS_RETRIES=0
+	export GAOKU_EMBEDDINGS_RATE=0 GAOKU_FAQ_PATIENCE=1m
 }
 
 # corpus COUNT ANSWER: the entries 1 to COUNT.

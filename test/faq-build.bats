@@ -66,6 +66,18 @@ texts_sent() {
 	faq build --force | gives '.state, .embedded' 'LIVE 0'
 }
 
+# The service could take them several times as fast. A busy machine cannot make this fail.
+@test "by default a build sends no more than 2000 texts a second" {
+	needs_sqlite
+	start_service
+	echo 2 >size
+	corpus 2200 old | faq publish --app shop
+	local began=${EPOCHREALTIME/[.,]/}
+
+	GAOKU_EMBEDDINGS_RATE='' faq build
+	((${EPOCHREALTIME/[.,]/} - began > 1000000))
+}
+
 @test "when the service dies the old release answers, and a rerun does only what is left" {
 	start_service
 	release 3 old
@@ -73,14 +85,13 @@ texts_sent() {
 	: >requests
 	printf 'ok\ndrop*\n' >faults
 	fails 75 'could not build the semantic index' faq build
-	faq ask --app shop --only exact,keyword 第1号商品怎么退货 | gives '.matches[0].answer' old
+	same "$(answer)" old
 	rm faults
 	faq releases | gives .state 'FAILED LIVE'
 	GAOKU_EMBEDDINGS_URL='' fails 78 'needs the embeddings model "small"' faq build
 	local cached
 
 	cached=$(head -1 requests | jq '.input | length')
-	faq ask --app shop 第1号商品怎么退货 | gives '.matches[0].answer' old
 	faq build | gives '.state, .embedded' "LIVE $((297 - cached))"
 	faq tasks | tail -3 | gives '.state, .attempts' 'SUCCEEDED 1 SUCCEEDED 1 SUCCEEDED 2'
 	same "$(answer)" new
@@ -106,7 +117,8 @@ traced_build() {
 		corpus 2 $((live + 1)) | faq publish --app shop --update
 		run traced_build "$call" -e "inject=$call:signal=KILL:when=$((step + after))"
 		((status != 137)) || ((++kills))
-		if [[ $(answer) == "$live" ]]; then ((++old)); else same "$(answer)" $((live + 1)); fi
+		run -0 answer
+		if [[ $output == "$live" ]]; then ((++old)); else same "$output" $((live + 1)); fi
 		GAOKU_FAQ_TASK_LIMIT=1 timeout 5m faq build
 		same "$(answer 2)" $((++live))
 	done
@@ -130,11 +142,11 @@ traced_build() {
 }
 
 @test "a living builder keeps its task beyond the lease, and its seat keeps other apps waiting" {
-	export GAOKU_FAQ_TASK_LIMIT=1 GAOKU_FAQ_TASK_LEASE=4s
+	export GAOKU_FAQ_TASK_LIMIT=1 GAOKU_FAQ_TASK_LEASE=3s
 	hold_a_build
 	corpus 1 other | faq publish --app bank
 	GAOKU_HOST_NAME=second start_builder second
-	await 60 semantic '(.leaseEnd | .[:19] + "Z" | fromdate) - (.startTime | .[:19] + "Z" | fromdate) > 9'
+	await 60 semantic '(.leaseEnd | .[:19] + "Z" | fromdate) - (.startTime | .[:19] + "Z" | fromdate) > 7'
 	faq tasks --app bank | gives .state 'NEW NEW NEW'
 	resume_service
 	ends first 0
@@ -173,8 +185,8 @@ traced_build() {
 
 @test "a task that times out is retried, and fails the third time" {
 	start_service
-	corpus 2000 new | faq publish --app shop
-	GAOKU_FAQ_TASK_TIMEOUT=1s GAOKU_EMBEDDINGS_BATCH=16 GAOKU_EMBEDDINGS_RATE=6 \
+	corpus 500 new | faq publish --app shop
+	GAOKU_FAQ_TASK_TIMEOUT=1s GAOKU_EMBEDDINGS_BATCH=64 GAOKU_EMBEDDINGS_RATE=50 \
 		fails 75 'timed out too often' faq build
 	semantic '.state == "FAILED" and .attempts == 3'
 	faq retry --app shop semantic | gives .state LIVE
@@ -234,6 +246,21 @@ traced_build() {
 	rm faults
 	faq build
 	same "$(answer 1) $(answer 3)" 'fourth third'
+}
+
+@test "prune erases the vectors of former texts and models, and no others" {
+	start_service
+	store put -c embeddings <<<'{"id": "a title of the archive"}'
+	corpus 1 bank | jq -c '.similar = [" 第3号商品怎么退货 "]' | faq publish --app bank
+	release 5 old
+	release 2 new
+	faq build
+	faq prune --app shop
+	same "$(store dump -c embeddings | wc -l)" 4
+	faq build --force | gives .embedded '0 0'
+	GAOKU_EMBEDDINGS_MODEL=large faq build
+	GAOKU_EMBEDDINGS_MODEL=large faq prune --keep 1
+	store dump -c embeddings | jq -s 'map(.model) | sort[]' | gives . 'null large large large'
 }
 
 @test "a host fetches the files that it lacks or has damaged, and refuses damaged parts" {

@@ -118,3 +118,18 @@ ENTRY='{"id":"1","question":"怎么退货","similar":["如何退货","能退吗"
 	fails 64 'unexpected argument' "$ROOT/pipelines/faq.sh" --since 3d
 	fails 78 'no "pull"' faq pull --app other
 }
+
+@test "faq.sh prunes though an app's build fails, and keeps that app's finished tasks" {
+	start_service
+	corpus 1 old | faq publish --app shop
+	for _ in 1 2 3 4; do
+		faq build --force
+	done
+	corpus 2 new | faq publish --app bank
+	echo '500*' >faults
+	fails 75 'app "bank"' "$ROOT/pipelines/faq.sh"
+	faq releases | gives .state 'FAILED LIVE READY READY'
+	rm faults
+	"$ROOT/pipelines/faq.sh"
+	faq tasks --app bank | gives .attempts '1 1 2'
+}

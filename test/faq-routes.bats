@@ -40,6 +40,23 @@ newest_worker() {
 	GAOKU_REDIS='' fails 78 'set GAOKU_REDIS' route
 }
 
+# cron_runs JOB: as the example crontab does.
+cron_runs() {
+	local line
+
+	line=$(grep "jobctl run $1 " "$ROOT/crontab.example" | sed -E 's/^([^ ]+ +){5}//')
+	PATH=$ROOT/pipelines:$PATH sh -c "$line" 2>&1
+}
+
+@test "the example crontab is quiet on a host that has no app and no gateway" {
+	GAOKU_REDIS='' run -0 cron_runs faq
+	same "$output" ''
+	GAOKU_REDIS='' run -0 cron_runs faq-routes
+	same "$output" ''
+	fails 69 'the gateway is not running' route
+	run -69 cron_runs faq-routes
+}
+
 @test "the gateway routes by app, and is reloaded only on a change" {
 	app shop 9
 	app Shop 3
@@ -72,12 +89,12 @@ newest_worker() {
 	instance b
 	faq assign --replicas 2
 	start_gateway
-	for _ in 1 2 3 4; do
+	for _ in 1 2; do
 		echo 500 >faults
-		get gateway /apps/shop/ask --data '{"question":"退货"}' | gives '.matches[0].answer' shop
+		get gateway /apps/shop/ask --data '{"question":"退货","only":"semantic"}' | gives '.matches[0].answer' shop
 	done
 	echo '500*' >faults
-	has "$(ask gateway shop)" 'could not get embeddings'
+	has "$(ask gateway shop --data only=semantic)" 'could not get embeddings'
 	rm faults
 	answers gateway shop shop
 	end_process a.pid

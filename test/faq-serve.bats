@@ -51,6 +51,7 @@ refuses() {
 	refuses 400 question /apps/shop/ask
 	refuses 400 blank '/apps/shop/ask?q=+'
 	refuses 400 UTF-8 '/apps/shop/ask?q=%CD%CB%BB%F5'
+	refuses 400 NUL '/apps/shop/ask?q=a%00b'
 	refuses 400 'top must be' '/apps/shop/ask?q=a&top=101'
 	refuses 400 'only takes' '/apps/shop/ask?q=a&only=%ff'
 	refuses 400 'no semantic index' '/apps/shop/ask?q=a&only=semantic'
@@ -100,15 +101,39 @@ refuses() {
 	compgen -G 'other/faq/shop/keyword-*'
 }
 
-@test "a release that this host cannot ask is not swapped in" {
+# degraded PART: the answer of shop lacks the semantic index, for this cause.
+degraded() {
+	ask a shop >body
+	gives .indexes '["exact","keyword"]' <body
+	has "$(jq -r .degraded body)" "$1"
+}
+
+is_whole() {
+	ask a shop | jq -e '.indexes[2] == "semantic" and .degraded == null' >/dev/null
+}
+
+@test "a host without the release's model answers from it by keywords, and says so" {
 	needs_sqlite
 	app shop 3 old
 	serve a
 	start_service
 	app shop 3 new
-	await 60 grep -q 'no embeddings service is set' a.log
+	await 60 answers a shop new
+	degraded 'no embeddings service is set'
+	refuses 503 'no embeddings service is set' '/apps/shop/ask?q=a&only=semantic'
+	stop_cleanly a
+}
+
+@test "a release that cannot be loaded is not swapped in" {
+	needs_sqlite
+	app shop 3 old
+	serve a
+	mv home/faq/shop kept
+	touch home/faq/shop
+	app shop 3 new
+	await 60 grep -q 'could not' a.log
 	answers a shop old
-	has "$(get a /status | jq -r '.apps[0].cause')" 'model "small"'
+	has "$(get a /status | jq -r '.apps[0].cause')" faq/shop
 	has "$(get a /metrics)" 'gaoku_faq_behind{app="shop"} 1'
 }
 
@@ -136,15 +161,34 @@ refuses() {
 	stop_cleanly a
 }
 
-@test "a failing embeddings service gives 503, never a lesser answer" {
+@test "while the embeddings service fails it answers by keywords, says so, and tries again later" {
 	needs_sqlite
 	start_service
 	app shop 3
-	serve a
-	echo 500 >faults
-	refuses 503 'could not get embeddings' '/apps/shop/ask?q=a'
-	has "$(<a.log)" 'status 500'
-	answers a shop shop
+	GAOKU_EMBEDDINGS_RETRIES=9 serve a
+	: >requests
+	echo '500*' >faults
+	get a '/apps/shop/ask?q=[1-20]' >answers
+	same "$(grep -c '"degraded":.*status 500' answers)" 20
+	(($(wc -l <requests) < 10))
+	same "$(grep -c 'without the semantic index.*status 500' a.log)" 1
+	has "$(get a /metrics)" 'gaoku_faq_degraded_total{app="shop"} 20'
+	refuses 503 'could not get embeddings' '/apps/shop/ask?q=a&only=semantic'
+	rm faults
+	await 60 is_whole
+	stop_cleanly a
+}
+
+@test "a silent service is given up, and a text that it refuses is no outage" {
+	needs_sqlite
+	start_service
+	app shop 3
+	GAOKU_FAQ_PATIENCE=2s serve a
+	echo 400 >faults
+	degraded 'status 400'
+	is_whole
+	kill -STOP "$(<service.pid)"
+	degraded 'could not get embeddings'
 }
 
 @test "a client may leave, and the server may stop, while a question waits" {

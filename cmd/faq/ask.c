@@ -24,6 +24,13 @@ static bool print_for_person(Cli *cli, const Record *record, GError **error)
 
 static bool print_answer(Record *record, void *cli, GError **error)
 {
+	static bool told;
+
+	if (!told && record_text(record, "degraded")) {
+		cli_say(cli, "answering without the semantic index: %s",
+			record_text(record, "degraded"));
+		told = true;
+	}
 	return cli_is_for_person(cli) ? print_for_person(cli, record, error)
 				      : cli_emit(record, cli, error);
 }
@@ -40,7 +47,8 @@ static bool take_arguments(Cli *cli, Asker *asker, GError **error)
 static bool ask(Cli *cli, GError **error)
 {
 	static const Column columns[] = { { "question", question_aliases, true }, { 0 } };
-	g_autoptr(Asker) asker = asker_new(false, print_answer, cli, error);
+	g_autoptr(Asker) asker =
+		asker_new(*cli_args(cli) ? ASK_ONE : ASK_MANY, print_answer, cli, error);
 	Rows rows = { .columns = columns };
 
 	return asker &&

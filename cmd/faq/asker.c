@@ -1,8 +1,9 @@
 #include "asker.h"
+#include "gaoku/faq_fallback.h"
 #include "gaoku/faq_releases.h"
 #include "gaoku/text.h"
 
-enum { BATCH = 256 };
+enum { BATCH = 256, PATIENCE_FOR_MANY = 5 /* times that for one question */ };
 
 static const char *app;
 static FaqAsking wanted = { .top = FAQ_USUAL_TOP };
@@ -47,26 +48,39 @@ struct Asker {
 	GPtrArray *waiting;
 	RecordFn answered;
 	void *data;
+	bool falls_back;
+	FaqOutage outage;
 };
 
-static bool open_embedder(Asker *asker, bool cache, GError **error)
+static bool open_embedder(Asker *asker, AskerUse use, GError **error)
 {
+	Time patience;
+
 	if (!faq_index_model(asker->index) || !embedder_is_configured() ||
 	    (wanted.only && !(wanted.only & 1u << FAQ_SEMANTIC)))
 		return true;
-	asker->asking.embedder = embedder_new(cache ? asker->store : NULL, error);
-	return asker->asking.embedder;
+	asker->asking.embedder = embedder_new(use == ASK_TO_SCORE ? asker->store : NULL, error);
+	if (!asker->asking.embedder || !faq_patience(&patience, error))
+		return false;
+	embedder_set_owner(asker->asking.embedder, FAQ_VECTORS);
+	if (asker->falls_back)
+		embedder_hurry(asker->asking.embedder,
+			       patience * (use == ASK_MANY ? PATIENCE_FOR_MANY : 1));
+	return true;
 }
 
-Asker *asker_new(bool cache, RecordFn answered, void *data, GError **error)
+Asker *asker_new(AskerUse use, RecordFn answered, void *data, GError **error)
 {
 	g_autoptr(Asker) asker = g_new(Asker, 1);
 
-	*asker = (Asker){ NULL, NULL, wanted, record_array_new(), answered, data };
+	*asker = (Asker){ .asking = wanted, record_array_new(), answered, data };
 	asker->store = faq_check_app(app, error) ? store_open(error) : NULL;
 	asker->index = asker->store ? faq_open_live(asker->store, app, error) : NULL;
+	if (!asker->index)
+		return NULL;
+	asker->falls_back = use != ASK_TO_SCORE && !wanted.only && faq_index_model(asker->index);
 	/* Asking nothing shows a wrong setting before any input is read. */
-	if (!asker->index || !open_embedder(asker, cache, error) || !asker_flush(asker, error))
+	if (!open_embedder(asker, use, error) || !asker_flush(asker, error))
 		return NULL;
 	return g_steal_pointer(&asker);
 }
@@ -77,6 +91,7 @@ void asker_free(Asker *asker)
 	g_clear_pointer(&asker->asking.embedder, embedder_free);
 	g_clear_pointer(&asker->index, faq_index_unref);
 	g_clear_pointer(&asker->store, store_free);
+	faq_outage_clear(&asker->outage);
 	g_free(asker);
 }
 
@@ -90,13 +105,25 @@ bool asker_add(Record *record, void *data, GError **error)
 	return (asker->asking.embedder && asker->waiting->len < BATCH) || asker_flush(asker, error);
 }
 
+static bool ask_batch(Asker *asker, Record *const *records, size_t count, GError **error)
+{
+	g_autoptr(GError) cause = NULL;
+
+	if (!asker->falls_back)
+		return faq_index_ask(asker->index, &asker->asking, records, count, error);
+	if (faq_may_embed(asker->index, asker->asking.embedder, &asker->outage, &cause))
+		faq_ask_or_fall_back(asker->index, &asker->asking, &asker->outage, records, count);
+	else
+		faq_fall_back(asker->index, &asker->asking, cause, records, count);
+	return true;
+}
+
 bool asker_flush(Asker *asker, GError **error)
 {
 	g_autoptr(GPtrArray) batch = asker->waiting;
 
 	asker->waiting = record_array_new();
-	if (!faq_index_ask(asker->index, &asker->asking, (Record **)batch->pdata, batch->len,
-			   error))
+	if (!ask_batch(asker, (Record **)batch->pdata, batch->len, error))
 		return false;
 	for (size_t i = 0; i < batch->len; i++)
 		if (!asker->answered(batch->pdata[i], asker->data, error))

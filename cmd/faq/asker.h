@@ -11,11 +11,11 @@ extern const char *const question_aliases[];
 
 typedef struct Asker Asker;
 
-/*
- * Opens the live release of --app. `answered` takes each record once it has its matches. With
- * `cache`, the questions' vectors are kept in the store.
- */
-Asker *asker_new(bool cache, RecordFn answered, void *data, GError **error);
+/* To score, it keeps the questions' vectors in the store, and never falls back on fewer indexes. */
+typedef enum { ASK_ONE, ASK_MANY, ASK_TO_SCORE } AskerUse;
+
+/* Opens the live release of --app. `answered` takes each record once it has its matches. */
+Asker *asker_new(AskerUse use, RecordFn answered, void *data, GError **error);
 void asker_free(Asker *asker);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Asker, asker_free)
 

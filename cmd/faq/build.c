@@ -8,7 +8,7 @@
 enum { POLL = 200 * 1000 }; /* microseconds */
 
 static const char *app;
-static bool force;
+static bool force, keep_unfinished;
 static size_t keep = 3;
 
 /* Prints a release or a task without what only builders read. */
@@ -179,11 +179,20 @@ static bool prune(Cli *cli, GError **error)
 {
 	g_autoptr(Store) store = store_open(error);
 	g_auto(GStrv) apps = store ? chosen_apps(store, error) : NULL;
+	g_auto(FaqBuilder) builder = { 0 };
 
-	for (char **name = apps; name && *name; name++)
-		if (!emit_list(cli, faq_prune(store, *name, keep, error), error))
+	if (!apps || !faq_builder_init(&builder, store, error))
+		return false;
+	for (char **name = apps; *name; name++) {
+		g_autoptr(GError) cause = NULL;
+		GPtrArray *erased = faq_prune(store, *name, keep, keep_unfinished, &cause);
+
+		if (!erased)
+			cli_report(cli, cause);
+		else if (!emit_list(cli, erased, error))
 			return false;
-	return apps;
+	}
+	return faq_prune_vectors(&builder, error);
 }
 
 static const Flag one_app[] = { { "app", 0, "APP", flag_text, &app, "The product" }, { 0 } };
@@ -257,6 +266,8 @@ const Command prune_verb = {
 	       "them.",
 	.flags = (const Flag[]){ { "keep", 0, "N", flag_count, &keep,
 				   "Keep N releases, the live one among them (default: 3)" },
+				 { "keep-unfinished", 0, NULL, flag_switch, &keep_unfinished,
+				   "Keep a failed release that the next build can carry on with" },
 				 { 0 } },
 	.shared_flags = any_app,
 	.uses = CLI_WRITES,

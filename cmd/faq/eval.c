@@ -119,7 +119,7 @@ static bool evaluate(Cli *cli, GError **error)
 {
 	g_autoptr(Record) summary = record_new();
 	Score score = { cli, .summary = summary };
-	g_autoptr(Asker) asker = asker_new(true, count_answer, &score, error);
+	g_autoptr(Asker) asker = asker_new(ASK_TO_SCORE, count_answer, &score, error);
 	Rows rows = { columns, map, "name the columns with --map, as in --map question=COLUMN" };
 
 	score.asker = asker;

@@ -1,7 +1,7 @@
 /* The client of a service that speaks OpenAI's /v1/embeddings. embeddings.h adds the cache. */
 #pragma once
 
-#include "gaoku/error.h"
+#include "gaoku/times.h"
 
 /* Declare it as `g_auto(Vectors) vectors = { 0 }`. Each has length 1, or is all 0. */
 typedef struct {
@@ -26,6 +26,9 @@ typedef struct EmbeddingService EmbeddingService;
 EmbeddingService *embedding_service_new(GError **error);
 void embedding_service_free(EmbeddingService *service);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(EmbeddingService, embedding_service_free)
+
+/* From now on a request may take no longer than this, and is not tried again. */
+void embedding_service_hurry(EmbeddingService *service, Time patience);
 
 /*
  * Replaces *vectors by those of the first texts: at least one, and at most a batch. It keeps to the

@@ -19,6 +19,11 @@ Embedder *embedder_new(Store *store, GError **error);
 void embedder_free(Embedder *embedder);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Embedder, embedder_free)
 
+/* For somebody who waits: a request may take no longer than this, and is not tried again. */
+void embedder_hurry(Embedder *embedder, Time patience);
+/* What it caches from now on is marked with this constant name, for its owner to clear. */
+void embedder_set_owner(Embedder *embedder, const char *owner);
+
 /* The setting "embeddings-model", or else the service's "scheme://host:port". */
 const char *embedder_model(const Embedder *embedder);
 /* How many texts have gone to the service. */
@@ -31,3 +36,8 @@ size_t embedder_sent(const Embedder *embedder);
  */
 bool embedder_embed(Embedder *embedder, const char *const *texts, size_t count, Vectors *vectors,
 		    GError **error);
+
+/* The id of a text's vector in the collection EMBEDDINGS, as a new string. */
+char *embedding_id(const char *model, const char *text);
+/* A new set of the ids that are marked with this owner. */
+GHashTable *embeddings_owned_by(Store *store, const char *owner, GError **error);

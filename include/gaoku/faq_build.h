@@ -54,6 +54,10 @@ GPtrArray *faq_release_states(Store *store, const char *app, GError **error);
 /*
  * Erases the failed releases and the old ones, with their tasks and files and the merged
  * publications, and returns them. It keeps `keep` complete ones, and always the live one and the
- * newest, which tells a build that there is nothing new.
+ * newest, which tells a build that there is nothing new. With `keep_unfinished` it also keeps one
+ * that waits for a retry.
  */
-GPtrArray *faq_prune(Store *store, const char *app, size_t keep, GError **error);
+GPtrArray *faq_prune(Store *store, const char *app, size_t keep, bool keep_unfinished,
+		     GError **error);
+/* Erases the vectors that were cached for a text that no corpus has now, or by a former model. */
+bool faq_prune_vectors(const FaqBuilder *builder, GError **error);

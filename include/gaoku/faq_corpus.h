@@ -50,5 +50,7 @@ bool faq_corpus_size(Store *store, const char *app, size_t *size, GError **error
 Record *faq_corpus_merge(Store *store, const char *app, GError **error);
 /* A new array of its entries, in the order of their ids. */
 GPtrArray *faq_corpus_read(Store *store, const char *app, const Record *receipt, GError **error);
+/* The same for the corpus as it was last merged, which is empty if it never was. */
+GPtrArray *faq_corpus_merged(Store *store, const char *app, GError **error);
 /* Erases merged publications, and earlier corpora but for those whose keys are listed. */
 bool faq_corpus_prune(Store *store, const char *app, const char *const *spared, GError **error);

@@ -16,6 +16,9 @@ typedef enum { FAQ_EXACT, FAQ_KEYWORD, FAQ_SEMANTIC, FAQ_KINDS } FaqKind;
 /* "exact", "keyword", "semantic", NULL. */
 extern const char *const faq_kind_names[];
 
+/* The owner of the vectors that are cached for questions. */
+#define FAQ_VECTORS "faq"
+
 typedef struct {
 	const GPtrArray *corpus;
 	Embedder *embedder; /* for FAQ_SEMANTIC only */
@@ -55,6 +58,8 @@ const char *faq_index_version(const FaqIndex *index);
 size_t faq_index_size(const FaqIndex *index);
 /* The model of its vectors; NULL if it has none. */
 const char *faq_index_model(const FaqIndex *index);
+/* For one that has vectors. Fails with EX_CONFIG if the embedder is NULL or has another model. */
+bool faq_index_check_model(const FaqIndex *index, const Embedder *embedder, GError **error);
 
 enum { FAQ_USUAL_TOP = 5, FAQ_MOST_TOP = 100, FAQ_LONGEST_QUESTION = 1000 /* characters */ };
 
@@ -72,9 +77,9 @@ bool faq_check_question(const Record *record, GError **error);
  * `release`, `indexes` (the names of those that were asked), `matches` [{id, question, answer,
  * score}] and `confident`.
  *
- * It never answers from fewer indexes than were wanted. It fails with EX_CONFIG if the embedder is
- * missing or has another model than the release, or if `only` names an index that the release
- * lacks, and with EX_TEMPFAIL if the service is down; never with EX_DATAERR.
+ * It never answers from fewer indexes than were wanted; faq_fallback.h does. It fails with
+ * EX_CONFIG if the embedder is missing or has another model than the release, or if `only` names an
+ * index that the release lacks, and with EX_TEMPFAIL if the service is down; never with EX_DATAERR.
  */
 bool faq_index_ask(const FaqIndex *index, const FaqAsking *asking, Record *const *records,
 		   size_t count, GError **error);

@@ -36,6 +36,8 @@ const char *call_path(const HttpCall *call);
 const char *call_header(const HttpCall *call, const char *name);
 /* Of the query, decoded and not checked. NULL if it is missing, and "" if it has no value. */
 const char *call_argument(const HttpCall *call, const char *name);
+/* Whether an argument has a %00, at which its text would seem to end. */
+bool call_query_has_nul(const HttpCall *call);
 /* Whole, and not checked. It is empty if none came. */
 const GString *call_body(const HttpCall *call);
 /* The client's address, without the port. */

@@ -121,8 +121,7 @@ static bool abandon_failed(Store *store, const char *app, GError **error)
 /* The unfinished release is spared however long it takes. */
 static GPtrArray *prune_releases(Store *store, const char *app, size_t keep, GError **error)
 {
-	g_autoptr(GPtrArray) list =
-		abandon_failed(store, app, error) ? faq_releases(store, app, error) : NULL;
+	g_autoptr(GPtrArray) list = faq_releases(store, app, error);
 	g_autoptr(GStrvBuilder) versions = g_strv_builder_new();
 
 	if (!list)
@@ -174,8 +173,12 @@ static bool erase_corpora(Store *store, const char *app, const GPtrArray *releas
 }
 
 /* The tasks are read before the releases, so one without a release is no new one. */
-GPtrArray *faq_prune(Store *store, const char *app, size_t keep, GError **error)
+GPtrArray *faq_prune(Store *store, const char *app, size_t keep, bool keep_unfinished,
+		     GError **error)
 {
+	if (!keep_unfinished && !abandon_failed(store, app, error))
+		return NULL;
+
 	g_autoptr(GPtrArray) erased = prune_releases(store, app, keep, error);
 	g_autoptr(GPtrArray) tasks = erased ? faq_tasks(store, app, error) : NULL;
 	g_autoptr(GPtrArray) left = tasks ? faq_releases(store, app, error) : NULL;

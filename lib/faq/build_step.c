@@ -22,6 +22,8 @@ static GBytes *make_index(const Work *work, FaqKind kind, Attempt *attempt, Reco
 
 	if (!corpus || (kind == FAQ_SEMANTIC && !(embedder = embedder_new(work->store, error))))
 		return NULL;
+	if (embedder)
+		embedder_set_owner(embedder, FAQ_VECTORS);
 	return faq_index_build(kind, &(FaqBuild){ corpus, embedder, tick, attempt }, facts, error);
 }
 

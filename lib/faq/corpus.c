@@ -302,6 +302,29 @@ Record *faq_corpus_merge(Store *store, const char *name, GError **error)
 	}
 }
 
+/* One that was replaced meanwhile may have been pruned. */
+GPtrArray *faq_corpus_merged(Store *store, const char *name, GError **error)
+{
+	for (;;) {
+		g_autoptr(GError) cause = NULL;
+		g_auto(App) app = { 0 };
+		g_auto(App) now = { 0 };
+
+		if (!read_app(store, name, &app, error))
+			return NULL;
+
+		GPtrArray *entries = app.corpus ? faq_corpus_read(store, name, app.corpus, &cause)
+						: record_array_new();
+
+		if (entries)
+			return entries;
+		if (!read_app(store, name, &now, NULL) || has_same_corpus(&now, &app)) {
+			fail_with(error, &cause);
+			return NULL;
+		}
+	}
+}
+
 static bool drop_dead_uploads(G_GNUC_UNUSED const Step *step, App *app,
 			      G_GNUC_UNUSED GError **error)
 {

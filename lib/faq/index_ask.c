@@ -225,6 +225,7 @@ static void answer(const FaqIndex *index, unsigned kinds, size_t top, const floa
 	if (kinds & 1u << FAQ_EXACT)
 		recall_exact(&inquiry, question);
 	rank(&inquiry, top);
+	record_remove(record, "degraded");
 	record_set_text(record, "release", index->version);
 	record_take_bytes(record, "indexes", kinds_json(kinds));
 	record_take_bytes(record, "matches", matches_json(&inquiry));

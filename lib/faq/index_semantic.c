@@ -116,6 +116,12 @@ static bool check_model(const SemanticIndex *index, const Embedder *embedder, GE
 				"build, or build again");
 }
 
+bool faq_index_check_model(const FaqIndex *index, const Embedder *embedder, GError **error)
+{
+	return check_model(&index->semantic, embedder, error) ||
+	       fail_prefix(error, "could not ask release %s: ", index->version);
+}
+
 bool semantic_embed(const SemanticIndex *index, Embedder *embedder, const char *const *questions,
 		    size_t count, Vectors *vectors, GError **error)
 {

@@ -8,6 +8,7 @@
 enum {
 	USUAL_BATCH = 32, /* the most that Text Embeddings Inference takes by default */
 	LARGEST_BATCH = 2048,
+	USUAL_RATE = 2000, /* texts a second: more than a model on a CPU can take */
 	USUAL_RETRIES = 3,
 	FIRST_PAUSE = 250,
 	LONGEST_PAUSE = 30 * TIME_SECOND,
@@ -18,6 +19,7 @@ enum {
 
 struct EmbeddingService {
 	Http *http;
+	HttpOptions options;
 	char *url, *origin, *authorization;
 	size_t batch, retries;
 	Pace pace;
@@ -59,10 +61,10 @@ static char *endpoint_of(const char *url)
 EmbeddingService *embedding_service_new(GError **error)
 {
 	g_autoptr(EmbeddingService) service = g_new0(EmbeddingService, 1);
-	HttpOptions options = { .timeout = TIME_MINUTE, .largest_reply = LARGEST_REPLY };
 	const char *key = config_text("embeddings-key");
-	size_t rate = 0;
+	size_t rate = USUAL_RATE;
 
+	service->options = (HttpOptions){ .timeout = TIME_MINUTE, .largest_reply = LARGEST_REPLY };
 	service->batch = USUAL_BATCH;
 	service->retries = USUAL_RETRIES;
 	service->url = endpoint_of(config_text("embeddings-url") ?: "");
@@ -74,11 +76,11 @@ EmbeddingService *embedding_service_new(GError **error)
 			   error) ||
 	    !config_number(MAIN_SECTION, "embeddings-retries", 0, 100, &service->retries, error) ||
 	    !config_number(MAIN_SECTION, "embeddings-rate", 0, G_MAXINT, &rate, error) ||
-	    !config_span(MAIN_SECTION, "embeddings-timeout", &options.timeout, error))
+	    !config_span(MAIN_SECTION, "embeddings-timeout", &service->options.timeout, error))
 		return NULL;
 	service->authorization = key ? g_strconcat("Authorization: Bearer ", key, NULL) : NULL;
 	service->pace.rate = (double)rate;
-	service->http = http_new(&options);
+	service->http = http_new(&service->options);
 	return g_steal_pointer(&service);
 }
 
@@ -89,6 +91,14 @@ void embedding_service_free(EmbeddingService *service)
 	g_free(service->origin);
 	g_free(service->authorization);
 	g_free(service);
+}
+
+void embedding_service_hurry(EmbeddingService *service, Time patience)
+{
+	service->retries = 0;
+	service->options.timeout = MIN(service->options.timeout ?: patience, patience);
+	http_free(service->http);
+	service->http = http_new(&service->options);
 }
 
 static GString *request_body(const char *const *texts, size_t count)

@@ -63,6 +63,22 @@ const char *call_argument(const HttpCall *call, const char *name)
 	return value ?: "";
 }
 
+static enum MHD_Result find_nul(void *found, G_GNUC_UNUSED enum MHD_ValueKind kind,
+				G_GNUC_UNUSED const char *name, G_GNUC_UNUSED size_t name_size,
+				const char *value, size_t size)
+{
+	*(bool *)found |= value && strlen(value) < size;
+	return MHD_YES;
+}
+
+bool call_query_has_nul(const HttpCall *call)
+{
+	bool found = false;
+
+	MHD_get_connection_values_n(call->connection, MHD_GET_ARGUMENT_KIND, find_nul, &found);
+	return found;
+}
+
 const GString *call_body(const HttpCall *call)
 {
 	static const GString none = { .str = (char *)"" };

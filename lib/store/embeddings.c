@@ -1,6 +1,6 @@
 /*
- * The cache of vectors. An entry is {id, model, vector}: the id is a hash of the model and the
- * text, and the vector is float32 in Base64, so a cached result equals a fresh one to the bit.
+ * The cache of vectors. An entry is {id, model, vector, owner}: the id is a hash of the model and
+ * the text, and the vector is float32 in Base64, so a cached result equals a fresh one to the bit.
  */
 #include "gaoku/embeddings.h"
 #include "gaoku/config.h"
@@ -13,6 +13,7 @@ struct Embedder {
 	Store *store;
 	EmbeddingService *service;
 	char *model;
+	const char *owner;
 	size_t sent, dimension;
 };
 
@@ -39,6 +40,16 @@ void embedder_free(Embedder *embedder)
 	g_free(embedder);
 }
 
+void embedder_hurry(Embedder *embedder, Time patience)
+{
+	embedding_service_hurry(embedder->service, patience);
+}
+
+void embedder_set_owner(Embedder *embedder, const char *owner)
+{
+	embedder->owner = owner;
+}
+
 const char *embedder_model(const Embedder *embedder)
 {
 	return embedder->model;
@@ -47,6 +58,53 @@ const char *embedder_model(const Embedder *embedder)
 size_t embedder_sent(const Embedder *embedder)
 {
 	return embedder->sent;
+}
+
+static char *text_to_send(const char *text)
+{
+	char *trimmed = text_trimmed(text);
+
+	if (g_utf8_strlen(trimmed, -1) > LONGEST_TEXT)
+		*g_utf8_offset_to_pointer(trimmed, LONGEST_TEXT) = '\0';
+	return trimmed;
+}
+
+static char *id_of(const char *model, const char *sent)
+{
+	g_autofree char *key = g_strconcat(model, "\n", sent, NULL);
+
+	return g_compute_checksum_for_string(G_CHECKSUM_SHA256, key, -1);
+}
+
+char *embedding_id(const char *model, const char *text)
+{
+	g_autofree char *sent = text_to_send(text);
+
+	return id_of(model, sent);
+}
+
+typedef struct {
+	const char *owner;
+	GHashTable *ids;
+} Owned;
+
+static bool take_owned(Record *entry, void *data, G_GNUC_UNUSED GError **error)
+{
+	const Owned *owned = data;
+
+	if (record_is(entry, "owner", owned->owner))
+		g_hash_table_add(owned->ids, g_strdup(record_text(entry, "id")));
+	return true;
+}
+
+GHashTable *embeddings_owned_by(Store *store, const char *owner, GError **error)
+{
+	g_autoptr(GHashTable) ids = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+	const Selection all = { EMBEDDINGS, .order = ORDER_ID, .only_field = "owner" };
+
+	return store_each(store, &all, take_owned, &(Owned){ owner, ids }, error)
+		       ? g_steal_pointer(&ids)
+		       : NULL;
 }
 
 /* Texts as they are sent, each once, with their ids in the cache and their places in the result. */
@@ -72,10 +130,8 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Wanted, wanted_clear)
 
 static void wanted_add(Wanted *wanted, const Embedder *embedder, const char *text, size_t place)
 {
-	g_autofree char *key = g_strconcat(embedder->model, "\n", text, NULL);
-
 	g_ptr_array_add(wanted->texts, g_strdup(text));
-	g_ptr_array_add(wanted->ids, g_compute_checksum_for_string(G_CHECKSUM_SHA256, key, -1));
+	g_ptr_array_add(wanted->ids, id_of(embedder->model, text));
 	g_array_append_val(wanted->places, place);
 }
 
@@ -121,7 +177,7 @@ static bool take_cached(Embedder *embedder, const Wanted *wanted, Wanted *missin
 }
 
 typedef struct {
-	const char *model;
+	const Embedder *embedder;
 	const Wanted *wanted;
 	const Vectors *vectors;
 } Fresh;
@@ -133,7 +189,8 @@ static bool write_entry(Record **entry, size_t index, void *data, G_GNUC_UNUSED 
 		vectors_at(fresh->vectors, g_array_index(fresh->wanted->places, size_t, index));
 
 	*entry = *entry ?: record_new();
-	record_set_text(*entry, "model", fresh->model);
+	record_set_text(*entry, "model", fresh->embedder->model);
+	record_set_text(*entry, "owner", fresh->embedder->owner);
 	record_take_text(
 		*entry, "vector",
 		g_base64_encode((const guchar *)vector, fresh->vectors->dimension * sizeof(float)));
@@ -164,7 +221,7 @@ static bool ask_service(Embedder *embedder, const Wanted *missing, Vectors *vect
 static bool fill(Embedder *embedder, const Wanted *wanted, Vectors *vectors, GError **error)
 {
 	g_auto(Wanted) missing = wanted_new();
-	Fresh fresh = { embedder->model, &missing, vectors };
+	Fresh fresh = { embedder, &missing, vectors };
 	Edits edits = { EMBEDDINGS, .edit = write_entry, .data = &fresh };
 	bool ok = take_cached(embedder, wanted, &missing, vectors, error) &&
 		  ask_service(embedder, &missing, vectors, &edits.count, error);
@@ -173,15 +230,6 @@ static bool fill(Embedder *embedder, const Wanted *wanted, Vectors *vectors, GEr
 	return (!embedder->store || !edits.count ||
 		store_edit(embedder->store, &edits, ok ? error : NULL)) &&
 	       ok;
-}
-
-static char *text_to_send(const char *text)
-{
-	char *trimmed = text_trimmed(text);
-
-	if (g_utf8_strlen(trimmed, -1) > LONGEST_TEXT)
-		*g_utf8_offset_to_pointer(trimmed, LONGEST_TEXT) = '\0';
-	return trimmed;
 }
 
 static bool embed_page(Embedder *embedder, const char *const *texts, size_t from, size_t to,

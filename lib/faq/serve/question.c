@@ -8,7 +8,6 @@
 enum {
 	ASKERS = 64,
 	MOST_PAUSED = 1024,
-	LONGEST_WAIT = 10 * G_USEC_PER_SEC, /* for an asker; the gateway has given up by then */
 	COMPLAINT_GAP = 60 * G_USEC_PER_SEC,
 };
 
@@ -41,6 +40,10 @@ static Record *read_record(const HttpCall *call, GError **error)
 	size_t mark = g_str_has_prefix(body->str, "\xef\xbb\xbf") ? 3 : 0;
 	const char *text = call_argument(call, "question") ?: call_argument(call, "q");
 
+	if (call_query_has_nul(call)) {
+		error_set(error, EX_DATAERR, "the query has a NUL character, %%00");
+		return NULL;
+	}
 	if (body->len)
 		return record_parse(body->str + mark, body->len - mark, error);
 	if (text && !text_check(text, strlen(text), error))
@@ -98,15 +101,17 @@ static bool read_question(const HttpCall *call, Question *question, GError **err
 }
 
 /* True if it is time to tell the log of a failure. */
-static bool count(const Question *question, Outcome outcome)
+static bool count(const Question *question, Outcome outcome, bool degraded)
 {
 	FaqServer *server = question->server;
 	g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&server->lock);
 	Shelf *shelf = g_tree_lookup(server->shelves, question->app);
 
-	if (shelf)
+	if (shelf) {
 		shelf->outcomes[outcome]++;
-	if (outcome != OUTCOME_FAILED || question->came < server->next_complaint)
+		shelf->degraded += degraded;
+	}
+	if ((outcome != OUTCOME_FAILED && !degraded) || question->came < server->next_complaint)
 		return false;
 	server->next_complaint = question->came + COMPLAINT_GAP;
 	return true;
@@ -116,13 +121,16 @@ static void reply(HttpCall *call, void *data)
 {
 	const Question *question = data;
 	const GError *error = question->error;
+	const char *lack = error ? NULL : record_text(question->record, "degraded");
 	Outcome outcome = error_is(error, EX_DATAERR)			  ? OUTCOME_BAD
 			  : error					  ? OUTCOME_FAILED
 			  : record_is_true(question->record, "confident") ? OUTCOME_CONFIDENT
 									  : OUTCOME_UNSURE;
 
-	if (count(question, outcome) && error)
-		server_say(question->server, "app \"%s\": %s", question->app, error->message);
+	if (count(question, outcome, lack))
+		server_say(question->server, "app \"%s\": %s%s", question->app,
+			   error ? "" : "answering without the semantic index: ",
+			   error ? error->message : lack);
 	if (error)
 		reply_error(call, outcome == OUTCOME_BAD ? 400 : 503, "%s", error->message);
 	else
@@ -134,19 +142,41 @@ static void ask(Question *question)
 	faq_index_ask(question->index, &question->asking, &question->record, 1, &question->error);
 }
 
-static void ask_with_service(void *data, G_GNUC_UNUSED void *unused)
+/* Its error says why it gets no vector. That stands only if it has named the indexes. */
+static void fall_back(Question *question)
+{
+	if (question->asking.only)
+		return;
+	faq_fall_back(question->index, &question->asking, question->error, &question->record, 1);
+	g_clear_error(&question->error);
+}
+
+static Embedder *own_embedder(const FaqServer *server)
 {
 	static GPrivate own = G_PRIVATE_INIT((GDestroyNotify)embedder_free);
+
+	if (!g_private_get(&own)) {
+		g_private_set(&own, embedder_new(NULL, NULL)); /* as it did at the start */
+		embedder_hurry(g_private_get(&own), server->patience);
+	}
+	return g_private_get(&own);
+}
+
+static void ask_with_service(void *data, G_GNUC_UNUSED void *unused)
+{
 	Question *question = data;
 	FaqServer *server = question->server;
 
-	if (!g_private_get(&own))
-		g_private_set(&own, embedder_new(NULL, NULL)); /* as it did at the start */
-	question->asking.embedder = g_private_get(&own);
-	if (g_get_monotonic_time() - question->came > LONGEST_WAIT)
+	question->asking.embedder = own_embedder(server);
+	if (g_get_monotonic_time() - question->came > server->patience * G_TIME_SPAN_MILLISECOND) {
 		error_set(&question->error, EX_TEMPFAIL, "the embeddings service is too slow");
-	else
+		fall_back(question);
+	} else if (question->asking.only) {
 		ask(question);
+	} else {
+		faq_ask_or_fall_back(question->index, &question->asking, &server->outage,
+				     &question->record, 1);
+	}
 	http_resume(question->pause);
 	server->paused--;
 }
@@ -181,6 +211,18 @@ static bool needs_vector(const Question *question)
 	return faq_index_model(question->index) && (!only || only & 1u << FAQ_SEMANTIC);
 }
 
+static bool may_wait(Question *question, GError **error)
+{
+	FaqServer *server = question->server;
+
+	if (server->paused >= MOST_PAUSED)
+		return fail(error, EX_TEMPFAIL,
+			    "too many questions wait for the embeddings service");
+	return question->asking.only
+		       ? faq_index_check_model(question->index, server->embedder, error)
+		       : faq_may_embed(question->index, server->embedder, &server->outage, error);
+}
+
 void answer_question(HttpCall *call, FaqServer *server, const char *app)
 {
 	FaqIndex *index = take_index(call, server, app);
@@ -196,9 +238,8 @@ void answer_question(HttpCall *call, FaqServer *server, const char *app)
 		fail_as(&question->error, EX_DATAERR);
 	} else if (!needs_vector(question)) {
 		ask(question);
-	} else if (server->paused >= MOST_PAUSED) {
-		error_set(&question->error, EX_TEMPFAIL,
-			  "too many questions wait for the embeddings service");
+	} else if (!may_wait(question, &question->error)) {
+		fall_back(question);
 	} else {
 		server->paused++;
 		question->pause = call_pause(call, reply, question);

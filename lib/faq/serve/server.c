@@ -65,6 +65,7 @@ static void server_free(FaqServer *server)
 	g_clear_pointer(&server->embedder, embedder_free);
 	g_clear_pointer(&server->store, store_free);
 	g_clear_pointer(&server->redis, redis_free);
+	faq_outage_clear(&server->outage);
 	g_tree_unref(server->shelves);
 	g_free(server->address);
 	g_free(server->store_cause);
@@ -89,6 +90,8 @@ static bool configure(FaqServer *server, GError **error)
 	for (char **app = options->apps; app && *app; app++)
 		if (!faq_check_app(*app, error))
 			return false;
+	if (!faq_patience(&server->patience, error))
+		return false;
 	if (embedder_is_configured() && !(server->embedder = embedder_new(NULL, error)))
 		return false;
 	if (redis_is_configured() && !options->apps && !options->all &&

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "gaoku/faq_fallback.h"
 #include "gaoku/faq_fleet.h"
 #include "gaoku/faq_releases.h"
 #include "gaoku/faq_server.h"
@@ -13,7 +14,7 @@ typedef enum { OUTCOME_CONFIDENT, OUTCOME_UNSURE, OUTCOME_BAD, OUTCOME_FAILED, O
 typedef struct {
 	FaqIndex *index; /* NULL until a release has loaded */
 	char *cause;	 /* why the live release is not the loaded one */
-	size_t outcomes[OUTCOMES];
+	size_t outcomes[OUTCOMES], degraded;
 } Shelf;
 
 struct FaqServer {
@@ -24,11 +25,13 @@ struct FaqServer {
 
 	GThread *watcher;
 	Store *store;
-	Embedder *embedder; /* only to see whether it suits a release */
 
 	GThread *reporter;
 	Redis *redis; /* NULL if it stands alone */
 
+	Embedder *embedder; /* only to see whether it suits a release */
+	Time patience;
+	FaqOutage outage;
 	GThreadPool *askers;
 	atomic_size_t paused; /* questions that they have, or that wait for one */
 

@@ -17,18 +17,6 @@ void shelf_free(void *data)
 	g_free(shelf);
 }
 
-/* Asking nothing shows whether this host has the release's embeddings model. */
-static FaqIndex *load(FaqServer *server, const Record *release, GError **error)
-{
-	g_autoptr(FaqIndex) index = faq_release_open(server->store, release, error);
-	FaqAsking asking = { .embedder = server->embedder };
-
-	if (!index || !faq_index_ask(index, &asking, NULL, 0, error))
-		return NULL;
-	faq_index_load(index);
-	return g_steal_pointer(&index);
-}
-
 static bool follow(FaqServer *server, const char *app, Shelf *shelf, GError **error)
 {
 	g_autoptr(Record) release = NULL;
@@ -40,10 +28,11 @@ static bool follow(FaqServer *server, const char *app, Shelf *shelf, GError **er
 	if (shelf->index && record_is(release, "version", faq_index_version(shelf->index)))
 		return true;
 
-	FaqIndex *fresh = load(server, release, error), *old = shelf->index;
+	FaqIndex *fresh = faq_release_open(server->store, release, error), *old = shelf->index;
 
 	if (!fresh)
 		return false;
+	faq_index_load(fresh);
 	g_mutex_lock(&server->lock);
 	shelf->index = fresh;
 	g_mutex_unlock(&server->lock);

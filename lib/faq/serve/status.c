@@ -133,6 +133,12 @@ static void append_shelves(GString *out, const FaqServer *server)
 				   (int64_t)((Shelf *)g_tree_node_value(node))->outcomes[outcome],
 				   "app", g_tree_node_key(node), "outcome", outcomes[outcome],
 				   NULL);
+	metric_open(out, "gaoku_faq_degraded_total",
+		    "Questions that were answered without their vector.");
+	EACH_SHELF(node, server)
+		metric_add(out, "gaoku_faq_degraded_total",
+			   (int64_t)((Shelf *)g_tree_node_value(node))->degraded, "app",
+			   g_tree_node_key(node), NULL);
 }
 
 void answer_metrics(HttpCall *call, FaqServer *server)

@@ -1,0 +1,66 @@
+#include "gaoku/config.h"
+#include "gaoku/faq_fallback.h"
+
+enum { PAUSE = 3 * G_USEC_PER_SEC };
+
+void faq_outage_clear(FaqOutage *outage)
+{
+	g_clear_error(&outage->cause);
+}
+
+bool faq_patience(Time *patience, GError **error)
+{
+	*patience = 3 * TIME_SECOND;
+	return config_span(MAIN_SECTION, "faq-patience", patience, error) &&
+	       (*patience > 0 || fail(error, EX_CONFIG, "faq-patience: it must be more than 0"));
+}
+
+bool faq_may_embed(const FaqIndex *index, const Embedder *embedder, FaqOutage *outage,
+		   GError **cause)
+{
+	if (!faq_index_check_model(index, embedder, cause))
+		return false;
+
+	g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&outage->lock);
+	int64_t now = g_get_monotonic_time();
+
+	if (outage->cause && now < outage->next_try) {
+		g_propagate_error(cause, g_error_copy(outage->cause));
+		return false;
+	}
+	outage->next_try = now + PAUSE;
+	return true;
+}
+
+/* A service that refuses one text at once is not down. */
+static void note(FaqOutage *outage, const GError *cause)
+{
+	g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&outage->lock);
+
+	g_clear_error(&outage->cause);
+	outage->cause = error_is(cause, EX_TEMPFAIL) ? g_error_copy(cause) : NULL;
+	outage->next_try = g_get_monotonic_time() + PAUSE;
+}
+
+void faq_ask_or_fall_back(const FaqIndex *index, const FaqAsking *asking, FaqOutage *outage,
+			  Record *const *records, size_t count)
+{
+	g_autoptr(GError) cause = NULL;
+
+	faq_index_ask(index, asking, records, count, &cause);
+	note(outage, cause);
+	if (cause)
+		faq_fall_back(index, asking, cause, records, count);
+}
+
+void faq_fall_back(const FaqIndex *index, const FaqAsking *asking, const GError *cause,
+		   Record *const *records, size_t count)
+{
+	const FaqAsking lesser = { asking->top, .only = 1u << FAQ_EXACT | 1u << FAQ_KEYWORD };
+	g_autofree char *line =
+		g_utf8_make_valid(cause->message, (gssize)strcspn(cause->message, "\n"));
+
+	faq_index_ask(index, &lesser, records, count, NULL); /* every release has those */
+	for (size_t i = 0; i < count; i++)
+		record_set_text(records[i], "degraded", line);
+}

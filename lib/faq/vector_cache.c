@@ -1,0 +1,71 @@
+/* Clears the cached vectors that no next build will ask for. A mistake costs only their embedding.
+ */
+#include "build.h"
+
+/* The models of the app's releases, and this host's. */
+static GHashTable *models_of(const FaqBuilder *builder, const char *app, GError **error)
+{
+	g_autoptr(GPtrArray) releases = faq_releases(builder->store, app, error);
+
+	if (!releases)
+		return NULL;
+
+	GHashTable *models = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+
+	if (builder->model)
+		g_hash_table_add(models, g_strdup(builder->model));
+	for (size_t i = 0; i < releases->len; i++)
+		if (record_text(releases->pdata[i], "model"))
+			g_hash_table_add(models,
+					 g_strdup(record_text(releases->pdata[i], "model")));
+	return models;
+}
+
+static void spare_text(GHashTable *unused, GHashTable *models, Json value)
+{
+	g_autofree char *text = json_text(value);
+	GHashTableIter it;
+
+	g_hash_table_iter_init(&it, models);
+	for (void *model; text && g_hash_table_iter_next(&it, &model, NULL);) {
+		g_autofree char *id = embedding_id(model, text);
+
+		g_hash_table_remove(unused, id);
+	}
+}
+
+static bool spare_app(const FaqBuilder *builder, const char *app, GHashTable *unused,
+		      GError **error)
+{
+	g_autoptr(GHashTable) models = models_of(builder, app, error);
+	g_autoptr(GPtrArray) corpus = models ? faq_corpus_merged(builder->store, app, error) : NULL;
+
+	for (size_t i = 0; corpus && i < corpus->len; i++) {
+		g_autoptr(GArray) similar = record_values(corpus->pdata[i], "similar");
+
+		spare_text(unused, models, record_get(corpus->pdata[i], "question"));
+		for (size_t j = 0; j < similar->len; j++)
+			spare_text(unused, models, g_array_index(similar, Json, j));
+	}
+	return corpus;
+}
+
+/* The vectors are listed before the corpora are read, so those of a build under way are spared. */
+bool faq_prune_vectors(const FaqBuilder *builder, GError **error)
+{
+	g_autoptr(GHashTable) unused = embeddings_owned_by(builder->store, FAQ_VECTORS, error);
+	g_auto(GStrv) apps = unused ? faq_apps(builder->store, error) : NULL;
+	guint count;
+
+	if (!apps)
+		return false;
+	for (char **app = apps; *app && g_hash_table_size(unused); app++)
+		if (!spare_app(builder, *app, unused, error))
+			return false;
+
+	g_autofree void **ids = g_hash_table_get_keys_as_array(unused, &count);
+
+	return store_edit(builder->store,
+			  &(Edits){ EMBEDDINGS, (const char **)ids, count, .edit = edit_erase },
+			  error);
+}
