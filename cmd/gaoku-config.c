@@ -51,11 +51,23 @@ static char *faq(void)
 	return sections("faq");
 }
 
+static char *crawl_root(void)
+{
+	return config_path_in("reputation", "root");
+}
+
+static char *crawl_date(void)
+{
+	return g_strdup(time_format_period(time_now(), PERIOD_DAY).text);
+}
+
 /* None of them can hold a secret. */
-static const char *const names[] = { "home",	"glossary", "wiki", "tz", "today",
-				     "sources", "foreign",  "faq",  NULL };
+static const char *const names[] = { "home",	   "glossary",	 "wiki",    "tz",
+				     "today",	   "sources",	 "foreign", "faq",
+				     "crawl-root", "crawl-date", NULL };
 static char *(*const getters[])(void) = {
-	home, wiki_configured_glossary, wiki, zone, today, sources, foreign, faq
+	home,	   wiki_configured_glossary, wiki, zone, today, sources, foreign, faq, crawl_root,
+	crawl_date
 };
 
 static bool print_setting(Cli *cli, int index, bool named, GError **error)
