@@ -34,6 +34,7 @@ typedef struct {
 struct Engine {
 	const char *delete, *div, *join, *keyed;
 	const char *begin;  /* also takes the writer's lock */
+	const char *settle; /* runs after the tables have changed */
 	const char *tables; /* a query for the `name` of each */
 
 	/* Adds the name of each database that may be a tenant's: an id in lower case. */

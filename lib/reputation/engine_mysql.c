@@ -239,6 +239,7 @@ const Engine mysql_engine = {
 	.join = "STRAIGHT_JOIN",
 	.keyed = "ENGINE = InnoDB CHARACTER SET utf8mb4 COLLATE utf8mb4_bin",
 	.begin = "BEGIN; SELECT version FROM gaoku_tenant FOR UPDATE",
+	.settle = "",
 	.tables = "SELECT table_name AS name FROM information_schema.tables"
 		  " WHERE table_schema = DATABASE()",
 	.list = list,

@@ -22,6 +22,17 @@ typedef struct {
 	sqlite3_stmt *insert;
 } FileBulk;
 
+/*
+ * Without statistics SQLite takes a project's day for ten rows, and joins it by scanning the other
+ * side once for each. Fixed ones give every tenant the same plans, from its first load on.
+ */
+static const char statistics[] =
+	"ANALYZE sqlite_schema; DELETE FROM sqlite_stat1;"
+	"INSERT INTO sqlite_stat1 SELECT t.name, t.name, '10000000 100000 50000'"
+	" FROM sqlite_schema t, pragma_table_info(t.name) c"
+	" WHERE c.name = 'crawl_date' AND c.pk = 1 AND t.name LIKE 'tm_b_%';"
+	"ANALYZE sqlite_schema";
+
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(sqlite3_stmt, sqlite3_finalize)
 
 static int status_of(int code)
@@ -200,6 +211,7 @@ const Engine sqlite_engine = {
 	.join = "CROSS JOIN",
 	.keyed = "WITHOUT ROWID",
 	.begin = "BEGIN IMMEDIATE",
+	.settle = statistics,
 	.tables = "SELECT name FROM sqlite_schema WHERE type = 'table'",
 	.list = list,
 	.open = open_file,

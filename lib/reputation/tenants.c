@@ -133,6 +133,7 @@ static bool upgrade(Tenant *tenant, size_t version, GError **error)
 		record_set_int(parameters, "version", version + 1);
 		if (!tenant_begin(tenant, error) ||
 		    !tenant_run(tenant, versions[version], NULL, error) ||
+		    !tenant_run(tenant, tenant->engine->settle, NULL, error) ||
 		    !tenant_run(
 			    tenant,
 			    "UPDATE gaoku_tenant SET version = :version WHERE version < :version",
