@@ -71,7 +71,7 @@ static bool run(Cli *cli, GError **error)
 {
 	char **args = cli_args(cli);
 
-	if (!args[0] || args[1])
+	if (args[1])
 		return fail(error, EX_USAGE,
 			    "name one ROOT, the folder that has a folder for each day");
 	if (!date)
@@ -94,7 +94,7 @@ int main(int argc, char **argv)
 {
 	static const Command command = {
 		.name = "crawl-load",
-		.args = "ROOT --date DATE",
+		.args = "ROOT",
 		.doc = "Load each tenant's files in ROOT/DATE/TENANT into its database, build its "
 		       "dashboard, and print how it went.",
 		.flags = flags,

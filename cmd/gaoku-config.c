@@ -56,9 +56,10 @@ static char *crawl_root(void)
 	return config_path_in("reputation", "root");
 }
 
+/* A day that is replayed ends at the next one's midnight. */
 static char *crawl_date(void)
 {
-	return g_strdup(time_format_period(time_now(), PERIOD_DAY).text);
+	return g_strdup(time_format_period(time_now() - 1, PERIOD_DAY).text);
 }
 
 /* None of them can hold a secret. */
