@@ -48,10 +48,12 @@ cron_runs() {
 	PATH=$ROOT/pipelines:$PATH sh -c "$line" 2>&1
 }
 
-@test "the example crontab is quiet on a host that has no app and no gateway" {
+@test "the example crontab is quiet on a host that has no app, gateway or glossary" {
 	GAOKU_REDIS='' run -0 cron_runs faq
 	same "$output" ''
 	GAOKU_REDIS='' run -0 cron_runs faq-routes
+	same "$output" ''
+	GAOKU_REDIS='' run -0 cron_runs pedia
 	same "$output" ''
 	fails 69 'the gateway is not running' route
 	run -69 cron_runs faq-routes
