@@ -1,7 +1,7 @@
 #!/usr/bin/env bats
 # bats file_tags=sqlite,cluster
 # Asking a release, and scoring it on labelled questions.
-# shellcheck disable=SC2154 # bats's run sets stderr
+# shellcheck disable=SC2030,SC2031,SC2154 # bats's run sets output and stderr
 
 load helpers
 load faq-build
@@ -160,9 +160,9 @@ falls_back() {
 	GAOKU_FAQ_PATIENCE=1s falls_back 'could not get embeddings'
 	end_process service.pid
 	falls_back 'could not get embeddings'
-	fails 75 'could not ask release' ask --only keyword,semantic 退货
+	fails 75 'could not get embeddings' ask --only keyword,semantic 退货
 	same "$output" ''
-	fails 75 'could not ask release' faq eval --app shop <<<'{"question": "退货", "id": "return"}'
+	fails 75 'could not get embeddings' faq eval --app shop <<<'{"question": "退货", "id": "return"}'
 }
 
 @test "a failing service is not retried for each question, and stderr tells of it once" {

@@ -48,6 +48,7 @@ texts_sent() {
 	fails 0 'has no semantic index' faq build
 	gives '.state, .entries, .indexes, .model' 'LIVE 3 ["exact","keyword"] null' <<<"$output"
 	same "$(answer)" old
+	faq releases -a shop | gives .state LIVE
 	start_service
 	faq build | gives '.indexes[2], .model, .dimension, .note' 'semantic small 16 null'
 	GAOKU_EMBEDDINGS_MODEL=large faq build | gives '.model, .embedded' 'large 3'

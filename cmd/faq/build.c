@@ -195,9 +195,9 @@ static bool prune(Cli *cli, GError **error)
 	return faq_prune_vectors(&builder, error);
 }
 
-static const Flag one_app[] = { { "app", 0, "APP", flag_text, &app, "The product" }, { 0 } };
+static const Flag one_app[] = { { "app", 'a', "APP", flag_text, &app, "The product" }, { 0 } };
 static const Flag any_app[] = {
-	{ "app", 0, "APP", flag_text, &app, "Only this product (default: all)" }, { 0 }
+	{ "app", 'a', "APP", flag_text, &app, "Only this product (default: all)" }, { 0 }
 };
 
 const Command build_verb = {

@@ -140,7 +140,7 @@ const Command publish_verb = {
 	.name = "publish",
 	.args = "[FILE...]",
 	.doc = "Take an app's whole corpus, as NDJSON or CSV, to be merged at the next build.",
-	.flags = (const Flag[]){ { "app", 0, "APP", flag_text, &app, "The product" },
+	.flags = (const Flag[]){ { "app", 'a', "APP", flag_text, &app, "The product" },
 				 { "update", 0, NULL, flag_switch, &update,
 				   "Take changes only: new, changed and deleted entries" },
 				 { "force", 0, NULL, flag_switch, &force,
@@ -156,6 +156,6 @@ const Command publish_verb = {
 const Command pull_verb = {
 	.name = "pull",
 	.doc = "Print an app's corpus, by the command that gaoku.conf has for it.",
-	.flags = (const Flag[]){ { "app", 0, "APP", flag_text, &app, "The product" }, { 0 } },
+	.flags = (const Flag[]){ { "app", 'a', "APP", flag_text, &app, "The product" }, { 0 } },
 	.run = pull,
 };

@@ -91,7 +91,7 @@ static bool routes(Cli *cli, GError **error)
 static const Flag assign_flags[] = {
 	{ "replicas", 0, "N", flag_replicas, &replicas,
 	  "From now on, keep each product on N instances (at first: 1)" },
-	{ "app", 0, "APP", flag_text, &app, "With --replicas: only this product" },
+	{ "app", 'a', "APP", flag_text, &app, "With --replicas: only this product" },
 	{ "wait", 0, "SPAN", flag_span, &patience, "Wait up to this long for new places to load" },
 	{ 0 },
 };

@@ -24,7 +24,7 @@ static bool flag_size(const char *arg, void *target, GError **error)
 
 static const Flag flags[] = {
 	{ "listen", 0, "HOST:PORT", flag_text, &options.listen, "Default: " FAQ_USUAL_ADDRESS },
-	{ "app", 0, "APP", flag_texts, &options.apps,
+	{ "app", 'a', "APP", flag_texts, &options.apps,
 	  "Serve this product, whatever is assigned; may be repeated" },
 	{ "all", 0, NULL, flag_switch, &options.all,
 	  "Serve every product, as it does without Redis" },

@@ -202,11 +202,11 @@ static Record *latest_whole(const App *app, size_t *later)
 	return app->corpus ? record_ref(app->corpus) : NULL;
 }
 
-bool faq_corpus_size(Store *store, const char *name, size_t *size, GError **error)
+bool faq_corpus_size(Store *store, const char *app, size_t *size, GError **error)
 {
-	g_auto(App) app = { 0 };
-	bool ok = read_app(store, name, &app, error);
-	g_autoptr(Record) whole = latest_whole(&app, size);
+	g_auto(App) state = { 0 };
+	bool ok = read_app(store, app, &state, error);
+	g_autoptr(Record) whole = latest_whole(&state, size);
 
 	*size = json_int(record_get(whole, "entries"), 0);
 	return ok;
@@ -282,43 +282,44 @@ static bool merge(Store *store, const char *name, const App *seen, GError **erro
 	       fail_with(error, &cause);
 }
 
-Record *faq_corpus_merge(Store *store, const char *name, GError **error)
+Record *faq_corpus_merge(Store *store, const char *app, GError **error)
 {
 	for (int64_t wanted = 0;;) {
-		g_auto(App) app = { 0 };
+		g_auto(App) state = { 0 };
 
-		if (!read_app(store, name, &app, error))
+		if (!read_app(store, app, &state, error))
 			return NULL;
-		if (!app.publications) {
+		if (!state.publications) {
 			error_set(error, EX_NOINPUT, "nothing has been published to app \"%s\"",
-				  name);
+				  app);
 			return NULL;
 		}
-		wanted = wanted ?: app.publications;
-		if (json_int(record_get(app.corpus, "publication"), 0) >= wanted)
-			return g_steal_pointer(&app.corpus);
-		if (!merge(store, name, &app, error))
+		wanted = wanted ?: state.publications;
+		if (json_int(record_get(state.corpus, "publication"), 0) >= wanted)
+			return g_steal_pointer(&state.corpus);
+		if (!merge(store, app, &state, error))
 			return NULL;
 	}
 }
 
 /* One that was replaced meanwhile may have been pruned. */
-GPtrArray *faq_corpus_merged(Store *store, const char *name, GError **error)
+GPtrArray *faq_corpus_merged(Store *store, const char *app, GError **error)
 {
 	for (;;) {
 		g_autoptr(GError) cause = NULL;
-		g_auto(App) app = { 0 };
+		g_auto(App) state = { 0 };
 		g_auto(App) now = { 0 };
 
-		if (!read_app(store, name, &app, error))
+		if (!read_app(store, app, &state, error))
 			return NULL;
 
-		GPtrArray *entries = app.corpus ? faq_corpus_read(store, name, app.corpus, &cause)
-						: record_array_new();
+		GPtrArray *entries = state.corpus
+					     ? faq_corpus_read(store, app, state.corpus, &cause)
+					     : record_array_new();
 
 		if (entries)
 			return entries;
-		if (!read_app(store, name, &now, NULL) || has_same_corpus(&now, &app)) {
+		if (!read_app(store, app, &now, NULL) || has_same_corpus(&now, &state)) {
 			fail_with(error, &cause);
 			return NULL;
 		}
@@ -338,21 +339,21 @@ static bool drop_dead_uploads(G_GNUC_UNUSED const Step *step, App *app,
 }
 
 /* The parts are found before the record is read, so one that it does not name is no new one. */
-bool faq_corpus_prune(Store *store, const char *name, const char *const *spared, GError **error)
+bool faq_corpus_prune(Store *store, const char *app, const char *const *spared, GError **error)
 {
-	g_autoptr(GPtrArray) parts = release_parts(FILES_OF(store, name), error);
+	g_autoptr(GPtrArray) parts = release_parts(FILES_OF(store, app), error);
 	g_autoptr(GPtrArray) kept = g_ptr_array_new_null_terminated(0, NULL, true);
-	g_auto(App) app = { 0 };
+	g_auto(App) state = { 0 };
 
-	if (!parts || !take_step((Step){ store, name, .apply = drop_dead_uploads }, error) ||
-	    !read_app(store, name, &app, error))
+	if (!parts || !take_step((Step){ store, app, .apply = drop_dead_uploads }, error) ||
+	    !read_app(store, app, &state, error))
 		return false;
-	g_ptr_array_add(kept, (char *)key_of(app.corpus));
-	for (size_t i = 0; i < record_field_count(app.waiting); i++)
-		g_ptr_array_add(kept, (char *)record_name_at(app.waiting, i));
-	for (size_t i = 0; i < record_field_count(app.uploads); i++)
-		g_ptr_array_add(kept, (char *)record_name_at(app.uploads, i));
+	g_ptr_array_add(kept, (char *)key_of(state.corpus));
+	for (size_t i = 0; i < record_field_count(state.waiting); i++)
+		g_ptr_array_add(kept, (char *)record_name_at(state.waiting, i));
+	for (size_t i = 0; i < record_field_count(state.uploads); i++)
+		g_ptr_array_add(kept, (char *)record_name_at(state.uploads, i));
 	while (*spared)
 		g_ptr_array_add(kept, (char *)*spared++);
-	return release_parts_erase(FILES_OF(store, name), parts, (const char **)kept->pdata, error);
+	return release_parts_erase(FILES_OF(store, app), parts, (const char **)kept->pdata, error);
 }

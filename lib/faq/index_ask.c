@@ -252,7 +252,8 @@ static bool choose_kinds(const FaqIndex *index, unsigned only, unsigned *kinds, 
 	*kinds = only;
 	for (FaqKind kind = 0; kind < FAQ_KINDS; kind++) {
 		if (only & 1u << kind && !index->images[kind])
-			return fail(error, EX_CONFIG, "it has no %s index", faq_kind_names[kind]);
+			return fail(error, EX_CONFIG, "release %s has no %s index", index->version,
+				    faq_kind_names[kind]);
 		if (!only && index->images[kind])
 			*kinds |= 1u << kind;
 	}
@@ -271,7 +272,7 @@ bool faq_index_ask(const FaqIndex *index, const FaqAsking *asking, Record *const
 	if (!choose_kinds(index, asking->only, &kinds, error) ||
 	    (kinds & 1u << FAQ_SEMANTIC && !semantic_embed(&index->semantic, asking->embedder,
 							   questions, count, &vectors, error)))
-		return fail_prefix(error, "could not ask release %s: ", index->version);
+		return false;
 	for (size_t i = 0; i < count; i++)
 		answer(index, kinds, asking->top ?: FAQ_USUAL_TOP,
 		       vectors.count ? vectors_at(&vectors, i) : NULL, records[i]);

@@ -106,20 +106,21 @@ static bool check_model(const SemanticIndex *index, const Embedder *embedder, GE
 	if (embedder && g_str_equal(embedder_model(embedder), index->model))
 		return true;
 	if (embedder)
-		error_set(error, EX_CONFIG, "its vectors are of model \"%s\", not of \"%s\"",
-			  index->model, embedder_model(embedder));
-	else
 		error_set(error, EX_CONFIG,
-			  "its vectors are of model \"%s\", and no embeddings service is set",
-			  index->model);
+			  "the release has vectors of model \"%s\", not of \"%s\"", index->model,
+			  embedder_model(embedder));
+	else
+		error_set(
+			error, EX_CONFIG,
+			"the release has vectors of model \"%s\", and no embeddings service is set",
+			index->model);
 	return fail_hint(error, "set embeddings-url and embeddings-model as they were for the "
 				"build, or build again");
 }
 
 bool faq_index_check_model(const FaqIndex *index, const Embedder *embedder, GError **error)
 {
-	return check_model(&index->semantic, embedder, error) ||
-	       fail_prefix(error, "could not ask release %s: ", index->version);
+	return check_model(&index->semantic, embedder, error);
 }
 
 bool semantic_embed(const SemanticIndex *index, Embedder *embedder, const char *const *questions,
@@ -133,7 +134,8 @@ bool semantic_embed(const SemanticIndex *index, Embedder *embedder, const char *
 		return false;
 	if (vectors->dimension == hnsw_dimension(index->graph))
 		return true;
-	error_set(error, EX_CONFIG, "its vectors have %zu numbers, but model \"%s\" now gives %zu",
+	error_set(error, EX_CONFIG,
+		  "the release has vectors of %zu numbers, but model \"%s\" now gives %zu",
 		  hnsw_dimension(index->graph), index->model, vectors->dimension);
 	return fail_hint(error,
 			 "when the service gets another model, change embeddings-model and build");
