@@ -40,6 +40,9 @@ static bool finish(void *batch, void *cli, GError **error)
 		cli_complain(cli, error_status(fault), "%s: %s",
 			     record_text(job->outcome, "tenant"), fault->message);
 	}
+	for (JsonIter it = json_iter(record_get(job->outcome, "empty")); json_next(&it);)
+		cli_say(cli, "warning: %s: %.*s has no rows, though the files that go with it have",
+			job->tenant, (int)it.value.size, it.value.bytes);
 	return cli_emit(job->outcome, cli, error);
 }
 

@@ -1,6 +1,6 @@
 #!/usr/bin/env bats
 # crawl-load's files, names and settings, and pipelines/crawl.sh.
-# shellcheck disable=SC2154 # run sets output and stderr
+# shellcheck disable=SC2154,SC2016 # run sets output and stderr; sed has dollars
 
 load helpers
 load crawl-load
@@ -66,6 +66,13 @@ for row in csv.DictReader(sys.stdin):
 	rm "$DAY"/109_* "$DAY"/101_sentimentDetail*
 	rm "$DAY"/101_{searchsentimentDetailNoise,sentimentDuplicate}.txt
 	load_day 2024-03-01 --tenant lanquan | gives '.status, .dashboard' 'loaded 0'
+}
+
+@test "an empty file among full ones is loaded, with a warning" {
+	: >"$DAY/101_sentimentDetail.txt"
+	: >"$DAY/101_softPaper.txt"
+	fails 0 '"101_sentimentDetail.txt" has no rows' load_day 2024-03-01 --tenant lanquan
+	gives '.empty[], .removedRelations' '101_sentimentDetail.txt 20' <<<"$output"
 }
 
 @test "a reload drops a project whose files are gone, but keeps a paused one's day" {

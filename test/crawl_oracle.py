@@ -128,7 +128,7 @@ def write(path: Path, header: str, rows: list[list]) -> None:
 
 
 def invent(root: Path, seed: int) -> None:
-    """It has orphans, strange brands, unlisted keywords and channels, and URLs that nearly match."""
+    """It has orphans, strange brands, unlisted keywords and channels, and URLs nearly alike."""
     chance = random.Random(seed)
     pick = chance.randint
     urls = [f"https://example.com/{'x' * size}/{end}" for size in (1, 3000)

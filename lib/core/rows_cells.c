@@ -10,7 +10,8 @@
 typedef struct {
 	char *text;
 	size_t size;
-	int field; /* the index of the one that this column stands for, or -1 */
+	bool is_literal; /* JSON spells it without an escape */
+	int field;	 /* the index of the one that this column stands for, or -1 */
 } Name;
 
 struct Shortcut {
@@ -62,8 +63,10 @@ void shortcut_forget(Shortcut *shortcut)
 
 void shortcut_expect(Shortcut *shortcut, Matcher *matcher, const char *column)
 {
-	Name name = { g_strdup(column), strlen(column), -1 };
+	Name name = { g_strdup(column), strlen(column), true, -1 };
 
+	for (const char *p = column; *p; p++)
+		name.is_literal &= *p != '"' && *p != '\\' && !g_ascii_iscntrl(*p);
 	for (size_t i = 0; i < shortcut->count; i++)
 		if (!g_strcmp0(matcher_column(matcher, shortcut->wanted->rows->columns[i].field),
 			       column))
@@ -170,8 +173,8 @@ static bool skip_key(const char **cursor, const char *end, const Name *name)
 {
 	const char *p = *cursor;
 
-	if ((size_t)(end - p) < name->size + 2 || *p != '"' || p[name->size + 1] != '"' ||
-	    !is_named(name, p + 1, name->size))
+	if (!name->is_literal || (size_t)(end - p) < name->size + 2 || *p != '"' ||
+	    p[name->size + 1] != '"' || !is_named(name, p + 1, name->size))
 		return false;
 	*cursor += name->size + 2;
 	return true;

@@ -85,7 +85,8 @@ Source *folder_read(const Folder *folder, const char *name, const char *encoding
 typedef struct {
 	const Crawl *crawl;
 	Tenant *tenant;
-	GPtrArray *faults; /* the bad rows so far; once there is one, files are only checked */
+	GPtrArray *faults;   /* the bad rows so far; once there is one, files are only checked */
+	GStrvBuilder *empty; /* the names of files that have no rows, though their group has */
 	size_t rows;
 } Load;
 

@@ -69,16 +69,25 @@ static bool analyse(Tenant *tenant, const Record *project, Record *counts, GErro
 
 static bool load_files(Load *load, const Folder *folder, const ProjectFiles *files, GError **error)
 {
+	bool has_rows[KINDS] = { 0 }, group_has_rows[GROUP_NONE + 1] = { 0 };
+
 	for (size_t i = 0; i < KINDS; i++) {
 		if (!files->names[i])
 			continue;
 
+		size_t before = load->rows;
 		g_autoptr(Source) source =
 			folder_read(folder, files->names[i], load->crawl->encoding, error);
 
 		if (!source || !load_file(load, &crawl_kinds[i], files->id, source, error))
 			return false;
+		has_rows[i] = load->rows > before;
+		group_has_rows[crawl_kinds[i].group] |= has_rows[i];
 	}
+	for (size_t i = 0; i < KINDS; i++)
+		if (crawl_kinds[i].group != GROUP_NONE && group_has_rows[crawl_kinds[i].group] &&
+		    !has_rows[i])
+			g_strv_builder_add(load->empty, files->names[i]);
 	return true;
 }
 
@@ -122,20 +131,26 @@ static bool load_projects(Load *load, const Folder *folder, Record *counts, GErr
 	return true;
 }
 
+/* An empty list sets nothing. */
+static void set_names(Record *outcome, const char *field, GStrv names)
+{
+	if (!*names)
+		return;
+
+	GString *list = g_string_new(NULL);
+
+	for (char **name = names; *name; name++)
+		json_quote(g_string_append_c(list, list->len ? ',' : '['), *name, strlen(*name));
+	record_take_bytes(outcome, field, g_string_append_c(list, ']'));
+}
+
 static bool check_complete(const Folder *folder, Record *outcome, GError **error)
 {
 	g_auto(GStrv) missing = folder_missing(folder);
-
-	if (!*missing)
-		return true;
-
 	g_autofree char *names = g_strjoinv(", ", missing);
-	GString *list = g_string_new(NULL);
 
-	for (char **name = missing; *name; name++)
-		json_quote(g_string_append_c(list, list->len ? ',' : '['), *name, strlen(*name));
-	record_take_bytes(outcome, "missing", g_string_append_c(list, ']'));
-	return fail(error, EX_NOINPUT, "\"%s\" lacks %s", folder->path, names);
+	set_names(outcome, "missing", missing);
+	return !*missing || fail(error, EX_NOINPUT, "\"%s\" lacks %s", folder->path, names);
 }
 
 /* Closing the tenant undoes whatever was not committed. */
@@ -149,12 +164,18 @@ static bool load_tenant(const Crawl *crawl, const char *id, Record *outcome, GPt
 
 	g_autoptr(Tenant) tenant = tenant_open(crawl->tenants, id, false, error);
 	g_autoptr(Record) counts = record_new();
-	Load load = { crawl, tenant, .faults = faults };
+	g_autoptr(GStrvBuilder) empty = g_strv_builder_new();
+	Load load = { crawl, tenant, faults, .empty = empty };
 
-	return tenant && tenant_begin(tenant, error) &&
-	       load_projects(&load, folder, counts, error) &&
-	       (faults->len ||
-		(tenant_commit(tenant, error) && add_counts(counts, outcome, error)));
+	if (!tenant || !tenant_begin(tenant, error) || !load_projects(&load, folder, counts, error))
+		return false;
+	if (faults->len)
+		return true;
+
+	g_auto(GStrv) names = g_strv_builder_end(empty);
+
+	set_names(outcome, "empty", names);
+	return tenant_commit(tenant, error) && add_counts(counts, outcome, error);
 }
 
 Record *crawl_load(const Crawl *crawl, const char *tenant, GPtrArray *faults)

@@ -1,13 +1,9 @@
 /* What tenants.c asks of SQLite and of MySQL. */
 #pragma once
 
+#include "gaoku/embed.h"
 #include "gaoku/mysql.h"
 #include "gaoku/tenants.h"
-
-/* Builds a file into the program, as a string. The Makefile lists it as a prerequisite. */
-#define EMBED(name, path)                                                                       \
-	__asm__(".pushsection .rodata\n" #name ": .incbin \"" path "\"\n.byte 0\n.popsection"); \
-	extern const char(name)[]
 
 typedef struct Engine Engine;
 

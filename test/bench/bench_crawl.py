@@ -75,8 +75,8 @@ class Project:
             state = self.random.randrange(4)
             rest = [] if noise else [state, state, 0, "", "", ""]
             yield f"tm_b_pro_detail_relation{noise}", [self.details, brand, *rest]
-            if state == 2 and not noise and page == self.pages and brand == brands[0] + self.number \
-                    and chance() < 0.05:
+            is_first = not noise and page == self.pages and brand == self.number + brands[0]
+            if state == 2 and is_first and chance() < 0.05:
                 yield "history", [brand, keyword, channel, self.link(page)[1]]
                 yield "tm_b_sentiment_detail_origin", [*self.link(page), 404]
         if chance() < 0.05:

@@ -2,13 +2,10 @@
  * Creating an index. share/mappings/index.json has what all have in common, and fields.json the
  * mapping of each kind of field that a collection's schema names. Both are built in.
  */
+#include "gaoku/embed.h"
 #include "opensearch.h"
 
 #include <cJSON.h>
-
-#define EMBED(name, path)                                                                       \
-	__asm__(".pushsection .rodata\n" #name ": .incbin \"" path "\"\n.byte 0\n.popsection"); \
-	extern const char(name)[]
 
 EMBED(index_json, "share/mappings/index.json");
 EMBED(fields_json, "share/mappings/fields.json");
