@@ -9,6 +9,8 @@
 #include <unistd.h>
 
 #define ENDING ".db"
+/* In KiB. It also bounds each sort; the steps read in key order, and gain little from more. */
+#define SMALL_CACHE "PRAGMA cache_size = -1000"
 
 enum { PATIENCE = TIME_HOUR };
 
@@ -109,8 +111,7 @@ static Tenant *create_file(const char *folder, const char *path, GError **error)
 	if (lock < 0 || flock(lock, LOCK_EX) != 0)
 		error_set_errno(error, EX_CANTCREAT, "could not lock \"%s\"", folder);
 	else
-		tenant = open_path(path, SQLITE_OPEN_CREATE,
-				   "PRAGMA page_size = 8192; PRAGMA journal_mode = WAL", error);
+		tenant = open_path(path, SQLITE_OPEN_CREATE, "PRAGMA journal_mode = WAL", error);
 	if (lock >= 0)
 		close(lock);
 	return tenant;
@@ -123,7 +124,7 @@ static Tenant *open_file(const Tenants *tenants, const char *name, bool create, 
 	if (create)
 		return create_file(tenants->folder, path, error);
 	if (access(path, F_OK) == 0)
-		return open_path(path, 0, "", error);
+		return open_path(path, 0, SMALL_CACHE, error);
 	error_set_errno(error, errno == ENOENT ? EX_NOINPUT : EX_NOPERM, "could not open \"%s\"",
 			path);
 	return NULL;
