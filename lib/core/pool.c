@@ -12,7 +12,8 @@ typedef struct {
 struct Pool {
 	PoolTask task;
 	size_t jobs;
-	GThreadPool *threads; /* started when a second batch comes */
+	GPtrArray *threads; /* started when a second batch comes */
+	GAsyncQueue *todo;  /* of slots; the pool itself tells a thread to end */
 	GQueue slots;
 	GMutex lock;
 	GCond progress;
@@ -35,10 +36,21 @@ Pool *pool_new(size_t jobs, PoolTask task)
 	return pool;
 }
 
+/* Unlike GThreadPool's, they are joined, so that none is still ending while the program exits. */
+static void end_threads(Pool *pool)
+{
+	for (size_t i = 0; i < pool->threads->len; i++)
+		g_async_queue_push_front(pool->todo, pool);
+	for (size_t i = 0; i < pool->threads->len; i++)
+		g_thread_join(pool->threads->pdata[i]);
+	g_ptr_array_unref(pool->threads);
+	g_async_queue_unref(pool->todo);
+}
+
 void pool_free(Pool *pool)
 {
 	if (pool->threads)
-		g_thread_pool_free(pool->threads, true, true);
+		end_threads(pool);
 	for (Slot *slot; (slot = g_queue_pop_head(&pool->slots)); g_free(slot))
 		pool->task.free(slot->batch);
 	g_free(pool);
@@ -54,6 +66,29 @@ static void work(void *item, void *data)
 	slot->done = true;
 	g_cond_signal(&pool->progress);
 	g_mutex_unlock(&pool->lock);
+}
+
+static void *serve(void *data)
+{
+	Pool *pool = data;
+
+	for (void *slot; (slot = g_async_queue_pop(pool->todo)) != pool;)
+		work(slot, pool);
+	return NULL;
+}
+
+static bool start_threads(Pool *pool, GError **error)
+{
+	pool->threads = g_ptr_array_new();
+	pool->todo = g_async_queue_new();
+	while (pool->threads->len < pool->jobs) {
+		GThread *thread = g_thread_try_new("pool", serve, pool, error);
+
+		if (!thread)
+			return fail_as(error, EX_OSERR);
+		g_ptr_array_add(pool->threads, thread);
+	}
+	return true;
 }
 
 static bool finish_oldest(Pool *pool, GError **error)
@@ -84,12 +119,11 @@ bool pool_add(Pool *pool, void *batch, GError **error)
 	if (pool->slots.length == 1 && !pool->threads)
 		return true;
 	if (!pool->threads) {
-		pool->threads = g_thread_pool_new(work, pool, pool->jobs, true, error);
-		if (!pool->threads || (error && *error))
-			return fail_as(error, EX_OSERR);
-		g_thread_pool_push(pool->threads, g_queue_peek_head(&pool->slots), NULL);
+		if (!start_threads(pool, error))
+			return false;
+		g_async_queue_push(pool->todo, g_queue_peek_head(&pool->slots));
 	}
-	g_thread_pool_push(pool->threads, slot, NULL);
+	g_async_queue_push(pool->todo, slot);
 	return pool->slots.length <= 2 * pool->jobs || finish_oldest(pool, error);
 }
 
