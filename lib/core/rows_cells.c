@@ -96,7 +96,7 @@ static bool begin_line(Shortcut *shortcut, Line line)
 /* Steps to the end of a cell that has no quotes, or has them only around it. */
 static bool next_cell(const char **cursor, const char *end, char separator, CellText *cell)
 {
-	const char *start = *cursor, *stop = start;
+	const char *start = *cursor, *stop;
 
 	if (start < end && *start == '"') {
 		stop = memchr(start + 1, '"', end - start - 1);
