@@ -24,6 +24,10 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(DatabaseAddress, database_address_clear)
 
 typedef struct Database Database;
 
+/* Sets the client library up. Call it before other threads open databases, or one keeps its state.
+ */
+void database_set_up(void);
+
 Database *database_open(const DatabaseAddress *address, GError **error);
 void database_close(Database *database);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Database, database_close)

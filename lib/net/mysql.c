@@ -94,22 +94,26 @@ static void set_options(MYSQL *handle, const DatabaseAddress *address)
 }
 
 /* The library's first use ignores SIGPIPE for the whole process; its own writes raise none. */
-static MYSQL *handle_new(void)
+void database_set_up(void)
 {
 	struct sigaction before;
 
 	sigaction(SIGPIPE, NULL, &before);
-
-	MYSQL *handle = mysql_init(NULL);
-
+	mysql_library_init(0, NULL, NULL);
 	sigaction(SIGPIPE, &before, NULL);
-	return handle;
 }
 
 Database *database_open(const DatabaseAddress *address, GError **error)
 {
+	static gsize is_set_up;
+
+	if (g_once_init_enter(&is_set_up)) {
+		database_set_up();
+		g_once_init_leave(&is_set_up, true);
+	}
+
 	g_autoptr(Database) database = g_new(Database, 1);
-	MYSQL *handle = database->handle = handle_new();
+	MYSQL *handle = database->handle = mysql_init(NULL);
 
 	set_options(handle, address);
 	if (!mysql_real_connect(handle, address->host, address->user, address->password ?: "",

@@ -37,23 +37,9 @@ static Database *database_of(const Tenant *tenant)
 	return ((const Server *)tenant)->database;
 }
 
-/* The client library sets itself up at its first use, which two threads must not share. */
-static Database *connect_to(const Tenants *tenants, GError **error)
-{
-	static GMutex turn;
-	static bool is_set_up;
-	g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&turn);
-
-	if (is_set_up)
-		g_clear_pointer(&locker, g_mutex_locker_free);
-	else
-		is_set_up = true;
-	return database_open(&tenants->address, error);
-}
-
 static bool list(const Tenants *tenants, GPtrArray *names, GError **error)
 {
-	g_autoptr(Database) database = connect_to(tenants, error);
+	g_autoptr(Database) database = database_open(&tenants->address, error);
 	g_autoptr(ResultSet) result =
 		database ? database_query(database, "SHOW DATABASES", error) : NULL;
 	const Cell *row;
@@ -99,7 +85,7 @@ static bool choose_database(Database *database, const char *name, bool create, G
 static Tenant *open_server(const Tenants *tenants, const char *name, bool create, GError **error)
 {
 	g_autofree char *full_name = g_strconcat(tenants->prefix, name, NULL);
-	Server server = { { .engine = &mysql_engine }, connect_to(tenants, error) };
+	Server server = { { .engine = &mysql_engine }, database_open(&tenants->address, error) };
 
 	if (!server.database)
 		return NULL;

@@ -51,6 +51,7 @@ static bool read_server(Tenants *tenants, GError **error)
 		return fail(error, EX_CONFIG,
 			    "database must have up to %d ASCII letters, digits, - and _",
 			    LONGEST_PREFIX);
+	database_set_up();
 	tenants->prefix = g_strconcat(stem ?: "gaoku", "_", NULL);
 	return true;
 }
