@@ -6,11 +6,14 @@
 static const char *date, *encoding;
 static char **chosen;
 static size_t jobs;
+static Time settle;
 
 static const Flag flags[] = {
 	{ "date", 'd', "DATE", flag_text, &date, "Load the folder ROOT/DATE, as in 2024-03-01" },
 	{ "tenant", 't', "ID", flag_texts, &chosen, "Load only this tenant; may be repeated" },
 	{ "jobs", 'j', "N", flag_count, &jobs, "Load N tenants at once (default: one a core)" },
+	{ "settle", 0, "SPAN", flag_span, &settle,
+	  "Fail a tenant if one of its files changed within SPAN, such as 5m" },
 	{ "encoding", 0, "NAME", flag_encoding, &encoding,
 	  "The files' encoding, such as gb18030 (default: UTF-8)" },
 	{ 0 },
@@ -30,6 +33,30 @@ static void work(void *batch, G_GNUC_UNUSED void *cli)
 	job->outcome = crawl_load(job->crawl, job->tenant, job->faults);
 }
 
+static void warn_of_each(Cli *cli, const Job *job, const char *field, const char *what,
+			 const char *trouble)
+{
+	for (JsonIter it = json_iter(record_get(job->outcome, field)); json_next(&it);)
+		cli_say(cli, "warning: %s: %s %.*s %s", job->tenant, what, (int)it.value.size,
+			it.value.bytes, trouble);
+}
+
+static void warn_of_gaps(Cli *cli, const Job *job)
+{
+	int64_t without_page = json_int(record_get(job->outcome, "withoutPage"), 0);
+
+	warn_of_each(cli, job, "empty", "the file",
+		     "has no rows, though the files that go with it have");
+	warn_of_each(cli, job, "absentProjects", "the project", "is active, and has no files");
+	warn_of_each(cli, job, "droppedProjects", "the project",
+		     "had been loaded for this day, which is now removed");
+	if (without_page)
+		cli_say(cli,
+			"warning: %s: searchsentimentDetail lacks the page of %" G_GINT64_FORMAT
+			" of the dashboard's results, which articles and negatives leave out",
+			job->tenant, without_page);
+}
+
 static bool finish(void *batch, void *cli, GError **error)
 {
 	Job *job = batch;
@@ -40,9 +67,7 @@ static bool finish(void *batch, void *cli, GError **error)
 		cli_complain(cli, error_status(fault), "%s: %s",
 			     record_text(job->outcome, "tenant"), fault->message);
 	}
-	for (JsonIter it = json_iter(record_get(job->outcome, "empty")); json_next(&it);)
-		cli_say(cli, "warning: %s: %.*s has no rows, though the files that go with it have",
-			job->tenant, (int)it.value.size, it.value.bytes);
+	warn_of_gaps(cli, job);
 	return cli_emit(job->outcome, cli, error);
 }
 
@@ -70,6 +95,19 @@ static bool load_all(Cli *cli, const Crawl *crawl, char **tenants, GError **erro
 	return pool_drain(pool, error);
 }
 
+static void warn_of_absent_tenants(Cli *cli, const Crawl *crawl, char **present)
+{
+	g_autoptr(GError) cause = NULL;
+	g_auto(GStrv) absent = crawl_absent_tenants(crawl, present, &cause);
+
+	if (!absent)
+		cli_say(cli, "warning: could not tell whether every tenant has a folder: %s",
+			cause->message);
+	for (char **id = absent; id && *id; id++)
+		cli_say(cli, "warning: %s: it has an active project, and no folder for this day",
+			*id);
+}
+
 static bool run(Cli *cli, GError **error)
 {
 	char **args = cli_args(cli);
@@ -83,14 +121,18 @@ static bool run(Cli *cli, GError **error)
 		if (!tenant_check_id(*id, error))
 			return fail_as(error, EX_USAGE);
 
-	g_autoptr(Crawl) crawl = crawl_open(args[0], date, encoding, error);
+	g_autoptr(Crawl) crawl = crawl_open(args[0], date, encoding, settle, error);
 
 	if (!crawl)
 		return false;
 
 	g_auto(GStrv) tenants = chosen ? g_strdupv(chosen) : crawl_tenants(crawl, error);
 
-	return tenants && load_all(cli, crawl, tenants, error);
+	if (!tenants || !load_all(cli, crawl, tenants, error))
+		return false;
+	if (!chosen)
+		warn_of_absent_tenants(cli, crawl, tenants);
+	return true;
 }
 
 int main(int argc, char **argv)
@@ -102,8 +144,8 @@ int main(int argc, char **argv)
 		       "dashboard, and print how it went.",
 		.flags = flags,
 		.uses = CLI_WRITES,
-		.columns = "tenant,status,projects,skipped,rows,dashboard,articles,advertorials,"
-			   "history",
+		.columns = "tenant,status,projects,skipped,absent,rows,dashboard,articles,"
+			   "advertorials,history",
 		.run = run,
 	};
 

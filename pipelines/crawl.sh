@@ -1,20 +1,21 @@
 #!/usr/bin/env bash
-# Usage: crawl.sh [ROOT] [--date DATE] [--tenant ID] [--jobs N] [--encoding NAME]
+# Usage: crawl.sh [ROOT] [--date DATE] [--tenant ID] [--jobs N] [--settle SPAN] [--encoding NAME]
 # Loads a day of every tenant's crawl files, by default today's, and prints a record for each tenant.
 # ROOT is by default the setting "root" of [reputation]. The options are those of crawl-load.
 # shellcheck source=common.sh
 source "$(dirname "$(realpath "$0")")/common.sh"
 
-root='' date='' options=()
+root='' date='' tenant='' options=()
 while (($#)); do
 	case $1 in
-	--date | --tenant | --jobs | --encoding)
+	--date | --tenant | --jobs | --settle | --encoding)
 		(($# > 1)) || die 64 "$1 needs a value"
 		set -- "$1=$2" "${@:3}"
 		continue
 		;;
 	--date=?*) date=${1#*=} ;;
-	--tenant=* | --jobs=* | --encoding=*) options+=("$1") ;;
+	--tenant=*) tenant=yes options+=("$1") ;;
+	--jobs=* | --settle=* | --encoding=*) options+=("$1") ;;
 	--help) print_usage && exit ;;
 	--version) exec gaoku-config --version ;;
 	*)
@@ -27,8 +28,11 @@ done
 enter_home
 
 [[ $root ]] || root=$(gaoku-config crawl-root)
+if [[ ! $root ]]; then
+	[[ ! $date$tenant ]] || die 78 'name the ROOT, or set "root" in [reputation]'
+	# With nothing set up there is nothing to do, so the crontab's line can stay on every host.
+	exit 0
+fi
 [[ $date ]] || date=$(gaoku-config crawl-date)
-# With nothing set up there is nothing to do, so the crontab's line can stay on every host.
-[[ $root ]] || exit 0
 
 exec crawl-load --date="$date" "${options[@]}" -- "$root"

@@ -35,6 +35,16 @@ for row in csv.DictReader(sys.stdin):
     print(json.dumps(row, indent=int(sys.argv[1]) or None))' "$1"
 }
 
+has_database_open() {
+	readlink "/proc/$1"/fd/* | grep '\.db$'
+}
+
+# cron_runs JOB: as the example crontab does.
+cron_runs() {
+	PATH=$ROOT/pipelines:$PATH sh -c \
+		"$(grep "jobctl run $1 " "$ROOT/crontab.example" | sed -E 's/^([^ ]+ +){5}//')" 2>&1
+}
+
 @test "it behaves as every program does" {
 	behaves_as_program crawl-load
 	behaves_as_writer crawl-load crawl --date 2024-03-01
@@ -86,6 +96,43 @@ for row in csv.DictReader(sys.stdin):
 	lacks "$(dump lanquan)" 2024-03-01
 	rm "$DAY"/*
 	fails 66 'has no .txt file' load_day 2024-03-01 --tenant lanquan
+}
+
+@test "a project or a tenant that has no files is named, and so is a day that a reload removes" {
+	run --separate-stderr -0 load_day 2024-03-01
+	same "$stderr" ''
+	reputation projects import --tenant lanquan <<<$'projectId,name,keywords\n7,新,1:水'
+	rm "$DAY"/101_*
+	fails 0 '"101" had been loaded for this day, which is now removed' load_day 2024-03-01
+	has "$stderr" 'lanquan: the project "7" is active, and has no files'
+	head -1 <<<"$output" | gives '.absentProjects[], "/", .droppedProjects[]' '7 101 / 101'
+
+	fails 0 'qingzhou: it has an active project, and no folder' load_day 2024-03-02
+	lacks "$(load_day 2024-03-02 --tenant lanquan 2>&1)" qingzhou
+	reputation projects import --tenant qingzhou <<<$'projectId,state\n201,paused'
+	lacks "$(load_day 2024-03-02 2>&1)" qingzhou
+}
+
+@test "files that are fresh, or change during the load, leave the tenant for a later try" {
+	fails 75 'may still be being written' load_day 2024-03-01 --settle 1h
+	lacks "$(dump lanquan)" 2024-03-01
+	eventually load_day 2024-03-01 --settle 1s
+	dump lanquan >before
+
+	# Another writer holds the load up, once it has looked at the folder.
+	coproc WRITER { sqlite3 "$GAOKU_HOME/tenants/lanquan.db" 3>&-; }
+	echo "BEGIN IMMEDIATE; SELECT 'held';" >&"${WRITER[1]}"
+	read -r _ <&"${WRITER[0]}"
+	crawl-load crawl --date 2024-03-01 --tenant lanquan 2>err 3>&- &
+	local loader=$! ended=0
+
+	eventually has_database_open "$loader"
+	sed -i '$d' "$DAY/101_sentimentDetail.txt"
+	echo .quit >&"${WRITER[1]}"
+	wait "$loader" || ended=$?
+	same "$ended" 75
+	has "$(<err)" 'changed while they were loaded'
+	dump lanquan | diff before -
 }
 
 @test "files as people save them give the same tables" {
@@ -201,6 +248,8 @@ for row in csv.DictReader(sys.stdin):
 	export PATH=$ROOT/pipelines:$PATH
 	run -0 crawl.sh
 	same "$output" ''
+	fails 78 'name the ROOT' crawl.sh --date 2024-03-01
+	fails 78 'name the ROOT' crawl.sh --tenant lanquan
 	crawl.sh crawl --date 2024-03-01 --tenant qingzhou | gives .tenant qingzhou
 	fails 64 unexpected crawl.sh --since 3d
 	printf '[reputation]\nroot = ../crawl\n' >"$GAOKU_HOME/gaoku.conf"
@@ -210,4 +259,18 @@ for row in csv.DictReader(sys.stdin):
 	rm crawl/*/qingzhou/201_totalSearch.txt
 	GAOKU_NOTIFY_COMMAND="cat >$PWD/notice" run ! jobctl run crawl -- crawl.sh
 	has "$(<notice)" 201_totalSearch.txt
+}
+
+@test "the example crontab is quiet without tenants, and waits for a crawler that is late" {
+	rm -r "$GAOKU_HOME/tenants"
+	run -0 cron_runs recheck
+	same "$output" ''
+	run -0 cron_runs crawl
+	same "$output" ''
+	jobctl status | gives .name 'crawl recheck'
+
+	jobctl forget crawl
+	mv crawl/2024-03-01 "crawl/$(gaoku-config today)"
+	GAOKU_REPUTATION_ROOT=$PWD/crawl run -75 cron_runs crawl
+	has "$output" 'may still be being written'
 }

@@ -179,3 +179,20 @@ refuses() {
 	both lanquan history remove --project 101 2 3
 	both lanquan negatives --new --latest | gives .title '岚泉水票无法退款 岚泉水票无法退款'
 }
+
+@test "an article keeps its original sentiment after the history's entry is removed" {
+	both load_sample
+	both lanquan history remove --project 101 1
+	both lanquan articles --date 2024-03-01 |
+		gives 'select(.historyId) | .originalSentiment' negative
+}
+
+@test "results that the dashboard counts and no page stands for are told of" {
+	both load_sample
+	cp -r "$SAMPLE" crawl
+	both crawl-load crawl --date 2024-03-01 | gives .withoutPage '0 0'
+	sed -i '2,$d' crawl/2024-03-01/lanquan/101_searchsentimentDetail.txt
+	fails 0 'lacks the page of' both crawl-load crawl --date 2024-03-01 --tenant lanquan
+	gives .withoutPage "$(lanquan dashboard --date 2024-03-01 |
+		jq -s 'map(.positive + .neutral + .negative) | add')" <<<"$output"
+}

@@ -5,17 +5,24 @@
 #pragma once
 
 #include "gaoku/tenants.h"
+#include "gaoku/times.h"
 
 /* A day's folder, with the settings. Threads may share it. */
 typedef struct Crawl Crawl;
 
-/* `encoding` is as for source_open(). A date that is not a day fails with EX_USAGE. */
-Crawl *crawl_open(const char *root, const char *date, const char *encoding, GError **error);
+/*
+ * `encoding` is as for source_open(). A tenant is loaded only if its files have stood unchanged for
+ * `settle`, which may be 0. A date that is not a day fails with EX_USAGE.
+ */
+Crawl *crawl_open(const char *root, const char *date, const char *encoding, Time settle,
+		  GError **error);
 void crawl_free(Crawl *crawl);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Crawl, crawl_free)
 
 /* The names of the tenants' folders, sorted and not checked, as a new list. None is an error. */
 GStrv crawl_tenants(const Crawl *crawl, GError **error);
+/* The tenants that have an active project and are not among `present`, as a new list. */
+GStrv crawl_absent_tenants(const Crawl *crawl, char **present, GError **error);
 
 /*
  * Returns the tenant's record, with its status. If that is "failed", nothing was changed, and

@@ -1,4 +1,4 @@
-/* Opens a day's folder, and reads the settings of a load. */
+/* Opens a day's folder, reads the settings of a load, and finds the tenants that it lacks. */
 #include "crawl_private.h"
 #include "gaoku/config.h"
 
@@ -58,12 +58,14 @@ static bool open_day(Crawl *crawl, const char *root, const char *date, GError **
 	return crawl->folder >= 0;
 }
 
-Crawl *crawl_open(const char *root, const char *date, const char *encoding, GError **error)
+Crawl *crawl_open(const char *root, const char *date, const char *encoding, Time settle,
+		  GError **error)
 {
 	g_autoptr(Crawl) crawl = g_new(Crawl, 1);
 
 	*crawl = (Crawl){
 		.encoding = encoding,
+		.settle = settle,
 		.folder = -1,
 		.weights = g_array_new(false, false, sizeof(int)),
 	};
@@ -81,4 +83,29 @@ void crawl_free(Crawl *crawl)
 	g_array_unref(crawl->weights);
 	g_free(crawl->path);
 	g_free(crawl);
+}
+
+GStrv crawl_absent_tenants(const Crawl *crawl, char **present, GError **error)
+{
+	static const char active_sql[] = "SELECT project_id FROM wi_orm_project"
+					 " WHERE project_state = 1 LIMIT 1";
+	g_auto(GStrv) known = tenants_list(crawl->tenants, error);
+	g_autoptr(GStrvBuilder) absent = g_strv_builder_new();
+
+	if (!known)
+		return NULL;
+	for (char **id = known; *id; id++) {
+		if (g_strv_contains((const char *const *)present, *id))
+			continue;
+
+		g_autoptr(Tenant) tenant = tenant_open(crawl->tenants, *id, false, error);
+		g_autoptr(GPtrArray) active =
+			tenant ? tenant_rows(tenant, active_sql, NULL, error) : NULL;
+
+		if (!active)
+			return NULL;
+		if (active->len)
+			g_strv_builder_add(absent, *id);
+	}
+	return g_strv_builder_end(absent);
 }

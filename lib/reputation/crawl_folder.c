@@ -111,6 +111,20 @@ static int parse_stem(const char *stem, size_t size, int64_t *project)
 	return -1;
 }
 
+/* By ctime, since a copy may be given the mtime of its original. */
+static void note_change(Folder *folder, const char *name)
+{
+	struct stat status;
+
+	if (fstatat(folder->fd, name, &status, AT_SYMLINK_NOFOLLOW) != 0)
+		return; /* reading it will tell why */
+
+	Time changed = status.st_ctim.tv_sec * TIME_SECOND + status.st_ctim.tv_nsec / 1000000;
+
+	folder->changed = MAX(folder->changed, changed);
+	folder->bytes += status.st_size;
+}
+
 static bool add_file(Folder *folder, const char *name, GError **error)
 {
 	size_t stem = strlen(name) - MIN(strlen(name), strlen(ENDING));
@@ -142,6 +156,7 @@ static bool add_file(Folder *folder, const char *name, GError **error)
 			    "\"%s\" has both %s and %s, for one project and table", folder->path,
 			    files->names[kind], name);
 	files->names[kind] = g_strdup(name);
+	note_change(folder, name);
 	return true;
 }
 
@@ -166,7 +181,7 @@ Folder *folder_open(const Crawl *crawl, const char *tenant, GError **error)
 	if (!tenant_check_id(tenant, error))
 		return NULL;
 
-	g_autoptr(Folder) folder = g_new(Folder, 1);
+	g_autoptr(Folder) folder = g_new0(Folder, 1);
 
 	folder->path = g_build_filename(crawl->path, tenant, NULL);
 	folder->projects = g_tree_new_full(compare_ids, NULL, NULL, files_free);
@@ -192,6 +207,28 @@ void folder_free(Folder *folder)
 	g_tree_unref(folder->projects);
 	g_free(folder->path);
 	g_free(folder);
+}
+
+bool folder_check_settled(const Folder *folder, Time settle, GError **error)
+{
+	Time age = MAX(time_clock() - folder->changed, 0);
+
+	return age >= settle ||
+	       fail(error, EX_TEMPFAIL,
+		    "\"%s\" may still be being written: a file changed %" G_GINT64_FORMAT "s ago",
+		    folder->path, age / TIME_SECOND);
+}
+
+bool folder_check_unchanged(const Folder *folder, const Crawl *crawl, const char *tenant,
+			    GError **error)
+{
+	g_autoptr(Folder) now = folder_open(crawl, tenant, error);
+
+	if (!now)
+		return false;
+	return (now->changed == folder->changed && now->bytes == folder->bytes) ||
+	       fail(error, EX_TEMPFAIL, "the files of \"%s\" changed while they were loaded",
+		    folder->path);
 }
 
 static gboolean add_missing(G_GNUC_UNUSED void *id, void *value, void *missing)

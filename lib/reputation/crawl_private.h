@@ -9,6 +9,7 @@ struct Crawl {
 	Tenants *tenants;
 	TimeText day;
 	const char *encoding;
+	Time settle;
 	char *path;
 	int folder;
 	GArray *weights; /* of int, from the first rank on */
@@ -70,12 +71,19 @@ typedef struct {
 	char *path;
 	int fd;
 	GTree *projects; /* of ProjectFiles, by a pointer to the id */
+	Time changed;	 /* when the last of its crawl files was written or moved in */
+	int64_t bytes;	 /* of them all */
 } Folder;
 
 /* Fails if there are no crawl files, or a name is not understood. */
 Folder *folder_open(const Crawl *crawl, const char *tenant, GError **error);
 void folder_free(Folder *folder);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Folder, folder_free)
+
+/* Each fails with EX_TEMPFAIL: if a file is too fresh, or has changed since folder_open(). */
+bool folder_check_settled(const Folder *folder, Time settle, GError **error);
+bool folder_check_unchanged(const Folder *folder, const Crawl *crawl, const char *tenant,
+			    GError **error);
 
 /* The names of the files that should be there and are not, as a new list. */
 GStrv folder_missing(const Folder *folder);
@@ -87,6 +95,7 @@ typedef struct {
 	Tenant *tenant;
 	GPtrArray *faults;   /* the bad rows so far; once there is one, files are only checked */
 	GStrvBuilder *empty; /* the names of files that have no rows, though their group has */
+	GStrvBuilder *absent, *dropped; /* active projects without files; those whose day goes */
 	size_t rows;
 } Load;
 

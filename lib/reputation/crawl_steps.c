@@ -30,18 +30,23 @@ static const struct {
 	{ inclusions_sql, NULL },
 	{ history_sql, NULL },
 	{ dashboard_sql, "dashboard" },
-	{ article_relations_sql, NULL },
+	{ article_relations_sql, "articleRelations" },
 	{ articles_sql, "articles" },
 	{ record_sql, NULL },
 };
 
-static const char marks_sql[] = "SELECT advertorials, history_matches AS history"
+/* A mention on the dashboard that has no article relation is one whose page is not in the files. */
+static const char marks_sql[] = "SELECT advertorials, history_matches AS history,"
+				" (SELECT SUM(positive + neutral + negative) FROM tm_b_dashboard"
+				"  WHERE crawl_date = :day AND project_id = :project)"
+				" - :articleRelations AS withoutPage"
 				" FROM tf_b_pro_crawl_rel"
 				" WHERE crawl_date = :day AND project_id = :project";
 
 static const char *const count_names[] = {
-	"projects",	  "skipped",   "absent",   "rows",	   "removedRelations",
-	"removedDetails", "dashboard", "articles", "advertorials", "history",
+	"projects",	    "skipped",	      "absent",	      "rows",
+	"removedRelations", "removedDetails", "dashboard",    "articles",
+	"articleRelations", "withoutPage",    "advertorials", "history",
 };
 
 static void add_count(Record *counts, const char *name, int64_t more)
@@ -56,13 +61,16 @@ static bool add_counts(Record *row, void *counts, G_GNUC_UNUSED GError **error)
 	return true;
 }
 
-static bool analyse(Tenant *tenant, const Record *project, Record *counts, GError **error)
+/* Each count also becomes a parameter of what follows. */
+static bool analyse(Tenant *tenant, Record *project, Record *counts, GError **error)
 {
 	for (size_t i = 0; i < G_N_ELEMENTS(steps); i++) {
 		if (!tenant_run(tenant, steps[i].sql, project, error))
 			return false;
-		if (steps[i].count)
-			add_count(counts, steps[i].count, tenant_changes(tenant));
+		if (!steps[i].count)
+			continue;
+		record_set_int(project, steps[i].count, tenant_changes(tenant));
+		add_count(counts, steps[i].count, tenant_changes(tenant));
 	}
 	return tenant_query(tenant, marks_sql, project, add_counts, counts, error);
 }
@@ -101,6 +109,10 @@ static bool load_project(Load *load, const Folder *folder, Record *project, Reco
 
 	add_count(counts, files ? "projects" : "absent", 1);
 	add_count(counts, "skipped", files ? -1 : 0);
+	if (!files)
+		g_strv_builder_add(load->absent, record_text(project, "project"));
+	if (!files && was_loaded)
+		g_strv_builder_add(load->dropped, record_text(project, "project"));
 	record_set_text(project, "day", load->crawl->day.text);
 	if (was_loaded && !tenant_run(load->tenant, clear_sql, project, error))
 		return false;
@@ -144,6 +156,13 @@ static void set_names(Record *outcome, const char *field, GStrv names)
 	record_take_bytes(outcome, field, g_string_append_c(list, ']'));
 }
 
+static void set_gathered(Record *outcome, const char *field, GStrvBuilder *gathered)
+{
+	g_auto(GStrv) names = g_strv_builder_end(gathered);
+
+	set_names(outcome, field, names);
+}
+
 static bool check_complete(const Folder *folder, Record *outcome, GError **error)
 {
 	g_auto(GStrv) missing = folder_missing(folder);
@@ -159,23 +178,26 @@ static bool load_tenant(const Crawl *crawl, const char *id, Record *outcome, GPt
 {
 	g_autoptr(Folder) folder = folder_open(crawl, id, error);
 
-	if (!folder || !check_complete(folder, outcome, error))
+	if (!folder || !folder_check_settled(folder, crawl->settle, error) ||
+	    !check_complete(folder, outcome, error))
 		return false;
 
 	g_autoptr(Tenant) tenant = tenant_open(crawl->tenants, id, false, error);
 	g_autoptr(Record) counts = record_new();
-	g_autoptr(GStrvBuilder) empty = g_strv_builder_new();
-	Load load = { crawl, tenant, faults, .empty = empty };
+	g_autoptr(GStrvBuilder) empty = g_strv_builder_new(), absent = g_strv_builder_new(),
+				dropped = g_strv_builder_new();
+	Load load = { crawl, tenant, faults, .empty = empty, .absent = absent, .dropped = dropped };
 
 	if (!tenant || !tenant_begin(tenant, error) || !load_projects(&load, folder, counts, error))
 		return false;
 	if (faults->len)
 		return true;
-
-	g_auto(GStrv) names = g_strv_builder_end(empty);
-
-	set_names(outcome, "empty", names);
-	return tenant_commit(tenant, error) && add_counts(counts, outcome, error);
+	if (!folder_check_unchanged(folder, crawl, id, error) || !tenant_commit(tenant, error))
+		return false;
+	set_gathered(outcome, "empty", empty);
+	set_gathered(outcome, "absentProjects", absent);
+	set_gathered(outcome, "droppedProjects", dropped);
+	return add_counts(counts, outcome, error);
 }
 
 Record *crawl_load(const Crawl *crawl, const char *tenant, GPtrArray *faults)
