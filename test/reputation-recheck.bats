@@ -171,6 +171,15 @@ asked() {
 	gives .state gone <"$GAOKU_HOME/recheck/acme.ndjson"
 }
 
+@test "a tenant whose database is damaged fails alone" {
+	watch "$one/404"
+	reputation projects import --tenant aaa <<<'{"projectId": 1, "name": "乙"}'
+	truncate -s 6000 "$GAOKU_HOME/tenants/aaa.db"
+	reputation tenants | gives .tenant 'aaa acme'
+	fails 74 'aaa was not rechecked' "$ROOT/pipelines/recheck.sh"
+	acme history | gives .state gone
+}
+
 @test "bad settings and options are named, and nothing is asked" {
 	watch "$one/404"
 	behaves_as_program reputation recheck

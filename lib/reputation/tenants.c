@@ -194,7 +194,10 @@ Tenant *tenant_open(const Tenants *tenants, const char *id, bool create, GError 
 	return NULL;
 }
 
-/* A database that is empty, or not gaoku's, is passed over. */
+/*
+ * A database that is empty, or not gaoku's, is passed over. One that is damaged or unreadable goes
+ * by its name, so that it fails when it is used, and alone.
+ */
 static bool add_id(const Tenants *tenants, const char *name, GPtrArray *ids, GError **error)
 {
 	g_autoptr(GError) cause = NULL;
@@ -202,6 +205,10 @@ static bool add_id(const Tenants *tenants, const char *name, GPtrArray *ids, GEr
 	g_autoptr(Record) mark = tenant ? read_mark(tenant, &cause) : NULL;
 	const char *id = record_text(mark, "tenant");
 
+	if (error_is(cause, EX_IOERR) || error_is(cause, EX_NOPERM)) {
+		g_ptr_array_add(ids, g_strdup(name));
+		return true;
+	}
 	if (id && g_ascii_strcasecmp(id, name) == 0)
 		g_ptr_array_add(ids, g_strdup(id));
 	return !cause || error_is(cause, EX_CONFIG) || fail_with(error, &cause);
