@@ -249,9 +249,8 @@ bool store_edit(Store *store, const Edits *edits, GError **error)
 	if (!editing)
 		return false;
 	editing_write(editing);
-	return editing_finish(editing, error) &&
-	       (!editing->wrote || edits->unlisted ||
-		store_publish(store, edits->collection, error));
+	return editing_finish(editing, error) && (!editing->wrote || edits->unlisted ||
+						  store_publish(store, edits->collection, error));
 }
 
 bool edit_erase(Record **record, G_GNUC_UNUSED size_t index, G_GNUC_UNUSED void *data,

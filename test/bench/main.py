@@ -20,7 +20,8 @@ from figures import Figure, markdown
 from lab import Lab
 
 NAMES = ["segment", "accuracy", "entities", "hotwords", "ingest", "search", "phrases", "reload",
-         "scaling", "cluster", "reindex", "filing", "ik", "graph", "docflow", "crawl", "faq", "vectors"]
+         "scaling", "cluster", "reindex", "filing", "ik", "graph", "docflow", "crawl", "faq",
+         "vectors"]
 PEERS = ["jieba", "rjieba", "onnxruntime"]
 
 

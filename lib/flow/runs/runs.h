@@ -45,7 +45,7 @@ bool result_store(Store *store, const FlowRun *run, size_t number, BatchResult *
 /* flow_run_result() for a batch that must have one. */
 bool result_require(Store *store, const FlowRun *run, size_t number, BatchResult *result,
 		    GError **error);
-/* Any other text of a run. Storing replaces it at one stroke; one that is missing loads as empty. */
+/* Any other text of a run. Storing replaces it at one stroke; a missing one loads as empty. */
 bool part_text_store(Store *store, const FlowRun *run, const char *id, const GString *text,
 		     GError **error);
 bool part_text_load(Store *store, const char *id, GString *text, GError **error);
