@@ -52,6 +52,7 @@ class Project:
     def __init__(self, number: int, titles: list[str]) -> None:
         self.number, self.titles, self.random = number, titles, random.Random(number)
         self.pages = self.details = 0
+        self.real_pages: list[int] = []  # those that are not noise
 
     def link(self, page: int) -> list:
         url = f"https://site{page % 97}.example.com/{self.number}/news/2024/{page}.html"
@@ -61,12 +62,14 @@ class Project:
         chance = self.random.random
         noise = "_noise" if chance() < 0.1 else ""
         self.details += 1
-        if noise or self.pages < 10 or chance() < 0.8:
+        if noise or len(self.real_pages) < 10 or chance() < 0.8:
             page = self.pages = self.pages + 1
             title, summary = self.random.choices(self.titles, k=2)
             yield f"tm_b_search_result_detail{noise}", [page, *self.link(page), title, summary, "网"]
+            if not noise:
+                self.real_pages.append(page)
         else:
-            page = self.random.randrange(self.pages) + 1
+            page = self.random.choice(self.real_pages)
         if chance() < 0.99:
             yield f"tm_b_sentiment_detail{noise}", [self.details, page, keyword, channel, rank,
                                                     11 - rank]
