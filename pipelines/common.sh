@@ -35,6 +35,15 @@ print_help() {
 	echo "  --all                        work on every article"
 }
 
+# For an argument that is not the pipeline's own: answers --help or --version, or refuses it.
+end_on_argument() {
+	case $1 in
+	--help) print_usage && exit ;;
+	--version) exec gaoku-config --version ;;
+	*) die 64 "unexpected argument \"$1\"; see --help" ;;
+	esac
+}
+
 # read_options DEFAULT ARG...: sets `window` to the options for search, and `rest` to the others.
 # DEFAULT is how far to look back if no window is given, or "all".
 read_options() {

@@ -26,11 +26,7 @@ step() {
 	((failure)) || failure=$status
 }
 
-case ${1:-} in
---help) print_usage && exit ;;
---version) exec gaoku-config --version ;;
-esac
-(($# == 0)) || die 64 "unexpected argument \"$1\"; see --help"
+(($# == 0)) || end_on_argument "$1"
 enter_home
 mapfile -t indexes < <(gaoku-config foreign)
 failure=0

@@ -15,9 +15,7 @@ while (($#)); do
 		only=$2
 		shift
 		;;
-	--help) print_usage && exit ;;
-	--version) exec gaoku-config --version ;;
-	*) die 64 "unexpected argument \"$1\"; see --help" ;;
+	*) end_on_argument "$1" ;;
 	esac
 	shift
 done

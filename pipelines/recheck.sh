@@ -5,12 +5,7 @@
 # shellcheck source=common.sh
 source "$(dirname "$(realpath "$0")")/common.sh"
 
-case ${1:-} in
-'') ;;
---help) print_usage && exit ;;
---version) exec gaoku-config --version ;;
-*) die 64 "unexpected argument \"$1\"; see --help" ;;
-esac
+[[ ! ${1:-} ]] || end_on_argument "$1"
 enter_home
 open_staging
 mkdir -p "$home/recheck" || exit 73

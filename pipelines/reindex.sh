@@ -9,9 +9,7 @@ full=
 for option; do
 	case $option in
 	--full) full=yes ;;
-	--help) print_usage && exit ;;
-	--version) exec gaoku-config --version ;;
-	*) die 64 "unexpected argument \"$option\"; see --help" ;;
+	*) end_on_argument "$option" ;;
 	esac
 done
 enter_home
