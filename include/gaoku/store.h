@@ -27,6 +27,10 @@
 #define FLOW_FUNCTIONS "flow-functions"
 #define TASKS "tasks"
 #define FAQ_APPS "faq-apps"
+#define ACCOUNTS "accounts"
+#define PASSWORDS "passwords"
+#define AUDIT "audit"
+#define CARTS "carts"
 
 enum { LONGEST_ID = 512 }; /* bytes */
 

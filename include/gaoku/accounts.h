@@ -1,0 +1,46 @@
+/*
+ * Accounts: who may come in at a boundary, and in which role.
+ *
+ * Nothing here stops a user who can open the store. The boundaries are the SSH gate and the logins
+ * of the two servers.
+ */
+#pragma once
+
+#include "gaoku/store.h"
+
+/* Among the first three, each may do all that those after it may. */
+typedef enum { ROLE_SUPER_ADMIN, ROLE_ADMIN, ROLE_USER, ROLE_TENANT } Role;
+extern const char *const role_names[];
+
+typedef struct {
+	char *name;
+	Role role;
+	bool enabled;
+	char *tenant; /* a TENANT's id in the reputation data; else NULL */
+	char **apps;  /* a TENANT's FAQ products; never NULL */
+	char *stamp;  /* differs after every change to the account or its password */
+} Account;
+
+void account_free(Account *account);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Account, account_free)
+
+/* *account is NULL if there is none, or if the name, which may be any bytes, cannot be one. */
+bool account_find(Store *store, const char *name, Account **account, GError **error);
+/* Whether it may ask the FAQ index of this product. */
+bool account_sees_app(const Account *account, const char *app);
+
+/* A password as it is kept, which never leaves this module. */
+typedef struct Verifier Verifier;
+
+/* For a missing account, or one without a password, it is one that nothing fits. */
+Verifier *verifier_load(Store *store, const char *name, GError **error);
+/* Takes tens of milliseconds and of megabytes, whether or not the account exists. */
+bool verifier_accepts(const Verifier *verifier, const char *password);
+void verifier_free(Verifier *verifier);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Verifier, verifier_free)
+
+/*
+ * Whose cart and saved analyses a program uses: GAOKU_ACCOUNT, which the gate sets. It is NULL for
+ * the operator, who has the store itself.
+ */
+const char *account_acting(void);
