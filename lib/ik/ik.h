@@ -4,6 +4,7 @@
 #include "gaoku/http_server.h"
 #include "gaoku/ik_server.h"
 #include "gaoku/redis.h"
+#include "gaoku/server_log.h"
 
 enum { MOST_NODES = 1024, LONGEST_NAME = 128 };
 
@@ -122,12 +123,12 @@ struct IkServer {
 	const IkOptions *options;
 	HttpServer *http;
 	Redis *redis; /* NULL if none is configured */
-	GMutex lock, say_lock;
+	ServerLog log;
+	GMutex lock;
 	GMutex save_lock; /* of the nodes' file; it is taken first */
 	GCond changed;	  /* a thread has looked, or ended, or should */
 	size_t threads;
 	bool closing, stopping;
-	bool silent; /* under say_lock */
 	Shelf shelves[IK_LISTS];
 	GHashTable *nodes; /* of Node, by name */
 	bool nodes_changed;
@@ -136,7 +137,6 @@ struct IkServer {
 	Problem redis_problem;
 };
 
-void ik_say(IkServer *server, const char *format, ...) G_GNUC_PRINTF(2, 3);
 /* Sets or clears a problem, and says so if that is news. It takes the lock. */
 void ik_note_problem(IkServer *server, Problem *problem, const char *about, const GError *error);
 /* Sleeps. False once the server stops, and then the thread must not touch it again. */

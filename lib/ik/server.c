@@ -10,18 +10,6 @@
 
 enum { PROMPT_LINES = 3 };
 
-void ik_say(IkServer *server, const char *format, ...)
-{
-	g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&server->say_lock);
-	va_list args;
-
-	va_start(args, format);
-	g_autofree char *line = g_strdup_vprintf(format, args);
-	va_end(args);
-	if (!server->silent)
-		server->options->say(line, server->options->data);
-}
-
 /* A cause may be worded anew at each look, so after the first few it gets a line a minute. */
 static bool is_news(const Problem *problem)
 {
@@ -38,7 +26,7 @@ void ik_note_problem(IkServer *server, Problem *problem, const char *about, cons
 	g_mutex_unlock(&server->lock);
 	if (!is_news(problem))
 		return;
-	ik_say(server, "%s: %s", about, problem->text ?: "the problem is over");
+	server_say(&server->log, "%s: %s", about, problem->text ?: "the problem is over");
 	g_free(problem->said);
 	problem->said = g_strdup(problem->text);
 	problem->lines = error ? problem->lines + 1 : 0;
@@ -180,11 +168,7 @@ static void end_threads(IkServer *server, bool has_served)
 
 	g_mutex_unlock(&server->lock);
 	nodes_save(server, true);
-	g_mutex_lock(&server->say_lock);
-	if (has_served)
-		server->options->say("stopped", server->options->data);
-	server->silent = true;
-	g_mutex_unlock(&server->say_lock);
+	server_log_close(&server->log, has_served ? "stopped" : NULL);
 	if (ended)
 		server_free(server);
 }
@@ -194,6 +178,7 @@ IkServer *ik_server_start(const IkOptions *options, GError **error)
 	IkServer *server = g_new0(IkServer, 1);
 
 	server->options = options;
+	server->log = (ServerLog){ options->say, .data = options->data };
 	server->nodes = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, g_free);
 	if (!configure(server, error)) {
 		server_free(server);
@@ -204,7 +189,7 @@ IkServer *ik_server_start(const IkOptions *options, GError **error)
 		end_threads(server, false);
 		return NULL;
 	}
-	ik_say(server, "listening on %s", http_server_url(server->http));
+	server_say(&server->log, "listening on %s", http_server_url(server->http));
 	return server;
 }
 

@@ -128,7 +128,7 @@ static void reply(HttpCall *call, void *data)
 									  : OUTCOME_UNSURE;
 
 	if (count(question, outcome, lack))
-		server_say(question->server, "app \"%s\": %s%s", question->app,
+		server_say(&question->server->log, "app \"%s\": %s%s", question->app,
 			   error ? "" : "answering without the semantic index: ",
 			   error ? error->message : lack);
 	if (error)

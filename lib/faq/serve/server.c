@@ -8,18 +8,6 @@
 
 enum { MOST_CONNECTIONS = 4096 };
 
-void server_say(FaqServer *server, const char *format, ...)
-{
-	g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&server->say_lock);
-	va_list args;
-
-	va_start(args, format);
-	g_autofree char *line = g_strdup_vprintf(format, args);
-	va_end(args);
-	if (!server->silent)
-		server->options->say(line, server->options->data);
-}
-
 void server_note(FaqServer *server, char **cause, const char *about, const GError *error)
 {
 	g_autofree char *before = *cause;
@@ -29,7 +17,8 @@ void server_note(FaqServer *server, char **cause, const char *about, const GErro
 		       : NULL;
 	g_mutex_unlock(&server->lock);
 	if (!before != !error)
-		server_say(server, "%s: %s", about, error ? error->message : "the problem is over");
+		server_say(&server->log, "%s: %s", about,
+			   error ? error->message : "the problem is over");
 }
 
 /* Waits for a flag that the lock guards, and returns it. */
@@ -118,6 +107,7 @@ FaqServer *faq_server_start(const FaqServing *options, GError **error)
 	FaqServer *server = g_new0(FaqServer, 1);
 
 	server->options = options;
+	server->log = (ServerLog){ options->say, .data = options->data };
 	server->start_time = time_clock();
 	server->shelves = g_tree_new_full(by_name, NULL, g_free, shelf_free);
 	server->askers = askers_new();
@@ -132,7 +122,7 @@ FaqServer *faq_server_start(const FaqServing *options, GError **error)
 		return NULL;
 	}
 	server->reporter = server->redis ? g_thread_new("report", status_report, server) : NULL;
-	server_say(server, "listening on %s%s", http_server_url(server->http),
+	server_say(&server->log, "listening on %s%s", http_server_url(server->http),
 		   server->redis ? ", for the apps that faq assign places here" : "");
 	return server;
 }
@@ -146,10 +136,7 @@ void faq_server_stop(FaqServer *server)
 	bool ended = (!server->reporter || await(server, &server->reporter_ended, THREADS_END)) &&
 		     await(server, &server->watcher_ended, THREADS_END) && !server->paused;
 
-	server_say(server, "stopped");
-	g_mutex_lock(&server->say_lock);
-	server->silent = true;
-	g_mutex_unlock(&server->say_lock);
+	server_log_close(&server->log, "stopped");
 	if (ended)
 		server_free(server);
 }

@@ -5,6 +5,7 @@
 #include "gaoku/faq_releases.h"
 #include "gaoku/faq_server.h"
 #include "gaoku/http_server.h"
+#include "gaoku/server_log.h"
 
 #include <stdatomic.h>
 
@@ -19,6 +20,7 @@ typedef struct {
 
 struct FaqServer {
 	const FaqServing *options;
+	ServerLog log;
 	HttpServer *http;
 	char *address;
 	Time start_time;
@@ -35,9 +37,6 @@ struct FaqServer {
 	GThreadPool *askers;
 	atomic_size_t paused; /* questions that they have, or that wait for one */
 
-	GMutex say_lock;
-	bool silent;
-
 	GMutex lock; /* for all below */
 	GCond changed;
 	GTree *shelves; /* by app; only the watcher adds, removes and changes them, but for counts
@@ -47,7 +46,6 @@ struct FaqServer {
 	bool looked, stopping, watcher_ended, reporter_ended;
 };
 
-void server_say(FaqServer *server, const char *format, ...) G_GNUC_PRINTF(2, 3);
 /* Keeps an error's message, or NULL, in *cause, and says so when a problem begins or ends. */
 void server_note(FaqServer *server, char **cause, const char *about, const GError *error);
 /* Sets one of its flags, and wakes those who wait for it. */
