@@ -1,15 +1,21 @@
-# make         builds the programs into build/bin, and installs nothing
-# make demo    runs the whole job on a sample, or on NEWS=FILE
-# make test    runs the tests, or only TESTS=test/NAME.bats
-# make lint    runs the linters; make format mends the layout
-# make bench   measures speed and accuracy on DATA=DIR; see docs/performance.md
-# make drill   kills servers and pipelines at random; see docs/operations.md
-# All but the first begin by installing the Debian packages that they lack.
+# make            builds the programs into build/bin, and installs nothing
+# make demo       runs the whole job on a sample, or on NEWS=FILE
+# make install    installs in PREFIX, under DESTDIR if given; make uninstall undoes it
+# make deb        builds a Debian package in build/deb
+# make test       runs the tests, or only TESTS=test/NAME.bats
+# make lint       runs the linters; make format mends the layout
+# make bench      measures speed and accuracy on DATA=DIR; see docs/performance.md
+# make drill      kills servers and pipelines at random; see docs/operations.md
+# make distcheck  tries the package and the checkout in a bare Debian; see docs/architecture.md
+# Most of them begin by installing the Debian packages that they lack.
 
 VERSION := 0.1.0
 JIEBA ?= /usr/lib/python3/dist-packages/jieba
 DATA ?= ../shared/data
 CFLAGS ?= -O2 -g
+PREFIX ?= /usr/local
+# How far clang's analyzer follows each function. Its own default, 225000, takes five times as long.
+ANALYZER_STEPS ?= 20000
 
 # SANITIZE=1 makes a second build, under ASan and UBSan.
 ifdef SANITIZE
@@ -40,7 +46,7 @@ library_sources := $(sort $(wildcard lib/*/*.c lib/*/*.cc lib/*/*/*.c))
 other_sources := $(wildcard cmd/*.c cmd/*/*.c tools/*.c test/unit/*.c test/bench/*.c)
 sources := $(library_sources) $(other_sources)
 headers := $(wildcard include/gaoku/*.h lib/*/*.h lib/*/*/*.h cmd/*/*.h tools/*.h test/unit/*.h)
-scripts := .ci/run $(wildcard scripts/*.sh pipelines/*.sh test/*.bash test/*.bats test/*/*.sh)
+scripts := .ci/run $(wildcard scripts/*.sh pipelines/*.sh share/*.bash test/*.bash test/*.bats test/*/*.sh)
 
 library := $(BUILD)/libgaoku.a
 programs := $(addprefix $(BUILD)/bin/,$(basename $(notdir $(wildcard cmd/*))))
@@ -51,7 +57,7 @@ images := $(patsubst tools/image-%.c,$(share)/%.img,$(wildcard tools/image-*.c))
 
 parallel := --no-print-directory $(if $(filter -j%,$(MAKEFLAGS)),,-j$(shell nproc))
 
-.PHONY: all unit demo test bench drill lint lint-all format clean
+.PHONY: all unit demo install uninstall deb distcheck test bench drill lint lint-all format clean
 .DELETE_ON_ERROR:
 .SECONDARY:
 .SECONDEXPANSION:
@@ -115,6 +121,24 @@ demo:
 	@rm -rf $(BUILD)/demo
 	@scripts/demo.sh $(BUILD)/bin $(BUILD)/demo $(if $(NEWS),"$$NEWS")
 
+export PREFIX DESTDIR UNITDIR
+
+install:
+	@scripts/packages.sh build
+	@$(MAKE) $(parallel) -s all
+	@scripts/install.sh install $(BUILD)
+
+uninstall:
+	@scripts/install.sh uninstall
+
+deb:
+	@scripts/packages.sh build deb
+	@scripts/deb.sh $(BUILD)/deb $(VERSION)
+
+distcheck: deb
+	@scripts/packages.sh distcheck
+	@test/release/check.sh $(BUILD)/deb/gaoku_*.deb $(CHECK)
+
 test:
 	@scripts/packages.sh build test
 	@$(MAKE) $(parallel) -s all unit
@@ -140,18 +164,20 @@ lint-all: $(patsubst %,$(BUILD)/lint/%.ok,$(basename $(sources)))
 	@mandoc -T lint -W warning man/*
 	@/usr/bin/flake8 --max-line-length 100 test
 
+TIDY = clang-tidy --quiet $(addprefix --extra-arg=,-Xclang -analyzer-config -Xclang max-nodes=$(ANALYZER_STEPS))
+
 $(BUILD)/lint/%.ok: %.c $(headers) .clang-tidy
 	@mkdir -p $(@D)
 	@echo "  LINT  $<"
-	@$(COMPILE) -Werror -c -o /dev/null $<
-	@clang-tidy --quiet $< -- $(LANGUAGE) >$@.log 2>&1 || { cat $@.log; false; }
+	@$(COMPILE) -g0 -Werror -S -o /dev/null $<
+	@$(TIDY) $< -- $(LANGUAGE) >$@.log 2>&1 || { cat $@.log; false; }
 	@touch $@
 
 $(BUILD)/lint/%.ok: %.cc $(headers) .clang-tidy
 	@mkdir -p $(@D)
 	@echo "  LINT  $<"
-	@$(COMPILE_CXX) -Werror -c -o /dev/null $<
-	@clang-tidy --quiet $< -- $(CXX_LANGUAGE) >$@.log 2>&1 || { cat $@.log; false; }
+	@$(COMPILE_CXX) -g0 -Werror -S -o /dev/null $<
+	@$(TIDY) $< -- $(CXX_LANGUAGE) >$@.log 2>&1 || { cat $@.log; false; }
 	@touch $@
 
 format:

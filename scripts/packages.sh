@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
-# Usage: packages.sh PURPOSE...
-# Installs what packages.txt lists for these purposes, if it is missing.
+# Usage: packages.sh [--list] PURPOSE...
+# Installs what packages.txt lists for these purposes, if it is missing; or only prints the names.
 set -euo pipefail
 
 list=$(dirname "$0")/../packages.txt
@@ -12,6 +12,7 @@ wanted() {
 		on && NF { print $1 }' "$list"
 }
 
+[[ $1 != --list ]] || { wanted "$@" && exit; }
 mapfile -t packages < <(wanted "$@")
 
 if ! command -v dpkg-query >/dev/null || ! command -v apt-get >/dev/null; then
