@@ -18,6 +18,8 @@ shift
 files=$(ls -LSd -- "$@") # the largest first, so that none of them is left to run alone
 url=${GAOKU_TEST_CLUSTER:-} slots=${GAOKU_TEST_JOBS:-$((2 * $(nproc)))} limit=${GAOKU_TEST_LIMIT:-20m}
 scratch=$(mktemp -d)
+# A version manager's wrapper would take ten times as long as Python itself, at every call.
+PATH=$(dirname "$(python3 -c 'import sys; print(sys.executable)')"):$PATH
 export GAOKU_BUILD GAOKU_TEST_LAUNCHED=$scratch/launched
 
 on_sqlite=() on_cluster=()
