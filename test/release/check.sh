@@ -44,8 +44,9 @@ main_job() {
 }
 
 check_lint() {
-	lintian --fail-on error --display-info "$package" 2>&1 | tee "$scratch/lintian"
-	if grep -q hardening-no "$scratch/lintian"; then return 1; fi
+	lintian --fail-on error "$package"
+	lintian --tags hardening-no-pie,hardening-no-relro,hardening-no-bindnow,hardening-no-fortify-functions \
+		--fail-on warning,info "$package"
 }
 
 check_package() {
