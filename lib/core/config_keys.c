@@ -58,6 +58,8 @@ static const char *const main_keys[] = {
 	"faq-patience",
 	"faq-listen",
 	"faq-gateway",
+	"login-pause",
+	"login-proxies",
 	NULL,
 };
 
