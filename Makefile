@@ -6,6 +6,7 @@
 # make lint       runs the linters; make format mends the layout
 # make bench      measures speed and accuracy on DATA=DIR; see docs/performance.md
 # make drill      kills servers and pipelines at random; see docs/operations.md
+# make fuzz       feeds the parsers random input, or only FUZZ='NAME...', for FUZZ_SECONDS each
 # make distcheck  tries the package and the checkout in a bare Debian; see docs/architecture.md
 # Most of them begin by installing the Debian packages that they lack.
 
@@ -43,9 +44,9 @@ LINK = $(CC) $(CFLAGS) $(LDFLAGS) -Wl,--gc-sections,--as-needed -o $@ $^ $(libs)
 
 objects = $(patsubst %,$(BUILD)/obj/%.o,$(basename $(1)))
 library_sources := $(sort $(wildcard lib/*/*.c lib/*/*.cc lib/*/*/*.c))
-other_sources := $(wildcard cmd/*.c cmd/*/*.c tools/*.c test/unit/*.c test/bench/*.c)
+other_sources := $(wildcard cmd/*.c cmd/*/*.c tools/*.c test/unit/*.c test/bench/*.c test/fuzz/*.c)
 sources := $(library_sources) $(other_sources)
-headers := $(wildcard include/gaoku/*.h lib/*/*.h lib/*/*/*.h cmd/*/*.h tools/*.h test/unit/*.h)
+headers := $(wildcard include/gaoku/*.h lib/*/*.h lib/*/*/*.h cmd/*/*.h tools/*.h test/*/*.h)
 scripts := .ci/run $(wildcard scripts/*.sh pipelines/*.sh share/*.bash test/*.bash test/*.bats test/*/*.sh)
 
 library := $(BUILD)/libgaoku.a
@@ -57,7 +58,7 @@ images := $(patsubst tools/image-%.c,$(share)/%.img,$(wildcard tools/image-*.c))
 
 parallel := --no-print-directory $(if $(filter -j%,$(MAKEFLAGS)),,-j$(shell nproc))
 
-.PHONY: all unit demo install uninstall deb distcheck test bench drill lint lint-all format clean
+.PHONY: all unit demo install uninstall deb distcheck test bench drill fuzz lint lint-all format clean
 .DELETE_ON_ERROR:
 .SECONDARY:
 .SECONDEXPANSION:
@@ -153,6 +154,11 @@ drill:
 	@scripts/packages.sh build test
 	@$(MAKE) $(parallel) -s all
 	@python3 test/drill/main.py $(BUILD) $(DRILL)
+
+fuzz:
+	@scripts/packages.sh build fuzz
+	@$(MAKE) $(parallel) -s all
+	@$(MAKE) $(parallel) -s -f test/fuzz/fuzz.mk BUILD=$(BUILD)/fuzz PLAIN=$(BUILD) run-fuzzers
 
 lint:
 	@scripts/packages.sh build lint
