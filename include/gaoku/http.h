@@ -50,5 +50,15 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Http, http_free)
  */
 bool http_send(Http *http, const HttpRequest *request, HttpReply *reply, GError **error);
 
+/* Takes the next piece of a body. */
+typedef bool (*HttpSink)(const char *bytes, size_t size, void *data, GError **error);
+
+/*
+ * A GET whose body, if the status is 200, goes to `sink` and may be of any size. A minute's silence
+ * ends it. For a redirect, *location is set to a new, whole URL.
+ */
+bool http_download(Http *http, const char *url, HttpSink sink, void *data, long *status,
+		   char **location, GError **error);
+
 /* A new "scheme://host:port", which is safe to show. Fails with EX_CONFIG for a bad URL. */
 char *http_origin(const char *url, GError **error);

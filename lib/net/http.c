@@ -110,12 +110,23 @@ typedef struct {
 	size_t most;
 	bool sent;
 	char cause[CURL_ERROR_SIZE];
+	CURL *handle;
+	/* Only for a download. */
+	HttpSink sink;
+	void *data;
+	GError *refusal; /* the sink's */
+	char **location;
 } Transfer;
 
 static size_t receive(char *bytes, G_GNUC_UNUSED size_t one, size_t size, void *data)
 {
 	Transfer *transfer = data;
+	long status = 0;
 
+	if (transfer->sink)
+		curl.easy_getinfo(transfer->handle, CURLINFO_RESPONSE_CODE, &status);
+	if (status == 200)
+		return transfer->sink(bytes, size, transfer->data, &transfer->refusal) ? size : 0;
 	if (size > transfer->most - transfer->body->len)
 		return 0;
 	g_string_append_len(transfer->body, bytes, size);
@@ -173,6 +184,10 @@ static CURLcode perform(CURL *handle, const HttpRequest *request, Transfer *tran
 	curl.easy_setopt(handle, CURLOPT_PREREQFUNCTION, send_once);
 	curl.easy_setopt(handle, CURLOPT_PREREQDATA, transfer);
 	curl.easy_setopt(handle, CURLOPT_ERRORBUFFER, transfer->cause);
+	if (transfer->sink) {
+		curl.easy_setopt(handle, CURLOPT_LOW_SPEED_LIMIT, 1L);
+		curl.easy_setopt(handle, CURLOPT_LOW_SPEED_TIME, 60L);
+	}
 
 	CURLcode code = curl.easy_perform(handle);
 
@@ -211,7 +226,8 @@ static bool check_headers(const char *const *headers, GError **error)
 	return true;
 }
 
-bool http_send(Http *http, const HttpRequest *request, HttpReply *reply, GError **error)
+static bool exchange(Http *http, const HttpRequest *request, Transfer *transfer, HttpReply *reply,
+		     GError **error)
 {
 	static GOnce loading = G_ONCE_INIT;
 	const char *problem = g_once(&loading, load_curl, NULL);
@@ -226,21 +242,44 @@ bool http_send(Http *http, const HttpRequest *request, HttpReply *reply, GError 
 		return fail(error, EX_UNAVAILABLE, "could not load libcurl: %s", problem);
 
 	CURL *handle = g_async_queue_try_pop(http->idle) ?: curl.easy_init();
-	Transfer transfer = { reply->body, .most = http->options.largest_reply };
 
+	transfer->handle = handle;
+	transfer->body = reply->body;
+	transfer->most = http->options.largest_reply;
 	if (!handle)
 		return fail(error, EX_OSERR, "could not start libcurl");
 	set_options(handle, &http->options);
 	if (is_loopback(g_uri_get_host(uri)))
 		curl.easy_setopt(handle, CURLOPT_PROXY, "");
 
-	CURLcode code = perform(handle, request, &transfer);
+	CURLcode code = perform(handle, request, transfer);
 	curl_off_t seconds = 0;
+	const char *location = NULL;
 
 	curl.easy_getinfo(handle, CURLINFO_RESPONSE_CODE, &reply->status);
 	curl.easy_getinfo(handle, CURLINFO_RETRY_AFTER, &seconds);
 	reply->retry_after = CLAMP(seconds, 0, INT32_MAX) * TIME_SECOND;
+	if (transfer->location && !curl.easy_getinfo(handle, CURLINFO_REDIRECT_URL, &location))
+		*transfer->location = g_strdup(location);
 	curl.easy_reset(handle);
 	g_async_queue_push_front(http->idle, handle);
-	return code == CURLE_OK || explain(code, uri, &transfer, error);
+	if (transfer->refusal)
+		return fail_with(error, &transfer->refusal);
+	return code == CURLE_OK || explain(code, uri, transfer, error);
+}
+
+bool http_send(Http *http, const HttpRequest *request, HttpReply *reply, GError **error)
+{
+	return exchange(http, request, &(Transfer){ 0 }, reply, error);
+}
+
+bool http_download(Http *http, const char *url, HttpSink sink, void *data, long *status,
+		   char **location, GError **error)
+{
+	g_auto(HttpReply) reply = { 0 };
+	Transfer transfer = { .sink = sink, .data = data, .location = location };
+	bool ok = exchange(http, &(HttpRequest){ "GET", .url = url }, &transfer, &reply, error);
+
+	*status = reply.status;
+	return ok;
 }

@@ -1,0 +1,130 @@
+/* Texts with their times: reading them from a subtitle track, and writing them as mediaText. */
+#include "gaoku/text.h"
+#include "local.h"
+
+static const double LONGEST_FLICKER = 1; /* second */
+
+static void caption_clear(void *caption)
+{
+	g_free(((Caption *)caption)->text);
+}
+
+GArray *captions_new(void)
+{
+	GArray *captions = g_array_new(false, false, sizeof(Caption));
+
+	g_array_set_clear_func(captions, caption_clear);
+	return captions;
+}
+
+void caption_append(GString *text, const char *more)
+{
+	if (text->len && *more && !g_unichar_iswide(g_utf8_get_char(more)) &&
+	    !g_unichar_iswide(g_utf8_get_char(g_utf8_prev_char(text->str + text->len))))
+		g_string_append_c(text, ' ');
+	g_string_append(text, more);
+}
+
+/* Reads a time such as 00:01:02,500. */
+static double cue_time(const char *text)
+{
+	char *rest;
+	double seconds = 3600 * g_ascii_strtod(text, &rest);
+
+	seconds += 60 * g_ascii_strtod(rest + 1, &rest);
+	seconds += g_ascii_strtod(rest + 1, &rest);
+	return seconds + g_ascii_strtod(rest + 1, NULL) / 1000;
+}
+
+/* A SubRip cue is a number, the times, and lines of text. */
+static void add_cue(GArray *captions, const char *times, const char *body)
+{
+	g_auto(GStrv) lines = g_strsplit(body, "\n", -1);
+	g_autoptr(GString) text = g_string_new(NULL);
+
+	for (char **line = lines; *line; line++) {
+		g_autofree char *trimmed = text_trimmed(*line);
+
+		caption_append(text, trimmed);
+	}
+	if (text->len)
+		g_array_append_vals(captions,
+				    &(Caption){ g_strdup(text->str), cue_time(times),
+						cue_time(strchr(times, '>') + 1), "subtitle" },
+				    1);
+}
+
+bool captions_read_track(const MediaJob *job, int64_t stream, GArray *captions, GError **error)
+{
+	g_autofree char *track = g_strdup_printf("0:%d", (int)stream);
+	/* The encoder "text" leaves the styles out. */
+	const char *argv[] = { "ffmpeg", "-nostdin", "-v",   "error", ONE_FILE_ONLY,
+			       "-i",	 job->file,  "-map", track,   "-c:s",
+			       "text",	 "-f",	     "srt",  "-",     NULL };
+	g_autoptr(GString) srt = g_string_new(NULL);
+
+	if (!media_spawn(job, argv, NULL, srt, error))
+		return fail_prefix(error, "could not read the subtitles: ");
+
+	g_autofree char *valid = g_utf8_make_valid(srt->str, srt->len);
+	g_auto(GStrv) parts =
+		g_regex_split_simple("^\\d+\\n(\\d+:\\d+:\\d+,\\d+ --> \\d+:\\d+:\\d+,\\d+).*$",
+				     valid, G_REGEX_MULTILINE, 0);
+
+	for (char **part = parts; part[0] && part[1] && part[2]; part += 2)
+		add_cue(captions, part[1], part[2]);
+	return true;
+}
+
+void append_seconds(GString *out, double seconds)
+{
+	char digits[G_ASCII_DTOSTR_BUF_SIZE];
+	double rounded = (double)(int64_t)(CLAMP(seconds, 0, 1e9) * 1000 + 0.5) / 1000;
+
+	g_string_append(out, g_ascii_formatd(digits, sizeof(digits), "%.13g", rounded));
+}
+
+static int by_start(const void *a, const void *b)
+{
+	double left = ((const Caption *)a)->start, right = ((const Caption *)b)->start;
+
+	return (left > right) - (left < right);
+}
+
+/* A new array of the captions that are left when each has taken in those that continue it. */
+static GPtrArray *join_captions(GArray *captions)
+{
+	g_autoptr(GHashTable) latest = g_hash_table_new(g_str_hash, g_str_equal);
+	GPtrArray *joined = g_ptr_array_new();
+
+	g_array_sort(captions, by_start);
+	for (size_t i = 0; i < captions->len; i++) {
+		Caption *caption = &g_array_index(captions, Caption, i);
+		Caption *earlier = g_hash_table_lookup(latest, caption->text);
+
+		if (earlier && caption->start <= earlier->end + LONGEST_FLICKER) {
+			earlier->end = MAX(earlier->end, caption->end);
+		} else {
+			g_hash_table_insert(latest, caption->text, caption);
+			g_ptr_array_add(joined, caption);
+		}
+	}
+	return joined;
+}
+
+GString *captions_json(GArray *captions)
+{
+	g_autoptr(GPtrArray) joined = join_captions(captions);
+	GString *json = g_string_new("[");
+
+	for (size_t i = 0; i < joined->len; i++) {
+		const Caption *caption = joined->pdata[i];
+
+		g_string_append(json, i ? ",{\"text\":" : "{\"text\":");
+		json_quote(json, caption->text, strlen(caption->text));
+		append_seconds(g_string_append(json, ",\"start\":"), caption->start);
+		append_seconds(g_string_append(json, ",\"end\":"), caption->end);
+		g_string_append_printf(json, ",\"from\":\"%s\"}", caption->from);
+	}
+	return g_string_append_c(json, ']');
+}

@@ -1,0 +1,187 @@
+/* From an article's URL to a file, but only on the hosts and in the folders that are configured. */
+#include "gaoku/files.h"
+#include "gaoku/http.h"
+#include "local.h"
+
+#include <fcntl.h>
+#include <stdlib.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+enum { MOST_REDIRECTS = 5 };
+
+static bool refuse_size(const Local *local, GError **error)
+{
+	error_set(error, EX_DATAERR, "the file is larger than %zu MiB", local->largest >> 20);
+	return fail_hint(error, "raise max-mib in [media]");
+}
+
+static bool lies_in(const char *path, const char *folder)
+{
+	return folder && g_str_has_prefix(path, folder) &&
+	       (path[strlen(folder)] == '/' || strcmp(folder, "/") == 0);
+}
+
+static bool is_in_folders(const Local *local, const char *path)
+{
+	for (char **folder = local->folders; *folder; folder++) {
+		g_autofree char *plain = g_canonicalize_filename(*folder, NULL);
+		g_autofree char *real = realpath(*folder, NULL);
+
+		if (lies_in(path, plain) || lies_in(path, real))
+			return true;
+	}
+	return false;
+}
+
+static bool refuse_path(GError **error)
+{
+	error_set(error, EX_NOPERM, "the file is in none of the folders that may be read");
+	return fail_hint(error, "see folders in [media]");
+}
+
+/* The name is judged first, so that no message tells what there is outside the folders. */
+static bool find_file(const Local *local, MediaJob *job, const char *path, GError **error)
+{
+	g_autofree char *plain = g_canonicalize_filename(path, NULL);
+	struct stat about;
+
+	if (!is_in_folders(local, plain))
+		return refuse_path(error);
+
+	g_autofree char *real = realpath(plain, NULL);
+
+	if (real && !is_in_folders(local, real))
+		return refuse_path(error);
+	if (!real || stat(real, &about) != 0 || access(real, R_OK) != 0)
+		return fail_errno(error, EX_NOINPUT, "could not open the file");
+	if (!S_ISREG(about.st_mode))
+		return fail(error, EX_DATAERR, "not a regular file");
+	if ((size_t)about.st_size > local->largest)
+		return refuse_size(local, error);
+	job->file = g_steal_pointer(&real);
+	return true;
+}
+
+/* A host that is listed without a port has only that of the scheme. */
+static bool is_in_hosts(const Local *local, GUri *uri)
+{
+	int usual = strcmp(g_uri_get_scheme(uri), "https") ? 80 : 443;
+	int port = g_uri_get_port(uri) < 0 ? usual : g_uri_get_port(uri);
+	g_autofree char *host = g_ascii_strdown(g_uri_get_host(uri), -1);
+	g_autofree char *name = g_strdup_printf(strchr(host, ':') ? "[%s]" : "%s", host);
+	g_autofree char *full = g_strdup_printf("%s:%d", name, port);
+
+	if (name[strspn(name, "abcdefghijklmnopqrstuvwxyz0123456789.-_:[]")])
+		return false;
+	for (char **listed = local->hosts; *listed; listed++) {
+		g_autofree char *pattern = g_ascii_strdown(*listed, -1);
+
+		if (g_pattern_match_simple(pattern, full) ||
+		    (port == usual && g_pattern_match_simple(pattern, name)))
+			return true;
+	}
+	return false;
+}
+
+/* A new URL, put together from the parts that were judged: libcurl cannot read it otherwise. */
+static char *permitted_url(const Local *local, const char *url, GError **error)
+{
+	g_autofree char *escaped = g_uri_escape_string(url, "%:/?#[]@!$&'()*+,;=", false);
+	g_autoptr(GUri) uri = g_uri_parse(escaped, G_URI_FLAGS_ENCODED, NULL);
+
+	if (!uri || !g_uri_get_host(uri) ||
+	    !g_strv_contains((const char *[]){ "http", "https", NULL }, g_uri_get_scheme(uri))) {
+		error_set(error, EX_DATAERR, "not an http, https or file URL, or an absolute path");
+		return NULL;
+	}
+	if (!is_in_hosts(local, uri)) {
+		g_autofree char *origin =
+			g_uri_join(G_URI_FLAGS_ENCODED, g_uri_get_scheme(uri), NULL,
+				   g_uri_get_host(uri), g_uri_get_port(uri), "", NULL, NULL);
+
+		error_set(error, EX_NOPERM, "%s is none of the hosts that may be read", origin);
+		error_hint(error, "see hosts in [media]");
+		return NULL;
+	}
+
+	g_autoptr(GString) path = g_string_new(g_uri_get_path(uri));
+
+	g_string_replace(path, "@", "%40", 0);
+	return g_uri_join(G_URI_FLAGS_ENCODED, g_uri_get_scheme(uri), g_uri_get_userinfo(uri),
+			  g_uri_get_host(uri), g_uri_get_port(uri), path->str, g_uri_get_query(uri),
+			  NULL);
+}
+
+typedef struct {
+	const Local *local;
+	const MediaJob *job;
+	int file;
+	size_t size;
+} Download;
+
+static bool save(const char *bytes, size_t size, void *data, GError **error)
+{
+	Download *download = data;
+
+	download->size += size;
+	if (download->size > download->local->largest)
+		return refuse_size(download->local, error);
+	return attempt_check(download->job->attempt, 0, 0, error) &&
+	       (file_write_all(download->file, download->job->file, bytes, size, error) ||
+		fail_as(error, EX_TEMPFAIL));
+}
+
+static bool follow(Http *http, Download *download, const char *wanted, int redirects,
+		   GError **error)
+{
+	g_autofree char *url = permitted_url(download->local, wanted, error);
+	g_autofree char *location = NULL;
+	long status;
+
+	if (!url)
+		return fail_prefix(error, "%s", redirects ? "will not follow a redirect: " : "");
+	/* One host's certificate is no reason to end the run. */
+	if (!http_download(http, url, save, download, &status, &location, error))
+		return error_is(*error, EX_CONFIG) && fail_as(error, EX_UNAVAILABLE);
+	if (status == 200)
+		return true;
+	if (!location)
+		return fail(error,
+			    status >= 500 || status == 408 || status == 429 ? EX_TEMPFAIL
+									    : EX_NOINPUT,
+			    "the server answered with status %ld", status);
+	if (redirects == MOST_REDIRECTS)
+		return fail(error, EX_PROTOCOL, "more than %d redirects", MOST_REDIRECTS);
+	return follow(http, download, location, redirects + 1, error);
+}
+
+static bool download_file(const Local *local, MediaJob *job, GError **error)
+{
+	job->file = g_canonicalize_filename("medium", job->folder);
+
+	/* The attempt's deadline is the one that counts. */
+	g_autoptr(Http) http = http_new(&(HttpOptions){ .timeout = TIME_DAY });
+	Download download = { local, job,
+			      .file = open(job->file, O_WRONLY | O_CREAT | O_CLOEXEC, 0600) };
+
+	if (download.file < 0)
+		return fail_errno(error, EX_TEMPFAIL, "could not create \"%s\"", job->file);
+
+	bool ok = follow(http, &download, job->url, 0, error);
+
+	close(download.file);
+	return ok;
+}
+
+bool local_fetch(void *self, MediaJob *job, GError **error)
+{
+	g_autofree char *host = NULL;
+	g_autofree char *path = g_path_is_absolute(job->url)
+					? g_strdup(job->url)
+					: g_filename_from_uri(job->url, &host, NULL);
+
+	if (path && (!host || strcmp(host, "localhost") == 0))
+		return find_file(self, job, path, error);
+	return download_file(self, job, error);
+}

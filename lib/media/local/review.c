@@ -1,0 +1,60 @@
+/* The review: a medium whose text has a word of the black list is left to a person. */
+#include "gaoku/library.h"
+#include "local.h"
+
+static bool add_word(Record *entry, void *builder, G_GNUC_UNUSED GError **error)
+{
+	lexicon_builder_add(builder, record_text_or_empty(entry, "word"), LIST_WHITE, TYPE_PHRASE);
+	return true;
+}
+
+/* The black words are its white ones, since those are found wherever they stand. */
+static Lexicon *black_words(Store *store, GError **error)
+{
+	g_autoptr(LexiconBuilder) builder = lexicon_builder_new();
+
+	if (!library_each(store, LIST_BLACK, add_word, builder, error))
+		return NULL;
+
+	g_autoptr(GBytes) image = lexicon_compile(builder, "review", error);
+	g_autoptr(Lexicon) lexicon = image ? lexicon_new(error) : NULL;
+
+	return lexicon && lexicon_add(lexicon, image, error) ? g_steal_pointer(&lexicon) : NULL;
+}
+
+static void append_findings(GString *findings, const Lexicon *lexicon, Json entry)
+{
+	g_autofree char *text = json_text(json_member(entry, "text")) ?: g_strdup("");
+	g_auto(Words) words = { 0 };
+
+	lexicon_find_white(lexicon, text, strlen(text), &words);
+	for (const Word *word = words.at; word < words.at + words.count; word++) {
+		g_autoptr(Record) finding = record_new();
+
+		record_set_text(finding, "word",
+				lexicon_find(lexicon, word->text, word->size).spelling);
+		record_set_text(finding, "text", text);
+		record_set(finding, "start", json_member(entry, "start"));
+		record_set(finding, "end", json_member(entry, "end"));
+		record_append(g_string_append(findings, findings->len > 1 ? "," : ""), finding);
+	}
+}
+
+bool local_review(G_GNUC_UNUSED void *self, MediaJob *job, GError **error)
+{
+	g_autoptr(Lexicon) lexicon = black_words(job->store, error);
+
+	if (!lexicon)
+		return false;
+
+	g_autoptr(Record) raw = record_new();
+	GString *findings = g_string_new("[");
+
+	for (JsonIter it = json_iter(record_get(job->found, "mediaText")); json_next(&it);)
+		append_findings(findings, lexicon, it.value);
+	record_set_text(raw, "provider", "local");
+	record_set_text(raw, "label", findings->len > 1 ? "REVIEW" : "NORMAL");
+	record_take_bytes(raw, "findings", g_string_append_c(findings, ']'));
+	record_take_bytes(job->found, "vcrRaw", record_json(raw));
+	return true;
+}

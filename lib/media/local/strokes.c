@@ -1,0 +1,195 @@
+/*
+ * Finding lines of text in a picture. A stroke is thin, light, much lighter than what is on both
+ * sides of it, and there in two frames; a line is rows that cross many strokes. Dark text is found
+ * in the negative. The loops over a whole row are such that the compiler vectorises them.
+ */
+#include "local.h"
+
+/* Lengths are in points of a frame, and shades from 0 to 255. */
+enum {
+	REACH = 5, /* half the width of the widest stroke */
+	LEAST_LIGHT = 165,
+	LEAST_RELIEF = 60,
+	WIDEST_GAP = 48, /* between the strokes of a line */
+	FEWEST_STROKES = 5,
+	LOWEST_LINE = 10,
+	TALLEST_LINE = 130,
+	MARGIN = 8, /* of a line's picture */
+};
+
+static void keep_darker(uint8_t *restrict row, const uint8_t *restrict other)
+{
+	for (int x = 0; x < FRAME_WIDTH; x++)
+		row[x] = MIN(row[x], other[x]);
+}
+
+static void copy_row(uint8_t *restrict row, const uint8_t *restrict from, bool negative)
+{
+	uint8_t flip = negative ? 255 : 0;
+
+	for (int x = 0; x < FRAME_WIDTH; x++)
+		row[x] = from[x] ^ flip;
+}
+
+/* Gives each point the negative of the darkest within reach. Twice over, that wipes out strokes. */
+static void wear_away(Row *to, const Row *from, int height)
+{
+	uint8_t column[REACH + FRAME_WIDTH + REACH];
+	Row darkest;
+
+	for (int y = 0; y < height; y++) {
+		memset(column, 255, sizeof(column));
+		for (int near = MAX(y - REACH, 0); near <= MIN(y + REACH, height - 1); near++)
+			keep_darker(column + REACH, from[near]);
+		memset(darkest, 255, sizeof(darkest));
+		for (int shift = 0; shift <= 2 * REACH; shift++)
+			keep_darker(darkest, column + shift);
+		copy_row(to[y], darkest, true);
+	}
+}
+
+static void mark_ink(uint8_t *restrict ink, uint8_t *restrict ground, const uint8_t *restrict light)
+{
+	for (int x = 0; x < FRAME_WIDTH; x++) {
+		uint8_t relief = light[x] - ground[x];
+
+		ink[x] = (light[x] >= LEAST_LIGHT) & (relief >= LEAST_RELIEF);
+		ground[x] = relief;
+	}
+}
+
+void strokes_find(Strokes *strokes, const Row *before, const Row *after, int height, bool dark)
+{
+	Row other;
+
+	strokes->height = height;
+	for (int y = 0; y < height; y++) {
+		copy_row(strokes->light[y], before[y], dark);
+		copy_row(other, after[y], dark);
+		keep_darker(strokes->light[y], other);
+	}
+	wear_away(strokes->scratch, strokes->light, height);
+	wear_away(strokes->relief, strokes->scratch, height);
+	for (int y = 0; y < height; y++)
+		mark_ink(strokes->ink[y], strokes->relief[y], strokes->light[y]);
+}
+
+/* Adds a stretch of a row to the boxes, joining all that it touches. */
+static void add_stretch(GArray *boxes, Box stretch)
+{
+	int y = stretch.top;
+
+	for (size_t i = boxes->len; i-- > 0;) {
+		Box box = g_array_index(boxes, Box, i);
+
+		if (box.bottom + 2 < y || box.right < stretch.left || box.left > stretch.right)
+			continue;
+		stretch = (Box){ MIN(box.left, stretch.left), MIN(box.top, stretch.top),
+				 MAX(box.right, stretch.right), stretch.bottom };
+		g_array_remove_index(boxes, i);
+	}
+	g_array_append_val(boxes, stretch);
+}
+
+static void add_row(GArray *boxes, const uint8_t *ink, int y)
+{
+	const uint8_t *end = ink + FRAME_WIDTH, *stroke = memchr(ink, 1, FRAME_WIDTH);
+
+	while (stroke) {
+		const uint8_t *first = stroke, *last;
+		int count = 0;
+
+		do {
+			last = memchr(stroke, 0, end - stroke) ?: end;
+			stroke = memchr(last, 1, end - last);
+			count++;
+		} while (stroke && stroke - last <= WIDEST_GAP);
+		if (count >= FEWEST_STROKES)
+			add_stretch(boxes, (Box){ first - ink, y, last - ink, y + 1 });
+	}
+}
+
+static int count_strokes(const Strokes *strokes, Box box, int y)
+{
+	int count = 0;
+
+	for (int x = box.left + 1; x < box.right; x++)
+		count += strokes->ink[y][x] > strokes->ink[y][x - 1];
+	return count;
+}
+
+/* Cuts a box at the rows that cross few strokes, which frees a line from the scenery around it. */
+static void add_lines(GArray *lines, const Strokes *strokes, Box box)
+{
+	int counts[TALLEST_FRAME], most = 0;
+
+	for (int y = box.top; y < box.bottom; y++) {
+		counts[y] = count_strokes(strokes, box, y);
+		most = MAX(most, counts[y]);
+	}
+	for (int y = box.top; y < box.bottom; y++) {
+		Box line = { box.left, y, box.right, y };
+
+		while (y < box.bottom && counts[y] * 4 >= most)
+			line.bottom = ++y;
+
+		int height = line.bottom - line.top;
+
+		if (height >= LOWEST_LINE && height <= TALLEST_LINE &&
+		    2 * (line.right - line.left) >= 3 * height)
+			g_array_append_val(lines, line);
+	}
+}
+
+GArray *strokes_lines(const Strokes *strokes)
+{
+	g_autoptr(GArray) boxes = g_array_new(false, false, sizeof(Box));
+	GArray *lines = g_array_new(false, false, sizeof(Box));
+
+	for (int y = 0; y < strokes->height; y++)
+		add_row(boxes, strokes->ink[y], y);
+	for (size_t i = 0; i < boxes->len; i++)
+		add_lines(lines, strokes, g_array_index(boxes, Box, i));
+	return lines;
+}
+
+/* The shade that a quarter of the ink is lighter than, which is that of the text. */
+static int shade_of_text(const Strokes *strokes, Box line)
+{
+	int counts[256] = { 0 }, left = 0, shade = 255;
+
+	for (int y = line.top; y < line.bottom; y++) {
+		for (int x = line.left; x < line.right; x++) {
+			counts[strokes->light[y][x]] += strokes->ink[y][x];
+			left += strokes->ink[y][x];
+		}
+	}
+	for (left /= 4; left > counts[shade]; shade--)
+		left -= counts[shade];
+	return shade;
+}
+
+/* Edges keep their greys, without which small characters run together. */
+GString *strokes_picture(const Strokes *strokes, Box line)
+{
+	int spare = (line.bottom - line.top) / 6 + 1, text = shade_of_text(strokes, line);
+	Box box = { MAX(line.left - spare, 0), MAX(line.top - spare, 0),
+		    MIN(line.right + spare, FRAME_WIDTH),
+		    MIN(line.bottom + spare, strokes->height) };
+	GString *picture = g_string_new(NULL);
+
+	g_string_printf(picture, "P5 %d %d 255\n", box.right - box.left + 2 * MARGIN,
+			box.bottom - box.top + 2 * MARGIN);
+	for (int y = box.top - MARGIN; y < box.bottom + MARGIN; y++) {
+		for (int x = box.left - MARGIN; x < box.right + MARGIN; x++) {
+			bool inside =
+				x >= box.left && x < box.right && y >= box.top && y < box.bottom;
+			int ink = inside ? MIN(255 - (text - strokes->light[y][x]) * 2,
+					       (strokes->relief[y][x] - 20) * 4)
+					 : 0;
+
+			g_string_append_c(picture, 255 - CLAMP(ink, 0, 255));
+		}
+	}
+	return picture;
+}
