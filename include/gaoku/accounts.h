@@ -24,6 +24,11 @@ typedef struct {
 void account_free(Account *account);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Account, account_free)
 
+/* 1 to 32 ASCII letters, digits and . - _, led by none of the marks. Fails with EX_USAGE. */
+bool account_check_name(const char *name, GError **error);
+/* A stored record whose role is none of ours counts as a disabled TENANT. */
+Account *account_from_record(const Record *record);
+
 /* *account is NULL if there is none, or if the name, which may be any bytes, cannot be one. */
 bool account_find(Store *store, const char *name, Account **account, GError **error);
 /* Whether it may ask the FAQ index of this product. */

@@ -4,6 +4,7 @@
 #include "gaoku/store.h"
 
 typedef enum { AUDIT_ALLOWED, AUDIT_REFUSED, AUDIT_FAILED } AuditOutcome;
+extern const char *const audit_outcome_names[];
 
 /* The texts may be a stranger's: any bytes, of any length. They are kept as valid, short text. */
 typedef struct {
@@ -17,3 +18,17 @@ typedef struct {
 
 /* A change is logged before it is made, and is not made if this fails. */
 bool audit_write(Store *store, const AuditEntry *entry, GError **error);
+
+/* What is NULL or -1 matches all. */
+typedef struct {
+	Window window;
+	const char *account, *boundary, *peer;
+	int outcome;
+	const char *text; /* part of the action or of the detail */
+	size_t last;	  /* only so many of the newest; SIZE_MAX for all */
+} AuditFilter;
+
+/* Hands over {time, boundary, account, peer, action, outcome, detail}, oldest first. */
+bool audit_each(Store *store, const AuditFilter *filter, RecordFn take, void *data, GError **error);
+/* Erases the entries from before a time. */
+bool audit_trim(Store *store, Time before, size_t *erased, GError **error);

@@ -12,3 +12,6 @@ bool store_create(Store *store, const char *collection, const GPtrArray *records
 /* Erases, in one write, the stored records that have their ids. Counts likewise. */
 bool store_erase(Store *store, const char *collection, const GPtrArray *records, size_t *erased,
 		 GError **error);
+/* Erases all that match, however many, a batch at a time. Counts likewise. */
+bool store_erase_matching(Store *store, const char *collection, const Query *query, size_t *erased,
+			  GError **error);

@@ -6,8 +6,11 @@
 
 #include "schema.h"
 
-/* Raise it, and add a migration, when stored data changes its shape. */
-enum { STORE_FORMAT = 1 };
+/*
+ * Raise it, and add a migration, when stored data changes its shape. The second format is the first
+ * with an index of MEDIA_TEXT; what has none stays in the first.
+ */
+enum { FIRST_FORMAT = 1, STORE_FORMAT = 2 };
 
 /* A stored record, and the back end's token for this state of it. */
 typedef struct {
@@ -60,7 +63,11 @@ Backend *cluster_backend_new(GError **error);
 
 struct Store {
 	Backend *backend;
+	bool unlocked; /* see secrets.h */
 };
+
+/* Fails with EX_NOPERM for the collection of passwords, unless the store is unlocked. */
+bool store_check_unlocked(const Store *store, const char *collection, GError **error);
 
 /* store_edit() in steps, so that the slow one can be left to another thread. */
 typedef struct Editing Editing;

@@ -1,5 +1,7 @@
 #include "gaoku/batch.h"
 
+enum { ERASED_AT_ONCE = 5000 };
+
 const char **record_ids(const GPtrArray *records)
 {
 	const char **ids = g_new(const char *, records->len + 1);
@@ -43,4 +45,26 @@ bool store_erase(Store *store, const char *collection, const GPtrArray *records,
 		 GError **error)
 {
 	return edit_all(store, collection, records, edit_erase, erased, error);
+}
+
+bool store_erase_matching(Store *store, const char *collection, const Query *query, size_t *erased,
+			  GError **error)
+{
+	Selection next = { collection, query, ORDER_ANY, ERASED_AT_ONCE, "id" };
+	size_t total = 0, found, count;
+
+	do {
+		g_autoptr(GPtrArray) batch = store_select(store, &next, error);
+
+		if (!batch || !store_erase(store, collection, batch, &count, error))
+			return false;
+		found = batch->len;
+		total += count;
+		/* Another writer came first, and the list is to catch up with it. */
+		if (found && !count && !store_publish(store, collection, error))
+			return false;
+	} while (found == ERASED_AT_ONCE);
+	if (erased)
+		*erased = total;
+	return true;
 }

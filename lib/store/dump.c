@@ -14,12 +14,13 @@ typedef struct {
 static bool each_record(Store *store, const char *only, RecordFn take, void *data, GError **error)
 {
 	g_autoptr(GPtrArray) names = store->backend->collections(store->backend, error);
+	Store whole = { store->backend, .unlocked = !only };
 
 	for (size_t i = 0; names && i < names->len; i++) {
 		Visit visit = { names->pdata[i], data };
 
 		if ((!only || strcmp(only, visit.collection) == 0) &&
-		    !store_each(store, &(Selection){ visit.collection, .order = ORDER_ID }, take,
+		    !store_each(&whole, &(Selection){ visit.collection, .order = ORDER_ID }, take,
 				&visit, error))
 			return false;
 	}
@@ -52,6 +53,9 @@ static bool unspool_record(char *line, size_t size, void *data, GError **error)
 
 bool store_dump(Store *store, const char *collection, RecordFn take, void *data, GError **error)
 {
+	if (collection && !store_check_unlocked(store, collection, error))
+		return false;
+
 	Backend *backend = store->backend;
 	g_autoptr(FILE) spool = spool_new(error);
 

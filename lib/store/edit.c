@@ -154,6 +154,9 @@ static bool prepare(Editing *editing, GError **error)
 
 Editing *editing_begin(Store *store, const Edits *edits, GError **error)
 {
+	if (!edits->verbatim && !store_check_unlocked(store, edits->collection, error))
+		return NULL;
+
 	g_autoptr(Editing) editing = g_new(Editing, 1);
 
 	*editing = (Editing){ store->backend, edits, g_new0(size_t, edits->count),

@@ -8,14 +8,15 @@ static const Schema articles = {
 	  { "relationEvent.eventId", NULL },
 	  { "archiveStatus", "NONE" },
 	  { "materialType", NULL } },
+	.media = true,
 };
 
 static const struct {
 	const char *collection;
 	Schema schema;
 } others[] = {
-	{ EVENTS, { "eventTime", { "eventName" }, { { "status", "ENABLE" } } } },
-	{ WORDS, { "createTime", { 0 }, { { "list", NULL }, { "type", NULL } } } },
+	{ EVENTS, { "eventTime", { "eventName" }, .keys = { { "status", "ENABLE" } } } },
+	{ WORDS, { "createTime", .keys = { { "list", NULL }, { "type", NULL } } } },
 	{ FEEDBACK, { .time = "createTime" } },
 	{ ANALYSES, { .time = "updateTime" } },
 	{ JOBS, { .time = "startTime" } },
@@ -28,9 +29,13 @@ static const struct {
 	{ EMBEDDINGS, { .time = "createTime" } },
 	{ FLOW_RUNS, { .time = "startTime" } },
 	{ FLOW_FUNCTIONS, { .time = "createTime" } },
-	{ FLOW_PARTS, { "createTime", { 0 }, { { "run", NULL } } } },
-	{ TASKS, { "createTime", { 0 }, { { "queue", NULL }, { "state", NULL } } } },
+	{ FLOW_PARTS, { "createTime", .keys = { { "run", NULL } } } },
+	{ TASKS, { "createTime", .keys = { { "queue", NULL }, { "state", NULL } } } },
 	{ FAQ_APPS, { .time = "createTime" } },
+	{ ACCOUNTS, { .time = "createTime" } },
+	{ PASSWORDS, { "createTime", { 0 }, { { "owner", NULL } } } },
+	{ AUDIT, { "time", { 0 }, { { "account", NULL }, { "outcome", NULL } } } },
+	{ CARTS, { "publishTime", { 0 }, { { "owner", NULL } } } },
 };
 
 const Schema *schema_of(const char *collection)

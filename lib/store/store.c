@@ -7,8 +7,8 @@ const char *const order_names[] = { "newest", "oldest", "id", "relevance", NULL 
 Store *store_open(GError **error)
 {
 	g_autofree char *path = config_home_file("gaoku.db");
-	Store store = { config_text("store") ? cluster_backend_new(error)
-					     : sqlite_backend_new(path) };
+	Store store = { .backend = config_text("store") ? cluster_backend_new(error)
+							: sqlite_backend_new(path) };
 
 	return store.backend ? g_memdup2(&store, sizeof(store)) : NULL;
 }
@@ -22,6 +22,9 @@ void store_free(Store *store)
 GPtrArray *store_get(Store *store, const char *collection, const char *const *ids, size_t count,
 		     GError **error)
 {
+	if (!store_check_unlocked(store, collection, error))
+		return NULL;
+
 	g_autofree Stored *found = g_new0(Stored, count);
 	g_autoptr(GPtrArray) records = record_array_new();
 	bool ok =
@@ -83,7 +86,8 @@ bool store_each(Store *store, const Selection *selection, RecordFn take, void *d
 		wide.limit = 0;
 		wide.only_field = NULL;
 	}
-	return store->backend->scan(store->backend, &wide, sift, &sieve, error);
+	return store_check_unlocked(store, selection->collection, error) &&
+	       store->backend->scan(store->backend, &wide, sift, &sieve, error);
 }
 
 static bool collect(Record *record, void *records, G_GNUC_UNUSED GError **error)

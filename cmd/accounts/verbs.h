@@ -1,0 +1,9 @@
+/* The verbs of `accounts`. */
+#pragma once
+
+#include "gaoku/accounts.h"
+#include "gaoku/cli.h"
+
+extern const Command add_verb, edit_verb, passwd_verb, role_verb, enable_verb, disable_verb,
+	remove_verb;
+extern const Command list_verb, audit_verb, trim_verb;

@@ -1,0 +1,139 @@
+#include "gaoku/audit.h"
+#include "gaoku/batch.h"
+#include "gaoku/reader.h"
+#include "gaoku/text.h"
+
+enum { LONGEST_NAME = 64, LONGEST_TEXT = 1000 }; /* code points */
+
+const char *const audit_outcome_names[] = { "allowed", "refused", "failed", NULL };
+
+static void set_short(Record *record, const char *field, const char *bytes, size_t most)
+{
+	if (!bytes)
+		return;
+
+	g_autofree char *text = g_utf8_make_valid(bytes, strnlen(bytes, 4 * (most + 1)));
+	size_t size = g_utf8_strlen(text, -1) > (long)most
+			      ? (size_t)(g_utf8_offset_to_pointer(text, most) - text)
+			      : strlen(text);
+
+	record_take_text(record, field,
+			 g_strdup_printf("%.*s%s", (int)size, text, text[size] ? "…" : ""));
+}
+
+bool audit_write(Store *store, const AuditEntry *entry, GError **error)
+{
+	g_autoptr(GPtrArray) one = record_array_new();
+	g_autofree char *unique = g_uuid_string_random();
+	int64_t now = g_get_real_time();
+	Record *record = record_new();
+
+	g_ptr_array_add(one, record);
+	/* Entries of one instant are listed by id, so that begins with a finer clock. */
+	record_take_text(record, "id", g_strdup_printf("%017" G_GINT64_FORMAT "-%s", now, unique));
+	record_set_time(record, "time", now / 1000);
+	set_short(record, "boundary", entry->boundary, LONGEST_NAME);
+	set_short(record, "account", entry->account, LONGEST_NAME);
+	set_short(record, "peer", entry->peer, LONGEST_NAME);
+	set_short(record, "action", entry->action, LONGEST_TEXT);
+	record_set_text(record, "outcome", audit_outcome_names[entry->outcome]);
+	set_short(record, "detail", entry->detail, LONGEST_TEXT);
+	return store_create(store, AUDIT, one, NULL, error) ||
+	       fail_prefix(error, "could not write the audit log: ");
+}
+
+static bool mentions(const Record *entry, const char *text, G_GNUC_UNUSED void *data)
+{
+	g_autofree char *wanted = text_fold(text);
+	g_autofree char *action = text_fold(record_text_or_empty(entry, "action"));
+	g_autofree char *detail = text_fold(record_text_or_empty(entry, "detail"));
+
+	return strstr(action, wanted) || strstr(detail, wanted);
+}
+
+static void require(Query *all, const char *field, const char *value)
+{
+	if (value)
+		query_add(all, query_equals(field, value));
+}
+
+static Query *filter_query(const AuditFilter *filter)
+{
+	Query *all = query_all_of();
+
+	if (!window_is_all(filter->window))
+		query_add(all, query_time(filter->window.since, filter->window.until));
+	require(all, "account", filter->account);
+	require(all, "boundary", filter->boundary);
+	require(all, "peer", filter->peer);
+	require(all, "outcome", filter->outcome < 0 ? NULL : audit_outcome_names[filter->outcome]);
+	return filter->text ? query_add(all, query_test(mentions, filter->text, NULL)) : all;
+}
+
+static bool hand_over(Record *entry, void *data, GError **error)
+{
+	static const char *const fields[] = { "time",	"boundary", "account", "peer",
+					      "action", "outcome",  "detail" };
+	const Sink *sink = data;
+	g_autoptr(Record) shown = record_new();
+
+	for (size_t i = 0; i < G_N_ELEMENTS(fields); i++) {
+		Json value = record_get(entry, fields[i]);
+
+		record_set(shown, fields[i], value.bytes ? value : JSON("null"));
+	}
+	return sink->take(shown, sink->data, error);
+}
+
+/* Begins at the time of the oldest entry that is wanted, and passes over its contemporaries. */
+typedef struct {
+	Sink sink;
+	size_t surplus;
+} Tail;
+
+static bool hand_over_tail(Record *entry, void *data, GError **error)
+{
+	Tail *tail = data;
+
+	return tail->sink.seen++ < tail->surplus || hand_over(entry, &tail->sink, error);
+}
+
+static bool note_time(Record *entry, void *time, G_GNUC_UNUSED GError **error)
+{
+	*(Time *)time = record_time(entry, "time");
+	return true;
+}
+
+static bool narrow_to_last(Store *store, Query *query, size_t last, size_t *surplus, GError **error)
+{
+	Selection newest = { AUDIT, query, ORDER_NEWEST, last, "time" };
+	Time since = TIME_NONE;
+	size_t count;
+
+	if (!store_each(store, &newest, note_time, &since, error) ||
+	    !store_count(store, AUDIT, query_add(query, query_time(since, TIME_END)), &count,
+			 error))
+		return false;
+	*surplus = count - MIN(count, last);
+	return true;
+}
+
+bool audit_each(Store *store, const AuditFilter *filter, RecordFn take, void *data, GError **error)
+{
+	g_autoptr(Query) query = filter_query(filter);
+	Tail tail = { .sink = { take, .data = data } };
+
+	if (!filter->last)
+		return true;
+	return (filter->last == SIZE_MAX ||
+		narrow_to_last(store, query, filter->last, &tail.surplus, error)) &&
+	       store_each(store, &(Selection){ AUDIT, query, .order = ORDER_OLDEST },
+			  hand_over_tail, &tail, error);
+}
+
+bool audit_trim(Store *store, Time before, size_t *erased, GError **error)
+{
+	g_autoptr(Query) old = query_time(TIME_NONE, before);
+
+	return store_erase_matching(store, AUDIT, old, erased, error);
+}

@@ -1,0 +1,66 @@
+/* Passwords, as Argon2id at libsodium's cost for logins: two passes over 64 MiB. */
+#include "accounts_private.h"
+#include "gaoku/secrets.h"
+
+#include <sodium.h>
+
+struct Verifier {
+	char hash[crypto_pwhash_argon2id_STRBYTES]; /* empty if nothing fits */
+};
+
+static bool make_hash(Verifier *verifier, const char *password)
+{
+	return sodium_init() >= 0 &&
+	       crypto_pwhash_argon2id_str(verifier->hash, password, strlen(password),
+					  crypto_pwhash_argon2id_OPSLIMIT_INTERACTIVE,
+					  crypto_pwhash_argon2id_MEMLIMIT_INTERACTIVE) == 0;
+}
+
+char *password_keep(Store *store, const char *owner, const char *password, GError **error)
+{
+	g_autoptr(Record) secret = record_new();
+	g_autofree char *id = g_uuid_string_random();
+	Verifier verifier;
+
+	if (!make_hash(&verifier, password)) {
+		error_set(error, EX_OSERR, "could not hash the password: out of memory");
+		return NULL;
+	}
+	record_set_text(secret, "id", id);
+	record_set_text(secret, "owner", owner);
+	record_set_text(secret, "hash", verifier.hash);
+	return secret_create(store, secret, error) ? g_steal_pointer(&id) : NULL;
+}
+
+Verifier *verifier_load(Store *store, const char *name, GError **error)
+{
+	g_autoptr(Record) account = NULL;
+	g_autoptr(Record) secret = NULL;
+
+	/* The store is asked twice in any case, so that the time tells nothing. */
+	if (!account_get(store, name, &account, error) ||
+	    !secret_get(store, record_text(account, PASSWORD_ID) ?: "none", &secret, error))
+		return NULL;
+
+	Verifier *verifier = g_new0(Verifier, 1);
+
+	if (account && record_is(secret, "owner", name))
+		g_strlcpy(verifier->hash, record_text_or_empty(secret, "hash"),
+			  sizeof(verifier->hash));
+	return verifier;
+}
+
+bool verifier_accepts(const Verifier *verifier, const char *password)
+{
+	if (!*verifier->hash) {
+		make_hash(&(Verifier){ "" }, password);
+		return false;
+	}
+	return sodium_init() >= 0 &&
+	       crypto_pwhash_argon2id_str_verify(verifier->hash, password, strlen(password)) == 0;
+}
+
+void verifier_free(Verifier *verifier)
+{
+	g_free(verifier);
+}
