@@ -9,6 +9,7 @@
 #pragma once
 
 #include "gaoku/flow.h"
+#include "gaoku/process.h"
 #include "gaoku/store.h"
 
 /* Gives each function its version and hash, and checks its arguments. Fails with EX_CONFIG. */
@@ -46,16 +47,11 @@ typedef struct {
 void yield_clear(Yield *yield);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Yield, yield_clear)
 
-/* Called before each operator, and ten times a second. False ends the work, with EX_TEMPFAIL. */
-typedef struct {
-	bool (*tick)(void *data);
-	void *data;
-} Watch;
-
 /*
  * Runs a batch of NDJSON. If that keeps failing, it is halved until the bad documents are found
  * and set aside. An operator that is itself at fault, since it cannot start or fails on whatever
- * it is given, is an error that names it. `watch` may be NULL.
+ * it is given, is an error that names it. `watch` may be NULL; it is also asked before each
+ * operator, and ends the work with EX_TEMPFAIL.
  */
 bool chain_run(const Chain *chain, const GString *lines, const Watch *watch, Yield *yield,
 	       GError **error);

@@ -5,8 +5,8 @@
 #include "step.h"
 #include "gaoku/config.h"
 #include "gaoku/flow_functions.h"
+#include "gaoku/process.h"
 #include "gaoku/text.h"
-#include "process.h"
 
 /* gaoku's own programs come first on the PATH, wherever they are. */
 static GStrv new_environment(void)

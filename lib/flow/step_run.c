@@ -1,9 +1,9 @@
 /* Runs a step once, and judges how its process ended and what it wrote. */
 #include "gaoku/config.h"
 #include "gaoku/guard.h"
+#include "gaoku/process.h"
 #include "gaoku/text.h"
 #include "long_numbers.h"
-#include "process.h"
 #include "step.h"
 
 #include <signal.h>

@@ -6,9 +6,15 @@
  */
 #pragma once
 
-#include "gaoku/flow_chain.h"
+#include "gaoku/times.h"
 
 #define SCRIPT_PATH "/dev/fd/3"
+
+/* Called ten times a second. False ends the work. */
+typedef struct {
+	bool (*tick)(void *data);
+	void *data;
+} Watch;
 
 typedef struct {
 	char *const *argv; /* the first is a path */

@@ -1,4 +1,4 @@
-#include "process.h"
+#include "gaoku/process.h"
 #include "gaoku/files.h"
 #include "gaoku/guard.h"
 
@@ -58,7 +58,7 @@ static bool lift(int *fd)
 
 static bool open_text(int *fd, const char *text, size_t size)
 {
-	*fd = memfd_create("docflow", MFD_CLOEXEC);
+	*fd = memfd_create("gaoku", MFD_CLOEXEC);
 	return lift(fd) && file_write_all(*fd, "", text, size, NULL) &&
 	       lseek(*fd, 0, SEEK_SET) == 0;
 }
