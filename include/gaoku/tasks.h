@@ -25,6 +25,10 @@ TaskState task_state(const Record *task);
  */
 bool task_is_open(const Record *task);
 
+/* For a maker's own edits of TASKS: what task_add() would store, and what task_retry() does. */
+Record *task_new(const char *queue, const char *id, const Record *fields);
+void task_reset(Record *task);
+
 /* Adds a NEW task, unless it is there. Begin the id with the queue's name and a slash. */
 bool task_add(Store *store, const char *queue, const char *id, const Record *fields,
 	      GError **error);
@@ -53,6 +57,14 @@ typedef struct Attempt Attempt;
 const char *attempt_token(const Attempt *attempt);
 /* Notes the progress, and fails with EX_TEMPFAIL once the work should end. It costs little. */
 bool attempt_check(Attempt *attempt, size_t done, size_t total, GError **error);
+
+/*
+ * Changes the task in mid-work, so that a later attempt can go on from there. `change` may be
+ * called again if another writer comes first. If `give_back`, the task becomes NEW, and what the
+ * work returns is ignored. Fails with EX_TEMPFAIL if the task is no longer this worker's.
+ */
+bool attempt_save(Attempt *attempt, Store *store, void (*change)(Record *task, void *data),
+		  void *data, bool give_back, GError **error);
 
 /* Does a task. The fields that it gives `result` are added to the task if it succeeds. */
 typedef bool (*TaskFn)(const Record *task, Attempt *attempt, Record *result, void *data,

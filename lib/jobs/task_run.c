@@ -37,6 +37,35 @@ bool attempt_check(Attempt *attempt, size_t done, size_t total, GError **error)
 	       fail(error, EX_TEMPFAIL, "task \"%s\" is no longer this worker's", attempt->id);
 }
 
+typedef struct {
+	const char *token;
+	void (*change)(Record *task, void *data);
+	void *data;
+	bool give_back, held;
+} Saving;
+
+static void save(Record *task, void *data)
+{
+	Saving *saving = data;
+
+	saving->held = record_is(task, "token", saving->token);
+	if (!saving->held)
+		return;
+	if (saving->give_back)
+		task_end(task, TASK_NEW, EX_OK, NULL);
+	saving->change(task, saving->data);
+}
+
+bool attempt_save(Attempt *attempt, Store *store, void (*change)(Record *task, void *data),
+		  void *data, bool give_back, GError **error)
+{
+	Saving saving = { attempt->token, change, data, .give_back = give_back };
+
+	return task_change(store, attempt->id, save, &saving, error) &&
+	       (saving.held ||
+		fail(error, EX_TEMPFAIL, "task \"%s\" is no longer this worker's", attempt->id));
+}
+
 static int64_t increment(Record *task, const char *field)
 {
 	int64_t count = json_int(record_get(task, field), 0) + 1;

@@ -26,9 +26,9 @@ static bool create(Record **task, G_GNUC_UNUSED size_t index, void *fields,
 	return true;
 }
 
-bool task_add(Store *store, const char *queue, const char *id, const Record *fields, GError **error)
+Record *task_new(const char *queue, const char *id, const Record *fields)
 {
-	g_autoptr(Record) task = record_new();
+	Record *task = record_new();
 
 	record_set_text(task, "id", id);
 	record_set_text(task, "queue", queue);
@@ -36,6 +36,13 @@ bool task_add(Store *store, const char *queue, const char *id, const Record *fie
 		record_set(task, record_name_at(fields, i), record_value_at(fields, i));
 	record_set_text(task, "state", task_state_names[TASK_NEW]);
 	record_set_int(task, "attempts", 0);
+	return task;
+}
+
+bool task_add(Store *store, const char *queue, const char *id, const Record *fields, GError **error)
+{
+	g_autoptr(Record) task = task_new(queue, id, fields);
+
 	return store_edit(store, &(Edits){ TASKS, &id, 1, create, .data = task }, error);
 }
 
@@ -98,10 +105,15 @@ bool task_abandon(Store *store, const char *id, const char *cause, GError **erro
 	return task_change(store, id, abandon, (char *)cause, error);
 }
 
-static void retry(Record *task, G_GNUC_UNUSED void *data)
+void task_reset(Record *task)
 {
 	task_end(task, TASK_NEW, EX_OK, NULL);
 	record_remove(task, "timeouts");
+}
+
+static void retry(Record *task, G_GNUC_UNUSED void *data)
+{
+	task_reset(task);
 }
 
 bool task_retry(Store *store, const char *id, GError **error)

@@ -15,7 +15,8 @@ typedef struct {
 	const Record *task;
 	Store *store;
 	Attempt *attempt; /* for attempt_check(), which long work must call now and then */
-	/* A private, empty folder. It goes when the attempt ends, or after a kill by the next run. */
+	/* A private, empty folder. It goes when the attempt ends, or after a kill by the next run.
+	 */
 	const char *folder;
 	char *file; /* for fetch() to tell analyse() where the medium is; freed by the caller */
 	/*
@@ -26,7 +27,8 @@ typedef struct {
 	 *                     NORMAL, REVIEW or REJECT
 	 */
 	Record *found;
-	bool afresh;  /* the service's last attempt failed, or a user wants it done again */
+	bool afresh;  /* a user wants it done again, even if a service has the result */
+	bool awaited; /* this stage was pending when it was last called */
 	bool pending; /* set by a stage that a service is still at; a later run calls it again */
 } MediaJob;
 
@@ -34,10 +36,11 @@ typedef bool (*MediaStage)(void *self, MediaJob *job, GError **error);
 
 typedef struct {
 	const char *name;
-	/* Reads the settings, once a run and only if there is work. Fails with EX_CONFIG. */
+	/* Reads the settings, once for each thread of a run that has work. Fails with EX_CONFIG. */
 	void *(*open)(GError **error);
 	void (*free)(void *self);
-	/* NULL if there is nothing to fetch. Otherwise it precedes analyse() in the same attempt. */
+	/* NULL if there is nothing to fetch. Otherwise it precedes analyse() in the same attempt.
+	 */
 	MediaStage fetch;
 	MediaStage analyse; /* VCA */
 	MediaStage review;  /* VCR; it may come in a later attempt, with `found` but no `file` */
@@ -47,8 +50,8 @@ extern const MediaProvider local_provider, command_provider, baidu_provider;
 
 /*
  * Runs a program from the PATH, without a shell, and appends its stdout to `output`. `input` and
- * `output` may be NULL. Nothing that it starts outlives the call, the attempt or the caller. One
- * runs at a time. Fails with EX_CONFIG if it cannot be started; with EX_TEMPFAIL if the attempt is
+ * `output` may be NULL. Nothing that it starts outlives the call, the attempt or the caller.
+ * Fails with EX_CONFIG if it cannot be started or exits with 78; with EX_TEMPFAIL if the attempt is
  * over or it exits with 75; and else with EX_DATAERR and the last line of its stderr.
  */
 bool media_spawn(const MediaJob *job, const char *const *argv, const char *input, GString *output,

@@ -1,0 +1,234 @@
+/* mediascan: queue the articles' video and audio, and have them analysed and reviewed. */
+#include "gaoku/cli.h"
+#include "gaoku/media.h"
+
+#define COLUMNS "id,state,stage,url,cause"
+
+enum { BATCH = 500 };
+
+static struct {
+	bool wait, afresh, results;
+	Choice state;
+} options = { .state = { task_state_names, -1 } };
+
+typedef struct {
+	Store *store;
+	GPtrArray *articles;
+	size_t read, queued;
+} Submission;
+
+static bool flush(Submission *submission, GError **error)
+{
+	bool ok = media_submit(submission->store, submission->articles, &submission->queued, error);
+
+	g_ptr_array_set_size(submission->articles, 0);
+	return ok;
+}
+
+static bool take_article(Record *article, void *data, GError **error)
+{
+	static const char *const needed[] = { "id", "title", "videoUrl", "audioUrl" };
+	Submission *submission = data;
+
+	if (!json_is_set(record_get(article, "videoUrl")) &&
+	    !json_is_set(record_get(article, "audioUrl")))
+		return true;
+	if (!media_admit(article, error))
+		return false;
+
+	Record *brief = record_new();
+
+	for (size_t i = 0; i < G_N_ELEMENTS(needed); i++)
+		record_copy_field(brief, article, needed[i]);
+	g_ptr_array_add(submission->articles, brief);
+	submission->read++;
+	return submission->articles->len < BATCH || flush(submission, error);
+}
+
+static bool submit(Cli *cli, GError **error)
+{
+	g_autoptr(Store) store = store_open(error);
+	g_autoptr(GPtrArray) articles = record_array_new();
+	g_autoptr(Record) summary = record_new();
+	Submission submission = { store, .articles = articles };
+
+	if (!store || !cli_each(cli, take_article, &submission, error) ||
+	    !flush(&submission, error))
+		return false;
+	record_set_int(summary, "articles", submission.read);
+	record_set_int(summary, "queued", submission.queued);
+	return cli_emit(summary, cli, error);
+}
+
+static bool print_task(Record *task, void *cli, GError **error)
+{
+	static const char *const inner[] = { "queue", "token", "process", "redo", "_version" };
+
+	for (size_t i = 0; i < G_N_ELEMENTS(inner); i++)
+		record_remove(task, inner[i]);
+	if (!options.results)
+		record_remove(task, "found");
+	record_take_text(task, "url", media_shown_url(record_text_or_empty(task, "url")));
+	return cli_emit(task, cli, error);
+}
+
+static bool report_task(Record *task, void *cli, GError **error)
+{
+	g_autofree char *url = media_shown_url(record_text_or_empty(task, "url"));
+
+	if (task_state(task) == TASK_FAILED)
+		cli_say(cli, "could not scan \"%s\": %s", url, record_text_or_empty(task, "cause"));
+	return print_task(task, cli, error);
+}
+
+static bool run(Cli *cli, GError **error)
+{
+	g_autoptr(Store) store = store_open(error);
+
+	return store && media_run(store, &(MediaRun){ options.wait, report_task, cli }, error);
+}
+
+/* Hands over the tasks that the arguments name: by their own id, a URL, or an article's id. */
+static bool each_named(Cli *cli, Store *store, RecordFn take, void *data, GError **error)
+{
+	for (char **name = cli_args(cli); *name; name++) {
+		g_autoptr(Record) article = NULL;
+
+		if (!store_get_one(store, ARTICLES, *name, &article, error))
+			return false;
+
+		g_autofree char *own = media_task_id(*name);
+		g_autofree char *video = media_task_id(record_text_or_empty(article, "videoUrl"));
+		g_autofree char *audio = media_task_id(record_text_or_empty(article, "audioUrl"));
+		const char *ids[] = { *name, own, video, audio };
+		g_autoptr(GPtrArray) tasks =
+			store_get(store, TASKS, ids, strcmp(video, audio) ? 4 : 3, error);
+		g_autofree char *shown = media_shown_url(*name);
+		size_t found = 0;
+
+		if (!tasks)
+			return false;
+		for (size_t i = 0; i < tasks->len; i++) {
+			if (!record_is(tasks->pdata[i], "queue", MEDIA_QUEUE))
+				continue;
+			found++;
+			if (!take(tasks->pdata[i], data, error))
+				return false;
+		}
+		if (!found)
+			cli_complain(cli, EX_NOINPUT, "there is no task for \"%s\"", shown);
+	}
+	return true;
+}
+
+static bool print_wanted(Record *task, void *cli, GError **error)
+{
+	return (options.state.value >= 0 && (int)task_state(task) != options.state.value) ||
+	       print_task(task, cli, error);
+}
+
+static bool status(Cli *cli, GError **error)
+{
+	g_autoptr(Store) store = store_open(error);
+	int state = options.state.value;
+
+	if (!store)
+		return false;
+	if (*cli_args(cli))
+		return each_named(cli, store, print_wanted, cli, error);
+	return media_each(store, state < 0 ? NULL : task_state_names[state], print_task, cli,
+			  error);
+}
+
+typedef struct {
+	Cli *cli;
+	Store *store;
+} Retrier;
+
+static bool retry_task(Record *task, void *data, GError **error)
+{
+	const Retrier *retrier = data;
+	const char *id = record_text(task, "id");
+	g_autoptr(Record) now = NULL;
+	bool retried;
+
+	if (!media_retry(retrier->store, id, options.afresh, &retried, error) ||
+	    !store_get_one(retrier->store, TASKS, id, &now, error))
+		return false;
+	if (retried && now)
+		return print_task(now, retrier->cli, error);
+	if (task_state(now) == TASK_SUCCEEDED)
+		cli_say(retrier->cli, "%s has succeeded; --afresh would do it again", id);
+	else
+		cli_complain(retrier->cli, EX_TEMPFAIL, "%s is running", id);
+	return true;
+}
+
+static bool retry(Cli *cli, GError **error)
+{
+	g_autoptr(Store) store = store_open(error);
+	Retrier retrier = { cli, store };
+
+	if (!store)
+		return false;
+	if (*cli_args(cli))
+		return each_named(cli, store, retry_task, &retrier, error);
+	return media_each(store, task_state_names[TASK_FAILED], retry_task, &retrier, error);
+}
+
+static const Command submit_verb = {
+	.name = "submit",
+	.args = "[FILE...]",
+	.doc = "Queue each article's videoUrl and audioUrl, once for each URL.",
+	.uses = CLI_READS | CLI_WRITES,
+	.columns = "",
+	.run = submit,
+};
+
+static const Command run_verb = {
+	.name = "run",
+	.doc = "Take the tasks that are due through fetching, analysis and review, and write the "
+	       "results to their articles.",
+	.flags = (const Flag[]){ { "wait", 0, NULL, flag_switch, &options.wait,
+				   "Stay for the tasks that a service has, or that are to be "
+				   "tried again" },
+				 { 0 } },
+	.uses = CLI_WRITES,
+	.columns = COLUMNS,
+	.run = run,
+};
+
+static const Command status_verb = {
+	.name = "status",
+	.args = "[TASK|URL|ARTICLE...]",
+	.doc = "Print the tasks, oldest first.",
+	.flags = (const Flag[]){ { "state", 0, "STATE", flag_choice, &options.state,
+				   "Only those that are NEW, RUNNING, SUCCEEDED or FAILED" },
+				 { "results", 0, NULL, flag_switch, &options.results,
+				   "Add what each has found" },
+				 { 0 } },
+	.uses = CLI_WRITES | CLI_TEXTS,
+	.columns = COLUMNS,
+	.run = status,
+};
+
+static const Command retry_verb = {
+	.name = "retry",
+	.args = "[TASK|URL|ARTICLE...]",
+	.doc = "Queue again the tasks named, or else all that have failed.",
+	.flags = (const Flag[]){ { "afresh", 0, NULL, flag_switch, &options.afresh,
+				   "Begin at the first stage, even if the task has succeeded" },
+				 { 0 } },
+	.uses = CLI_WRITES | CLI_TEXTS,
+	.columns = COLUMNS,
+	.run = retry,
+};
+
+int main(int argc, char **argv)
+{
+	static const Command *const verbs[] = { &submit_verb, &run_verb, &status_verb, &retry_verb,
+						NULL };
+
+	return cli_main_verbs("mediascan", "Analyse and review the video and audio of articles.",
+			      verbs, argc, argv);
+}

@@ -1,0 +1,65 @@
+/* The programs that providers run. */
+#include "gaoku/process.h"
+#include "provider.h"
+
+enum { MOST_OUTPUT = 256 << 20 };
+
+static bool is_wanted(void *attempt)
+{
+	return attempt_check(attempt, 0, 0, NULL);
+}
+
+/* ffmpeg and the like quote the URL that they were given. */
+static char *last_remark(const MediaJob *job, Exit *exit)
+{
+	g_autofree char *shown = media_shown_url(job->url);
+	g_autoptr(GString) text = g_string_new(g_strchomp(exit->remarks));
+
+	g_string_replace(text, job->url, shown, 0);
+	g_strdelimit(text->str, "\r", '\n');
+
+	const char *line = strrchr(text->str, '\n');
+
+	return g_utf8_make_valid(line ? line + 1 : text->str, -1);
+}
+
+static bool judge_exit(const MediaJob *job, const char *name, Exit *exit, GError **error)
+{
+	if (exit->kind == EXIT_FLOOD)
+		return fail(error, EX_DATAERR, "%s printed more than %d MiB", name,
+			    MOST_OUTPUT >> 20);
+	if (exit->kind != EXIT_OWN)
+		return fail(error, EX_TEMPFAIL, "%s was stopped, as the attempt is over", name);
+	if (exit->status == EX_OK)
+		return true;
+
+	g_autofree char *remark = last_remark(job, exit);
+	bool is_telling = exit->status == EX_TEMPFAIL || exit->status == EX_CONFIG;
+
+	return fail(error, is_telling ? exit->status : EX_DATAERR, "%s exited with %d%s%s", name,
+		    exit->status, *remark ? ": " : "", remark);
+}
+
+bool media_spawn(const MediaJob *job, const char *const *argv, const char *input, GString *output,
+		 GError **error)
+{
+	g_autofree char *path = g_find_program_in_path(argv[0]);
+	g_autofree char *name = g_filename_display_basename(argv[0]);
+
+	if (!path)
+		return fail(error, EX_CONFIG, "could not find the program \"%s\"", argv[0]);
+
+	g_auto(GStrv) words = g_strdupv((char **)argv);
+	g_auto(GStrv) environment = g_environ_unsetenv(g_get_environ(), "GAOKU_MEDIA_SECRET_KEY");
+	g_autoptr(GString) dropped = g_string_new(NULL);
+	Process process = { words, environment, .timeout = TIME_END / 2, .most_output = MOST_OUTPUT,
+			    .watch = &(Watch){ is_wanted, job->attempt } };
+	Exit exit;
+
+	g_free(words[0]);
+	words[0] = g_steal_pointer(&path);
+	if (!process_run(&process, input ?: "", strlen(input ?: ""), output ?: dropped, &exit,
+			 error))
+		return fail_as(error, EX_CONFIG);
+	return judge_exit(job, name, &exit, error);
+}
