@@ -61,6 +61,16 @@ replace() {
 	GAOKU_BIN=$PWD/fake
 }
 
+# docx FILE PARAGRAPH-XML
+docx() {
+	python3 - "$@" <<-'EOF'
+		import sys, zipfile
+		with zipfile.ZipFile(sys.argv[1], "w", zipfile.ZIP_DEFLATED) as archive:
+		    archive.writestr("word/document.xml", '<w:document xmlns:w="urn:w"><w:body>'
+		                     + sys.argv[2] + "</w:body></w:document>")
+	EOF
+}
+
 # same ACTUAL EXPECTED
 same() {
 	[[ $1 == "$2" ]] || {

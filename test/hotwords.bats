@@ -171,16 +171,6 @@ repeated() {
 	hotwords --new in.ndjson | gives .word ''
 }
 
-# docx FILE PARAGRAPH-XML
-docx() {
-	python3 - "$@" <<-'EOF'
-		import sys, zipfile
-		with zipfile.ZipFile(sys.argv[1], "w", zipfile.ZIP_DEFLATED) as archive:
-		    archive.writestr("word/document.xml", '<w:document xmlns:w="urn:w"><w:body>'
-		                     + sys.argv[2] + "</w:body></w:document>")
-	EOF
-}
-
 @test "--text reads plain text, HTML and .docx" {
 	printf '\xef\xbb\xbf芯片\r\n\r\n港口\r\n' >a.txt
 	echo '<html><script>铁路</script><body><p>芯片</p></body></html>' >b.html
