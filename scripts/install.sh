@@ -17,6 +17,7 @@ prefix=$(realpath --canonicalize-missing --no-symlinks "$prefix")
 prefix=${prefix%/}
 destdir=${DESTDIR:+$(realpath --canonicalize-missing "${DESTDIR/#\~\//$HOME/}")}
 share=$prefix/share/gaoku
+manual=$prefix/share/doc/gaoku
 units=${UNITDIR:-$prefix/lib/systemd/system}
 completions=$prefix/share/bash-completion/completions
 list=$destdir$share/installed
@@ -51,13 +52,21 @@ put() {
 	done
 }
 
-# put_edited FOLDER FILE OLD NEW
+# put_edited FOLDER FILE [OLD NEW]...
 put_edited() {
-	local text
+	local target=$1/${2##*/} text
 
 	text=$(<"$2")
-	announce "$1/${2##*/}"
-	printf '%s\n' "${text/"$3"/"$4"}" >"$destdir$1/${2##*/}"
+	while shift 2 && (($#)); do text=${text//"$1"/"$2"}; done
+	announce "$target"
+	printf '%s\n' "$text" >"$destdir$target"
+}
+
+# In the checkout, a page names files from its top.
+put_page() {
+	put_edited "$prefix/share/man/man${1##*.}" "$1" ' pipelines/' " $share/pipelines/" \
+		share/sample "$share/sample" share/systemd "$units" ' docs/' " $manual/docs/" \
+		'Pa crontab.example' "Pa $share/crontab.example"
 }
 
 put_unit() {
@@ -102,10 +111,10 @@ install_from() {
 	put 644 "$share" "$build"/share/gaoku/*.img share/completion.bash
 	for file in pipelines/*.sh; do put "$([[ -x $file ]] && echo 755 || echo 644)" "$share/pipelines" "$file"; done
 	while read -r file; do put 644 "$share/${file%/*}" "share/$file"; done < <(cd share && find sample -type f)
-	for file in man/*; do put 644 "$prefix/share/man/man${file##*.}" "$file"; done
+	for file in man/*; do put_page "$file"; done
 	for file in share/systemd/*; do put_unit "$file"; done
-	put 644 "$prefix/share/doc/gaoku" README*.md LICENSE
-	put 644 "$prefix/share/doc/gaoku/docs" docs/*
+	put 644 "$manual" README*.md LICENSE
+	put 644 "$manual/docs" docs/*
 	put_edited "$share" crontab.example "$(grep '^PATH=' crontab.example)" \
 		"PATH=$prefix/bin:$share/pipelines:/usr/bin:/bin"
 	echo "Installed in $destdir$prefix. Begin with: man gaoku"
