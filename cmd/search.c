@@ -2,6 +2,7 @@
 #include "gaoku/search.h"
 #include "gaoku/cli.h"
 #include "gaoku/display.h"
+#include "gaoku/media_text.h"
 
 static SearchRequest request = { .window = WINDOW_ALL };
 
@@ -26,9 +27,14 @@ static const Flag flags[] = {
 	  "With --fuzzy, so many of the words (default: 1)" },
 	{ "any", 0, NULL, flag_switch, &request.any, "Let one of several queries suffice" },
 	{ "not", 0, "TEXT", flag_texts, &request.excluded, "Leave out articles that have TEXT" },
-	{ "in", 0, "PART", flag_choice, &options.scope, "Look only in the title or the content" },
+	{ "in", 0, "PART", flag_choice, &options.scope,
+	  "Look only in the title, the content, or the text of the media" },
 	{ "entity", 0, "NAME", flag_texts, &request.entities,
 	  "Only articles that name this person, place or organisation" },
+	{ "face", 0, "NAME", flag_texts, &request.faces,
+	  "Only articles whose video shows this person" },
+	{ "confidence", 0, "X", flag_text, &request.confidence,
+	  "With --face, at least so certain, from 0 to 100" },
 	{ "since", 0, "TIME", flag_since, &request.window,
 	  "From this date or time, or 3d or 12h ago" },
 	{ "until", 0, "TIME", flag_until, &request.window,
@@ -53,7 +59,7 @@ typedef struct {
 	Cli *cli;
 	Search *search;
 	Tally *tally;
-	bool snippets;
+	bool snippets, moments;
 	size_t hits, rows;
 } Job;
 
@@ -69,6 +75,8 @@ static bool take_hit(Record *article, void *data, GError **error)
 		tally_add(job->tally, article);
 		return true;
 	}
+	if (job->moments)
+		search_add_media_hits(job->search, article);
 	if (!job->snippets)
 		return cli_emit(article, job->cli, error);
 
@@ -86,7 +94,11 @@ static bool print_hits(Job *job, Store *store, GError **error)
 				.limit = options.limit == SIZE_MAX ? 0 : options.limit };
 	bool articles = strcmp(options.collection, ARTICLES) == 0;
 
-	job->snippets = articles && job->search->marks->len && cli_is_for_person(job->cli);
+	job->moments = articles && search_is_in_media(job->search);
+	job->snippets = articles && (job->search->marks->len || job->moments) &&
+			cli_is_for_person(job->cli);
+	if (job->moments)
+		cli_set_columns(job->cli, "id,publishTime,title," MEDIA_HITS ".start");
 	if (!articles || request.statuses)
 		cli_set_columns(job->cli, articles ? "id,publishTime,status,title" : "");
 	return !options.limit || store_each(store, &selection, take_hit, job, error);

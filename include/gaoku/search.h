@@ -11,17 +11,18 @@ Query *query_status(const char *statuses, GError **error);
 Query *query_status_in(const char *collection, const char *statuses, GError **error);
 
 typedef enum { MATCH_PHRASE, MATCH_EXACT, MATCH_FUZZY } MatchMode;
-typedef enum { IN_ALL = -1, IN_TITLE, IN_CONTENT } SearchScope;
+typedef enum { IN_ALL = -1, IN_TITLE, IN_CONTENT, IN_MEDIA } SearchScope;
 extern const char *const search_scope_names[];
 
 /* The lists are NULL-terminated, or NULL. */
 typedef struct {
 	const char *collection; /* NULL for the articles */
-	char **texts, **excluded, **entities, **material_types, **conditions;
+	char **texts, **excluded, **entities, **material_types, **conditions, **faces;
 	bool any, unfiled;
 	MatchMode mode;
 	SearchScope scope;
-	const char *min_match; /* "2" or "50%" */
+	const char *min_match;	/* "2" or "50%" */
+	const char *confidence; /* the least that a face must have, from 0 to 100 */
 	const char *statuses, *event;
 	Window window;
 } SearchRequest;
@@ -33,7 +34,9 @@ typedef struct {
 	Analyzer *analyzer; /* if the query needs one */
 	MatchMode mode;
 	SearchScope scope;
-	Tagger *tagger; /* for articles that were stored without entities */
+	Tagger *tagger;	  /* for articles that were stored without entities */
+	GPtrArray *faces; /* the names, folded */
+	double confidence;
 } Search;
 
 /* Fails with EX_USAGE for a request that makes no sense. */
@@ -44,6 +47,14 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Search, search_free)
 /* QueryTests, of a folded text and a Search: it runs from word to word; it is an entity's name. */
 bool search_has_words(const Record *article, const char *wanted, void *search);
 bool search_has_entity(const Record *article, const char *wanted, void *search);
+/* Likewise: it is part of one caption; it is the name of a face that is certain enough. */
+bool search_has_caption(const Record *article, const char *wanted, void *search);
+bool search_has_face(const Record *article, const char *wanted, void *search);
+
+/* Whether its hits have places in a video. */
+bool search_is_in_media(const Search *search);
+/* Sets MEDIA_HITS to those places, in order: {start, end} with {text} or {face, confidence}. */
+void search_add_media_hits(const Search *search, Record *article);
 
 /* Where one of the marks lies in a field's text. */
 typedef struct {
@@ -53,6 +64,8 @@ typedef struct {
 
 /* A new array of Match, in order and not overlapping, for the title, subTitle or content. */
 GArray *search_matches(const Search *search, const Record *article, const char *field);
+/* The same for a caption. */
+GArray *search_matches_in(const Search *search, const char *text);
 
 /* Counts records by period or by the values of a field. */
 typedef struct Tally Tally;

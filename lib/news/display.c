@@ -1,4 +1,5 @@
 #include "gaoku/display.h"
+#include "gaoku/media_text.h"
 #include "gaoku/terminal.h"
 #include "gaoku/text.h"
 #include "gaoku/times.h"
@@ -7,7 +8,8 @@
 #define FAINT "2"
 #define MARKED "1;31"
 
-enum { LEAD_IN = 12 }; /* characters of a snippet before the match */
+enum { LEAD_IN = 12 };	   /* characters of a snippet before the match */
+enum { MOST_MOMENTS = 5 }; /* of a video that are shown */
 
 static void append_styled(GString *out, const char *style, const char *text, size_t size)
 {
@@ -24,9 +26,10 @@ static void append_styled(GString *out, const char *style, const char *text, siz
 static GArray *telling_values(const Record *record, const char *name)
 {
 	if (strcmp(name, "relationEvent") != 0)
-		return record_values(record, !strcmp(name, "entities") ? "entities.text"
-					     : !strcmp(name, "pedia")  ? "pedia.term"
-								       : name);
+		return record_values(record, !strcmp(name, "entities")	  ? "entities.text"
+					     : !strcmp(name, "mediaText") ? "mediaText.text"
+					     : !strcmp(name, "pedia")	  ? "pedia.term"
+									  : name);
 
 	GArray *values = g_array_new(false, false, sizeof(Json));
 
@@ -152,6 +155,45 @@ static void append_snippet(GString *out, const Record *article, const Search *se
 	g_string_append_c(out, '\n');
 }
 
+static void append_moment(GString *out, Json hit, const Search *search, size_t width)
+{
+	g_autofree char *start = json_text(json_member(hit, "start"));
+	g_autofree char *face = json_text(json_member(hit, "face"));
+	g_autofree char *confidence = json_text(json_member(hit, "confidence"));
+	g_autofree char *text = caption_text(hit);
+	g_autoptr(GArray) matches = search_matches_in(search, text);
+	double seconds = g_ascii_strtod(start ?: "", NULL);
+	int whole = (int)CLAMP(seconds, 0, 1e9);
+	g_autofree char *clock =
+		start ? g_strdup_printf("%d:%02d:%02d", whole / 3600, whole / 60 % 60, whole % 60)
+		      : g_strdup("-:--:--");
+
+	append_styled(g_string_append(out, "    "), FAINT, clock, strlen(clock));
+	g_string_append(out, "  ");
+	if (face) {
+		append_styled(g_string_append(out, "face of "), MARKED, face, strlen(face));
+		if (confidence)
+			g_string_append_printf(out, ", confidence %g",
+					       g_ascii_strtod(confidence, NULL));
+	} else {
+		const char *from = snippet_start(text, matches, width);
+
+		append_marked(g_string_append(out, from > text ? "…" : ""), from, NULL, width - 16,
+			      matches);
+	}
+	g_string_append_c(out, '\n');
+}
+
+static void append_moments(GString *out, const Record *article, const Search *search, size_t width)
+{
+	g_autoptr(GArray) hits = record_values(article, MEDIA_HITS);
+
+	for (size_t i = 0; i < MIN(hits->len, MOST_MOMENTS); i++)
+		append_moment(out, g_array_index(hits, Json, i), search, width);
+	if (hits->len > MOST_MOMENTS)
+		g_string_append_printf(out, "    and %u more\n", hits->len - MOST_MOMENTS);
+}
+
 void display_hit(GString *out, const Record *article, const Search *search)
 {
 	g_autoptr(GArray) in_title = search_matches(search, article, "title");
@@ -165,5 +207,8 @@ void display_hit(GString *out, const Record *article, const Search *search)
 	append_marked(g_string_append(out, "  "), record_text_or_empty(article, "title"), BOLD,
 		      width - 14 - MIN(strlen(id), width / 3), in_title);
 	append_styled(g_string_append(out, "  "), FAINT, id, strlen(id));
-	append_snippet(g_string_append_c(out, '\n'), article, search, width);
+	g_string_append_c(out, '\n');
+	if (search->scope != IN_MEDIA && search->marks->len)
+		append_snippet(out, article, search, width);
+	append_moments(out, article, search, width);
 }

@@ -1,4 +1,5 @@
 /* What no index can tell: where in an article a text lies, and whether it is a word or a name. */
+#include "gaoku/media_text.h"
 #include "gaoku/search.h"
 #include "gaoku/text.h"
 
@@ -24,7 +25,7 @@ static const char *words_end(const Words *words, size_t first, const char *wante
 
 static bool looks_in(const Search *search, const char *field)
 {
-	return search->scope == IN_ALL ||
+	return search->scope == IN_ALL || search->scope == IN_MEDIA ||
 	       (search->scope == IN_CONTENT) == (strcmp(field, "content") == 0);
 }
 
@@ -40,18 +41,42 @@ static void read_words(const Search *search, const Record *article, const char *
 				    strcmp(field, "title") ? FIELD_CONTENT : FIELD_TITLE, words);
 }
 
+static bool spells(const Words *words, const char *wanted)
+{
+	for (size_t i = 0; i < words->count; i++)
+		if (words_end(words, i, wanted))
+			return true;
+	return false;
+}
+
+static bool captions_have_words(const Search *search, const Record *article, const char *wanted)
+{
+	g_autoptr(GArray) captions = article_captions(article);
+
+	for (size_t i = 0; i < captions->len; i++) {
+		g_autofree char *text = caption_text(g_array_index(captions, Json, i));
+		g_auto(Words) words = { 0 };
+
+		analyzer_cut(search->analyzer, text, strlen(text), NULL, &words);
+		if (spells(&words, wanted))
+			return true;
+	}
+	return false;
+}
+
 bool search_has_words(const Record *article, const char *wanted, void *search)
 {
 	static const char *const fields[] = { "title", "subTitle", "content", NULL };
 
+	if (((const Search *)search)->scope == IN_MEDIA)
+		return captions_have_words(search, article, wanted);
 	for (const char *const *field = fields; *field; field++) {
 		g_auto(Words) words = { 0 };
 
 		if (looks_in(search, *field))
 			read_words(search, article, *field, &words);
-		for (size_t i = 0; i < words.count; i++)
-			if (words_end(&words, i, wanted))
-				return true;
+		if (spells(&words, wanted))
+			return true;
 	}
 	return false;
 }
@@ -78,23 +103,36 @@ static void add_match(GArray *matches, Match match)
 		g_array_append_val(matches, match);
 }
 
-GArray *search_matches(const Search *search, const Record *article, const char *field)
+/* The words matter only to an exact search. */
+static GArray *find_matches(const Search *search, const char *text, const Words *words)
 {
 	GArray *matches = g_array_new(false, false, sizeof(Match));
+
+	for (const char *p = text; search->mode != MATCH_EXACT && *p; p = g_utf8_next_char(p))
+		add_match(matches, longest_at(search, p, NULL, 0));
+	for (size_t i = 0; i < words->count; i++)
+		add_match(matches, longest_at(search, words->at[i].text, words, i));
+	return matches;
+}
+
+GArray *search_matches(const Search *search, const Record *article, const char *field)
+{
 	g_auto(Words) words = { 0 };
 
-	if (!looks_in(search, field))
-		return matches;
-	if (search->mode != MATCH_EXACT) {
-		for (const char *p = record_text_or_empty(article, field); *p;
-		     p = g_utf8_next_char(p))
-			add_match(matches, longest_at(search, p, NULL, 0));
-		return matches;
-	}
-	read_words(search, article, field, &words);
-	for (size_t i = 0; i < words.count; i++)
-		add_match(matches, longest_at(search, words.at[i].text, &words, i));
-	return matches;
+	if (search->scope == IN_MEDIA || !looks_in(search, field))
+		return find_matches(search, "", &words);
+	if (search->mode == MATCH_EXACT)
+		read_words(search, article, field, &words);
+	return find_matches(search, record_text_or_empty(article, field), &words);
+}
+
+GArray *search_matches_in(const Search *search, const char *text)
+{
+	g_auto(Words) words = { 0 };
+
+	if (search->mode == MATCH_EXACT)
+		analyzer_cut(search->analyzer, text, strlen(text), NULL, &words);
+	return find_matches(search, text, &words);
 }
 
 /* Those that the article has if they fit its text, else what the tagger finds now. */

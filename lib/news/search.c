@@ -1,8 +1,9 @@
 #include "gaoku/search.h"
 #include "gaoku/library.h"
+#include "gaoku/media_text.h"
 #include "gaoku/text.h"
 
-const char *const search_scope_names[] = { "title", "content", NULL };
+const char *const search_scope_names[] = { "title", "content", "media", NULL };
 
 Query *query_status(const char *statuses, GError **error)
 {
@@ -32,8 +33,18 @@ Query *query_status_in(const char *collection, const char *statuses, GError **er
 	return query_not(query_status("DISABLE,DELETE", error));
 }
 
-static Query *phrase(const Search *search, const char *text)
+static Query *in_media(Search *search, QueryTest test, const char *text)
 {
+	g_autofree char *folded = text_fold(text);
+
+	return query_add(query_add(query_all_of(), query_text(MEDIA_TEXT, folded)),
+			 query_test(test, folded, search));
+}
+
+static Query *phrase(Search *search, const char *text)
+{
+	if (search->scope == IN_MEDIA)
+		return in_media(search, search_has_caption, text);
 	if (search->scope != IN_TITLE)
 		return query_text(search->scope == IN_CONTENT ? "content" : NULL, text);
 	return query_add(query_add(query_some_of(1), query_text("title", text)),
@@ -133,13 +144,38 @@ static bool add_texts(Search *search, const SearchRequest *request, GError **err
 	return true;
 }
 
+/* Captions are not tagged, so beside a search of them it is the article that must name it. */
 static void add_entity(Search *search, const char *name)
 {
 	g_autofree char *folded = text_fold(name);
+	bool media = search->scope == IN_MEDIA;
 
-	query_add(search->query, phrase(search, name));
+	query_add(search->query, media ? query_text(NULL, name) : phrase(search, name));
 	query_add(search->query, query_test(search_has_entity, folded, search));
-	g_ptr_array_add(search->marks, g_strdup(folded));
+	if (!media)
+		g_ptr_array_add(search->marks, g_strdup(folded));
+}
+
+static bool add_faces(Search *search, const SearchRequest *request, GError **error)
+{
+	const char *least = request->confidence ?: "0";
+
+	if (request->confidence && !request->faces)
+		return fail(error, EX_USAGE, "--confidence needs --face");
+	search->confidence = g_ascii_strtod(least, NULL);
+	if (request->confidence && (!g_regex_match_simple("^[0-9]*\\.?[0-9]+%?$", least, 0, 0) ||
+				    search->confidence > 100))
+		return fail(error, EX_USAGE, "--confidence: \"%s\" is not a number from 0 to 100",
+			    least);
+	for (char **given = request->faces; given && *given; given++) {
+		g_autofree char *name = text_trimmed(*given);
+
+		if (!*name)
+			return fail(error, EX_USAGE, "--face is empty");
+		query_add(search->query, in_media(search, search_has_face, name));
+		g_ptr_array_add(search->faces, text_fold(name));
+	}
+	return true;
 }
 
 /* An article holds only its event's id, so a name is looked up among the events first. */
@@ -242,11 +278,14 @@ Search *search_new(Store *store, const SearchRequest *request, GError **error)
 {
 	g_autoptr(Search) search = g_new(Search, 1);
 
-	*search =
-		(Search){ query_all_of(), g_ptr_array_new_with_free_func(g_free),
-			  event_names_new(store), .mode = request->mode, .scope = request->scope };
+	*search = (Search){
+		query_all_of(),		 g_ptr_array_new_with_free_func(g_free),
+		event_names_new(store),	 .mode = request->mode,
+		.scope = request->scope, .faces = g_ptr_array_new_with_free_func(g_free)
+	};
 	if (!check_blanks(request, error) || !open_tools(search, store, request, error) ||
-	    !add_texts(search, request, error) || !add_filters(search, store, request, error))
+	    !add_texts(search, request, error) || !add_faces(search, request, error) ||
+	    !add_filters(search, store, request, error))
 		return NULL;
 	return g_steal_pointer(&search);
 }
@@ -255,6 +294,7 @@ void search_free(Search *search)
 {
 	query_free(search->query);
 	g_ptr_array_unref(search->marks);
+	g_ptr_array_unref(search->faces);
 	event_names_free(search->events);
 	g_clear_pointer(&search->tagger, tagger_free);
 	g_clear_pointer(&search->analyzer, analyzer_free);

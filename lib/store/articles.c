@@ -1,4 +1,5 @@
 #include "gaoku/articles.h"
+#include "gaoku/media_text.h"
 #include "gaoku/text.h"
 
 const char *const status_names[] = { "ENABLE", "DISABLE", "DELETE", NULL };
@@ -45,6 +46,7 @@ bool article_admit(Record *article, GError **error)
 	static const char *const filers[] = { "NONE", "AI", "PERSON", NULL };
 	g_autofree char *event = article_event_id(article);
 
+	record_remove(article, MEDIA_HITS);
 	if (json_is_set(record_get(article, "relationEvent")) && !event)
 		return fail(error, EX_DATAERR, "the field \"relationEvent\" has no eventId");
 	return article_check_text(article, error) &&

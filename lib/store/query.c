@@ -68,7 +68,7 @@ Query *query_test(QueryTest test, const char *value, void *data)
 typedef struct {
 	const Schema *schema;
 	const Record *record;
-	char *folded[MOST_TEXTS];
+	char *folded[MOST_TEXTS], *media;
 } Subject;
 
 static bool has_text(const Query *query, Subject *subject)
@@ -85,6 +85,13 @@ static bool has_text(const Query *query, Subject *subject)
 			return true;
 	}
 	return false;
+}
+
+static bool has_media_text(const Query *query, Subject *subject)
+{
+	if (!subject->media)
+		subject->media = article_media_text(subject->record);
+	return subject->media && strstr(subject->media, query->value);
 }
 
 static bool has_value(const Query *query, const Subject *subject)
@@ -127,7 +134,7 @@ static bool matches(const Query *query, Subject *subject)
 	case QUERY_NOT:
 		return !matches(query->children->pdata[0], subject);
 	case QUERY_TEXT:
-		return has_text(query, subject);
+		return (query_is_of_media(query) ? has_media_text : has_text)(query, subject);
 	case QUERY_EQUALS:
 		return has_value(query, subject);
 	case QUERY_TIME:
@@ -141,11 +148,12 @@ static bool matches(const Query *query, Subject *subject)
 
 bool query_matches(const Query *query, const Schema *schema, const Record *record)
 {
-	Subject subject = { schema, record, { 0 } };
+	Subject subject = { schema, .record = record };
 	bool found = !query || matches(query, &subject);
 
 	for (size_t i = 0; i < MOST_TEXTS; i++)
 		g_free(subject.folded[i]);
+	g_free(subject.media);
 	return found;
 }
 
@@ -159,7 +167,8 @@ static Query *widen_leaf(const Query *query, const Schema *schema, bool *exact)
 	    (!query->field || g_strv_contains(schema->texts, query->field)))
 		return query_text(query->field, query->value);
 	*exact = false;
-	return query_all_of();
+	return query_is_of_media(query) && schema->media ? query_text(query->field, query->value)
+							 : query_all_of();
 }
 
 Query *query_widen(const Query *query, const Schema *schema, bool *exact)

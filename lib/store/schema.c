@@ -33,9 +33,9 @@ static const struct {
 	{ TASKS, { "createTime", .keys = { { "queue", NULL }, { "state", NULL } } } },
 	{ FAQ_APPS, { .time = "createTime" } },
 	{ ACCOUNTS, { .time = "createTime" } },
-	{ PASSWORDS, { "createTime", { 0 }, { { "owner", NULL } } } },
-	{ AUDIT, { "time", { 0 }, { { "account", NULL }, { "outcome", NULL } } } },
-	{ CARTS, { "publishTime", { 0 }, { { "owner", NULL } } } },
+	{ PASSWORDS, { "createTime", .keys = { { "owner", NULL } } } },
+	{ AUDIT, { "time", .keys = { { "account", NULL }, { "outcome", NULL } } } },
+	{ CARTS, { "publishTime", .keys = { { "owner", NULL } } } },
 };
 
 const Schema *schema_of(const char *collection)

@@ -5,6 +5,7 @@ typedef struct {
 	const char *collection;
 	ProblemFn report;
 	void *data;
+	Schema schema; /* of its index */
 } Checker;
 
 static const char *document_problem(const Schema *schema, Json hit, const char *id)
@@ -29,7 +30,7 @@ static bool check_document(Json hit, G_GNUC_UNUSED bool *stop, void *data,
 {
 	const Checker *checker = data;
 	g_autofree char *id = json_text(json_member(hit, "_id"));
-	const char *problem = document_problem(schema_of(checker->collection), hit, id ?: "");
+	const char *problem = document_problem(&checker->schema, hit, id ?: "");
 
 	if (problem)
 		checker->report(checker->collection, id, problem, checker->data);
@@ -48,6 +49,7 @@ static bool check_collection(Cluster *cluster, Checker *checker, GError **error)
 		checker->report(checker->collection, NULL, "a shard is on no node", checker->data);
 		return true;
 	}
+	checker->schema = index.schema;
 	return cluster_scroll(cluster, &(Scroll){ index.alias, .body = "\"sort\":[\"_doc\"]" },
 			      check_document, checker, error);
 }
@@ -58,7 +60,7 @@ bool cluster_check(Backend *backend, ProblemFn report, void *data, GError **erro
 
 	for (size_t i = 0; names && i < names->len; i++)
 		if (!check_collection((Cluster *)backend,
-				      &(Checker){ names->pdata[i], report, data }, error))
+				      &(Checker){ names->pdata[i], report, .data = data }, error))
 			return false;
 	return names;
 }

@@ -8,6 +8,8 @@ static void append_text(GString *out, const Schema *schema, const Query *query)
 
 	g_string_append(out, "{\"multi_match\":{\"type\":\"phrase\",\"analyzer\":\"one_character\","
 			     "\"tie_breaker\":1,\"zero_terms_query\":\"all\",\"fields\":[");
+	if (query_is_of_media(query))
+		g_string_append(out, "\"" MEDIA_TEXT TEXT_SUFFIX "\"");
 	for (size_t i = 0; schema->texts[i]; i++) {
 		if (query->field && strcmp(query->field, schema->texts[i]) != 0)
 			continue;
@@ -60,7 +62,9 @@ static void append_list(GString *out, const Schema *schema, const Query *query)
 
 void clause_append(GString *out, const Schema *schema, const Query *query)
 {
-	if (query->kind == QUERY_TEXT)
+	if (query_is_of_media(query) && !schema->media)
+		g_string_append(out, "{\"match_all\":{}}");
+	else if (query->kind == QUERY_TEXT)
 		append_text(out, schema, query);
 	else if (query->kind == QUERY_EQUALS)
 		append_equals(out, query);

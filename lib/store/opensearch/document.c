@@ -60,6 +60,10 @@ void document_append(GString *out, const Schema *schema, const Record *record,
 
 		append_text(out, *field, TEXT_SUFFIX, folded);
 	}
+
+	g_autofree char *media = schema->media ? article_media_text(record) : NULL;
+
+	append_text(out, MEDIA_TEXT, TEXT_SUFFIX, media ?: "");
 	g_string_append_c(out, '}');
 }
 

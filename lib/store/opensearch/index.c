@@ -12,7 +12,7 @@ static const char *const special_names[][2] = {
 
 Index index_named(const Cluster *cluster, const char *collection, unsigned version)
 {
-	Index index = { .version = version };
+	Index index = { .version = version, .schema = *schema_of(collection) };
 
 	g_snprintf(index.alias, sizeof(index.alias), "%s%s_collection", cluster->prefix,
 		   collection);
@@ -34,6 +34,11 @@ static Json mark_of(const Cluster *cluster, Json description)
 	return json_is_text(json_member(mark, "prefix"), cluster->prefix) ? mark : (Json){ 0 };
 }
 
+static int64_t format_of(const Cluster *cluster, Json description)
+{
+	return json_int(json_member(mark_of(cluster, description), "format"), INT64_MAX);
+}
+
 /* Reads a member of the reply to GET /NAMES. False if it is not a version of the collection. */
 static bool read_index(const Cluster *cluster, const char *collection, JsonIter member,
 		       Index *index)
@@ -46,6 +51,7 @@ static bool read_index(const Cluster *cluster, const char *collection, JsonIter 
 	*index = index_named(cluster, collection, suffix ? strtoul(suffix + 2, NULL, 10) : 0);
 	index->live = json_member(aliases, index->alias).size;
 	index->writable = json_member(aliases, write_alias).size;
+	index->schema.media &= format_of(cluster, member.value) > FIRST_FORMAT;
 	return strcmp(name, index->name) == 0 &&
 	       json_is_text(json_member(mark_of(cluster, member.value), "collection"), collection);
 }
@@ -60,7 +66,7 @@ static bool refuse_foreign(const char *name, GError **error)
 static bool check_format(const Cluster *cluster, const Index *index, Json description,
 			 GError **error)
 {
-	int64_t format = json_int(json_member(mark_of(cluster, description), "format"), INT64_MAX);
+	int64_t format = format_of(cluster, description);
 
 	if (format <= STORE_FORMAT)
 		return true;

@@ -29,13 +29,16 @@ static void add_fields(cJSON *properties, const Schema *schema)
 
 		add_field(properties, name, "text");
 	}
+	if (schema->media)
+		add_field(properties, MEDIA_TEXT TEXT_SUFFIX, "text");
 }
 
 static void add_mark(cJSON *mappings, const Cluster *cluster, const char *collection)
 {
 	cJSON *mark = cJSON_AddObjectToObject(cJSON_AddObjectToObject(mappings, "_meta"), "gaoku");
 
-	cJSON_AddNumberToObject(mark, "format", STORE_FORMAT);
+	cJSON_AddNumberToObject(mark, "format",
+				schema_of(collection)->media ? STORE_FORMAT : FIRST_FORMAT);
 	cJSON_AddStringToObject(mark, "prefix", cluster->prefix);
 	cJSON_AddStringToObject(mark, "collection", collection);
 }

@@ -90,6 +90,7 @@ typedef struct {
 	unsigned version;
 	bool live;     /* it has the collection's alias */
 	bool writable; /* it has its own */
+	Schema schema; /* of what it indexes, which in the first format is no media */
 } Index;
 
 /* The names of a version, whether it exists or not. With 0, only the alias is set. */

@@ -155,7 +155,7 @@ static void make_item(const Writer *w, size_t place, bool quoted)
 	if (!write->next)
 		return;
 	memcpy(trail + 1, old.writes, sizeof(trail) - sizeof(*trail));
-	document_append(item->lines, schema_of(w->collection), write->next, trail, quoted);
+	document_append(item->lines, &w->index.schema, write->next, trail, quoted);
 	g_string_append_c(item->lines, '\n');
 }
 

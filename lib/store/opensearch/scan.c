@@ -75,11 +75,11 @@ static bool prepare_search(Cluster *cluster, const char *collection, Index *inde
 		index_refresh(cluster, index->alias, error));
 }
 
-static GString *query_body(const char *collection, const Query *query, bool scored)
+static GString *query_body(const Index *index, const Query *query, bool scored)
 {
 	GString *body = g_string_new(scored ? "\"query\":" : "\"query\":{\"bool\":{\"filter\":");
 
-	clause_append(body, schema_of(collection), query);
+	clause_append(body, &index->schema, query);
 	return g_string_append(body, scored ? "" : "}}");
 }
 
@@ -141,19 +141,22 @@ bool cluster_scan(Backend *backend, const Selection *selection, ScanFn take, voi
 	bool scored = selection->order == ORDER_RELEVANCE;
 	bool resumable = !scored && selection->order != ORDER_ANY;
 	Scan scan = { field, column_of(schema_of(selection->collection), field), take, data };
-	g_autoptr(GString) body = query_body(selection->collection, selection->query, scored);
 	Index index;
+
+	if (!prepare_search(cluster, selection->collection, &index, error))
+		return false;
+
+	g_autoptr(GString) body = query_body(&index, selection->query, scored);
 
 	g_string_append_printf(body, ",\"sort\":[%s]", sorts[selection->order]);
 	if (scan.column)
 		g_string_append_printf(
 			body, ",\"stored_fields\":\"_none_\",\"docvalue_fields\":[\"id\",\"%s\"]",
 			scan.column);
-	return prepare_search(cluster, selection->collection, &index, error) &&
-	       (!*index.name || cluster_scroll(cluster,
-					       &(Scroll){ index.alias, body->str, selection->limit,
-							  .resumable = resumable },
-					       take_hit, &scan, error));
+	return !*index.name || cluster_scroll(cluster,
+					      &(Scroll){ index.alias, body->str, selection->limit,
+							 .resumable = resumable },
+					      take_hit, &scan, error);
 }
 
 /* _count would answer for the shards that are there. */
@@ -161,7 +164,6 @@ bool cluster_count(Backend *backend, const char *collection, const Query *query,
 		   GError **error)
 {
 	Cluster *cluster = (Cluster *)backend;
-	g_autoptr(GString) body = query_body(collection, query, false);
 	g_auto(Reply) reply = { 0 };
 	Index index;
 
@@ -169,6 +171,9 @@ bool cluster_count(Backend *backend, const char *collection, const Query *query,
 		return false;
 	if (!*index.name)
 		return true;
+
+	g_autoptr(GString) body = query_body(&index, query, false);
+
 	g_string_append_c(g_string_prepend(body, "{\"size\":0,\"track_total_hits\":true,"), '}');
 	if (!cluster_ask(cluster, &reply, error, "POST", body->str, SEARCH_PATH, index.alias))
 		return false;

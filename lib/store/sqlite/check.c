@@ -88,6 +88,20 @@ static bool check_text(Sqlite *s, const Checker *checker, GError **error)
 	return true;
 }
 
+static bool check_media(Sqlite *s, const Checker *checker, GError **error)
+{
+	const Collection *c = &checker->collection;
+	g_autoptr(GError) cause = NULL;
+	bool sound = true;
+
+	if (*c->media_index && !sqlite_check_media_index(s, c, &sound, &cause) && !s->damaged)
+		return fail_with(error, &cause);
+	if (cause || !sound)
+		checker->report(c->name, NULL, "the index of media differs from the records",
+				checker->data);
+	return true;
+}
+
 static bool check_all(Sqlite *s, Checker *checker, GError **error)
 {
 	g_autoptr(GPtrArray) names = sqlite_collections(&s->backend, error);
@@ -97,7 +111,7 @@ static bool check_all(Sqlite *s, Checker *checker, GError **error)
 	for (size_t i = 0; i < names->len; i++)
 		if (!sqlite_transact(s, names->pdata[i], ACCESS_READ, check_heads, checker,
 				     error) ||
-		    !check_text(s, checker, error))
+		    !check_text(s, checker, error) || !check_media(s, checker, error))
 			return false;
 	return true;
 }

@@ -3,12 +3,13 @@
 
 #include <inttypes.h>
 
-static bool is_text_only(const Query *query)
+/* Whether one index can answer it all: that of the media, or else that of the text. */
+static bool is_text_only(const Query *query, bool media)
 {
 	if (query->kind != QUERY_ALL_OF && query->kind != QUERY_SOME_OF)
-		return query->kind == QUERY_TEXT;
+		return query->kind == QUERY_TEXT && query_is_of_media(query) == media;
 	for (size_t i = 0; i < query->children->len; i++)
-		if (!is_text_only(query->children->pdata[i]))
+		if (!is_text_only(query->children->pdata[i], media))
 			return false;
 	return query->children->len > 0;
 }
@@ -58,13 +59,17 @@ static bool asks_for_taken_down(const Collection *c, const Query *query)
 
 static void append_condition(Clause *clause, const Collection *c, const Query *query)
 {
-	if (is_text_only(query)) {
+	bool media = is_text_only(query, true);
+
+	if (media && !*c->media_index) {
+		g_string_append_c(clause->sql, '1');
+	} else if (media || is_text_only(query, false)) {
 		GString *match = g_string_new(NULL);
 
 		append_match(match, query);
 		g_ptr_array_add(clause->values, g_string_free(match, false));
 		g_string_append_printf(clause->sql, "+head.row IN (SELECT rowid FROM %s(?))",
-				       c->text_index);
+				       media ? c->media_index : c->text_index);
 	} else if (query->kind == QUERY_EQUALS) {
 		int key = schema_key(c->schema, query->field);
 
@@ -93,20 +98,26 @@ Clause clause_new(const Collection *c, const Query *query)
 	g_autoptr(GString) match = g_string_new(NULL);
 	g_autoptr(GPtrArray) others = g_ptr_array_new();
 	size_t count = 1;
+	bool media = false;
 
 	if (query->kind == QUERY_ALL_OF) {
 		parts = (const Query *const *)query->children->pdata;
 		count = query->children->len;
 	}
+	for (size_t i = 0; i < count && *c->media_index; i++)
+		media |= is_text_only(parts[i], true);
 	for (size_t i = 0; i < count; i++)
-		if (is_text_only(parts[i]))
+		media &= !is_text_only(parts[i], false);
+	for (size_t i = 0; i < count; i++)
+		if (is_text_only(parts[i], media))
 			append_match(g_string_append(match, match->len ? " AND " : ""), parts[i]);
 		else
 			g_ptr_array_add(others, (void *)parts[i]);
 	clause.ranked = match->len > 0;
 	if (clause.ranked) {
 		g_ptr_array_add(clause.values, g_strdup(match->str));
-		g_string_append_printf(clause.sql, "%s(?) AS text CROSS JOIN ", c->text_index);
+		g_string_append_printf(clause.sql, "%s(?) AS text CROSS JOIN ",
+				       media ? c->media_index : c->text_index);
 	}
 	g_string_append_printf(clause.sql, "\"%s.head\" AS head WHERE %s", c->name,
 			       clause.ranked ? "head.row = text.rowid AND " : "");

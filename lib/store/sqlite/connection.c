@@ -59,7 +59,7 @@ static bool create_file(Sqlite *s, GError **error)
 			" next_version INTEGER NOT NULL, last_version INTEGER NOT NULL) WITHOUT "
 			"ROWID;"
 			"PRAGMA journal_mode = WAL",
-			APPLICATION_ID, STORE_FORMAT);
+			APPLICATION_ID, FIRST_FORMAT);
 
 	g_clear_pointer(&s->db, sqlite3_close);
 	/* A log that a deleted store left behind must not be played into the new one. */
@@ -163,6 +163,8 @@ static bool find_collection(Sqlite *s, Collection *c, GError **error)
 	c->last_version = sqlite3_column_int(find, 4);
 	sqlite3_snprintf(sizeof(c->text_index), c->text_index, "\"%w.text.%d\"", c->name,
 			 c->text_version);
+	if (c->schema->media)
+		sqlite_find_media_index(s, c);
 	return true;
 }
 

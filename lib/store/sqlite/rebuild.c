@@ -152,7 +152,8 @@ static bool block(Build *build, GError **error)
 
 static bool switch_index(Sqlite *s, const Collection *c, void *build, GError **error)
 {
-	return check_claim(build, c, error) && set_versions(s, c, c->next_version, 0, error);
+	return check_claim(build, c, error) && set_versions(s, c, c->next_version, 0, error) &&
+	       (!*c->media_index || sqlite_build_media_index(s, c, error));
 }
 
 static bool go_live(Build *build, G_GNUC_UNUSED char **position, GError **error)

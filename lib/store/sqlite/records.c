@@ -172,11 +172,6 @@ static bool needs_indexing(const Schema *schema, const Write *write)
 	return false;
 }
 
-typedef struct {
-	Write *write;
-	int64_t row;
-} Placed;
-
 static int by_row(const void *a, const void *b)
 {
 	int64_t left = ((const Placed *)a)->row, right = ((const Placed *)b)->row;
@@ -211,7 +206,7 @@ static bool write_all(Sqlite *s, const Collection *c, void *data, GError **error
 		      index_text(&w, INDEX_TEXT, NULL, write->next, placed[i].row, error)))
 			return false;
 	}
-	return true;
+	return sqlite_index_media(s, c, placed, writes->len, error);
 }
 
 bool sqlite_write(Backend *backend, const char *name, Write *writes, size_t count, GError **error)

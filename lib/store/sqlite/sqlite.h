@@ -4,6 +4,7 @@
  *   NAME.head    a narrow row for each record: its id, revision, time and keys
  *   NAME.body    the record's JSON, under the same row number
  *   NAME.text.V  an FTS5 index of single characters over the bodies; V is its version
+ *   NAME.media   the same for MEDIA_TEXT, once a record has had any
  *
  * A collection's revision grows with each write transaction. No statement stays open while a
  * caller's function runs, so a slow pipe never keeps the log from being emptied.
@@ -34,9 +35,10 @@ typedef struct {
 	int64_t origin; /* random: tells its revisions from those of any other store */
 	int64_t revision;
 	int text_version;
-	int next_version;     /* that is being built, or 0 */
-	int last_version;     /* that was ever begun */
-	char text_index[144]; /* the live one's table, in quotes */
+	int next_version;      /* that is being built, or 0 */
+	int last_version;      /* that was ever begun */
+	char text_index[144];  /* the live one's table, in quotes */
+	char media_index[144]; /* likewise; "" if there is none */
 } Collection;
 
 /* Sets `error` from the connection. Returns false. */
@@ -68,6 +70,7 @@ bool sqlite_transact(Sqlite *s, const char *name, Access access, SqliteFn work, 
 /* Makes the tokenizer and the function that the text indexes use known to a connection. */
 bool sqlite_register_text(Sqlite *s, GError **error);
 bool sqlite_create_text_index(Sqlite *s, const Collection *collection, int version, GError **error);
+bool sqlite_drop_fts(Sqlite *s, const char *table, GError **error);
 bool sqlite_drop_text_index(Sqlite *s, const Collection *collection, int version, GError **error);
 /* A statement for sqlite_index_text(). */
 sqlite3_stmt *sqlite_prepare_indexing(Sqlite *s, const Collection *collection, int version,
@@ -76,11 +79,27 @@ sqlite3_stmt *sqlite_prepare_indexing(Sqlite *s, const Collection *collection, i
 bool sqlite_index_text(Sqlite *s, const Collection *collection, sqlite3_stmt *index,
 		       const char *command, const Record *record, int64_t row, GError **error);
 
+/* A write, and its record's row. */
+typedef struct {
+	Write *write;
+	int64_t row;
+} Placed;
+
+void sqlite_media_text(sqlite3_context *context, int count, sqlite3_value **args);
+void sqlite_find_media_index(Sqlite *s, Collection *collection);
+/* From the bodies, in place of any that there is. */
+bool sqlite_build_media_index(Sqlite *s, const Collection *collection, GError **error);
+/* Call it when the bodies are written. */
+bool sqlite_index_media(Sqlite *s, const Collection *collection, const Placed *placed, size_t count,
+			GError **error);
+/* *sound tells whether it has what the bodies give. It fails if it is damaged in itself. */
+bool sqlite_check_media_index(Sqlite *s, const Collection *collection, bool *sound, GError **error);
+
 /* "FROM ... WHERE ..." for a query, where the heads are `head`, and the values to bind to it. */
 typedef struct {
 	GString *sql;
 	GPtrArray *values;
-	bool ranked; /* the text index is joined, and gives a `rank` */
+	bool ranked; /* an index of text is joined, and gives a `rank` */
 } Clause;
 
 Clause clause_new(const Collection *collection, const Query *query);

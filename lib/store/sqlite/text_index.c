@@ -50,6 +50,7 @@ bool sqlite_register_text(Sqlite *s, GError **error)
 {
 	static fts5_tokenizer characters = { create_tokenizer, delete_tokenizer, tokenize };
 	g_autoptr(sqlite3_stmt) ask = sql_prepare(s, error, "SELECT fts5(?)");
+	const int pure = SQLITE_UTF8 | SQLITE_DETERMINISTIC | SQLITE_INNOCUOUS;
 	fts5_api *api = NULL;
 
 	if (!ask)
@@ -58,9 +59,10 @@ bool sqlite_register_text(Sqlite *s, GError **error)
 	if (!sql_run(s, ask, error))
 		return false;
 	return (api && !api->xCreateTokenizer(api, "gaoku", api, &characters, NULL) &&
-		!sqlite3_create_function(s->db, "gaoku_text", 2,
-					 SQLITE_UTF8 | SQLITE_DETERMINISTIC | SQLITE_INNOCUOUS,
-					 NULL, field_text, NULL, NULL)) ||
+		!sqlite3_create_function(s->db, "gaoku_text", 2, pure, NULL, field_text, NULL,
+					 NULL) &&
+		!sqlite3_create_function(s->db, "gaoku_media", 1, pure, NULL, sqlite_media_text,
+					 NULL, NULL)) ||
 	       sql_failed(s, error);
 }
 
@@ -93,19 +95,25 @@ bool sqlite_create_text_index(Sqlite *s, const Collection *c, int version, GErro
 }
 
 /* DROP TABLE would have FTS5 open the index first, and so fails for a damaged one. */
-bool sqlite_drop_text_index(Sqlite *s, const Collection *c, int version, GError **error)
+bool sqlite_drop_fts(Sqlite *s, const char *table, GError **error)
 {
-	static const char *const parts[] = { "data", "idx", "docsize", "config" };
+	static const char *const parts[] = { "data", "idx", "docsize", "config", "content" };
 	bool ok = sql_execute(s, error,
 			      "PRAGMA writable_schema = ON;"
-			      "DELETE FROM sqlite_schema WHERE name = '%q.text.%d';"
+			      "DELETE FROM sqlite_schema WHERE name = %Q;"
 			      "PRAGMA writable_schema = RESET",
-			      c->name, version);
+			      table);
 
 	for (size_t i = 0; ok && i < G_N_ELEMENTS(parts); i++)
-		ok = sql_execute(s, error, "DROP TABLE IF EXISTS \"%w.text.%d_%s\"", c->name,
-				 version, parts[i]);
+		ok = sql_execute(s, error, "DROP TABLE IF EXISTS \"%w_%s\"", table, parts[i]);
 	return ok;
+}
+
+bool sqlite_drop_text_index(Sqlite *s, const Collection *c, int version, GError **error)
+{
+	g_autofree char *table = g_strdup_printf("%s.text.%d", c->name, version);
+
+	return sqlite_drop_fts(s, table, error);
 }
 
 sqlite3_stmt *sqlite_prepare_indexing(Sqlite *s, const Collection *c, int version, GError **error)
