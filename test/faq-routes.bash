@@ -67,3 +67,29 @@ routed() {
 size_of() {
 	faq releases --app "$1" | jq 'select(.state == "LIVE").size'
 }
+
+GATEWAY=home/faq-gateway
+SCRIPT=$ROOT/pipelines/faq-routes.sh
+
+teardown() {
+	local pidfile
+
+	end_process gateway.pid TERM
+	for pidfile in *.pid; do
+		end_process "$pidfile"
+	done
+	drop_indexes
+}
+
+route() {
+	"$SCRIPT"
+}
+
+start_gateway() {
+	fails 69 'the gateway is not running; start it with: nginx -p' route
+	launch gateway.pid gateway.log /usr/sbin/nginx -p "$PWD/$GATEWAY" -c nginx.conf -g 'daemon off;'
+	await 60 get gateway /healthz
+	await 60 test -s $GATEWAY/nginx.pid
+	run -0 route
+	same "$output" ''
+}

@@ -3,31 +3,6 @@
 load helpers
 load faq-routes
 
-GATEWAY=home/faq-gateway
-SCRIPT=$ROOT/pipelines/faq-routes.sh
-
-teardown() {
-	local pidfile
-
-	end_process gateway.pid TERM
-	for pidfile in *.pid; do
-		end_process "$pidfile"
-	done
-}
-
-route() {
-	"$SCRIPT"
-}
-
-start_gateway() {
-	fails 69 'the gateway is not running; start it with: nginx -p' route
-	launch gateway.pid gateway.log /usr/sbin/nginx -p "$PWD/$GATEWAY" -c nginx.conf -g 'daemon off;'
-	await 60 get gateway /healthz
-	await 60 test -s $GATEWAY/nginx.pid
-	run -0 route
-	same "$output" ''
-}
-
 # Its workers are replaced at each reload.
 newest_worker() {
 	pgrep --newest --parent "$(<gateway.pid)"

@@ -28,6 +28,8 @@ static const Flag flags[] = {
 	  "Serve this product, whatever is assigned; may be repeated" },
 	{ "all", 0, NULL, flag_switch, &options.all,
 	  "Serve every product, as it does without Redis" },
+	{ "login", 0, NULL, flag_switch, &options.login,
+	  "Require an account's name and password, by HTTP Basic" },
 	{ "advertise", 0, "HOST:PORT", flag_text, &options.advertise,
 	  "Where the gateway finds this instance (default: where it listens)" },
 	{ "memory", 0, "SIZE", flag_size, &options.memory,

@@ -22,19 +22,6 @@ static const Flag import_flags[] = {
 	{ 0 },
 };
 
-/* The options outrank what the input says. */
-static void apply_options(GArray *words)
-{
-	for (size_t i = 0; i < words->len; i++) {
-		ListedWord *word = &g_array_index(words, ListedWord, i);
-
-		word->list =
-			chosen_list.value >= 0 ? chosen_list.value : MAX(word->list, LIST_WHITE);
-		if (chosen_type.value != TYPE_NONE)
-			word->type = chosen_type.value;
-	}
-}
-
 static bool check_options(GError **error)
 {
 	return chosen_list.value != LIST_STOP || chosen_type.value == TYPE_NONE ||
@@ -72,7 +59,7 @@ static bool store_words(Cli *cli, GArray *words, GError **error)
 	g_autoptr(Store) store = store_open(error);
 	size_t added;
 
-	apply_options(words);
+	listed_words_assign(words, chosen_list.value, chosen_type.value);
 	return store && library_add(store, words, &added, error) &&
 	       summarise(cli, "added", added, "unchanged", words->len - added, error);
 }
@@ -125,7 +112,7 @@ static bool remove_words(Cli *cli, GError **error)
 
 	if (!store || !check_options(error) || !gather(cli, words, error))
 		return false;
-	apply_options(words);
+	listed_words_assign(words, chosen_list.value, chosen_type.value);
 	if (!library_remove(store, words, &removed, absent, error))
 		return false;
 	g_ptr_array_foreach(absent, report_absent, cli);

@@ -17,6 +17,7 @@ typedef struct {
 	/* With either, or without Redis, it stands alone. Otherwise it follows faq_assign(). */
 	char **apps;
 	bool all;
+	bool login;	       /* all but /healthz needs one */
 	const char *advertise; /* its address for the gateway; NULL for the one it listens on */
 	size_t memory;	       /* for indexes, in bytes; 0 for half of what the host has free */
 	Time live;	       /* how long a report counts */

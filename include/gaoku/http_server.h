@@ -29,6 +29,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(HttpBody, http_body_unref)
 /* One request. It and its strings last until the handler returns, having replied or paused. */
 typedef struct HttpCall HttpCall;
 
+const char *call_method(const HttpCall *call);
 bool call_is(const HttpCall *call, const char *method);
 /* Decoded, without the query, and not checked: it may hold any bytes. */
 const char *call_path(const HttpCall *call);
@@ -36,6 +37,8 @@ const char *call_path(const HttpCall *call);
 const char *call_header(const HttpCall *call, const char *name);
 /* Of the query, decoded and not checked. NULL if it is missing, and "" if it has no value. */
 const char *call_argument(const HttpCall *call, const char *name);
+/* A new array of all of them: names and values in turn. */
+GPtrArray *call_arguments(const HttpCall *call);
 /* Whether an argument has a %00, at which its text would seem to end. */
 bool call_query_has_nul(const HttpCall *call);
 /* Whole, and not checked. It is empty if none came. */
@@ -81,6 +84,9 @@ HttpServer *http_server_new(const char *address, size_t most_connections, GError
  * each connection may then hold. Any other body gets 413, and no handler sees the request.
  */
 void http_server_take_bodies(HttpServer *server, const char *prefix, size_t most);
+/* The same for any method. */
+void http_server_take_bodies_of(HttpServer *server, const char *method, const char *prefix,
+				size_t most);
 /* Until this is called, clients wait. */
 bool http_server_start(HttpServer *server, HttpHandler handle, void *data, GError **error);
 /* Takes no more requests, and gives the replies that are under way some time to end. */

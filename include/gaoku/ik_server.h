@@ -1,8 +1,8 @@
 /*
  * Serves the main and stop lists to the IK analyzer; ik-dict-server(1) has the routes.
  *
- * A request is answered from memory alone. Threads of their own watch each list's source and
- * Redis, so neither can hold up a reply.
+ * A list is served from memory alone. Threads of their own watch each list's source and Redis,
+ * check logins and change words, so none of that can hold up a reader.
  */
 #pragma once
 

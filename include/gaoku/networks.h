@@ -1,4 +1,7 @@
-/* Which IP addresses may be reached on a stranger's word. Nothing here uses the network. */
+/*
+ * Which IP addresses may be reached on a stranger's word, and which one a client has. Nothing here
+ * uses the network.
+ */
 #pragma once
 
 #include "gaoku/error.h"
@@ -13,3 +16,11 @@ GArray *networks_parse(const char *text, GError **error);
  * An IPv6 address that stands for an IPv4 one is judged as that one.
  */
 bool address_is_permitted(const struct sockaddr *address, const GArray *allowed);
+
+/*
+ * A new string: who made a request that came from `peer`. X-Forwarded-For, which may be NULL, is
+ * believed from its end for as long as one of the `proxies` is speaking.
+ */
+char *address_behind(const GArray *proxies, const char *peer, const char *forwarded);
+/* A new string that one client's addresses share: in IPv6 it has a whole /64 to choose from. */
+char *address_site(const char *address);

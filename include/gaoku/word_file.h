@@ -18,6 +18,8 @@ GArray *listed_words_new(void);
 bool listed_words_add(GArray *words, const char *word, int list, WordType type, GError **error);
 /* A RecordFn that adds a record's `word`, with its `list` and `type`. */
 bool listed_words_add_record(Record *record, void *words, GError **error);
+/* Gives all the words a list and a type, unless these are -1. One with no list becomes white. */
+void listed_words_assign(GArray *words, int list, WordType type);
 
 typedef struct {
 	bool typed; /* 小米 14 is one word, however many lines end in a number */

@@ -1,10 +1,11 @@
 /* The parts of the dictionary server. What its threads share is under the one lock of IkServer. */
 #pragma once
 
-#include "gaoku/http_server.h"
+#include "gaoku/clerk.h"
 #include "gaoku/ik_server.h"
+#include "gaoku/login.h"
 #include "gaoku/redis.h"
-#include "gaoku/server_log.h"
+#include "gaoku/word_file.h"
 
 enum { MOST_NODES = 1024, LONGEST_NAME = 128 };
 
@@ -117,11 +118,28 @@ int64_t tags_get(const IkServer *server, const char *machine, IkList list);
 /* A thread's function, given the server. */
 void *tags_watch(void *data);
 
+/* words.c and words_request.c: changes to the word library */
+
+#define BOUNDARY "ik-dict-server"
+#define WORDS_PATH "/words"
+
+enum { LARGEST_BODY = 64 << 10 };
+
+/* Before the HTTP server starts. */
+bool words_start(IkServer *server, GError **error);
+/* False if a thread hangs in the store, perhaps with a request that is paused. */
+bool words_stop(IkServer *server, Time patience);
+void answer_words(HttpCall *call, IkServer *server);
+/* A new array of ListedWord, with at least one, and each with its list. */
+GArray *words_of_call(const HttpCall *call, GError **error);
+
 /* server.c */
 
 struct IkServer {
 	const IkOptions *options;
 	HttpServer *http;
+	Logins *logins;
+	Clerk *editor;
 	Redis *redis; /* NULL if none is configured */
 	ServerLog log;
 	GMutex lock;

@@ -186,6 +186,8 @@ void ik_route(HttpCall *call, void *data)
 	IkServer *server = data;
 	const char *path = call_path(call);
 
+	if (strcmp(path, WORDS_PATH) == 0)
+		return answer_words(call, server);
 	if (!call_is(call, "HEAD") && !call_is(call, "GET"))
 		return refuse_method(call);
 	for (size_t i = 0; i < G_N_ELEMENTS(list_routes); i++) {
@@ -202,5 +204,5 @@ void ik_route(HttpCall *call, void *data)
 		if (strcmp(path, status_routes[i].path) == 0)
 			return status_routes[i].answer(call, server);
 	call_refuse(call, 404,
-		    "the paths are /dict/main, /dict/stop, /healthz, /nodes and /metrics");
+		    "the paths are /dict/main, /dict/stop, /words, /healthz, /nodes and /metrics");
 }

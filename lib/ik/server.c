@@ -6,6 +6,7 @@
 #define RELOAD (3 * TIME_SECOND / 2) /* how long after its HEAD a node's GET is waited for */
 #define DRAIN (2 * TIME_SECOND)
 #define THREADS_END (TIME_SECOND / 2)
+#define CLERKS_END (2 * TIME_SECOND)
 #define GLANCE 20
 
 enum { PROMPT_LINES = 3 };
@@ -108,6 +109,8 @@ static void spawn(IkServer *server, GThreadFunc run, void *data)
 static void server_free(IkServer *server)
 {
 	g_clear_pointer(&server->http, http_server_free);
+	g_clear_pointer(&server->editor, clerk_free);
+	g_clear_pointer(&server->logins, logins_free);
 	for (Shelf *shelf = server->shelves; shelf < server->shelves + IK_LISTS; shelf++) {
 		if (shelf->source)
 			shelf->source->free(shelf->source);
@@ -138,7 +141,7 @@ static bool configure(IkServer *server, GError **error)
 		return false;
 	server->http =
 		http_server_new(server->options->listen, server->options->connections, error);
-	return server->http;
+	return server->http && words_start(server, error);
 }
 
 static void start_threads(IkServer *server)
@@ -157,7 +160,7 @@ static void start_threads(IkServer *server)
 	await(server, has_looked, FIRST_LOOK);
 }
 
-/* A thread that hangs in its source keeps the server, and ends with the process. */
+/* A thread that hangs in its source or the store keeps the server, and ends with the process. */
 static void end_threads(IkServer *server, bool has_served)
 {
 	g_mutex_lock(&server->lock);
@@ -169,7 +172,7 @@ static void end_threads(IkServer *server, bool has_served)
 	g_mutex_unlock(&server->lock);
 	nodes_save(server, true);
 	server_log_close(&server->log, has_served ? "stopped" : NULL);
-	if (ended)
+	if (ended && !(has_served && server->http))
 		server_free(server);
 }
 
@@ -201,6 +204,7 @@ void ik_server_stop(IkServer *server)
 		waited += GLANCE;
 	g_mutex_unlock(&server->lock);
 	http_server_drain(server->http, DRAIN);
-	g_clear_pointer(&server->http, http_server_free);
+	if (words_stop(server, CLERKS_END))
+		g_clear_pointer(&server->http, http_server_free);
 	end_threads(server, true);
 }

@@ -13,7 +13,7 @@ enum {
 };
 
 typedef struct {
-	const char *prefix;
+	const char *method, *prefix;
 	size_t most;
 } Allowance;
 
@@ -47,10 +47,11 @@ static void on_connection(void *data, struct MHD_Connection *connection, void **
 
 static size_t bytes_allowed(const HttpServer *server, const HttpCall *call)
 {
-	for (size_t i = 0; i < server->allowances->len && call_is(call, "POST"); i++) {
+	for (size_t i = 0; i < server->allowances->len; i++) {
 		const Allowance *allowance = &g_array_index(server->allowances, Allowance, i);
 
-		if (g_str_has_prefix(call->path, allowance->prefix))
+		if (call_is(call, allowance->method) &&
+		    g_str_has_prefix(call->path, allowance->prefix))
 			return allowance->most;
 	}
 	return 0;
@@ -178,9 +179,17 @@ HttpServer *http_server_new(const char *address, size_t most_connections, GError
 	return server->fd < 0 ? NULL : g_steal_pointer(&server);
 }
 
+void http_server_take_bodies_of(HttpServer *server, const char *method, const char *prefix,
+				size_t most)
+{
+	Allowance allowance = { g_intern_string(method), g_intern_string(prefix), most };
+
+	g_array_append_val(server->allowances, allowance);
+}
+
 void http_server_take_bodies(HttpServer *server, const char *prefix, size_t most)
 {
-	g_array_append_vals(server->allowances, &(Allowance){ g_intern_string(prefix), most }, 1);
+	http_server_take_bodies_of(server, "POST", prefix, most);
 }
 
 bool http_server_start(HttpServer *server, HttpHandler handle, void *data, GError **error)

@@ -38,6 +38,11 @@ void http_body_unref(HttpBody *body)
 	g_atomic_rc_box_release_full(body, body_clear);
 }
 
+const char *call_method(const HttpCall *call)
+{
+	return call->method;
+}
+
 bool call_is(const HttpCall *call, const char *method)
 {
 	return strcmp(call->method, method) == 0;
@@ -61,6 +66,22 @@ const char *call_argument(const HttpCall *call, const char *name)
 					   strlen(name), &value, NULL))
 		return NULL;
 	return value ?: "";
+}
+
+static enum MHD_Result add_argument(void *all, G_GNUC_UNUSED enum MHD_ValueKind kind,
+				    const char *name, const char *value)
+{
+	g_ptr_array_add(all, (char *)name);
+	g_ptr_array_add(all, (char *)(value ?: ""));
+	return MHD_YES;
+}
+
+GPtrArray *call_arguments(const HttpCall *call)
+{
+	GPtrArray *all = g_ptr_array_new();
+
+	MHD_get_connection_values(call->connection, MHD_GET_ARGUMENT_KIND, add_argument, all);
+	return all;
 }
 
 static enum MHD_Result find_nul(void *found, G_GNUC_UNUSED enum MHD_ValueKind kind,

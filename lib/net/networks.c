@@ -106,3 +106,39 @@ bool address_is_permitted(const struct sockaddr *address, const GArray *allowed)
 	return networks_hold(allowed, &ip) ||
 	       (list_holds(unicast, &ip) && !list_holds(special, &ip));
 }
+
+static bool parse_address(const char *text, struct in6_addr *address)
+{
+	struct in_addr ipv4;
+
+	if (inet_pton(AF_INET, text, &ipv4) != 1)
+		return inet_pton(AF_INET6, text, address) == 1;
+	*address = from_ipv4(&ipv4);
+	return true;
+}
+
+char *address_behind(const GArray *proxies, const char *peer, const char *forwarded)
+{
+	g_auto(GStrv) hops = g_strsplit(forwarded ?: "", ",", -1);
+	struct in6_addr ip;
+
+	if (!*hops || !parse_address(peer, &ip))
+		return g_strdup(peer);
+	for (size_t i = g_strv_length(hops);
+	     i-- && networks_hold(proxies, &ip) && parse_address(g_strstrip(hops[i]), &ip);)
+		peer = hops[i];
+	return g_strdup(peer);
+}
+
+char *address_site(const char *address)
+{
+	char text[INET6_ADDRSTRLEN];
+	struct in6_addr ip;
+
+	if (!strchr(address, ':') || !parse_address(address, &ip))
+		return g_strdup(address);
+	if (IN6_IS_ADDR_V4MAPPED(&ip))
+		return g_strdup(inet_ntop(AF_INET, ip.s6_addr + IPV4_OFFSET, text, sizeof(text)));
+	memset(ip.s6_addr + sizeof(ip) / 2, 0, sizeof(ip) / 2);
+	return g_strdup(inet_ntop(AF_INET6, &ip, text, sizeof(text)));
+}

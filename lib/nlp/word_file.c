@@ -32,6 +32,17 @@ bool listed_words_add(GArray *words, const char *word, int list, WordType type, 
 	return listed.word;
 }
 
+void listed_words_assign(GArray *words, int list, WordType type)
+{
+	for (size_t i = 0; i < words->len; i++) {
+		ListedWord *word = &g_array_index(words, ListedWord, i);
+
+		word->list = list >= 0 ? list : MAX(word->list, LIST_WHITE);
+		if (type != TYPE_NONE)
+			word->type = type;
+	}
+}
+
 /* In the order of word_list_names and word_type_names. */
 static const char *const chinese_lists[] = { "白名单", "黑名单", "停用词", NULL };
 static const char *const chinese_types[] = { "人物",	 "地点", "机构", "物品", "事件", "短语",

@@ -117,7 +117,7 @@ static GPtrArray *changes_between(const GArray *before, const GArray *after)
 		const Place *old = place_find(before, place->app, place->instance);
 
 		if (!old || old->role != place->role)
-			add_change(changes, place, role_names[place->role]);
+			add_change(changes, place, place_role_names[place->role]);
 	}
 	EACH(Place, place, before)
 		if (!place_find(after, place->app, place->instance))

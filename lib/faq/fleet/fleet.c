@@ -3,7 +3,7 @@
 #include "gaoku/faq_releases.h"
 #include "gaoku/text.h"
 
-const char *const role_names[] = { "PLACED", "MOVING", "LEAVING", NULL };
+const char *const place_role_names[] = { "PLACED", "MOVING", "LEAVING", NULL };
 
 bool faq_check_address(const char *address, GError **error)
 {
@@ -26,7 +26,7 @@ static GArray *places_of(const Record *plan)
 	GArray *places = g_array_new(false, false, sizeof(Place));
 
 	for (JsonIter it = json_iter(record_get(plan, "places")); json_next(&it);) {
-		int role = text_choice(role_names, member_text(it.value, "role"));
+		int role = text_choice(place_role_names, member_text(it.value, "role"));
 		Place place = { member_text(it.value, "app"), member_text(it.value, "instance"),
 				MAX(role, ROLE_PLACED) };
 
@@ -78,7 +78,7 @@ void fleet_write_plan(Fleet *fleet, Record *plan)
 
 		record_set_text(item, "app", place->app);
 		record_set_text(item, "instance", place->instance);
-		record_set_text(item, "role", role_names[place->role]);
+		record_set_text(item, "role", place_role_names[place->role]);
 		record_append(g_string_append(list, list->len > 1 ? "," : ""), item);
 	}
 	record_take_bytes(plan, "places", g_string_append_c(list, ']'));
@@ -209,7 +209,7 @@ static const char *state_of(const Fleet *fleet, const Place *place)
 	Health health = place_health(fleet, place);
 
 	return health == PLACE_DEAD || place->role == ROLE_PLACED ? names[health]
-								  : role_names[place->role];
+								  : place_role_names[place->role];
 }
 
 static Record *route_of(const Fleet *fleet, const App *app, const Place *place)

@@ -20,7 +20,7 @@ typedef enum {
 	ROLE_LEAVING, /* not routed to, and loaded until the gateways know */
 } Role;
 
-extern const char *const role_names[];
+extern const char *const place_role_names[];
 
 typedef struct {
 	const char *app, *instance;

@@ -1,14 +1,9 @@
 /* Every request comes in through server_route(), which alone decides whether it is let in. */
 #include "server.h"
 
-static const struct {
-	const char *path;
-	void (*answer)(HttpCall *call, FaqServer *server);
-} pages[] = {
-	{ "/healthz", answer_health },
-	{ "/status", answer_status },
-	{ "/metrics", answer_metrics },
-};
+#define HEALTH "/healthz"
+#define STATUS "/status"
+#define METRICS "/metrics"
 
 static void reply_with_headers(HttpCall *call, unsigned status, const Record *record,
 			       const char *const *headers)
@@ -46,34 +41,53 @@ static char *app_in(const char *path)
 	return size && g_str_equal(name + size, "/ask") ? g_strndup(name, size) : NULL;
 }
 
-/* `app` is NULL for the pages about the instance. If it is false, it has replied. */
-static bool admit(HttpCall *call, const char *app)
+static void refuse(HttpCall *call, unsigned status, const char *cause, const char *const *headers)
 {
-	if (call_is(call, "GET") || call_is(call, "HEAD") || (app && call_is(call, "POST")))
-		return true;
-
 	g_autoptr(Record) refusal = record_new();
 
-	record_set_text(refusal, "error", "this path does not take that method");
-	reply_with_headers(
-		call, 405, refusal,
-		(const char *[]){ "Allow", app ? "GET, HEAD, POST" : "GET, HEAD", NULL });
-	return false;
+	record_set_text(refusal, "error", cause);
+	reply_with_headers(call, status, refusal, headers);
 }
 
-void server_route(HttpCall *call, void *server)
+/* The account is NULL if none is required. A tenant is not told whether another's app is here. */
+static void admit(HttpCall *call, const Account *account, void *data)
 {
+	FaqServer *server = data;
 	g_autofree char *app = app_in(call_path(call));
-	size_t page = 0;
+	const Account *tenant = account && account->role == ROLE_TENANT ? account : NULL;
 
-	while (page < G_N_ELEMENTS(pages) && !g_str_equal(call_path(call), pages[page].path))
-		page++;
-	if (!app && page == G_N_ELEMENTS(pages))
-		reply_error(call, 404, "there is no such path; ask /apps/APP/ask?question=TEXT");
-	else if (!admit(call, app))
-		return;
+	if (app && account && !account_sees_app(account, app))
+		login_refuse(server->logins, call, account->name, 403,
+			     "this account may not ask that app");
 	else if (app)
 		answer_question(call, server, app);
+	else if (g_str_equal(call_path(call), STATUS))
+		answer_status(call, server, tenant);
 	else
-		pages[page].answer(call, server);
+		answer_metrics(call, server, tenant);
+}
+
+Logins *server_logins_new(FaqServer *server, GError **error)
+{
+	return logins_new((LoginOptions){ "faq", false, refuse, admit, server, &server->log },
+			  error);
+}
+
+void server_route(HttpCall *call, void *data)
+{
+	FaqServer *server = data;
+	const char *path = call_path(call);
+	g_autofree char *app = app_in(path);
+
+	if (!app && !g_strv_contains((const char *[]){ HEALTH, STATUS, METRICS, NULL }, path))
+		reply_error(call, 404, "there is no such path; ask /apps/APP/ask?question=TEXT");
+	else if (!call_is(call, "GET") && !call_is(call, "HEAD") && !(app && call_is(call, "POST")))
+		refuse(call, 405, "this path does not take that method",
+		       (const char *[]){ "Allow", app ? "GET, HEAD, POST" : "GET, HEAD", NULL });
+	else if (g_str_equal(path, HEALTH))
+		answer_health(call, server);
+	else if (server->logins)
+		login_require(server->logins, call);
+	else
+		admit(call, NULL, server);
 }

@@ -4,6 +4,7 @@
 
 #define FIRST_LOOK (2 * TIME_SECOND) /* how long the first clients may wait for the releases */
 #define DRAIN (3 * TIME_SECOND)
+#define LOGINS_END (2 * TIME_SECOND)
 #define THREADS_END TIME_SECOND
 
 enum { MOST_CONNECTIONS = 4096 };
@@ -49,6 +50,7 @@ static void server_free(FaqServer *server)
 {
 	g_thread_pool_free(server->askers, false, true);
 	g_clear_pointer(&server->http, http_server_free);
+	g_clear_pointer(&server->logins, logins_free);
 	g_clear_pointer(&server->watcher, g_thread_join);
 	g_clear_pointer(&server->reporter, g_thread_join);
 	g_clear_pointer(&server->embedder, embedder_free);
@@ -85,6 +87,8 @@ static bool configure(FaqServer *server, GError **error)
 		return false;
 	if (redis_is_configured() && !options->apps && !options->all &&
 	    !(server->redis = redis_open(error)))
+		return false;
+	if (options->login && !(server->logins = server_logins_new(server, error)))
 		return false;
 	server->store = store_open(error);
 	server->http =
@@ -133,7 +137,8 @@ void faq_server_stop(FaqServer *server)
 	server_raise(server, &server->stopping);
 	http_server_drain(server->http, DRAIN);
 
-	bool ended = (!server->reporter || await(server, &server->reporter_ended, THREADS_END)) &&
+	bool ended = (!server->logins || logins_stop(server->logins, LOGINS_END)) &&
+		     (!server->reporter || await(server, &server->reporter_ended, THREADS_END)) &&
 		     await(server, &server->watcher_ended, THREADS_END) && !server->paused;
 
 	server_log_close(&server->log, "stopped");

@@ -4,8 +4,7 @@
 #include "gaoku/faq_fleet.h"
 #include "gaoku/faq_releases.h"
 #include "gaoku/faq_server.h"
-#include "gaoku/http_server.h"
-#include "gaoku/server_log.h"
+#include "gaoku/login.h"
 
 #include <stdatomic.h>
 
@@ -22,6 +21,7 @@ struct FaqServer {
 	const FaqServing *options;
 	ServerLog log;
 	HttpServer *http;
+	Logins *logins; /* NULL if anyone may ask */
 	char *address;
 	Time start_time;
 
@@ -60,12 +60,14 @@ void *shelves_watch(void *data);
 /* Tells Redis of this instance, until the server stops. */
 void *status_report(void *data);
 void answer_health(HttpCall *call, FaqServer *server);
-void answer_status(HttpCall *call, FaqServer *server);
-void answer_metrics(HttpCall *call, FaqServer *server);
+/* A tenant is shown its own apps, and nothing of the instance. For all others it is NULL. */
+void answer_status(HttpCall *call, FaqServer *server, const Account *tenant);
+void answer_metrics(HttpCall *call, FaqServer *server, const Account *tenant);
 
 GThreadPool *askers_new(void);
 void answer_question(HttpCall *call, FaqServer *server, const char *app);
 
+Logins *server_logins_new(FaqServer *server, GError **error);
 void server_route(HttpCall *call, void *server);
 void reply_record(HttpCall *call, unsigned status, const Record *record);
 /* With {error}. */

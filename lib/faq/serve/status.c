@@ -7,10 +7,18 @@
 
 enum { BEAT = 250, REDIS_PATIENCE = TIME_SECOND };
 
+/* The first shelf from this one on that may be shown. */
+static GTreeNode *shown(GTreeNode *node, const Account *tenant)
+{
+	while (node && tenant && !account_sees_app(tenant, g_tree_node_key(node)))
+		node = g_tree_node_next(node);
+	return node;
+}
+
 /* NOLINTBEGIN(bugprone-macro-parentheses) */
-#define EACH_SHELF(node, server)                                           \
-	for (GTreeNode *node = g_tree_node_first((server)->shelves); node; \
-	     node = g_tree_node_next(node))
+#define EACH_SHELF(node, server, tenant)                                                  \
+	for (GTreeNode *node = shown(g_tree_node_first((server)->shelves), tenant); node; \
+	     node = shown(g_tree_node_next(node), tenant))
 /* NOLINTEND(bugprone-macro-parentheses) */
 
 /* The bytes in a line such as "VmRSS: 12 kB". */
@@ -23,12 +31,12 @@ static int64_t kernel_figure(const char *path, const char *label)
 	return line ? g_ascii_strtoll(line + strlen(label), NULL, 10) << 10 : 0;
 }
 
-static GString *list_apps(FaqServer *server, int64_t *used)
+static GString *list_apps(FaqServer *server, const Account *tenant, int64_t *used)
 {
 	g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&server->lock);
 	GString *list = g_string_new("[");
 
-	EACH_SHELF(node, server) {
+	EACH_SHELF(node, server, tenant) {
 		const Shelf *shelf = g_tree_node_value(node);
 		g_autoptr(Record) app = record_new();
 
@@ -49,7 +57,7 @@ static Record *status_of(FaqServer *server)
 {
 	Record *status = record_new();
 	int64_t used = 0;
-	GString *apps = list_apps(server, &used);
+	GString *apps = list_apps(server, NULL, &used);
 	int64_t memory = (int64_t)server->options->memory
 				 ?: (kernel_figure("/proc/meminfo", "MemAvailable:") + used) / 2;
 
@@ -90,10 +98,12 @@ void *status_report(void *data)
 	return NULL;
 }
 
-void answer_status(HttpCall *call, FaqServer *server)
+void answer_status(HttpCall *call, FaqServer *server, const Account *tenant)
 {
-	g_autoptr(Record) status = status_of(server);
+	g_autoptr(Record) status = tenant ? record_new() : status_of(server);
 
+	if (tenant)
+		record_take_bytes(status, "apps", list_apps(server, tenant, &(int64_t){ 0 }));
 	reply_record(call, 200, status);
 }
 
@@ -103,17 +113,20 @@ void answer_health(HttpCall *call, FaqServer *server)
 	g_autoptr(Record) health = record_new();
 
 	record_set_bool(health, "ready", server->looked);
-	record_set_text(health, "store", server->store_cause);
-	record_set_text(health, "redis", server->redis_cause);
+	if (!server->logins) { /* a cause may name hosts and files, and this page is open to all */
+		record_set_text(health, "store", server->store_cause);
+		record_set_text(health, "redis", server->redis_cause);
+	}
 	reply_record(call, server->looked ? 200 : 503, health);
 }
 
-static void append_shelves(GString *out, const FaqServer *server)
+static void append_shelves(GString *out, FaqServer *server, const Account *tenant)
 {
 	static const char *const outcomes[] = { "confident", "unsure", "bad", "failed" };
+	g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&server->lock);
 
 	metric_open(out, "gaoku_faq_release_bytes", "The size of each loaded release.");
-	EACH_SHELF(node, server) {
+	EACH_SHELF(node, server, tenant) {
 		const FaqIndex *index = ((Shelf *)g_tree_node_value(node))->index;
 
 		if (index)
@@ -122,12 +135,12 @@ static void append_shelves(GString *out, const FaqServer *server)
 				   faq_index_version(index), NULL);
 	}
 	metric_open(out, "gaoku_faq_behind", "Whether the live release could not be loaded.");
-	EACH_SHELF(node, server)
+	EACH_SHELF(node, server, tenant)
 		metric_add(out, "gaoku_faq_behind",
 			   ((Shelf *)g_tree_node_value(node))->cause != NULL, "app",
 			   g_tree_node_key(node), NULL);
 	metric_open(out, "gaoku_faq_questions_total", "Questions, by their outcome.");
-	EACH_SHELF(node, server)
+	EACH_SHELF(node, server, tenant)
 		for (Outcome outcome = 0; outcome < OUTCOMES; outcome++)
 			metric_add(out, "gaoku_faq_questions_total",
 				   (int64_t)((Shelf *)g_tree_node_value(node))->outcomes[outcome],
@@ -135,18 +148,15 @@ static void append_shelves(GString *out, const FaqServer *server)
 				   NULL);
 	metric_open(out, "gaoku_faq_degraded_total",
 		    "Questions that were answered without their vector.");
-	EACH_SHELF(node, server)
+	EACH_SHELF(node, server, tenant)
 		metric_add(out, "gaoku_faq_degraded_total",
 			   (int64_t)((Shelf *)g_tree_node_value(node))->degraded, "app",
 			   g_tree_node_key(node), NULL);
 }
 
-void answer_metrics(HttpCall *call, FaqServer *server)
+static void append_instance(GString *out, FaqServer *server)
 {
-	g_autoptr(GString) out = g_string_new(NULL);
-
 	g_mutex_lock(&server->lock);
-	append_shelves(out, server);
 	metric_put(out, "gaoku_faq_store_up", "Whether the store answers.", !server->store_cause);
 	if (server->redis)
 		metric_put(out, "gaoku_faq_redis_up", "Whether Redis answers.",
@@ -156,5 +166,14 @@ void answer_metrics(HttpCall *call, FaqServer *server)
 		   (int64_t)server->paused);
 	metric_put(out, "gaoku_faq_connections", "Open connections.",
 		   (int64_t)http_server_connections(server->http));
+}
+
+void answer_metrics(HttpCall *call, FaqServer *server, const Account *tenant)
+{
+	g_autoptr(GString) out = g_string_new(NULL);
+
+	append_shelves(out, server, tenant);
+	if (!tenant)
+		append_instance(out, server);
 	call_reply(call, 200, METRICS_TYPE, out, NULL);
 }
