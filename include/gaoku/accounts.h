@@ -49,3 +49,5 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Verifier, verifier_free)
  * the operator, who has the store itself.
  */
 const char *account_acting(void);
+/* Fails with EX_CONFIG if that is set, and cannot be a name. */
+bool account_check_acting(GError **error);

@@ -1,4 +1,7 @@
-/* Saved analyses: {id, name, words}, where `words` is a list of the records that were printed. */
+/*
+ * Saved analyses: {id, name, owner, words}, where `words` is a list of the records that were
+ * printed. Every call sees only those of account_acting(); the operator's have no owner.
+ */
 #pragma once
 
 #include "gaoku/store.h"

@@ -4,10 +4,15 @@
 #include "gaoku/cli.h"
 #include "gaoku/store.h"
 
+typedef bool (*IdsFn)(const char *const *ids, size_t count, void *data, GError **error);
+
 /*
- * `ids` is NULL-terminated; if it is empty, records are read from stdin. An id that is not stored
- * is reported and never reaches `edit`, whose index is then meaningless.
+ * Hands over the ids in batches, of which the last may be empty. `ids` is NULL-terminated; if it is
+ * empty, records are read from stdin.
  */
+bool each_picked(Cli *cli, char **ids, IdsFn take, void *data, GError **error);
+
+/* An id that is not stored is reported and never reaches `edit`, whose index is meaningless. */
 bool edit_picked(Cli *cli, char **ids, Store *store, const char *collection, EditFn edit,
 		 void *data, GError **error);
 

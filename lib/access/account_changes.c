@@ -3,6 +3,7 @@
 #include "accounts_private.h"
 #include "gaoku/audit.h"
 #include "gaoku/batch.h"
+#include "gaoku/cart.h"
 #include "gaoku/secrets.h"
 
 static const char *const verb_names[] = { "add",    "edit",    "passwd", "role",
@@ -161,7 +162,8 @@ static bool erase_belongings(Store *store, const char *name, GError **error)
 {
 	g_autoptr(Query) owned = query_equals("owner", name);
 
-	return store_erase_matching(store, CARTS, owned, NULL, error) &&
+	return cart_publish(store, error) &&
+	       store_erase_matching(store, CARTS, owned, NULL, error) &&
 	       store_erase_matching(store, ANALYSES, owned, NULL, error);
 }
 

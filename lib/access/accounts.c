@@ -95,3 +95,9 @@ const char *account_acting(void)
 
 	return name && *name ? name : NULL;
 }
+
+bool account_check_acting(GError **error)
+{
+	return !account_acting() || account_check_name(account_acting(), error) ||
+	       fail_prefix(error, "GAOKU_ACCOUNT: ") || fail_as(error, EX_CONFIG);
+}

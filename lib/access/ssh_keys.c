@@ -102,6 +102,8 @@ static bool check_key(const char *line, const char *type, const char *base64, GE
 			return is_whole(&kinds[i], base64) ||
 			       fail(error, EX_DATAERR, "the %s key is damaged or cut short", type);
 	error_set(error, EX_DATAERR, "the key does not begin with a known type");
+	if (g_str_has_suffix(line, ".pub"))
+		return fail_hint(error, "to read it from a file, use --key-file");
 	return fail_hint(error, "give the line of a .pub file, with no options before its "
 				"ssh-ed25519, ssh-rsa or ecdsa-sha2-…");
 }

@@ -1,7 +1,22 @@
 #include "gaoku/analyses.h"
+#include "gaoku/accounts.h"
 #include "gaoku/config.h"
 #include "gaoku/fence.h"
 #include "gaoku/reader.h"
+
+/* The operator's ids are the bare names, so one of them may by chance look like an account's. */
+static char *analysis_id(const char *name, GError **error)
+{
+	if (!account_check_acting(error))
+		return NULL;
+	return account_acting() ? g_strconcat("~", account_acting(), "/", name, NULL)
+				: g_strdup(name);
+}
+
+static bool is_own(const Record *analysis)
+{
+	return analysis && g_strcmp0(record_text(analysis, "owner"), account_acting()) == 0;
+}
 
 typedef struct {
 	Store *store;
@@ -14,6 +29,9 @@ static bool replace(Record **record, G_GNUC_UNUSED size_t index, void *data, GEr
 
 	if (!fence_check(saving->store, error))
 		return fail_prefix(error, "nothing was saved: ");
+	if (*record && !is_own(*record))
+		return fail(error, EX_CANTCREAT, "could not save \"%s\": that name is not free",
+			    record_text(saving->analysis, "name"));
 
 	Record *next = record_copy(saving->analysis);
 
@@ -25,12 +43,18 @@ static bool replace(Record **record, G_GNUC_UNUSED size_t index, void *data, GEr
 
 bool analysis_save(Store *store, const char *name, const GPtrArray *rows, GError **error)
 {
+	g_autofree char *id = analysis_id(name, error);
+
+	if (!id)
+		return false;
+
 	g_autoptr(Record) analysis = record_new();
 	GString *list = g_string_new("[");
 
 	for (size_t i = 0; i < rows->len; i++)
 		record_append(g_string_append(list, i ? "," : ""), rows->pdata[i]);
-	record_set_text(analysis, "id", name);
+	record_set_text(analysis, "id", id);
+	record_set_text(analysis, "owner", account_acting());
 	record_set_text(analysis, "name", name);
 	record_take_bytes(analysis, "words", g_string_append_c(list, ']'));
 	if (!store_require_id(analysis, error))
@@ -41,10 +65,10 @@ bool analysis_save(Store *store, const char *name, const GPtrArray *rows, GError
 			  rows->len);
 		return fail_hint(error, "keep fewer with --top");
 	}
-	return store_edit(
-		store,
-		&(Edits){ ANALYSES, &name, 1, replace, .data = &(Saving){ store, analysis } },
-		error);
+	return store_edit(store,
+			  &(Edits){ ANALYSES, (const char *[]){ id }, 1, replace,
+				    .data = &(Saving){ store, analysis } },
+			  error);
 }
 
 static bool fail_missing(const char *name, GError **error)
@@ -57,9 +81,10 @@ GPtrArray *analysis_rows(Store *store, const char *name, GError **error)
 {
 	g_autoptr(GPtrArray) rows = record_array_new();
 	g_autoptr(Record) analysis = NULL;
+	g_autofree char *id = analysis_id(name, error);
 
-	if (!store_get_one(store, ANALYSES, name, &analysis, error) ||
-	    !(analysis || fail_missing(name, error)))
+	if (!id || !store_get_one(store, ANALYSES, id, &analysis, error) ||
+	    !(is_own(analysis) || fail_missing(name, error)))
 		return NULL;
 	for (JsonIter it = json_iter(record_get(analysis, "words")); json_next(&it);) {
 		Record *row = record_from_json(it.value, error);
@@ -71,11 +96,20 @@ GPtrArray *analysis_rows(Store *store, const char *name, GError **error)
 	return g_steal_pointer(&rows);
 }
 
+static bool erase_own(Record **analysis, size_t index, void *data, GError **error)
+{
+	return !is_own(*analysis) || edit_erase(analysis, index, data, error);
+}
+
 bool analysis_forget(Store *store, const char *name, GError **error)
 {
+	g_autofree char *id = analysis_id(name, error);
 	Change change;
 
-	return store_edit(store, &(Edits){ ANALYSES, &name, 1, edit_erase, .changes = &change },
+	return id &&
+	       store_edit(store,
+			  &(Edits){ ANALYSES, (const char *[]){ id }, 1, erase_own,
+				    .changes = &change },
 			  error) &&
 	       (change == CHANGE_ERASED || fail_missing(name, error));
 }
@@ -96,6 +130,9 @@ static bool summarise(Record *analysis, void *data, GError **error)
 
 bool analyses_list(Store *store, RecordFn take, void *data, GError **error)
 {
-	return store_each(store, &(Selection){ .collection = ANALYSES }, summarise,
+	g_autoptr(Query) owned = query_equals("owner", account_acting() ?: "");
+
+	return account_check_acting(error) &&
+	       store_each(store, &(Selection){ ANALYSES, .query = owned }, summarise,
 			  &(Sink){ take, .data = data }, error);
 }

@@ -11,7 +11,6 @@ typedef struct {
 	EditFn edit;
 	void *data;
 	GroupFn groups;
-	GPtrArray *ids;
 	bool missing[BATCH], done[BATCH];
 } Picker;
 
@@ -28,10 +27,10 @@ static bool edit_if_stored(Record **record, size_t index, void *data, GError **e
 	return !*record || picker->done[index] || picker->edit(record, index, picker->data, error);
 }
 
-static bool flush(Picker *picker, GError **error)
+static bool edit_some(const char *const *ids, size_t count, void *data, GError **error)
 {
-	const char *const *ids = (const char *const *)picker->ids->pdata;
-	Edits edits = { picker->collection, ids, picker->ids->len, edit_if_stored, .data = picker };
+	Picker *picker = data;
+	Edits edits = { picker->collection, ids, count, edit_if_stored, .data = picker };
 
 	if (picker->groups &&
 	    !picker->groups(picker->store, ids, edits.count, picker->done, picker->data, error))
@@ -41,48 +40,62 @@ static bool flush(Picker *picker, GError **error)
 	for (size_t i = 0; i < edits.count; i++)
 		if (picker->missing[i])
 			report_missing(picker->cli, picker->collection, ids[i]);
-	g_ptr_array_set_size(picker->ids, 0);
 	return true;
 }
 
-static bool pick(Picker *picker, const char *id, GError **error)
+typedef struct {
+	IdsFn take;
+	void *data;
+	GPtrArray *ids;
+} Batch;
+
+static bool flush(Batch *batch, GError **error)
 {
-	g_ptr_array_add(picker->ids, g_strdup(id));
-	return picker->ids->len < BATCH || flush(picker, error);
+	if (!batch->take((const char *const *)batch->ids->pdata, batch->ids->len, batch->data,
+			 error))
+		return false;
+	g_ptr_array_set_size(batch->ids, 0);
+	return true;
 }
 
-static bool pick_record(Record *record, void *picker, GError **error)
+static bool pick(Batch *batch, const char *id, GError **error)
+{
+	g_ptr_array_add(batch->ids, g_strdup(id));
+	return batch->ids->len < BATCH || flush(batch, error);
+}
+
+static bool pick_record(Record *record, void *batch, GError **error)
 {
 	const char *id = store_require_id(record, error);
 
-	return id && pick(picker, id, error);
+	return id && pick(batch, id, error);
 }
 
-static bool pick_all(Picker *picker, char **ids, GError **error)
+bool each_picked(Cli *cli, char **ids, IdsFn take, void *data, GError **error)
 {
-	g_autoptr(GPtrArray) batch = g_ptr_array_new_with_free_func(g_free);
+	g_autoptr(GPtrArray) held = g_ptr_array_new_with_free_func(g_free);
+	Batch batch = { take, data, held };
 
-	picker->ids = batch;
 	if (!*ids && isatty(STDIN_FILENO))
 		return fail(error, EX_USAGE, "give ids, or pipe in records that have them");
-	if (!*ids &&
-	    !cli_read_path(picker->cli, "-", read_ndjson, NULL, pick_record, picker, error))
+	if (!*ids && !cli_read_path(cli, "-", read_ndjson, NULL, pick_record, &batch, error))
 		return false;
 	for (; *ids; ids++)
-		if (!pick(picker, *ids, error))
+		if (!pick(&batch, *ids, error))
 			return false;
-	return flush(picker, error);
+	return flush(&batch, error);
 }
 
 bool edit_picked(Cli *cli, char **ids, Store *store, const char *collection, EditFn edit,
 		 void *data, GError **error)
 {
-	return pick_all(&(Picker){ cli, store, collection, edit, .data = data }, ids, error);
+	return each_picked(cli, ids, edit_some,
+			   &(Picker){ cli, store, collection, edit, .data = data }, error);
 }
 
 bool edit_picked_articles(Cli *cli, char **ids, Store *store, GroupFn groups, EditFn edit,
 			  void *data, GError **error)
 {
-	return pick_all(&(Picker){ cli, store, ARTICLES, edit, data, .groups = groups }, ids,
-			error);
+	return each_picked(cli, ids, edit_some,
+			   &(Picker){ cli, store, ARTICLES, edit, data, .groups = groups }, error);
 }
