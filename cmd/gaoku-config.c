@@ -2,6 +2,7 @@
 #include "gaoku/cli.h"
 #include "gaoku/config.h"
 #include "gaoku/http.h"
+#include "gaoku/media.h"
 #include "gaoku/text.h"
 #include "gaoku/times.h"
 #include "gaoku/wiki.h"
@@ -62,14 +63,25 @@ static char *crawl_date(void)
 	return g_strdup(time_format_period(time_now() - 1, PERIOD_DAY).text);
 }
 
+/* The default provider has nothing to do until it may read from somewhere. */
+static char *media(void)
+{
+	bool has_places =
+		config_text_in(MEDIA_SECTION, "hosts") || config_text_in(MEDIA_SECTION, "folders");
+
+	return g_strdup(config_text_in(MEDIA_SECTION, "provider") ?: has_places ? "local" : NULL);
+}
+
 /* None of them can hold a secret. */
 static const char *const names[] = { "home",	   "glossary",	 "wiki",    "tz",
 				     "today",	   "sources",	 "foreign", "faq",
-				     "crawl-root", "crawl-date", NULL };
-static char *(*const getters[])(void) = {
-	home,	   wiki_configured_glossary, wiki, zone, today, sources, foreign, faq, crawl_root,
-	crawl_date
-};
+				     "crawl-root", "crawl-date", "media",   NULL };
+static char *(*const getters[])(void) = { home,	      wiki_configured_glossary,
+					  wiki,	      zone,
+					  today,      sources,
+					  foreign,    faq,
+					  crawl_root, crawl_date,
+					  media };
 
 static bool print_setting(Cli *cli, int index, bool named, GError **error)
 {

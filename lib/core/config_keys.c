@@ -103,9 +103,22 @@ static const char *const reputation_keys[] = {
 	NULL,
 };
 
+static const char *const media_keys[] = {
+	"provider",	   "limit",	 "tries",      "backoff",    "timeout",
+	"deadline",	   "poll",	 "command",    "access-key", "secret-key",
+	"vca-url",	   "vcr-url",	 "vca-preset", "vcr-preset", "finished-statuses",
+	"failed-statuses", "face-types", "hosts",      "folders",    "language",
+	"max-mib",	   NULL,
+};
+
 const SectionKind section_kinds[] = {
-	{ MAIN_SECTION, false, main_keys },	  { "source", true, source_keys },
-	{ "dictionary", false, dictionary_keys }, { "foreign", true, foreign_keys },
-	{ "workers", false, workers_keys },	  { "faq", true, faq_keys },
-	{ "reputation", false, reputation_keys }, { 0 },
+	{ MAIN_SECTION, false, main_keys },
+	{ "source", true, source_keys },
+	{ "dictionary", false, dictionary_keys },
+	{ "foreign", true, foreign_keys },
+	{ "workers", false, workers_keys },
+	{ "faq", true, faq_keys },
+	{ "reputation", false, reputation_keys },
+	{ "media", false, media_keys },
+	{ 0 },
 };
