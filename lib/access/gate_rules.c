@@ -1,0 +1,82 @@
+/* Looks things up in the gate's table, and describes it to a person. */
+#include "gate_private.h"
+
+enum { HELP_WIDTH = 79 };
+
+const Rule *gate_rule(Role role, const char *command)
+{
+	for (const Rule *rule = gate_rules; rule->command; rule++)
+		if (rule->roles & 1u << role && g_str_equal(rule->command, command))
+			return rule;
+	return NULL;
+}
+
+GStrv gate_options(const Rule *rule)
+{
+	g_autoptr(GString) all = g_string_new(rule->options);
+
+	g_string_replace(all, "!", "", 0);
+	return g_strsplit(g_strstrip(all->str), " ", -1);
+}
+
+/* A rule is of the program NULL, and of its own. */
+static bool is_offered(const Rule *rule, Role role, const char *program)
+{
+	g_auto(GStrv) names = g_strsplit(rule->command, " ", 2);
+
+	return gate_rule(role, rule->command) == rule &&
+	       (!program || g_str_equal(names[0], program));
+}
+
+char *gate_choices(Role role, const char *program)
+{
+	GString *list = g_string_new(NULL);
+	g_autofree char *last = NULL;
+
+	for (const Rule *rule = gate_rules; rule->command; rule++) {
+		g_auto(GStrv) names = g_strsplit(rule->command, " ", 2);
+		const char *name = names[program ? 1 : 0];
+
+		if (!name || !is_offered(rule, role, program) || g_strcmp0(name, last) == 0)
+			continue;
+		g_string_append_printf(list, "%s%s", last ? ", " : "", name);
+		g_free(last);
+		last = g_strdup(name);
+	}
+	return g_string_free(list, false);
+}
+
+static void append_options(GString *text, const Rule *rule)
+{
+	g_auto(GStrv) options = gate_options(rule);
+	size_t column = HELP_WIDTH;
+
+	for (char **option = options; *option; option++) {
+		if (column + 1 + strlen(*option) > HELP_WIDTH) {
+			g_string_append(text, "\n     ");
+			column = strlen("     ");
+		}
+		g_string_append_printf(text, " %s", *option);
+		column += 1 + strlen(*option);
+	}
+}
+
+char *gate_help(const Account *account, const char *program)
+{
+	GString *text = g_string_new(NULL);
+
+	g_string_printf(text, "%s (%s) may run:\n", account->name, role_names[account->role]);
+	for (const Rule *rule = gate_rules; rule->command; rule++) {
+		if (!is_offered(rule, account->role, program))
+			continue;
+		g_string_append_printf(text, "  %s", rule->command);
+		if (rule->operands)
+			g_string_append_printf(text, " %s", rule->operands);
+		if (program)
+			append_options(text, rule);
+		g_string_append_c(text, '\n');
+	}
+	g_string_append(text, program ? "Add --help to a command to have its options explained.\n"
+				      : "\"help PROGRAM\" lists the options that may be used.\n");
+	return g_string_free(text, false);
+}

@@ -1,0 +1,118 @@
+/*
+ * All that may pass the SSH gate. A program, verb or option that is not here is denied.
+ *
+ * Before adding one, read what it does with its arguments and with its input. It must not let the
+ * client name a file, a URL, a command or a collection.
+ *
+ * For a TENANT, --tenant and --app are always its own, and are supplied if they are left out.
+ */
+#include "gate_private.h"
+
+enum {
+	SUPERS = 1 << ROLE_SUPER_ADMIN,
+	ADMINS = SUPERS | 1 << ROLE_ADMIN,
+	STAFF = ADMINS | 1 << ROLE_USER,
+	EVERYONE = STAFF | 1 << ROLE_TENANT,
+};
+
+#define IN " --encoding=NAME"
+#define OUT " --format=FORMAT --fields=A,B --bom"
+#define WINDOW " --since=TIME --until=TIME"
+#define LIMIT " -n|--limit=N"
+#define WORDS_OF " --list=LIST --type=TYPE"
+#define PROJECT " --tenant=ID --project=ID"
+#define CRAWLS PROJECT WINDOW " --date=DATE --latest --brand=ID"
+#define DETAILS " --description=TEXT --tenant=ID --app=APP --key=KEY"
+#define ASKING " -a|--app=APP -n|--top=N --only=INDEXES"
+
+/* clang-format off */
+const Rule gate_rules[] = {
+	{ "search",		STAFF,	READS,	"QUERY...",
+	  "--phrase --exact --fuzzy --min-match=N --any --not=TEXT --in=PART --entity=NAME"
+	  " --material-type=TYPE --status=STATUS --event=ID --unfiled --where=FIELD=VALUE"
+	  " --face=NAME --confidence=X --sort=ORDER --count --by=WHAT" WINDOW LIMIT OUT },
+	{ "store get",		STAFF,	READS,	"ID...",	OUT },
+	{ "store count",	STAFF,	READS,	NULL,		"--status=STATUS" OUT },
+	{ "store put",		ADMINS,	CHANGES, NULL,
+	  "--replace --on-conflict=ACTION -v|--verbose" IN },
+	{ "store disable",	ADMINS,	CHANGES, "ID...",	IN },
+	{ "store enable",	ADMINS,	CHANGES, "ID...",	IN },
+	{ "store delete",	SUPERS,	CHANGES, "ID...",	"--purge" IN },
+	{ "store delete",	ADMINS,	CHANGES, "ID...",	IN },
+
+	{ "segment",		STAFF,	READS,	NULL,		"--fast --text --tokens" IN OUT },
+	{ "archive",		STAFF,	READS,	NULL,	"--rules=NAME --explain --review" IN OUT },
+	{ "pedia",		STAFF,	READS,	NULL,	"-l|--lookup=WORD --no-wiki" IN OUT },
+	{ "hotwords",		STAFF,	READS,	NULL,
+	  "-n|--top=N --min-freq=N --type=TYPE --by=PERIOD --new --status=STATUS --counted --saved"
+	  " --show=NAME !--save=NAME !--forget=NAME" IN OUT },
+	{ "report",		STAFF,	READS,	NULL,
+	  "--lang=LANG --title=TEXT --subtitle=TEXT --heading=TEXT" LIMIT IN },
+	{ "graphwalk near",	STAFF,	READS,	"NAME",
+	  "-t|--type=TYPE --articles=N --digests" LIMIT OUT },
+	{ "graphwalk expand",	STAFF,	READS,	"NAME",	"-t|--type=TYPE -d|--depth=N" LIMIT OUT },
+	{ "graphwalk path",	STAFF,	READS,	"A B",		OUT },
+	{ "graphwalk versions",	STAFF,	READS,	NULL,		OUT },
+
+	{ "cart list",		STAFF,	READS,	NULL,		"--count" OUT },
+	{ "cart add",		STAFF,	CHANGES, "ID...",	"-v|--verbose" IN },
+	{ "cart remove",	STAFF,	CHANGES, "ID...",	"-v|--verbose" IN },
+	{ "cart clear",		STAFF,	CHANGES, NULL,		"-v|--verbose --gone" },
+
+	{ "events list",	STAFF,	READS,	"QUERY...",	"--status=STATUS" WINDOW LIMIT OUT },
+	{ "events search",	STAFF,	READS,	"QUERY...",	"--status=STATUS" WINDOW LIMIT OUT },
+	{ "events show",	STAFF,	READS,	"ID...",	OUT },
+	{ "events stats",	STAFF,	READS,	NULL,		"--by=GROUP" WINDOW OUT },
+	{ "events suggest",	STAFF,	READS,	NULL,		"--min-articles=N" LIMIT IN OUT },
+	{ "events add",		ADMINS,	CHANGES, NULL,
+	  "--name=NAME --time=TIME --map=FIELD=COLUMN --date-order=ORDER" IN OUT },
+	{ "events rename",	ADMINS,	CHANGES, "ID NAME",	OUT },
+	{ "events merge",	ADMINS,	CHANGES, "ID...",	"--into=ID" OUT },
+	{ "events delete",	ADMINS,	CHANGES, "ID...",	IN },
+	{ "events link",	ADMINS,	CHANGES, "EVENT ID...",	IN },
+	{ "events unlink",	ADMINS,	CHANGES, "ID...",	IN },
+
+	{ "wordlib list",	STAFF,	READS,	"QUERY...",	WORDS_OF OUT },
+	{ "wordlib export",	STAFF,	READS,	NULL,		WORDS_OF OUT },
+	{ "wordlib add",	ADMINS,	CHANGES, "WORD...",	WORDS_OF " -v|--verbose" IN },
+	{ "wordlib remove",	ADMINS,	CHANGES, "WORD...",	WORDS_OF " -v|--verbose" IN },
+	{ "wordlib feedback",	ADMINS,	CHANGES, "WORD ID...",	"--type=TYPE" IN OUT },
+	{ "wordlib feedback",	STAFF,	READS,	NULL,		"--type=TYPE" OUT },
+
+	{ "reputation tenants",		STAFF,	  READS, NULL,	 OUT },
+	{ "reputation projects",	EVERYONE, READS, "list", PROJECT OUT },
+	{ "reputation advertorials",	EVERYONE, READS, "list", PROJECT OUT },
+	{ "reputation history",		EVERYONE, READS, "list", PROJECT " --state=STATE" OUT },
+	{ "reputation dashboard",	EVERYONE, READS, NULL,
+	  CRAWLS " --keyword=ID --channel=ID" OUT },
+	{ "reputation articles",	EVERYONE, READS, NULL,
+	  CRAWLS " --sentiment=NAME --advertorials" OUT },
+	{ "reputation negatives",	EVERYONE, READS, NULL,
+	  CRAWLS " --keyword=ID --channel=ID --new" OUT },
+
+	{ "faq ask",		EVERYONE, READS, "QUESTION...",	ASKING IN OUT },
+	{ "faq eval",		EVERYONE, READS, NULL,	ASKING " --map=FIELD=COLUMN --misses" IN OUT },
+	{ "faq releases",	EVERYONE, READS, NULL,		"-a|--app=APP" OUT },
+	{ "faq tasks",		STAFF,	  READS, NULL,		"-a|--app=APP" OUT },
+
+	{ "mediascan status",	STAFF,	READS,	"TASK|ARTICLE...", "--state=STATE --results" OUT },
+	{ "mediascan submit",	ADMINS,	CHANGES, NULL,		IN OUT },
+	{ "mediascan retry",	ADMINS,	CHANGES, "TASK|ARTICLE...", "--afresh" OUT },
+
+	/* These verbs also check whose account it is. */
+	{ "accounts list",	EVERYONE, READS,	NULL,	OUT },
+	{ "accounts passwd",	ADMINS,	  LOGS_ITSELF,	"NAME",	"" },
+	{ "accounts passwd",	EVERYONE, LOGS_ITSELF,	NULL,	"" },
+	{ "accounts add",	ADMINS,	  LOGS_ITSELF,	"NAME",	"--role=ROLE --no-password" DETAILS },
+	{ "accounts edit",	ADMINS,	  LOGS_ITSELF,	"NAME",
+	  "--remove-app=APP --remove-key=KEY" DETAILS },
+	{ "accounts enable",	ADMINS,	  LOGS_ITSELF,	"NAME",	"" },
+	{ "accounts disable",	ADMINS,	  LOGS_ITSELF,	"NAME",	"" },
+	{ "accounts remove",	ADMINS,	  LOGS_ITSELF,	"NAME",	"" },
+	{ "accounts role",	SUPERS,	  LOGS_ITSELF,	"NAME ROLE",	"" },
+	{ "accounts audit",	SUPERS,	  READS,	NULL,
+	  "--account=NAME --boundary=NAME --peer=ADDRESS --outcome=OUTCOME --match=TEXT -n|--last=N"
+	  WINDOW OUT },
+	{ 0 },
+};
+/* clang-format on */
