@@ -29,8 +29,14 @@ static bool flag_key_or_fingerprint(const char *arg, void *keys, GError **error)
 	return (g_str_has_prefix(arg, "SHA256:") ? flag_texts : flag_key)(arg, keys, error);
 }
 
+static bool flag_text_or_empty(const char *arg, void *target, GError **error)
+{
+	*(const char **)target = arg;
+	return !*arg || flag_text(arg, target, error);
+}
+
 static const Flag detail_flags[] = {
-	{ "description", 0, "TEXT", flag_text, &change.description, "Who or what it is" },
+	{ "description", 0, "TEXT", flag_text_or_empty, &change.description, "Who or what it is" },
 	{ "tenant", 0, "ID", flag_text, &change.tenant,
 	  "Whose reputation data a TENANT sees (default: its name)" },
 	{ "app", 0, "APP", flag_texts, &change.apps,
