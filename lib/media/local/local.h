@@ -45,24 +45,27 @@ void append_seconds(GString *out, double seconds);
 
 /* strokes.c */
 
-enum { FRAME_WIDTH = 960, TALLEST_FRAME = 1712, FRAME_RATE = 2 };
+enum { FRAME_WIDTH = 960, TALLEST_FRAME = 1712, FRAME_RATE = 3 };
+/* Text must be there in so many frames in a row, which tells it from most that moves. */
+enum { STEADY = 3 };
 
 typedef uint8_t Row[FRAME_WIDTH];
+typedef Row Frame[TALLEST_FRAME];
 
 typedef struct {
 	int left, top, right, bottom; /* the last two are outside */
 } Box;
 
-/* What two frames in a row have in common that may be light text, or else dark text. */
+/* What STEADY frames have in common that may be light text, or else dark text. */
 typedef struct {
 	int height;
-	Row light[TALLEST_FRAME];  /* of each point, in the frame where it is less like the text */
-	Row relief[TALLEST_FRAME]; /* how far that stands out from what is around it */
-	Row ink[TALLEST_FRAME];	   /* 1 in a stroke, else 0 */
-	Row scratch[TALLEST_FRAME];
+	Frame light;  /* of each point, in the frame where it is least like the text */
+	Frame relief; /* how far that stands out from what is around it */
+	Frame ink;    /* 1 in a stroke, else 0 */
+	Frame scratch;
 } Strokes;
 
-void strokes_find(Strokes *strokes, const Row *before, const Row *after, int height, bool dark);
+void strokes_find(Strokes *strokes, const Frame *frames, int height, bool dark);
 /* A new array of Box, around the strokes that lie as those of a line of text do. */
 GArray *strokes_lines(const Strokes *strokes);
 /* A new PGM picture of a line, black on white. */

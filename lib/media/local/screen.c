@@ -1,6 +1,6 @@
 /*
  * Watching a video. ffmpeg writes grey frames into a named pipe, and a thread follows the lines of
- * text in them. Only two frames are held, however long the video is.
+ * text in them. Only a few frames are held, however long the video is.
  */
 #include "gaoku/files.h"
 #include "local.h"
@@ -27,7 +27,7 @@ typedef struct {
 	GError *error;
 	GArray *lines[2]; /* light and dark */
 	int change;	  /* between the last two frames */
-	Row frames[2][TALLEST_FRAME];
+	Frame frames[STEADY];
 	Strokes strokes;
 } Watcher;
 
@@ -116,13 +116,14 @@ static bool follow_lines(Watcher *w, GArray *lines, double start, double end, GE
 }
 
 /* A cut changes much, and much more than the motion before it did. */
-static bool is_new_scene(Watcher *w, int height)
+static bool is_new_scene(Watcher *w, int n, int height)
 {
+	const Row *before = w->frames[(n - 1) % STEADY], *after = w->frames[n % STEADY];
 	int sum = 0, motion = w->change;
 
 	for (int y = 0; y < height; y++)
 		for (int x = 0; x < FRAME_WIDTH; x++)
-			sum += abs(w->frames[0][y][x] - w->frames[1][y][x]);
+			sum += abs(before[y][x] - after[y][x]);
 	w->change = sum / (height * FRAME_WIDTH);
 	return w->change >= SCENE_CHANGE && w->change > 2 * motion;
 }
@@ -149,16 +150,17 @@ static void *watch(void *data)
 	Watcher *w = data;
 	const double step = 1.0 / FRAME_RATE;
 
-	for (int n = 0, height; !w->error && (height = read_frame(w->pipe, w->frames[n % 2]));
+	for (int n = 0, height; !w->error && (height = read_frame(w->pipe, w->frames[n % STEADY]));
 	     n++) {
 		double time = n * step;
 
 		w->screen->length = time + step;
-		if (!n || is_new_scene(w, height))
+		if (!n || is_new_scene(w, n, height))
 			g_array_append_val(w->screen->key_frames, time);
-		for (int dark = 0; n && dark < 2 && !w->error; dark++) {
-			strokes_find(&w->strokes, w->frames[0], w->frames[1], height, dark);
-			follow_lines(w, w->lines[dark], time - step, time + step, &w->error);
+		for (int dark = 0; n >= STEADY - 1 && dark < 2 && !w->error; dark++) {
+			strokes_find(&w->strokes, w->frames, height, dark);
+			follow_lines(w, w->lines[dark], (n + 1 - STEADY) * step, (n + 1) * step,
+				     &w->error);
 		}
 	}
 	while (fread(w->frames, 1, sizeof(w->frames), w->pipe) == sizeof(w->frames))

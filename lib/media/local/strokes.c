@@ -1,7 +1,7 @@
 /*
  * Finding lines of text in a picture. A stroke is thin, light, much lighter than what is on both
- * sides of it, and there in two frames; a line is rows that cross many strokes. Dark text is found
- * in the negative. The loops over a whole row are such that the compiler vectorises them.
+ * sides of it, and there in several frames; a line is rows that cross many strokes. Dark text is
+ * found in the negative. The loops over a whole row are such that the compiler vectorises them.
  */
 #include "local.h"
 
@@ -58,15 +58,17 @@ static void mark_ink(uint8_t *restrict ink, uint8_t *restrict ground, const uint
 	}
 }
 
-void strokes_find(Strokes *strokes, const Row *before, const Row *after, int height, bool dark)
+void strokes_find(Strokes *strokes, const Frame *frames, int height, bool dark)
 {
 	Row other;
 
 	strokes->height = height;
 	for (int y = 0; y < height; y++) {
-		copy_row(strokes->light[y], before[y], dark);
-		copy_row(other, after[y], dark);
-		keep_darker(strokes->light[y], other);
+		copy_row(strokes->light[y], frames[0][y], dark);
+		for (int i = 1; i < STEADY; i++) {
+			copy_row(other, frames[i][y], dark);
+			keep_darker(strokes->light[y], other);
+		}
 	}
 	wear_away(strokes->scratch, strokes->light, height);
 	wear_away(strokes->relief, strokes->scratch, height);
@@ -153,18 +155,18 @@ GArray *strokes_lines(const Strokes *strokes)
 	return lines;
 }
 
-/* The shade that a quarter of the ink is lighter than, which is that of the text. */
-static int shade_of_text(const Strokes *strokes, Box line)
+/* The shade that so many percent of a line's ink, or of the rest of it, are lighter than. */
+static int shade_in(const Strokes *strokes, Box line, bool ink, int percent)
 {
 	int counts[256] = { 0 }, left = 0, shade = 255;
 
 	for (int y = line.top; y < line.bottom; y++) {
 		for (int x = line.left; x < line.right; x++) {
-			counts[strokes->light[y][x]] += strokes->ink[y][x];
-			left += strokes->ink[y][x];
+			counts[strokes->light[y][x]] += strokes->ink[y][x] == ink;
+			left += strokes->ink[y][x] == ink;
 		}
 	}
-	for (left /= 4; left > counts[shade]; shade--)
+	for (left = left * percent / 100; left > counts[shade]; shade--)
 		left -= counts[shade];
 	return shade;
 }
@@ -172,7 +174,9 @@ static int shade_of_text(const Strokes *strokes, Box line)
 /* Edges keep their greys, without which small characters run together. */
 GString *strokes_picture(const Strokes *strokes, Box line)
 {
-	int spare = (line.bottom - line.top) / 6 + 1, text = shade_of_text(strokes, line);
+	int spare = (line.bottom - line.top) / 6 + 1;
+	int text = shade_in(strokes, line, true, 25);
+	int contrast = MAX(text - shade_in(strokes, line, false, 40), LEAST_RELIEF);
 	Box box = { MAX(line.left - spare, 0), MAX(line.top - spare, 0),
 		    MIN(line.right + spare, FRAME_WIDTH),
 		    MIN(line.bottom + spare, strokes->height) };
@@ -184,7 +188,7 @@ GString *strokes_picture(const Strokes *strokes, Box line)
 		for (int x = box.left - MARGIN; x < box.right + MARGIN; x++) {
 			bool inside =
 				x >= box.left && x < box.right && y >= box.top && y < box.bottom;
-			int ink = inside ? MIN(255 - (text - strokes->light[y][x]) * 2,
+			int ink = inside ? MIN(255 - (text - strokes->light[y][x]) * 255 / contrast,
 					       (strokes->relief[y][x] - 20) * 4)
 					 : 0;
 
