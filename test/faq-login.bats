@@ -51,9 +51,9 @@ page() {
 	page acme /status | gives 'keys[], .apps[].app' 'apps shop'
 	same "$(page acme /metrics | grep -v '^#' | grep -o 'app="[a-z]*"\|^[^{]*$' | sort -u)" 'app="shop"'
 	stop_cleanly a
-	accounts audit >audit
-	gives 'select(.action == "GET /apps/bank/ask") | .boundary, .account' 'faq acme' <audit
-	lacks "$(<audit)" horse
+	accounts audit >entries
+	gives 'select(.action == "GET /apps/bank/ask") | .boundary, .account' 'faq acme' <entries
+	lacks "$(<entries)" horse
 }
 
 @test "a login that is remembered ends when its account changes" {
@@ -114,8 +114,8 @@ page() {
 	for guess in 1 2 3 4 5; do
 		gets 401 acme:$guess shop --interface 127.0.0.2 --header "X-Forwarded-For: 192.0.2.$guess"
 	done
-	gets 429 acme shop --interface 127.0.0.2 --dump-header head
-	has "$(<head)" Retry-After
+	gets 429 acme shop --interface 127.0.0.2 --dump-header headers
+	has "$(<headers)" Retry-After
 	gets 200 acme shop --interface 127.0.0.3
 	gives '.matches[0].answer' shop <body
 	stop_cleanly a

@@ -91,5 +91,6 @@ start_gateway() {
 	await 60 get gateway /healthz
 	await 60 test -s $GATEWAY/nginx.pid
 	run -0 route
+	# shellcheck disable=SC2154 # run sets it
 	same "$output" ''
 }

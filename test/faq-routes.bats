@@ -85,18 +85,18 @@ cron_runs() {
 	app shop 3
 	instance a 1G
 	start_gateway
-	cp $GATEWAY/nginx.conf before.conf
-	mkdir $GATEWAY/site
-	echo 'nonsense on;' >$GATEWAY/site/mine.conf
+	cp "$GATEWAY/nginx.conf" before.conf
+	mkdir "$GATEWAY/site"
+	echo 'nonsense on;' >"$GATEWAY/site/mine.conf"
 	instance b 2G
 	faq assign --replicas 2 --wait 1m
 	assigns shop:a:LEAVING --replicas 1
 	fails 78 'the gateway keeps its routes' route
-	cmp $GATEWAY/nginx.conf before.conf
+	cmp "$GATEWAY/nginx.conf" before.conf
 	assigns ''
 	answers gateway shop shop
 
-	rm $GATEWAY/site/mine.conf
+	rm "$GATEWAY/site/mine.conf"
 	route
 	holds a shop
 	route
@@ -114,7 +114,7 @@ cron_runs() {
 	chmod +x broken/mv
 	PATH=$PWD/broken:$PATH run -1 route
 	same "$(status_of gateway '/apps/bank/ask?q=a')" 404
-	fails 75 'does not run this configuration' faq routes --applied $GATEWAY/nginx.conf
+	fails 75 'does not run this configuration' faq routes --applied "$GATEWAY/nginx.conf"
 	route
 	await 60 answers gateway bank bank
 }

@@ -17,7 +17,7 @@ account() {
 # edit [CURL-OPTION...]: prints the status, and leaves the reply in the file body.
 edit() {
 	ask "/words${query:+?$query}" --user "${login:-ann:$PASSWORD}" "$@" --output body \
-		--dump-header head --write-out '%{http_code}'
+		--dump-header headers --write-out '%{http_code}'
 }
 
 # gets STATUS PART [CURL-OPTION...]
@@ -28,9 +28,9 @@ gets() {
 	}
 }
 
-# tries ADDRESS LOGIN COUNT: how many of so many, sent side by side, get each status.
+# tries ADDRESS LOGIN COUNT [CURL-OPTION...]: how many of so many get each status.
 tries() {
-	curl --silent --parallel --parallel-immediate --interface "$1" --user "$2" --data 词 \
+	curl --silent --interface "$1" --user "$2" --data 词 "${@:4}" \
 		--output /dev/null --write-out '%{http_code}\n' "$url/words#[1-$3]" |
 		grep -x '[0-9]*' | sort | uniq -c | awk '{ print $1 "x" $2 }' | paste -sd ' '
 }
@@ -89,6 +89,8 @@ audited() {
 	gets 200 '"added":1' --json '{"words": ["b2"], "list": "black", "type": "ORG"}'
 	gets 200 '"added":1' --data 'word=b3&list=black&type=org'
 	gets 200 '"added":1' --data-binary $'word,list,type\nb4,black,ORG\n'
+	gets 200 '"unchanged":1' --data-binary $'黑名单,,\nword,list,type\nb4,black,ORG\n' \
+		--header 'Content-Type: text/csv'
 	listed 'b1 b2 b3 b4' --list black --type ORG
 	query='word=b1&list=black' gets 200 '"removed":1' --request DELETE
 	listed 'b2 b3 b4' --list black
@@ -154,17 +156,18 @@ audited() {
 	GAOKU_LOGIN_PAUSE=1h serve
 	for name in ann nobody $'\xff\x01'; do
 		login=$name:wrong gets 401 wrong --data 词
-		grep -v ^Date: head | cat - body | cksum >>replies
-		same "$(tries 127.0.0.1 "$name:wrong" 12)" '4x401 8x429'
+		grep -v ^Date: headers | cat - body | cksum >>replies
+		same "$(tries 127.0.0.1 "$name:wrong" 2)" 2x401
+		same "$(tries 127.0.0.1 "$name:wrong" 12 --parallel --parallel-immediate)" '2x401 10x429'
 	done
 	same "$(sort -u replies | wc -l)" 1
-	has "$(<head)" 'WWW-Authenticate: Basic realm='
+	has "$(<headers)" 'WWW-Authenticate: Basic realm='
 	for header in 'Basic' 'Basic =' 'Basic !!!!' 'Bearer abc' "Basic $(printf %s "$PASSWORD" | tr -d : | base64)"; do
 		gets 401 'log in' --data 词 --header "Authorization: $header"
 	done
 	gets 429 'too many' --data 词
-	grep -E '^Retry-After: 3[0-9]{3}\s' head
-	same "$(tries 127.0.0.2 "ann:$PASSWORD" 8)" 8x200
+	grep -E '^Retry-After: 3[0-9]{3}\s' headers
+	same "$(tries 127.0.0.2 "ann:$PASSWORD" 8 --parallel --parallel-immediate)" 8x200
 	stop_server
 	lacks "$(accounts audit)" horse
 }
@@ -197,8 +200,8 @@ audited() {
 	GAOKU_LOGIN_PAUSE=0s fails 78 'from 1s to 1h' ik-dict-server --listen 0
 	GAOKU_LOGIN_PROXIES=gateway fails 78 'login-proxies: ' ik-dict-server --listen 0
 	account ann ADMIN
-	GAOKU_LOGIN_PAUSE=2s serve
-	has "$(tries 127.0.0.1 ann:wrong 40)" x429
+	GAOKU_LOGIN_PAUSE=4s serve
+	login=ann:wrong eventually gets 429 'too many' --data 词
 	eventually gets 200 added --data 词
 }
 
@@ -208,10 +211,10 @@ audited() {
 	ask '/words#[1-400]' --request POST >/dev/null
 	gets 401 wrong --data 词
 	stop_server
-	accounts audit >audit
-	(($(wc -l <audit) < 150))
-	jq -s 'map(.detail | (capture("^(?<n>\\d+) more").n | tonumber) // 1) | add' audit | gives . 401
-	gives 'select(.account == "ann").detail' 'there is no such account' <audit
+	accounts audit >entries
+	(($(wc -l <entries) < 150))
+	jq -s 'map(.detail | (capture("^(?<n>\\d+) more").n | tonumber) // 1) | add' entries | gives . 401
+	gives 'select(.account == "ann").detail' 'there is no such account' <entries
 }
 
 @test "readers are served while a change hangs, and the server still stops" {

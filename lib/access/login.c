@@ -153,6 +153,8 @@ static void take_turn(Attempt *attempt, Clerk *clerk)
 
 	if (!attempt->recalled && (attempt->wait = tries_wait(logins->tries, claim)))
 		return;
+	if (clerk_is_stopping(clerk) || g_get_monotonic_time() - attempt->came > LONGEST_WAIT)
+		return;
 
 	Store *store = clerk_store(clerk, &error);
 
@@ -167,11 +169,8 @@ static void take_turn(Attempt *attempt, Clerk *clerk)
 
 static void check(Clerk *clerk, void *job, G_GNUC_UNUSED void *data)
 {
-	Attempt *attempt = job;
-
-	if (!clerk_is_stopping(clerk) && g_get_monotonic_time() - attempt->came < LONGEST_WAIT)
-		take_turn(attempt, clerk);
-	http_resume(attempt->pause);
+	take_turn(job, clerk);
+	http_resume(((Attempt *)job)->pause);
 }
 
 static void review(Clerk *clerk, void *data)

@@ -68,7 +68,7 @@ GThreadPool *askers_new(void);
 void answer_question(HttpCall *call, FaqServer *server, const char *app);
 
 Logins *server_logins_new(FaqServer *server, GError **error);
-void server_route(HttpCall *call, void *server);
+void server_route(HttpCall *call, void *data);
 void reply_record(HttpCall *call, unsigned status, const Record *record);
 /* With {error}. */
 void reply_error(HttpCall *call, unsigned status, const char *format, ...) G_GNUC_PRINTF(3, 4);
