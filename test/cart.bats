@@ -1,6 +1,6 @@
 #!/usr/bin/env bats
 # cart, and whom carts and saved analyses belong to.
-# shellcheck disable=SC2154 # bats's run sets output and stderr
+# shellcheck disable=SC2016,SC2154 # the quoted code is another shell's; bats's run sets output and stderr
 # bats file_tags=sqlite,cluster
 
 load helpers
