@@ -211,7 +211,9 @@ walk() {
 	search 量产 | as ursula cart add
 	as ursula cart list | as ursula hotwords --save mine >/dev/null
 	as ursula hotwords --saved | gives .name mine
-	same "$(cart list)" ''
+	enrol quinn USER
+	same "$(as quinn cart list)$(as quinn hotwords --saved)" ''
+	fails 66 mine as quinn hotwords --show mine
 	fails 66 a3 as ursula store get a3
 	fails 64 'whole number' as ursula search -n many
 	fails 65 '1: ' as ursula segment <<<'{oops'

@@ -164,7 +164,8 @@ static bool take_operand(Check *check, const char *word, GError **error)
 	if (!rule->operands) {
 		error_set(error, EX_NOPERM, "the role %s may give \"%s\" no file or other operand",
 			  role_of(check), rule->command);
-		return fail_hint(error, "what a program reads goes to the standard input of ssh");
+		return strstr(rule->options, "--encoding") &&
+		       fail_hint(error, "send the input to ssh instead, as with <FILE");
 	}
 	if (rule->effect == CHANGES && strstr(word, "://")) /* the log would keep its password */
 		return fail(error, EX_NOPERM, "an operand of \"%s\" may not be a URL",

@@ -59,8 +59,10 @@ const Rule gate_rules[] = {
 	{ "cart remove",	STAFF,	CHANGES, "ID...",	"-v|--verbose" IN },
 	{ "cart clear",		STAFF,	CHANGES, NULL,		"-v|--verbose --gone" },
 
-	{ "events list",	STAFF,	READS,	"QUERY...",	"--status=STATUS" WINDOW LIMIT OUT },
-	{ "events search",	STAFF,	READS,	"QUERY...",	"--status=STATUS" WINDOW LIMIT OUT },
+	{ "events list",	STAFF,	READS,	"QUERY...",
+	  "--status=STATUS" WINDOW LIMIT OUT },
+	{ "events search",	STAFF,	READS,	"QUERY...",
+	  "--status=STATUS" WINDOW LIMIT OUT },
 	{ "events show",	STAFF,	READS,	"ID...",	OUT },
 	{ "events stats",	STAFF,	READS,	NULL,		"--by=GROUP" WINDOW OUT },
 	{ "events suggest",	STAFF,	READS,	NULL,		"--min-articles=N" LIMIT IN OUT },
@@ -91,7 +93,8 @@ const Rule gate_rules[] = {
 	  CRAWLS " --keyword=ID --channel=ID --new" OUT },
 
 	{ "faq ask",		EVERYONE, READS, "QUESTION...",	ASKING IN OUT },
-	{ "faq eval",		EVERYONE, READS, NULL,	ASKING " --map=FIELD=COLUMN --misses" IN OUT },
+	{ "faq eval",		EVERYONE, READS, NULL,
+	  ASKING " --map=FIELD=COLUMN --misses" IN OUT },
 	{ "faq releases",	EVERYONE, READS, NULL,		"-a|--app=APP" OUT },
 	{ "faq tasks",		STAFF,	  READS, NULL,		"-a|--app=APP" OUT },
 
@@ -103,7 +106,8 @@ const Rule gate_rules[] = {
 	{ "accounts list",	EVERYONE, READS,	NULL,	OUT },
 	{ "accounts passwd",	ADMINS,	  LOGS_ITSELF,	"NAME",	"" },
 	{ "accounts passwd",	EVERYONE, LOGS_ITSELF,	NULL,	"" },
-	{ "accounts add",	ADMINS,	  LOGS_ITSELF,	"NAME",	"--role=ROLE --no-password" DETAILS },
+	{ "accounts add",	ADMINS,	  LOGS_ITSELF,	"NAME",
+	  "--role=ROLE --no-password" DETAILS },
 	{ "accounts edit",	ADMINS,	  LOGS_ITSELF,	"NAME",
 	  "--remove-app=APP --remove-key=KEY" DETAILS },
 	{ "accounts enable",	ADMINS,	  LOGS_ITSELF,	"NAME",	"" },
