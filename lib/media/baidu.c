@@ -145,7 +145,7 @@ static char *describe(const Call *call, const Record *problem)
 	return g_utf8_substring(text->str, 0, MIN(g_utf8_strlen(text->str, -1), LONGEST_REMARK));
 }
 
-static bool check_status(const Call *call, GError **error)
+static bool check_status(const Call *call, bool submitting, GError **error)
 {
 	long status = call->status;
 
@@ -154,7 +154,10 @@ static bool check_status(const Call *call, GError **error)
 
 	g_autofree char *reason = describe(call, call->reply);
 	bool passes = status >= 500 || status == 408 || status == 409 || status == 429;
-	bool is_setup = status < 400 || status == 401 || status == 403 || status == 404 ||
+	/* A submission follows a question with the same keys, so what it is denied is the medium.
+	 */
+	bool is_setup = status < 400 || status == 401 || (status == 403 && !submitting) ||
+			record_is(call->reply, "code", "InvalidURI") ||
 			record_is(call->reply, "code", "RequestExpired");
 	int blame = is_setup ? EX_CONFIG : EX_DATAERR;
 
@@ -177,7 +180,8 @@ static bool submit(Call *call, GError **error)
 	g_autoptr(GString) body = record_json(order);
 
 	call->job->pending = attempt_check(call->job->attempt, 0, 0, error) &&
-			     send_request(call, body->str, error) && check_status(call, error);
+			     send_request(call, body->str, error) &&
+			     check_status(call, true, error);
 	return call->job->pending;
 }
 
@@ -202,7 +206,7 @@ static bool advance(const Baidu *baidu, int which, MediaJob *job, GError **error
 			       ? fail(error, EX_TEMPFAIL, "%s does not know the job that it took",
 				      call.service->name)
 			       : submit(&call, error);
-	if (!check_status(&call, error))
+	if (!check_status(&call, false, error))
 		return false;
 
 	const char *status = record_text_or_empty(call.reply, "status");

@@ -98,17 +98,17 @@ static void note_nothing(G_GNUC_UNUSED Record *task, G_GNUC_UNUSED void *data)
 }
 
 /* Ends the run, at no cost to the task. */
-static bool give_up(Scan *scan, GError **cause)
+static bool give_up(Scan *scan, GError **cause, GError **error)
 {
 	fail_with(&scan->scanner->trouble, cause);
-	return save(scan, note_failure, true, NULL);
+	return save(scan, note_failure, true, error);
 }
 
 /* A stage has failed. Returns false if the task has. */
 static bool handle_failure(Scan *scan, GError **failure, GError **error)
 {
 	if (error_is(*failure, EX_CONFIG))
-		return give_up(scan, failure);
+		return give_up(scan, failure, error);
 	/* The queue counts a timeout itself. */
 	if (!attempt_check(scan->job.attempt, 0, 0, NULL))
 		return fail_with(error, failure);
@@ -188,7 +188,7 @@ bool scan_task(const Record *task, Attempt *attempt, G_GNUC_UNUSED Record *resul
 
 	if (!place_take(scanner->store, task, scanner->settings->queue.limit, &placed, &trouble) ||
 	    (placed && !(folder = scratch_new(task, &trouble))))
-		return give_up(&scan, &trouble);
+		return give_up(&scan, &trouble, error);
 	scanner->crowded = !placed;
 	if (!placed)
 		return save(&scan, note_nothing, true, error);
