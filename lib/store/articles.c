@@ -187,6 +187,24 @@ static void settle_pedia(Record *next, const Record *stored, const Record *given
 			  "pedia");
 }
 
+static bool has_lost_url(const Record *next, const Record *stored, const char *field)
+{
+	return *record_text_or_empty(stored, field) && !same_field(next, stored, field);
+}
+
+/* What mediascan found goes with the URL that it was found at. */
+static void settle_media(Record *next, const Record *stored)
+{
+	static const char *const fields[] = { "mediaText", "vcaFace", "vcrFace", "vcaRaw",
+					      "vcrRaw" };
+
+	if (!has_lost_url(next, stored, "videoUrl") && !has_lost_url(next, stored, "audioUrl"))
+		return;
+	for (size_t i = 0; i < G_N_ELEMENTS(fields); i++)
+		if (same_field(next, stored, fields[i]))
+			record_remove(next, fields[i]);
+}
+
 /* The words that came with `given` stand, unless the merge brought other text or entities. */
 static void settle_words(Record *next, const Record *given, const Analyzer *analyzer)
 {
@@ -265,6 +283,7 @@ void article_settle(Record *next, const Record *stored, const Record *given,
 	settle_defaults(next, stored, given);
 	settle_filing(next, stored, given);
 	settle_pedia(next, stored, given);
+	settle_media(next, stored);
 	settle_words(next, given, analyzer);
 }
 
