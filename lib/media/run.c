@@ -77,7 +77,8 @@ static bool list_task(Record *task, void *data, G_GNUC_UNUSED GError **error)
 static bool list_open(Store *store, Pass *pass, GError **error)
 {
 	g_ptr_array_set_size(pass->ids, 0);
-	pass->in_hand = pass->next = 0;
+	pass->in_hand = 0;
+	pass->next = 0;
 	return media_each(store, task_state_names[TASK_RUNNING], list_task, pass, error) &&
 	       media_each(store, task_state_names[TASK_NEW], list_task, pass, error);
 }
