@@ -158,7 +158,7 @@ static bool follow(Http *http, Download *download, const char *wanted, int redir
 
 static bool download_file(const Local *local, MediaJob *job, GError **error)
 {
-	job->file = g_canonicalize_filename("medium", job->folder);
+	job->file = job_path(job, "medium");
 
 	/* The attempt's deadline is the one that counts. */
 	g_autoptr(Http) http = http_new(&(HttpOptions){ .timeout = TIME_DAY });

@@ -19,6 +19,15 @@ typedef struct {
 	"-protocol_whitelist", "file", "-format_whitelist", \
 		"mov,matroska,mpegts,mpeg,flv,avi,asf,rm,mxf,ogg,mp3,aac,ac3,flac,wav,aiff,amr"
 
+/* A new path in the job's folder. It is absolute, so ffmpeg cannot take its start for a protocol.
+ */
+static inline char *job_path(const MediaJob *job, const char *name)
+{
+	g_autofree char *path = g_build_filename(job->folder, name, NULL);
+
+	return g_canonicalize_filename(path, NULL);
+}
+
 /* An entry of mediaText. */
 typedef struct {
 	char *text;
@@ -45,7 +54,7 @@ void append_seconds(GString *out, double seconds);
 
 /* strokes.c */
 
-enum { FRAME_WIDTH = 960, TALLEST_FRAME = 1712, FRAME_RATE = 3 };
+enum { FRAME_WIDTH = 960, TALLEST_FRAME = 2140, FRAME_RATE = 3 };
 /* Text must be there in so many frames in a row, which tells it from most that moves. */
 enum { STEADY = 3 };
 

@@ -69,8 +69,11 @@ static bool is_chinese(const Reading *reading)
 {
 	size_t han = 0;
 
-	for (const char *p = reading->text->str; *p;)
-		han += char_is_han(text_next(&p));
+	for (const char *p = reading->text->str; *p;) {
+		gunichar c = text_next(&p);
+
+		han += char_is_han(c) && c != U'一'; /* as which any edge is read */
+	}
 	return han >= FEWEST_HAN && 4 * han >= reading->characters &&
 	       reading->confidence >= LEAST_CONFIDENCE * (double)reading->characters;
 }
@@ -112,6 +115,12 @@ static bool coincide(const Sighting *a, const Sighting *b)
 	       middle > b->box.top && middle < b->box.bottom;
 }
 
+/* A line that stays before or after another for over a second is another text, however like. */
+static bool outlasts(const Sighting *a, const Sighting *b)
+{
+	return MAX(b->start - a->start, a->end - b->end) > 1.1 && a->end - a->start > 1.5;
+}
+
 /*
  * Scenery that moves behind a line has it read several times, and the best reading takes in the
  * others. One that meets two better ones is what those had in common at a change.
@@ -126,7 +135,9 @@ static void keep_best(GArray *readings, GArray *captions)
 		size_t met = 0;
 
 		for (size_t k = 0; k < kept->len; k++) {
-			if (coincide(&reading->seen, &((Reading *)kept->pdata[k])->seen)) {
+			const Sighting *other = &((Reading *)kept->pdata[k])->seen;
+
+			if (coincide(&reading->seen, other) && !outlasts(&reading->seen, other)) {
 				better = kept->pdata[k];
 				met++;
 			}

@@ -1,6 +1,7 @@
 /*
  * Watching a video. ffmpeg writes grey frames into a named pipe, and a thread follows the lines of
- * text in them. Only a few frames are held, however long the video is.
+ * text in them. Only a few frames are held, however long the video is. Below each is a small copy
+ * of it, in which large titles have thin strokes too.
  */
 #include "gaoku/files.h"
 #include "local.h"
@@ -9,6 +10,8 @@
 #include <sys/stat.h>
 
 enum {
+	SHRINK = 4,	   /* how many times smaller the copy is */
+	LOWEST_TITLE = 16, /* in the copy; a lower line is read better from the frame */
 	MOST_LINES = 24,   /* of one shade that are followed at once */
 	SCENE_CHANGE = 20, /* the least mean difference of shade between two scenes' frames */
 };
@@ -42,7 +45,7 @@ static bool is_still_there(const Line *line, const Strokes *strokes)
 	Box box = line->box;
 	int width = box.right - box.left, side = box.bottom - box.top;
 
-	for (int left = 0; left < width; left += side / 2) {
+	for (int left = 0; left < width; left += side / 4) {
 		int either = 0, one = 0;
 
 		for (int y = 0; y < side; y++) {
@@ -54,7 +57,7 @@ static bool is_still_there(const Line *line, const Strokes *strokes)
 				one += then[x] ^ now[x];
 			}
 		}
-		if (one * 3 > either && one * 12 > side * side)
+		if (one * 3 > either && one * 20 > side * side)
 			return false;
 	}
 	return true;
@@ -78,6 +81,14 @@ static bool is_followed(const GArray *lines, Box box)
 static bool add_line(Watcher *w, GArray *lines, Sighting sighting, GError **error)
 {
 	Box box = sighting.box;
+	int copy = w->strokes.height / (SHRINK + 1) * SHRINK;
+
+	if (box.bottom > copy + LOWEST_TITLE)
+		sighting.box = (Box){ box.left * SHRINK, (box.top - copy) * SHRINK,
+				      box.right * SHRINK, (box.bottom - copy) * SHRINK };
+	if (box.top >= copy && box.bottom - box.top < LOWEST_TITLE)
+		return true;
+
 	size_t width = box.right - box.left;
 	Line line = { w->screen->sightings->len, box, g_malloc(width * (box.bottom - box.top)) };
 	g_autoptr(GString) picture = strokes_picture(&w->strokes, box);
@@ -155,7 +166,7 @@ static void *watch(void *data)
 		double time = n * step;
 
 		w->screen->length = time + step;
-		if (!n || is_new_scene(w, n, height))
+		if (!n || is_new_scene(w, n, height / (SHRINK + 1) * SHRINK))
 			g_array_append_val(w->screen->key_frames, time);
 		for (int dark = 0; n >= STEADY - 1 && dark < 2 && !w->error; dark++) {
 			strokes_find(&w->strokes, w->frames, height, dark);
@@ -174,8 +185,11 @@ static bool decode(const MediaJob *job, int64_t stream, const char *pipe, GError
 {
 	g_autofree char *track = g_strdup_printf("0:%d", (int)stream);
 	g_autofree char *filters = g_strdup_printf(
-		"fps=%d:start_time=0:round=up,scale=%d:'clip(%d/dar,16,%d)',format=gray",
-		FRAME_RATE, FRAME_WIDTH, FRAME_WIDTH, TALLEST_FRAME);
+		"fps=%d:start_time=0:round=up,scale=%d:'%d*round(clip(%d/dar,4,%d))',format=gray,"
+		"split[frame][copy];[copy]scale=iw/%d:ih/%d,pad=%d:ih[small];[frame][small]vstack,"
+		"format=gray",
+		FRAME_RATE, FRAME_WIDTH, SHRINK, FRAME_WIDTH / SHRINK, TALLEST_FRAME / (SHRINK + 1),
+		SHRINK, SHRINK, FRAME_WIDTH);
 	const char *argv[] = { "ffmpeg",      "-nostdin",   "-v",    "error",	ONE_FILE_ONLY,
 			       "-skip_frame", "noref",	    "-i",    job->file, "-map",
 			       track,	      "-vf",	    filters, "-c:v",	"pgm",
@@ -188,7 +202,7 @@ static bool decode(const MediaJob *job, int64_t stream, const char *pipe, GError
 /* Holding the pipe open for writing keeps its end from coming before ffmpeg has begun. */
 static bool watch_pipe(const MediaJob *job, int64_t stream, Watcher *w, GError **error)
 {
-	g_autofree char *path = g_canonicalize_filename("frames", job->folder);
+	g_autofree char *path = job_path(job, "frames");
 	g_autoptr(FILE) holder = mkfifo(path, 0600) == 0 ? fopen(path, "r+e") : NULL;
 
 	w->pipe = holder ? fopen(path, "re") : NULL;

@@ -5,13 +5,15 @@
  */
 #include "local.h"
 
+#include <stdlib.h>
+
 /* Lengths are in points of a frame, and shades from 0 to 255. */
 enum {
 	REACH = 5, /* half the width of the widest stroke */
 	LEAST_LIGHT = 165,
 	LEAST_RELIEF = 60,
 	WIDEST_GAP = 48, /* between the strokes of a line */
-	FEWEST_STROKES = 5,
+	FEWEST_STROKES = 4,
 	LOWEST_LINE = 10,
 	TALLEST_LINE = 130,
 	MARGIN = 8, /* of a line's picture */
@@ -115,16 +117,51 @@ static int count_strokes(const Strokes *strokes, Box box, int y)
 {
 	int count = 0;
 
-	for (int x = box.left + 1; x < box.right; x++)
-		count += strokes->ink[y][x] > strokes->ink[y][x - 1];
+	for (int x = box.left; x < box.right; x++)
+		count += strokes->ink[y][x] && (x == box.left || !strokes->ink[y][x - 1]);
 	return count;
+}
+
+static bool column_has_ink(const Strokes *strokes, Box line, int x)
+{
+	for (int y = line.top; y < line.bottom; y++)
+		if (strokes->ink[y][x])
+			return true;
+	return false;
+}
+
+/* The last column, from `x` on, that a line reaches. Few rows cross a character such as 一. */
+static int line_end(const Strokes *strokes, Box line, int x, int step)
+{
+	int widest = (line.bottom - line.top) / 2;
+
+	for (int next = x + step; next >= 0 && next < FRAME_WIDTH && abs(next - x) <= widest;
+	     next += step)
+		if (column_has_ink(strokes, line, next))
+			x = next;
+	return x;
+}
+
+/* Text has more strokes for its length than specks of scenery have. */
+static bool is_dense(const Strokes *strokes, Box line)
+{
+	int count = 0;
+
+	for (int y = line.top; y < line.bottom; y++)
+		count += count_strokes(strokes, line, y);
+	return 4 * count >= 3 * (line.right - line.left);
 }
 
 /* Cuts a box at the rows that cross few strokes, which frees a line from the scenery around it. */
 static void add_lines(GArray *lines, const Strokes *strokes, Box box)
 {
 	int counts[TALLEST_FRAME], most = 0;
+	/* A short line has rows that cross too few strokes to be in the box. */
+	int spare = box.right - box.left < 4 * TALLEST_LINE ? (box.right - box.left) / 3 : 0;
+	Box core = box;
 
+	box.top = MAX(box.top - spare, 0);
+	box.bottom = MIN(box.bottom + spare, strokes->height);
 	for (int y = box.top; y < box.bottom; y++) {
 		counts[y] = count_strokes(strokes, box, y);
 		most = MAX(most, counts[y]);
@@ -132,13 +169,17 @@ static void add_lines(GArray *lines, const Strokes *strokes, Box box)
 	for (int y = box.top; y < box.bottom; y++) {
 		Box line = { box.left, y, box.right, y };
 
-		while (y < box.bottom && counts[y] * 4 >= most)
+		while (y < box.bottom && counts[y] && counts[y] * 4 >= most - FEWEST_STROKES)
 			line.bottom = ++y;
 
 		int height = line.bottom - line.top;
 
-		if (height >= LOWEST_LINE && height <= TALLEST_LINE &&
-		    2 * (line.right - line.left) >= 3 * height)
+		if (height < LOWEST_LINE || height > TALLEST_LINE ||
+		    3 * (MIN(line.bottom, core.bottom) - MAX(line.top, core.top)) < height)
+			continue;
+		line.left = line_end(strokes, line, line.left, -1);
+		line.right = line_end(strokes, line, line.right - 1, 1) + 1;
+		if (2 * (line.right - line.left) >= 3 * height && is_dense(strokes, line))
 			g_array_append_val(lines, line);
 	}
 }
@@ -176,7 +217,7 @@ GString *strokes_picture(const Strokes *strokes, Box line)
 {
 	int spare = (line.bottom - line.top) / 6 + 1;
 	int text = shade_in(strokes, line, true, 25);
-	int contrast = MAX(text - shade_in(strokes, line, false, 40), LEAST_RELIEF);
+	int contrast = MAX(text - shade_in(strokes, line, false, 20), LEAST_RELIEF);
 	Box box = { MAX(line.left - spare, 0), MAX(line.top - spare, 0),
 		    MIN(line.right + spare, FRAME_WIDTH),
 		    MIN(line.bottom + spare, strokes->height) };
