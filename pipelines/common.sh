@@ -94,9 +94,9 @@ enter_home() {
 open_staging() {
 	staging=$home/staging/$name
 	mkdir -p "$home/staging" || exit 73
-	exec {lock}>"$staging.lock"
+	exec {lock}>"$staging.lock" || exit 73
 	flock "$lock"
 	rm -rf "$staging"
-	mkdir "$staging"
+	mkdir "$staging" || exit 73
 	trap 'rm -rf "$staging"' EXIT
 }

@@ -113,6 +113,15 @@ fails() {
 	same "$status" "$expected"
 }
 
+# unprivileged COMMAND...: root may write anywhere, unless it gives up its capabilities.
+unprivileged() {
+	if ((EUID == 0)); then
+		setpriv --bounding-set=-all --inh-caps=-all "$@"
+	else
+		"$@"
+	fi
+}
+
 # on_terminal COMMAND: what a shell command shows on a terminal, without carriage returns.
 on_terminal() {
 	TERM=xterm script --quiet --return --command "$1" /dev/null </dev/null | tr -d '\r'

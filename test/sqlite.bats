@@ -23,15 +23,6 @@ unstamped_dump() {
 	store dump | sed -E 's/"(create|update)Time":"[^"]*"//g'
 }
 
-# Root may write anywhere, unless it gives up its capabilities.
-unprivileged() {
-	if ((EUID == 0)); then
-		setpriv --bounding-set=-all --inh-caps=-all "$@"
-	else
-		"$@"
-	fi
-}
-
 # killed_at CALL N COMMAND...: SIGKILL comes with its Nth such system call, if it makes so many.
 killed_at() {
 	ASAN_OPTIONS=detect_leaks=0 strace -o /dev/null -e "trace=$1" \

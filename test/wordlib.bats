@@ -26,15 +26,6 @@ image_is_fresh() {
 	[[ before.img -ef $GAOKU_HOME/words.img ]]
 }
 
-# Runs a command without root's power to write anywhere.
-unprivileged() {
-	if ((EUID == 0)); then
-		setpriv --bounding-set=-dac_override,-dac_read_search "$@"
-	else
-		"$@"
-	fi
-}
-
 teardown() {
 	[[ ! -d $GAOKU_HOME ]] || chmod -R u+w "$GAOKU_HOME"
 	drop_indexes

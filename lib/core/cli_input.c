@@ -6,19 +6,33 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+/* A full disk may have cut the last line short, and the next must not be lost in it. */
+static bool ends_in_mid_line(const char *path)
+{
+	g_autoptr(FILE) file = g_file_test(path, G_FILE_TEST_IS_REGULAR) ? fopen(path, "re") : NULL;
+
+	return file && fseek(file, -1, SEEK_END) == 0 && getc(file) != '\n';
+}
+
 /* One write to a file opened for appending, so that the stages of a pipe can share it. */
 static bool save_reject(Cli *cli, const Reject *reject, GError **error)
 {
 	g_autoptr(GString) line = g_string_new(NULL);
 
-	if (cli->rejects_fd < 0)
+	if (cli->rejects_fd < 0) {
+		g_string_assign(line, ends_in_mid_line(cli->rejects_path) ? "\n" : "");
 		cli->rejects_fd =
 			open(cli->rejects_path, O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, 0666);
+	}
 	if (cli->rejects_fd < 0)
 		return fail_errno(error, EX_CANTCREAT, "could not create \"%s\"",
 				  cli->rejects_path);
 	reject_append(line, reject, cli->program);
-	return file_write_all(cli->rejects_fd, cli->rejects_path, line->str, line->len, error);
+	if (file_write_all(cli->rejects_fd, cli->rejects_path, line->str, line->len, error))
+		return true;
+	close(cli->rejects_fd);
+	cli->rejects_fd = -1; /* so that nothing says that they were saved */
+	return false;
 }
 
 bool cli_reject(const Reject *reject, void *data, GError **error)

@@ -3,6 +3,7 @@
 #include "gaoku/files.h"
 #include "pointer.h"
 
+#include <errno.h>
 #include <sys/file.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -129,11 +130,34 @@ static FILE *lock_folder(const char *folder, GError **error)
 	return NULL;
 }
 
+/* An open index outlives its files' names. */
+static FaqIndex *open_temporary_copies(Store *store, const Record *release, GError **error)
+{
+	g_autofree char *folder = g_dir_make_tmp("gaoku.XXXXXX", error);
+
+	if (!folder) {
+		fail_as(error, EX_CANTCREAT);
+		return NULL;
+	}
+
+	FaqIndex *index = open_copies(store, release, folder, error);
+
+	remove_others(folder, NULL);
+	rmdir(folder);
+	return index;
+}
+
 FaqIndex *faq_release_open(Store *store, const Record *release, GError **error)
 {
 	const char *app = record_text_or_empty(release, "app");
 	g_autofree char *folder = g_build_filename(config_home(), "faq", app, NULL);
-	g_autoptr(FILE) lock = faq_check_app(app, error) ? lock_folder(folder, error) : NULL;
+
+	if (!faq_check_app(app, error))
+		return NULL;
+	if (access(config_home(), W_OK) != 0 && errno != ENOENT && access(folder, W_OK) != 0)
+		return open_temporary_copies(store, release, error);
+
+	g_autoptr(FILE) lock = lock_folder(folder, error);
 	g_autoptr(GError) cause = NULL;
 
 	if (!lock)

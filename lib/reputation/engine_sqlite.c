@@ -11,6 +11,7 @@
 #define ENDING ".db"
 /* In KiB. It also bounds each sort; the steps read in key order, and gain little from more. */
 #define SMALL_CACHE "PRAGMA cache_size = -1000"
+#define LOG_LIMIT "PRAGMA journal_size_limit = 67108864"
 
 enum { PATIENCE = TIME_HOUR };
 
@@ -58,9 +59,13 @@ static int status_of(int code)
 static bool failed(const Tenant *tenant, GError **error)
 {
 	sqlite3 *db = ((const File *)tenant)->db;
+	int code = sqlite3_errcode(db), cause = code == SQLITE_IOERR ? sqlite3_system_errno(db) : 0;
 
-	return fail(error, status_of(sqlite3_errcode(db)), "could not use \"%s\": %s",
-		    sqlite3_db_filename(db, "main") ?: "the database", sqlite3_errmsg(db));
+	error_set(error, status_of(code), "could not use \"%s\": %s",
+		  sqlite3_db_filename(db, "main") ?: "the database",
+		  cause ? strerror(cause) : sqlite3_errmsg(db));
+	return status_of(code) == EX_NOPERM &&
+	       fail_hint(error, "the file or its folder may be read-only");
 }
 
 static bool list(const Tenants *tenants, GPtrArray *names, GError **error)
@@ -87,11 +92,16 @@ static void close_file(Tenant *tenant)
 static Tenant *open_path(const char *path, int flags, const char *pragmas, GError **error)
 {
 	File *file = g_new0(File, 1);
+	/* Keeping the log's files, emptied, lets those read who may not write to the folder. */
+	int keep_log = 1;
 
 	file->tenant.engine = &sqlite_engine;
 	if (sqlite3_open_v2(path, &file->db, SQLITE_OPEN_READWRITE | SQLITE_OPEN_NOMUTEX | flags,
 			    NULL) == SQLITE_OK &&
 	    sqlite3_busy_timeout(file->db, PATIENCE) == SQLITE_OK &&
+	    sqlite3_file_control(file->db, "main", SQLITE_FCNTL_PERSIST_WAL, &keep_log) ==
+		    SQLITE_OK &&
+	    sqlite3_exec(file->db, LOG_LIMIT, NULL, NULL, NULL) == SQLITE_OK &&
 	    sqlite3_exec(file->db, pragmas, NULL, NULL, NULL) == SQLITE_OK)
 		return &file->tenant;
 	failed(&file->tenant, error);

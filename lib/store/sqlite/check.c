@@ -124,6 +124,9 @@ bool sqlite_check(Backend *backend, ProblemFn report, void *data, GError **error
 
 	if (check_all(s, &(Checker){ report, .data = data }, &cause))
 		return true;
+	if (error_is(cause, EX_NOPERM))
+		error_hint(&cause,
+			   "SQLite checks a text index only where it may write; check a copy");
 	if (!s->damaged)
 		return fail_with(error, &cause);
 	report(NULL, NULL, cause->message, data);
