@@ -6,6 +6,7 @@
 #include "gaoku/rows.h"
 #include "verbs.h"
 
+#include <sys/stat.h>
 #include <unistd.h>
 
 /* A smaller corpus may well lose half of its entries on purpose. */
@@ -24,6 +25,9 @@ typedef struct {
 static bool read_counting(Source *source, Sink *sink, void *data, GError **error)
 {
 	Input *input = data;
+
+	source_limit_as_list(source);
+
 	bool ok = read_rows(source, sink, &input->rows, error);
 
 	input->seen += sink->seen;
@@ -106,6 +110,19 @@ static bool publish(Cli *cli, GError **error)
 	return ok;
 }
 
+static size_t output_size(void)
+{
+	struct stat output;
+
+	return fstat(STDOUT_FILENO, &output) == 0 && S_ISREG(output.st_mode) ? output.st_size : 0;
+}
+
+/* A GuardTick. A pipe's reader has a limit of its own, but a file would fill the disk. */
+static bool output_fits(void *most)
+{
+	return output_size() <= *(size_t *)most;
+}
+
 /* The command may hold a password, so it stays out of the arguments. */
 static bool pull(G_GNUC_UNUSED Cli *cli, GError **error)
 {
@@ -128,12 +145,20 @@ static bool pull(G_GNUC_UNUSED Cli *cli, GError **error)
 		.streams = { STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO },
 		.grace = 10 * TIME_SECOND,
 	};
+	size_t most = output_size() + limits.list;
 	Outcome outcome;
 
-	return guard_run(&launch, NULL, NULL, &outcome, error) &&
-	       (!outcome.status ||
-		fail(error, outcome.status == EX_TEMPFAIL ? EX_TEMPFAIL : EX_UNAVAILABLE,
-		     "the pull command of app \"%s\" exited with status %d", app, outcome.status));
+	if (!guard_run(&launch, output_fits, &most, &outcome, error))
+		return false;
+	if (!output_fits(&most)) {
+		error_set(error, EX_DATAERR,
+			  "the pull command of app \"%s\" wrote more than the limit of %zu bytes",
+			  app, limits.list);
+		return fail_hint(error, "GAOKU_MAX_LIST raises the limit");
+	}
+	return !outcome.status ||
+	       fail(error, outcome.status == EX_TEMPFAIL ? EX_TEMPFAIL : EX_UNAVAILABLE,
+		    "the pull command of app \"%s\" exited with status %d", app, outcome.status);
 }
 
 const Command publish_verb = {

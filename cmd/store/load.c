@@ -7,7 +7,7 @@
 enum { CONFLICT_FAIL, CONFLICT_SKIP };
 
 /* A stored article has its words and entities too, and so may be far larger than what was put. */
-enum { LARGEST_STORED = 1 << 30 };
+enum { STORED_PER_PUT = 8, LEAST_STORED_LIMIT = 128 << 20 };
 
 static struct {
 	bool replace, verbose;
@@ -77,7 +77,7 @@ static bool read_dump(Cli *cli, Loader *loader, GError **error)
 {
 	Selector selector = { .loader = loader };
 
-	limits.record = LARGEST_STORED;
+	limits.record = MAX(STORED_PER_PUT * limits.record, LEAST_STORED_LIMIT);
 	if (!cli_each(cli, add_if_named, &selector, error))
 		return false;
 	if (selector.taken || !selector.passed_over)

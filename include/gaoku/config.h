@@ -15,6 +15,7 @@ typedef struct {
 	size_t record; /* bytes */
 	size_t depth;  /* levels of nesting */
 	size_t fields; /* at a record's top level */
+	size_t list;   /* bytes of a file that is kept in memory, such as a glossary */
 } Limits;
 
 extern Limits limits;

@@ -3,6 +3,9 @@
 
 #include "gaoku/record.h"
 
+/* Fails with EX_DATAERR if elements are nested beyond the limit, where the two below would stop. */
+bool html_check_depth(const char *text, GError **error);
+
 /*
  * A new string without the tags, scripts and entities, and with "\n" between paragraphs; or NULL
  * if the text is not HTML, as "a<b" and "AT&T" are not. Plain text costs one quick scan.

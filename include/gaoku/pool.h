@@ -12,7 +12,7 @@ typedef struct {
 
 typedef struct Pool Pool;
 
-/* With one job no thread is started; 0 means one for each core. */
+/* With one job no thread is started; 0 means one for each core. ulimit -v may allow fewer. */
 Pool *pool_new(size_t jobs, PoolTask task);
 /* Drops the batches that were not finished. */
 void pool_free(Pool *pool);
@@ -22,3 +22,6 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Pool, pool_free)
 bool pool_add(Pool *pool, void *batch, GError **error);
 /* Finishes all. More may be added afterwards. */
 bool pool_drain(Pool *pool, GError **error);
+
+/* Under ulimit -v, keeps malloc() from reserving all the space for threads. Call it before any. */
+void threads_fit_address_space(void);

@@ -9,12 +9,22 @@
 
 typedef struct Source Source;
 
+enum { SOURCE_ENDLESS = 16 }; /* text this many times the record limit is taken to have no end */
+
 /* The path "-" is stdin. A NULL encoding is UTF-8. */
 Source *source_open(const char *path, const char *encoding, GError **error);
 /* The same for a file that is open. It takes the descriptor, even if it fails. */
 Source *source_adopt(int fd, const char *path, const char *encoding, GError **error);
 void source_free(Source *source);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Source, source_free)
+
+/*
+ * For a reader that keeps what it reads: text beyond `most` bytes, or beyond a line for every 128
+ * of those, fails with EX_IOERR. The hint may be NULL, and must outlive the source.
+ */
+void source_limit(Source *source, size_t most, const char *hint);
+/* The same with the setting max-list. */
+void source_limit_as_list(Source *source);
 
 /* The file's name for messages, and the line on which the last text that was taken begins. */
 Origin source_origin(const Source *source);

@@ -62,6 +62,8 @@ char *text_fold(const char *text);
 /* Narrows a range to leave out the white space and zero-width marks at its ends. */
 void text_trim(const char **text, size_t *size);
 char *text_trimmed(const char *text);
+/* Whether a line is ``` or ```csv, which a file copied from Markdown or a chat has around it. */
+bool text_is_fence(const char *line, size_t size);
 
 bool text_has_han(const char *text, size_t size);
 

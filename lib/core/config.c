@@ -3,7 +3,7 @@
 #include "gaoku/text.h"
 #include "gaoku/times.h"
 
-Limits limits = { .record = 16 << 20, .depth = 64, .fields = 10000 };
+Limits limits = { .record = 16 << 20, .depth = 64, .fields = 10000, .list = 512 << 20 };
 
 static GHashTable *settings; /* as config_file_read() gives them */
 
@@ -143,6 +143,7 @@ bool config_load(GError **error)
 	settings = config_file_read(path, error);
 	return (settings && load_limit("max-record", 1 << 29, &limits.record, error) &&
 		load_limit("max-depth", 4096, &limits.depth, error) &&
+		load_limit("max-list", SIZE_MAX / 2, &limits.list, error) &&
 		time_configure(config_text("tz"), config_text("now"), error)) ||
 	       fail_as(error, EX_CONFIG);
 }

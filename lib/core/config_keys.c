@@ -13,6 +13,7 @@ static const char *const main_keys[] = {
 	"wiki-miss-ttl",
 	"max-record",
 	"max-depth",
+	"max-list",
 	"split-digests",
 	"store",
 	"store-prefix",

@@ -3,6 +3,10 @@
 #include "gaoku/source.h"
 #include "gaoku/text.h"
 
+#define ENCODING_HINT "save the file as UTF-8"
+
+enum { LARGEST_FILE = 4 << 20 };
+
 typedef struct {
 	Source *source;
 	const char *const *long_keys;
@@ -40,7 +44,7 @@ static bool next_line(Source *source, char **line, GError **error)
 	if (!source_line(source, &bytes, &size, error))
 		return false;
 	if (bytes && !text_check(bytes, size, NULL))
-		return fail(error, EX_CONFIG, "not valid UTF-8");
+		return fail(error, EX_CONFIG, "not valid UTF-8") || fail_hint(error, ENCODING_HINT);
 	*line = bytes ? text_trimmed(bytes) : NULL;
 	return true;
 }
@@ -115,9 +119,19 @@ static bool take_setting(Ini *ini, const char *line, IniEntry *entry, GError **e
 
 static bool take_line(Ini *ini, const char *line, IniEntry *entry, GError **error)
 {
-	if (!line[0] || line[0] == '#' || line[0] == ';')
+	if (!line[0] || line[0] == '#' || line[0] == ';' || text_is_fence(line, strlen(line)))
 		return true;
 	return (line[0] == '[' ? take_heading : take_setting)(ini, line, entry, error);
+}
+
+/* Before its first line a source refuses only UTF-16, with the advice of an option that is none. */
+static bool fail_unread(GError **error)
+{
+	if (error && error_is(*error, EX_DATAERR)) {
+		(*error)->message[strcspn((*error)->message, "\n")] = '\0';
+		error_hint(error, ENCODING_HINT);
+	}
+	return fail_as(error, EX_CONFIG);
 }
 
 bool ini_read(const char *path, const char *const *long_keys, IniFn take, void *data,
@@ -126,16 +140,20 @@ bool ini_read(const char *path, const char *const *long_keys, IniFn take, void *
 	g_autoptr(Source) source = source_open(path, NULL, error);
 	Ini ini = { source, long_keys, take, data, false };
 
-	while (source) {
+	if (!source)
+		return false;
+	source_limit(source, LARGEST_FILE, NULL);
+	for (;;) {
 		g_autofree char *line = NULL;
 		bool ok = next_line(source, &line, error);
 		IniEntry entry = { .line = source_origin(source).line };
 
 		if (ok && !line)
 			return true;
+		if (!ok && !entry.line)
+			return fail_unread(error);
 		if (!ok || !take_line(&ini, line, &entry, error))
 			return fail_prefix(error, "%s:%zu: ", path, entry.line) ||
 			       fail_as(error, EX_CONFIG);
 	}
-	return false;
 }

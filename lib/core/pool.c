@@ -1,8 +1,15 @@
 #include "gaoku/pool.h"
 
+#include <malloc.h>
 #include <sched.h>
+#include <sys/resource.h>
 
-enum { MOST_JOBS = 256 };
+enum {
+	MOST_JOBS = 256,
+	SPACE_FOR_JOB = 64 << 20, /* its stack and its batches, with room to spare */
+	SPACE_FOR_ARENA =
+		512 << 20 /* malloc() reserves an eighth of it for each thread that it may */
+};
 
 typedef struct {
 	void *batch;
@@ -27,12 +34,29 @@ static size_t usable_cores(void)
 	return sched_getaffinity(0, sizeof(cores), &cores) == 0 ? CPU_COUNT(&cores) : 1;
 }
 
+/* What ulimit -v allows. */
+static size_t address_space(void)
+{
+	struct rlimit limit;
+
+	return getrlimit(RLIMIT_AS, &limit) == 0 ? MIN(limit.rlim_cur, SIZE_MAX) : SIZE_MAX;
+}
+
+void threads_fit_address_space(void)
+{
+	size_t arenas = address_space() / SPACE_FOR_ARENA + 1;
+
+	if (arenas < MOST_JOBS)
+		mallopt(M_ARENA_MAX, (int)arenas);
+}
+
 Pool *pool_new(size_t jobs, PoolTask task)
 {
 	Pool *pool = g_new0(Pool, 1);
 
 	pool->task = task;
 	pool->jobs = MIN(jobs ?: usable_cores(), MOST_JOBS);
+	pool->jobs = CLAMP(address_space() / SPACE_FOR_JOB, 1, pool->jobs);
 	return pool;
 }
 

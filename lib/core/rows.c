@@ -1,4 +1,5 @@
 /* Tells a file's format, and stands between its reader and the caller's sink to rename columns. */
+#include "gaoku/config.h"
 #include "gaoku/files.h"
 #include "rows_private.h"
 
@@ -96,7 +97,7 @@ static bool peek_first(Source *source, int *first, GError **error)
 
 	while (source_peek(source, blanks + 3, &text, &size, error)) {
 		*first = blanks < size ? (unsigned char)text[blanks] : -1;
-		if (!g_ascii_isspace(*first))
+		if (!g_ascii_isspace(*first) || blanks > limits.record)
 			return true;
 		blanks++;
 		if (*first == '\n') {

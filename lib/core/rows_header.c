@@ -3,6 +3,7 @@
  * see which gives names that are known. What stands above the header is a title, and is dropped.
  */
 #include "gaoku/config.h"
+#include "gaoku/text.h"
 #include "rows_private.h"
 
 enum { SEARCHED_LINES = 50 };
@@ -13,12 +14,12 @@ static bool try_separator(Source *source, Matcher *matcher, Header *header, GErr
 
 	if (!row_peek(source, header->offset, header->separator, true, &row, error))
 		return false;
+	header->filled = row.is_broken ? 0 : row.filled;
 	if (row.is_broken || row.count > limits.fields)
 		return true;
 
 	g_auto(GStrv) names = row_names(&row);
 
-	header->filled = row.filled;
 	header->known = matcher_choose(matcher, names);
 	header->has_key = matcher_check_key(matcher, NULL);
 	return true;
@@ -92,7 +93,8 @@ bool header_find(Source *source, const Rows *rows, Header *header, GError **erro
 		header->met_json = line.text && opens_object(line);
 		if (!line.text || header->met_json)
 			break;
-		if (i == 0 && take_declared_separator(line, separators))
+		if (text_is_fence(line.text, line.size) ||
+		    (i == 0 && take_declared_separator(line, separators)))
 			continue;
 		if (!try_line(source, matcher, separators, &tried, error))
 			return false;

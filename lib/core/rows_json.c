@@ -3,9 +3,10 @@
  * held at a time, and a bad one costs no other, as far as the layout shows where the next begins.
  */
 #include "gaoku/config.h"
+#include "gaoku/text.h"
 #include "rows_private.h"
 
-enum { GLANCE = 4096, LONGEST_WORD = sizeof("false") };
+enum { GLANCE = 4096, LONGEST_WORD = sizeof("false"), LONGEST_GAP = 16 << 20 };
 
 typedef struct {
 	Source *source;
@@ -34,7 +35,12 @@ static bool skip_gap(Stream *stream, int *next, GError **error)
 	const char *text;
 	size_t size;
 
-	while (source_peek(stream->source, 1, &text, &size, error)) {
+	for (size_t gap = 0; source_peek(stream->source, 1, &text, &size, error); gap++) {
+		if (gap > LONGEST_GAP)
+			return fail(
+				error, EX_IOERR,
+				"%s: a gap between records is longer than the limit of %d bytes",
+				source_origin(stream->source).file, LONGEST_GAP);
 		*next = size ? (unsigned char)*text : -1;
 		if (*next == 0xef && !source_peek(stream->source, 3, &text, &size, error))
 			return false;
@@ -104,14 +110,26 @@ static bool belongs(Wreck *wreck, const Stream *stream, char c)
 	return true;
 }
 
+static void set_too_long(GError **error)
+{
+	error_set(error, EX_DATAERR, "the record is longer than the limit of %zu bytes",
+		  limits.record);
+	error_hint(error, "GAOKU_MAX_RECORD raises the limit");
+}
+
 /* Takes the wreck's text, and keeps what fits in a record. */
-static bool clear_wreck(Stream *stream, GString *kept, GError **error)
+static bool clear_wreck(Stream *stream, Origin origin, GString *kept, GError **error)
 {
 	Wreck wreck = { .indent = stream->indent };
 	const char *text;
 	size_t size, used;
 
 	do {
+		if (wreck.size / SOURCE_ENDLESS > limits.record) {
+			set_too_long(error);
+			return fail_prefix(error, "%s:%zu: ", origin.file, origin.line) ||
+			       fail_as(error, EX_IOERR);
+		}
 		if (!source_peek(stream->source, 1, &text, &size, error))
 			return false;
 		for (used = 0; used < size && !wreck.ended && belongs(&wreck, stream, text[used]);
@@ -135,13 +153,11 @@ static bool take_wreck(Stream *stream, GError **error)
 
 	Origin origin = source_origin(stream->source);
 
-	if (!clear_wreck(stream, text, error))
+	if (!clear_wreck(stream, origin, text, error))
 		return false;
 	if (text->len <= limits.record)
 		return sink_take_json(stream->sink, origin, text->str, text->len, error);
-	error_set(&cause, EX_DATAERR, "the record is longer than the limit of %zu bytes",
-		  limits.record);
-	error_hint(&cause, "GAOKU_MAX_RECORD raises the limit");
+	set_too_long(&cause);
 	return sink_reject(stream->sink, &(Reject){ origin, .cause = cause }, error);
 }
 
@@ -172,6 +188,10 @@ static bool take_line(Stream *stream, GError **error)
 		return false;
 	if (line.size > limits.record)
 		return line_reject_long(stream->source, stream->sink, error);
+	if (text_is_fence(line.text, line.size)) {
+		source_skip(stream->source, line.size);
+		return true;
+	}
 	if (stream->shortcut && shortcut_split_object(stream->shortcut, line)) {
 		follow_indent(stream, '\n');
 		return shortcut_take(stream->shortcut, stream->source, line.next, error);

@@ -49,9 +49,14 @@ typedef struct {
 	bool ended;
 } Splitter;
 
+/* Beyond the limit, empty cells are dropped, and the first other one stands for all. */
 static void add_cell(void *bytes, size_t size, void *data)
 {
 	Splitter *splitter = data;
+
+	if (splitter->cells->len >= limits.fields + (size > 0))
+		return;
+
 	char *cell = g_string_free(g_string_new_len(bytes, size), false);
 
 	for (char *p = cell; (p = memchr(p, '\0', cell + size - p));) {

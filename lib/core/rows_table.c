@@ -128,6 +128,9 @@ static bool check_shape(Table *table, const Row *row, GError **error)
 	}
 	if (row->had_nul)
 		return fail(error, EX_DATAERR, "the row holds a NUL byte");
+	if (row->count > limits.fields)
+		return fail(error, EX_DATAERR, "the row has more than the limit of %zu cells",
+			    limits.fields);
 	if (row->filled <= table->width && !table->lost && (row->count > 1 || table->filled <= 2))
 		return true;
 	error_set(error, EX_DATAERR, "the row has %zu cell%s, but the header has %zu", row->count,
@@ -203,6 +206,10 @@ static bool take_next(Table *table, Line line, GError **error)
 
 	if (line.size > limits.record)
 		return line_reject_long(table->source, table->sink, error);
+	if (text_is_fence(line.text, line.size)) {
+		source_skip(table->source, line.next);
+		return true;
+	}
 	if (table->shortcut && !table->lost &&
 	    shortcut_split_row(table->shortcut, line, table->separator))
 		return shortcut_take(table->shortcut, table->source, line.next, error);
@@ -220,6 +227,9 @@ static bool check_header(Table *table, Line line, GError **error)
 	if (line.size > limits.record)
 		return fail(error, EX_DATAERR,
 			    "the first line is longer than the limit of %zu bytes", limits.record);
+	if (!table->written)
+		return fail(error, EX_DATAERR, "the header has more than the limit of %zu cells",
+			    limits.fields);
 	if (!text_check(line.text, line.size, error))
 		return fail_prefix(error, "could not read the header: ");
 	for (size_t i = 0; i < table->width; i++)

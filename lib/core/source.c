@@ -7,10 +7,7 @@
 #include <unistd.h>
 #include <zlib.h>
 
-enum {
-	CHUNK = 128 << 10,
-	ENDLESS = 16, /* a line this many times the record limit is taken to have no end */
-};
+enum { CHUNK = 128 << 10, BYTES_A_LINE = 128 };
 
 struct Source {
 	const char *name;
@@ -28,6 +25,9 @@ struct Source {
 	size_t taken; /* bytes of `text` that are used up */
 	bool after_cr;
 	size_t line, next_line;
+
+	size_t total, most; /* bytes of text */
+	const char *limit_hint;
 };
 
 Source *source_open(const char *path, const char *encoding, GError **error)
@@ -53,6 +53,7 @@ Source *source_adopt(int fd, const char *path, const char *encoding, GError **er
 
 	source->name = g_intern_string(name);
 	source->next_line = 1;
+	source->most = SIZE_MAX;
 	source->text = g_string_new(NULL);
 	source->packed = g_string_new(NULL);
 	source->foreign = g_string_new(NULL);
@@ -77,6 +78,17 @@ void source_free(Source *source)
 	g_string_free(source->foreign, true);
 	g_string_free(source->text, true);
 	g_free(source);
+}
+
+void source_limit(Source *source, size_t most, const char *hint)
+{
+	source->most = most;
+	source->limit_hint = hint;
+}
+
+void source_limit_as_list(Source *source)
+{
+	source_limit(source, limits.list, "GAOKU_MAX_LIST raises the limit");
 }
 
 Origin source_origin(const Source *source)
@@ -224,6 +236,18 @@ static bool drop_bom(Source *source, GError **error)
 	return fail_hint(error, "add --encoding utf-16");
 }
 
+static bool check_limit(const Source *source, GError **error)
+{
+	size_t lines = source->most / BYTES_A_LINE;
+	bool is_large = source->total > source->most;
+
+	if (!is_large && source->next_line - 1 <= lines)
+		return true;
+	error_set(error, EX_IOERR, "could not read \"%s\": it is longer than the limit of %zu %s",
+		  source->name, is_large ? source->most : lines, is_large ? "bytes" : "lines");
+	return source->limit_hint && fail_hint(error, "%s", source->limit_hint);
+}
+
 /* Adds to the unread text, though perhaps nothing. */
 static bool fill(Source *source, GError **error)
 {
@@ -237,7 +261,9 @@ static bool fill(Source *source, GError **error)
 	if (source->converter)
 		convert(source);
 	unify_line_endings(source, had);
-	return source->line > 0 || had >= 3 || drop_bom(source, error);
+	source->total += source->text->len - had;
+	return (source->line > 0 || had >= 3 || drop_bom(source, error)) &&
+	       check_limit(source, error);
 }
 
 static bool too_long(const char *what, GError **error)
@@ -268,7 +294,7 @@ bool source_line(Source *source, char **line, size_t *size, GError **error)
 			source->taken += unread;
 			searched = 0;
 		}
-		if (dropped / ENDLESS > limits.record) {
+		if (dropped / SOURCE_ENDLESS > limits.record) {
 			too_long("line", error);
 			g_prefix_error(error, "%s:%zu: ", source->name, source->next_line);
 			return fail_as(error, EX_IOERR);

@@ -106,6 +106,19 @@ char *text_trimmed(const char *text)
 	return g_strndup(text, size);
 }
 
+bool text_is_fence(const char *line, size_t size)
+{
+	size_t i = 3;
+
+	if (size < i || memcmp(line, "```", i) != 0)
+		return false;
+	while (i < size && (line[i] == '`' || g_ascii_isalnum(line[i])))
+		i++;
+	while (i < size && g_ascii_isspace(line[i]))
+		i++;
+	return i == size;
+}
+
 bool text_has_han(const char *text, size_t size)
 {
 	for (const char *end = text + size; text < end;)

@@ -9,7 +9,7 @@
 #define PAUSE 100
 #define LEAST_PATIENCE (2 * TIME_SECOND)
 
-enum { LARGEST_LIST = 1 << 30, MOST_NAMED = 20 };
+enum { LARGEST_LIST = 256 << 20, MOST_NAMED = 20 };
 
 const char *const ik_list_names[] = { "main", "stop", NULL };
 

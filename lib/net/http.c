@@ -23,7 +23,12 @@ static struct {
 	CURL_CALLS(DECLARE)
 } curl;
 
-enum { CONNECT_TIMEOUT = 5 * TIME_SECOND, RECEIVE_BUFFER = 512 << 10, SEND_BUFFER = 1 << 20 };
+enum {
+	CONNECT_TIMEOUT = 5 * TIME_SECOND,
+	RECEIVE_BUFFER = 512 << 10,
+	SEND_BUFFER = 1 << 20,
+	LARGEST_HEAD = 64 << 10,
+};
 
 struct Http {
 	HttpOptions options;
@@ -107,7 +112,7 @@ static bool is_loopback(const char *host)
 
 typedef struct {
 	GString *body;
-	size_t most;
+	size_t most, head_size;
 	bool sent;
 	char cause[CURL_ERROR_SIZE];
 	CURL *handle;
@@ -127,10 +132,19 @@ static size_t receive(char *bytes, G_GNUC_UNUSED size_t one, size_t size, void *
 		curl.easy_getinfo(transfer->handle, CURLINFO_RESPONSE_CODE, &status);
 	if (status == 200)
 		return transfer->sink(bytes, size, transfer->data, &transfer->refusal) ? size : 0;
-	if (size > transfer->most - transfer->body->len)
+	if (size >= transfer->most - transfer->body->len) /* the NUL would double its memory */
 		return 0;
 	g_string_append_len(transfer->body, bytes, size);
 	return size;
+}
+
+static size_t count_head(G_GNUC_UNUSED char *line, G_GNUC_UNUSED size_t one, size_t size,
+			 void *data)
+{
+	Transfer *transfer = data;
+
+	transfer->head_size += size;
+	return transfer->head_size > LARGEST_HEAD ? 0 : size;
 }
 
 /* Left alone, libcurl sends a request again if a connection that it reused closes in silence. */
@@ -181,6 +195,8 @@ static CURLcode perform(CURL *handle, const HttpRequest *request, Transfer *tran
 	}
 	curl.easy_setopt(handle, CURLOPT_WRITEFUNCTION, receive);
 	curl.easy_setopt(handle, CURLOPT_WRITEDATA, transfer);
+	curl.easy_setopt(handle, CURLOPT_HEADERFUNCTION, count_head);
+	curl.easy_setopt(handle, CURLOPT_HEADERDATA, transfer);
 	curl.easy_setopt(handle, CURLOPT_PREREQFUNCTION, send_once);
 	curl.easy_setopt(handle, CURLOPT_PREREQDATA, transfer);
 	curl.easy_setopt(handle, CURLOPT_ERRORBUFFER, transfer->cause);
@@ -200,6 +216,11 @@ static bool explain(CURLcode code, GUri *uri, const Transfer *transfer, GError *
 	g_autofree char *origin = origin_of(uri);
 	const char *cause = *transfer->cause ? transfer->cause : curl.easy_strerror(code);
 
+	/* libcurl calls one header of over 100 KiB a lack of memory. */
+	if (transfer->head_size > LARGEST_HEAD ||
+	    (code == CURLE_OUT_OF_MEMORY && transfer->sent && !transfer->body->len))
+		return fail(error, EX_PROTOCOL, "the headers of %s are larger than %d bytes",
+			    origin, LARGEST_HEAD);
 	switch (code) {
 	case CURLE_WRITE_ERROR:
 		return fail(error, EX_PROTOCOL, "the reply of %s is larger than %zu bytes", origin,

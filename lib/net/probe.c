@@ -164,7 +164,7 @@ static bool request(Visit *visit, CURLU *url, Time timeout, GError **error)
 		return true;
 	if (*visit->refused && !visit->has_socket)
 		return fail(error, EX_NOPERM, "%s is not a public address", visit->refused);
-	if (visit->head_size > LARGEST_HEAD)
+	if (visit->head_size > LARGEST_HEAD || code == CURLE_OUT_OF_MEMORY) /* one endless header */
 		return fail(error, EX_TEMPFAIL, "the headers are larger than %d bytes",
 			    LARGEST_HEAD);
 	return fail(error, EX_TEMPFAIL, "%s",

@@ -43,6 +43,9 @@ static bool trim(Field *field, G_GNUC_UNUSED GError **error)
 
 static bool clean_prose(Field *field, GError **error)
 {
+	if (!field->cleaning->is_plain && !html_check_depth(field->text, error))
+		return false;
+
 	char *plain = field->cleaning->is_plain ? NULL : html_strip(field->text);
 
 	if (plain)
@@ -54,6 +57,10 @@ static bool clean_prose(Field *field, GError **error)
 static bool clean_title(Field *field, GError **error)
 {
 	bool is_plain = field->cleaning->is_plain || strcasestr(field->text, "<script");
+
+	if (!is_plain && !html_check_depth(field->text, error))
+		return false;
+
 	char *plain = is_plain ? NULL : html_strip(field->text);
 
 	if (plain)

@@ -17,7 +17,7 @@ DocumentKind document_kind(const char *path)
 										 : DOCUMENT_NONE;
 }
 
-static Record *split_text(const char *text)
+static Record *split_text(const char *text, G_GNUC_UNUSED GError **error)
 {
 	g_autofree char *trimmed = text_trimmed(text);
 	size_t first = strcspn(trimmed, "\n");
@@ -28,7 +28,12 @@ static Record *split_text(const char *text)
 	return record;
 }
 
-static bool read_whole(Source *source, Sink *sink, Record *(*parse)(const char *text),
+static Record *parse_page(const char *text, GError **error)
+{
+	return html_check_depth(text, error) ? html_read_page(text) : NULL;
+}
+
+static bool read_whole(Source *source, Sink *sink, Record *(*parse)(const char *, GError **),
 		       GError **error)
 {
 	Origin origin = { source_origin(source).file, 1 };
@@ -38,11 +43,12 @@ static bool read_whole(Source *source, Sink *sink, Record *(*parse)(const char *
 
 	if (!text && !error_is(cause, EX_DATAERR))
 		return fail_with(error, &cause);
-	if (!text || !text_check(text, size, &cause))
+
+	g_autoptr(Record) record =
+		text && text_check(text, size, &cause) ? parse(text, &cause) : NULL;
+
+	if (!record)
 		return sink_reject(sink, &(Reject){ origin, .cause = cause }, error);
-
-	g_autoptr(Record) record = parse(text);
-
 	record_set_origin(record, origin);
 	return sink_take(sink, record, error);
 }
@@ -54,7 +60,7 @@ bool read_text(Source *source, Sink *sink, G_GNUC_UNUSED void *settings, GError 
 
 bool read_page(Source *source, Sink *sink, G_GNUC_UNUSED void *settings, GError **error)
 {
-	return read_whole(source, sink, html_read_page, error);
+	return read_whole(source, sink, parse_page, error);
 }
 
 static int is_visible(const struct dirent *entry)

@@ -6,11 +6,15 @@
 #include <minizip/unzip.h>
 #include <unistd.h>
 
-enum { MARKUP_PER_TEXT = 16 }; /* how much XML is read, in record limits */
+enum {
+	MARKUP_PER_TEXT = 16, /* how much XML is read, in record limits */
+	DEEPEST = 1000,
+};
 
 typedef struct {
 	GString *text;
-	bool in_text;
+	bool in_text, too_deep;
+	size_t depth;
 	size_t fallbacks; /* open elements that repeat their neighbour for older programs */
 } Body;
 
@@ -33,6 +37,7 @@ static void open_element(void *data, const xmlChar *name, G_GNUC_UNUSED const xm
 {
 	Body *body = data;
 
+	body->too_deep |= ++body->depth > DEEPEST;
 	body->fallbacks += is(name, "Fallback");
 	body->in_text = is(name, "t") && !body->fallbacks;
 }
@@ -42,6 +47,7 @@ static void close_element(void *data, const xmlChar *name, G_GNUC_UNUSED const x
 {
 	Body *body = data;
 
+	body->depth--;
 	body->in_text = false;
 	body->fallbacks -= is(name, "Fallback");
 	if (is(name, "p") || is(name, "br") || is(name, "tab"))
@@ -62,6 +68,19 @@ static void ignore_error(G_GNUC_UNUSED void *data, G_GNUC_UNUSED xmlErrorPtr err
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(xmlParserCtxt, xmlFreeParserCtxt)
 
+static bool check_limits(const Body *body, size_t markup, GError **error)
+{
+	if (body->too_deep)
+		return fail(error, EX_DATAERR, "it is nested deeper than the limit of %d levels",
+			    DEEPEST);
+	if (body->text->len > limits.record)
+		return fail(error, EX_DATAERR, "it is over the limit of %zu bytes of text",
+			    limits.record);
+	return markup <= MARKUP_PER_TEXT * limits.record ||
+	       fail(error, EX_DATAERR, "it is over the limit of %zu bytes of XML",
+		    MARKUP_PER_TEXT * limits.record);
+}
+
 static bool read_body(unzFile zip, GString *text, GError **error)
 {
 	xmlSAXHandler handler = { .initialized = XML_SAX2_MAGIC,
@@ -78,9 +97,8 @@ static bool read_body(unzFile zip, GString *text, GError **error)
 		size = unzReadCurrentFile(zip, chunk, sizeof(chunk));
 		if (size < 0 || xmlParseChunk(parser, chunk, size, size == 0) != 0)
 			return fail(error, EX_DATAERR, "it is damaged, or locked with a password");
-		if (text->len > limits.record || total > MARKUP_PER_TEXT * limits.record)
-			return fail(error, EX_DATAERR, "it is over the limit of %zu bytes of text",
-				    limits.record);
+		if (!check_limits(&body, total, error))
+			return false;
 	}
 	return unzCloseCurrentFile(zip) == UNZ_OK || fail(error, EX_DATAERR, "it is damaged");
 }

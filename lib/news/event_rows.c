@@ -115,6 +115,7 @@ bool read_events(Source *source, Sink *sink, void *layout, GError **error)
 	const EventLayout *given = layout ?: &(EventLayout){ NULL, DATE_ORDER_UNKNOWN };
 	Sink cleaning = *sink;
 
+	source_limit_as_list(source);
 	cleaning.take = take_clean;
 	cleaning.data = &(Cleaner){ sink, given->date_order };
 

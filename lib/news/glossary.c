@@ -22,6 +22,8 @@ bool read_glossary(Source *source, Sink *sink, void *seen, GError **error)
 {
 	Rows rows = { columns, .hint = "a glossary needs columns such as word and explanation" };
 
+	source_limit_as_list(source);
+
 	bool ok = read_rows(source, sink, &rows, error);
 
 	*(size_t *)seen = sink->seen;

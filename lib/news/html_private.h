@@ -28,7 +28,8 @@ typedef struct {
 } Visitor;
 
 /* No tree is built, so there is no limit to the nesting. Malformed HTML is mended as it comes. */
-void html_walk(const char *html, Visitor *visitor);
+/* False if it stopped at elements that are nested too deep. */
+bool html_walk(const char *html, Visitor *visitor);
 
 /* Compiles a pattern on first use. It works on bytes, and ignores case. */
 const GRegex *html_pattern(GRegex **cache, const char *pattern);

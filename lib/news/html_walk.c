@@ -2,6 +2,9 @@
 #include "gaoku/text.h"
 #include "html_private.h"
 
+/* libxml2 looks through all open elements for each tag. Old pages leave a few thousand open. */
+enum { DEEPEST = 10000 };
+
 static const char *const hiding[] = { "script",	  "style",  "title", "noscript",
 				      "template", "iframe", "svg",   "select",
 				      "button",	  "rt",	    "rp",    NULL };
@@ -107,8 +110,11 @@ static void on_open(void *parser, const xmlChar *element, const xmlChar **attrib
 {
 	Visitor *visitor = visitor_of(parser);
 
-	visitor->open(visitor->data, (const char *)element,
-		      (const char **)attributes ?: (const char *[]){ NULL });
+	if (visitor->open)
+		visitor->open(visitor->data, (const char *)element,
+			      (const char **)attributes ?: (const char *[]){ NULL });
+	if (((htmlParserCtxt *)parser)->nameNr > DEEPEST)
+		xmlStopParser(parser);
 }
 
 static void on_close(void *parser, const xmlChar *element)
@@ -125,19 +131,35 @@ static void on_text(void *parser, const xmlChar *text, int size)
 	visitor->text(visitor->data, (const char *)text, size);
 }
 
-void html_walk(const char *html, Visitor *visitor)
+bool html_walk(const char *html, Visitor *visitor)
 {
 	g_autofree char *unmarked = drop_section_marks(html);
 	g_autofree char *escaped = escape_stray_brackets(unmarked);
 	htmlParserCtxt *parser = htmlNewParserCtxt();
 
 	*parser->sax = (htmlSAXHandler){ .startElement = on_open,
-					 .endElement = on_close,
-					 .characters = on_text,
-					 .ignorableWhitespace = on_text };
+					 .endElement = visitor->close ? on_close : NULL,
+					 .characters = visitor->text ? on_text : NULL,
+					 .ignorableWhitespace = visitor->text ? on_text : NULL };
 	parser->_private = visitor;
 	htmlCtxtReadMemory(parser, escaped, strlen(escaped), NULL, "UTF-8",
 			   HTML_PARSE_RECOVER | HTML_PARSE_IGNORE_ENC | HTML_PARSE_NONET |
 				   HTML_PARSE_NOERROR | HTML_PARSE_NOWARNING | XML_PARSE_HUGE);
+
+	bool is_whole = parser->errNo != XML_ERR_USER_STOP;
+
 	htmlFreeParserCtxt(parser);
+	return is_whole;
+}
+
+bool html_check_depth(const char *text, GError **error)
+{
+	size_t tags = 0;
+
+	for (const char *p = text; (p = strchr(p, '<')); p++)
+		tags++;
+	/* The parser adds <html>, <body> and <p> of its own. */
+	return tags + 3 <= DEEPEST || html_walk(text, &(Visitor){ 0 }) ||
+	       fail(error, EX_DATAERR, "the HTML is nested deeper than the limit of %d levels",
+		    DEEPEST);
 }

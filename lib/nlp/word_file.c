@@ -109,6 +109,7 @@ bool read_words(Source *source, Sink *sink, void *layout, GError **error)
 	const char *head;
 	size_t size;
 
+	source_limit_as_list(source);
 	if (!source_peek(source, HEAD_SIZE, &head, &size, error))
 		return false;
 	if (is_table(head, size, has_extension(source_origin(source).file, ".csv")))

@@ -85,7 +85,8 @@ static bool is_dictionary(const size_t *endings, size_t lines)
 
 static bool is_comment(const char *text)
 {
-	return g_str_has_prefix(text, "# ") && !strchr(text, '\t');
+	return (g_str_has_prefix(text, "# ") && !strchr(text, '\t')) ||
+	       text_is_fence(text, strlen(text));
 }
 
 typedef struct {

@@ -181,6 +181,7 @@ bool import_read(Import *import, Source *source, GError **error)
 	for (size_t i = 0; inputs[i].field; i++)
 		columns[SHARED_COLUMNS + i] =
 			(Column){ inputs[i].field, inputs[i].aliases, inputs[i].need == INPUT_KEY };
+	source_limit_as_list(source);
 	return read_rows(source, &sink, &rows, error);
 }
 
