@@ -13,7 +13,7 @@ enum {
 	LEAST_LIGHT = 165,
 	LEAST_RELIEF = 60,
 	WIDEST_GAP = 48, /* between the strokes of a line */
-	FEWEST_STROKES = 4,
+	FEWEST_STROKES = 3,
 	LOWEST_LINE = 10,
 	TALLEST_LINE = 130,
 	MARGIN = 8, /* of a line's picture */
