@@ -8,12 +8,13 @@ source "$ROOT/test/servers/common.sh"
 
 setup() {
 	scratch_home
-	export GAOKU_NOW=2026-03-26 PATH=$PATH:$ROOT/pipelines:/usr/sbin
+	export HOME=$PWD GAOKU_NOW=2026-03-26 PATH=$PATH:$ROOT/pipelines:/usr/sbin
 	server=
 }
 
 teardown() {
 	[[ ! $server ]] || "$ROOT/test/servers/$server.sh" stop "$BATS_TEST_TMPDIR/server"
+	end_process server.pid
 	end_process "$GAOKU_HOME/faq-gateway/nginx.pid" TERM
 	drop_indexes
 }
@@ -175,6 +176,31 @@ foreign_index() {
 	has "$(<printed)" 海里的礁石
 }
 
+@test "accounts(1)" {
+	needs_sqlite
+	ssh-keygen -q -t ed25519 -N '' -f li
+	echo correct-horse-battery >password.txt
+	examples man/accounts.1 'li.pub=li.pub <password.txt'
+	accounts list | gives .name 'acme li'
+}
+
+@test "gaoku-logins(7)" {
+	needs_sqlite
+	accounts add editor --role ADMIN <<<correct-horse-battery
+	port=$(free_ports 1)
+	launch server.pid server.log ik-dict-server --listen "127.0.0.1:$port"
+	examples man/gaoku-logins.7 "http://127.0.0.1:8765=127.0.0.1:$port"
+	has "$(wordlib export)" 洗衣凝珠
+}
+
+@test "mediascan(1)" {
+	needs_sqlite
+	ffmpeg -loglevel error -f lavfi -i color=size=64x64:duration=1 clip.mp4
+	jq -n '{id: "v", title: "发布会", publishTime: "2026-03-25", videoUrl: "\($ENV.PWD)/clip.mp4"}' -c | store put
+	GAOKU_MEDIA_FOLDERS=$PWD examples man/mediascan.1
+	store get v | gives .vcrRaw.label NORMAL
+}
+
 @test "store(1)" {
 	needs_cluster
 	unset GAOKU_STORE
@@ -193,11 +219,14 @@ foreign_index() {
 @test "ik-dict-server(1)" {
 	needs_cluster
 	foreign_index goods
+	accounts add editor --role ADMIN <<<secret
+	echo 的话 >stop.txt
 	port=$(free_ports 1)
 	export GAOKU_FOREIGN_URL=$GAOKU_TEST_CLUSTER READY="curl http://127.0.0.1:$port/metrics"
 	examples man/ik-dict-server.1 "--listen 0.0.0.0:8765=--listen 127.0.0.1:$port &" \
 		"http://dict.example.org:8765=http://127.0.0.1:$port" "http://127.0.0.1:8765=http://127.0.0.1:$port" \
-		"foreign goods=foreign ${TEST_PREFIX}goods"
+		"foreign goods=foreign ${TEST_PREFIX}goods" '--user editor=--user editor:secret'
+	has "$(wordlib export --list stop)" 的话
 	grep -q "$port" IKAnalyzer.cfg.xml
 }
 
