@@ -21,28 +21,17 @@ static bool flush(Submission *submission, GError **error)
 {
 	bool ok = media_submit(submission->store, submission->articles, &submission->queued, error);
 
+	submission->read += submission->articles->len;
 	g_ptr_array_set_size(submission->articles, 0);
 	return ok;
 }
 
 static bool take_article(Record *article, void *data, GError **error)
 {
-	static const char *const needed[] = { "id", "title", "videoUrl", "audioUrl" };
 	Submission *submission = data;
 
-	if (!json_is_set(record_get(article, "videoUrl")) &&
-	    !json_is_set(record_get(article, "audioUrl")))
-		return true;
-	if (!media_admit(article, error))
-		return false;
-
-	Record *brief = record_new();
-
-	for (size_t i = 0; i < G_N_ELEMENTS(needed); i++)
-		record_copy_field(brief, article, needed[i]);
-	g_ptr_array_add(submission->articles, brief);
-	submission->read++;
-	return submission->articles->len < BATCH || flush(submission, error);
+	return media_admit(article, submission->articles, error) &&
+	       (submission->articles->len < BATCH || flush(submission, error));
 }
 
 static bool submit(Cli *cli, GError **error)
@@ -62,13 +51,9 @@ static bool submit(Cli *cli, GError **error)
 
 static bool print_task(Record *task, void *cli, GError **error)
 {
-	static const char *const inner[] = { "queue", "token", "process", "redo", "_version" };
-
-	for (size_t i = 0; i < G_N_ELEMENTS(inner); i++)
-		record_remove(task, inner[i]);
 	if (!options.results)
 		record_remove(task, "found");
-	record_take_text(task, "url", media_shown_url(record_text_or_empty(task, "url")));
+	media_show_task(task);
 	return cli_emit(task, cli, error);
 }
 
@@ -88,35 +73,20 @@ static bool run(Cli *cli, GError **error)
 	return store && media_run(store, &(MediaRun){ options.wait, report_task, cli }, error);
 }
 
-/* Hands over the tasks that the arguments name: by their own id, a URL, or an article's id. */
+/* Hands over the tasks that the arguments name. */
 static bool each_named(Cli *cli, Store *store, RecordFn take, void *data, GError **error)
 {
 	for (char **name = cli_args(cli); *name; name++) {
-		g_autoptr(Record) article = NULL;
-
-		if (!store_get_one(store, ARTICLES, *name, &article, error))
-			return false;
-
-		g_autofree char *own = media_task_id(*name);
-		g_autofree char *video = media_task_id(record_text_or_empty(article, "videoUrl"));
-		g_autofree char *audio = media_task_id(record_text_or_empty(article, "audioUrl"));
-		const char *ids[] = { *name, own, video, audio };
-		g_autoptr(GPtrArray) tasks =
-			store_get(store, TASKS, ids, strcmp(video, audio) ? 4 : 3, error);
+		g_autoptr(GPtrArray) tasks = media_find(store, *name, error);
 		g_autofree char *shown = media_shown_url(*name);
-		size_t found = 0;
 
 		if (!tasks)
 			return false;
-		for (size_t i = 0; i < tasks->len; i++) {
-			if (!record_is(tasks->pdata[i], "queue", MEDIA_QUEUE))
-				continue;
-			found++;
+		if (!tasks->len)
+			cli_complain(cli, EX_NOINPUT, "there is no task for \"%s\"", shown);
+		for (size_t i = 0; i < tasks->len; i++)
 			if (!take(tasks->pdata[i], data, error))
 				return false;
-		}
-		if (!found)
-			cli_complain(cli, EX_NOINPUT, "there is no task for \"%s\"", shown);
 	}
 	return true;
 }

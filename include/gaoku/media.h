@@ -13,13 +13,13 @@
 #define MEDIA_QUEUE "media"
 #define MEDIA_SECTION "media" /* of gaoku.conf */
 
-/* The id of a URL's task, as a new string. */
-char *media_task_id(const char *url);
 /* A new string: the URL without its password and query, which may be secrets. */
 char *media_shown_url(const char *url);
+/* Does that to a task's URL, and removes the fields that only workers need. */
+void media_show_task(Record *task);
 
-/* Fails with EX_DATAERR unless media_submit() can take the article. */
-bool media_admit(const Record *article, GError **error);
+/* Adds what media_submit() needs of an article, if that has a URL. Fails with EX_DATAERR. */
+bool media_admit(const Record *article, GPtrArray *admitted, GError **error);
 /*
  * Queues the URLs of admitted articles, and gives the stored articles what is known already. Adds
  * to *queued the number of new tasks.
@@ -36,6 +36,8 @@ typedef struct {
 /* Takes each task that is due as far as it will go. A task's failure is not this call's. */
 bool media_run(Store *store, const MediaRun *run, GError **error);
 
+/* A new array of the tasks that a name stands for: their own id, a URL, or an article's id. */
+GPtrArray *media_find(Store *store, const char *name, GError **error);
 /* Hands over the tasks, oldest first; `state` may be NULL for all. */
 bool media_each(Store *store, const char *state, RecordFn take, void *data, GError **error);
 /*

@@ -67,8 +67,8 @@ static void *open_baidu(GError **error)
 		{ config_text_in(MEDIA_SECTION, "access-key"),
 		  config_text_in(MEDIA_SECTION, "secret-key") },
 		http_new(&(HttpOptions){ 0 }),
-		.finished = baidu_names("finished-statuses", "FINISHED SUCCESS"),
-		.failed = baidu_names("failed-statuses", "ERROR CANCELLED"),
+		.finished = media_list_setting("finished-statuses", "FINISHED, SUCCESS"),
+		.failed = media_list_setting("failed-statuses", "ERROR, CANCELLED"),
 	};
 	if (!baidu->keys.access || !baidu->keys.secret) {
 		error_set(error, EX_CONFIG,

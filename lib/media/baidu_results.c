@@ -1,6 +1,5 @@
 /* Only the people and the text are picked out. The whole reply is kept beside them. */
 #include "baidu.h"
-#include "gaoku/config.h"
 
 static void begin_item(GString *list, const char *field, Json value)
 {
@@ -81,11 +80,6 @@ void baidu_read_analysis(const Record *reply, Record *found)
 	record_take_bytes(found, "vcaRaw", record_json(reply));
 }
 
-GStrv baidu_names(const char *key, const char *usual)
-{
-	return g_regex_split_simple("[\\s,，]+", config_text_in(MEDIA_SECTION, key) ?: usual, 0, 0);
-}
-
 static bool is_face(Json type, Json item, char **types)
 {
 	while (*types && !json_is_text(type, *types) &&
@@ -97,7 +91,7 @@ static bool is_face(Json type, Json item, char **types)
 
 void baidu_read_review(const Record *reply, Record *found)
 {
-	g_auto(GStrv) types = baidu_names("face-types", "politician public_figure");
+	g_auto(GStrv) types = media_list_setting("face-types", "politician, public_figure");
 	GString *faces = g_string_new("[");
 
 	for (JsonIter group = json_iter(record_get(reply, "results")); json_next(&group);) {

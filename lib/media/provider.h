@@ -48,6 +48,9 @@ typedef struct {
 
 extern const MediaProvider local_provider, command_provider, baidu_provider;
 
+/* A new list of what a setting, or else `usual`, has between commas. */
+GStrv media_list_setting(const char *name, const char *usual);
+
 /*
  * Runs a program from the PATH, without a shell, and appends its stdout to `output`. `input` and
  * `output` may be NULL. Nothing that it starts outlives the call, the attempt or the caller.

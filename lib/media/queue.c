@@ -1,14 +1,8 @@
-/* Putting tasks into the queue, listing them, and putting them back. */
+/* The tasks in the queue: naming, finding and showing them, and putting them back. */
 #include "gaoku/text.h"
 #include "scan.h"
 
-enum { LONGEST_URL = 8192 };
-
 const char *const stage_names[] = { "FETCH", "VCA", "VCR", "DONE", NULL };
-
-static const struct {
-	const char *field, *name;
-} media[] = { { "videoUrl", "video" }, { "audioUrl", "audio" } };
 
 Stage task_stage(const Record *task)
 {
@@ -41,111 +35,32 @@ char *media_shown_url(const char *url)
 			       rest[size] ? "?…" : "");
 }
 
-bool media_admit(const Record *article, GError **error)
+void media_show_task(Record *task)
 {
-	for (size_t i = 0; i < G_N_ELEMENTS(media); i++) {
-		if (!record_check_text(article, media[i].field, error))
-			return false;
-		if (strlen(record_text_or_empty(article, media[i].field)) > LONGEST_URL)
-			return fail(error, EX_DATAERR, "the field \"%s\" is longer than %d bytes",
-				    media[i].field, LONGEST_URL);
-	}
-	return store_require_id(article, error);
+	static const char *const inner[] = { "queue", "token", "process", "redo", "_version" };
+
+	for (size_t i = 0; i < G_N_ELEMENTS(inner); i++)
+		record_remove(task, inner[i]);
+	record_take_text(task, "url", media_shown_url(record_text_or_empty(task, "url")));
 }
 
-/* One URL of one article. */
-typedef struct {
-	const Record *article;
-	const char *medium;
-	char *url, *task_id;
-	bool done;
-} Request;
-
-static void request_clear(void *data)
+GPtrArray *media_find(Store *store, const char *name, GError **error)
 {
-	Request *request = data;
+	g_autoptr(Record) article = NULL;
 
-	g_free(request->url);
-	g_free(request->task_id);
-}
+	if (!store_get_one(store, ARTICLES, name, &article, error))
+		return NULL;
 
-static void add_article(Record *task, const char *id)
-{
-	g_autoptr(GString) list = g_string_new("[");
+	g_autofree char *own = media_task_id(name);
+	g_autofree char *video = media_task_id(record_text_or_empty(article, "videoUrl"));
+	g_autofree char *audio = media_task_id(record_text_or_empty(article, "audioUrl"));
+	const char *ids[] = { name, own, video, audio };
+	GPtrArray *tasks = store_get(store, TASKS, ids, strcmp(video, audio) ? 4 : 3, error);
 
-	for (JsonIter it = json_iter(record_get(task, "articles")); json_next(&it);) {
-		if (json_is_text(it.value, id))
-			return;
-		g_string_append_c(g_string_append_len(list, it.value.bytes, it.value.size), ',');
-	}
-	json_quote(list, id, strlen(id));
-	record_take_bytes(task, "articles", g_string_append_c(g_steal_pointer(&list), ']'));
-}
-
-/*
- * The article joins in the same write that shows the stage, so either it is there when the worker
- * finishes, or the submitter sees that the worker has.
- */
-static bool join(Record **task, size_t index, void *requests, G_GNUC_UNUSED GError **error)
-{
-	Request *request = (Request *)requests + index;
-
-	if (!*task) {
-		g_autoptr(Record) fields = record_new();
-
-		record_set_text(fields, "url", request->url);
-		record_set_text(fields, "medium", request->medium);
-		record_set_text(fields, "title", record_text(request->article, "title"));
-		record_set_text(fields, "stage", stage_names[STAGE_FETCH]);
-		*task = task_new(MEDIA_QUEUE, request->task_id, fields);
-	}
-	add_article(*task, record_text(request->article, "id"));
-	request->done = task_stage(*task) == STAGE_DONE;
-	return true;
-}
-
-static GArray *list_requests(const GPtrArray *articles)
-{
-	GArray *requests = g_array_new(false, false, sizeof(Request));
-
-	g_array_set_clear_func(requests, request_clear);
-	for (size_t i = 0; i < articles->len; i++) {
-		for (size_t m = 0; m < G_N_ELEMENTS(media); m++) {
-			const Record *article = articles->pdata[i];
-			char *url = text_trimmed(record_text_or_empty(article, media[m].field));
-
-			if (*url)
-				g_array_append_vals(requests,
-						    &(Request){ article, media[m].name, url,
-								.task_id = media_task_id(url) },
-						    1);
-			else
-				g_free(url);
-		}
-	}
-	return requests;
-}
-
-bool media_submit(Store *store, const GPtrArray *articles, size_t *queued, GError **error)
-{
-	g_autoptr(GArray) list = list_requests(articles);
-	Request *requests = (Request *)list->data;
-	g_autofree const char **ids = g_new(const char *, list->len);
-	g_autofree Change *changes = g_new(Change, list->len);
-	size_t done = 0;
-
-	for (size_t i = 0; i < list->len; i++)
-		ids[i] = requests[i].task_id;
-	if (!store_edit(store,
-			&(Edits){ TASKS, ids, list->len, join, requests, .changes = changes },
-			error))
-		return false;
-	for (size_t i = 0; i < list->len; i++) {
-		*queued += changes[i] == CHANGE_CREATED;
-		if (requests[i].done)
-			ids[done++] = record_text(requests[i].article, "id");
-	}
-	return media_deliver(store, ids, done, error);
+	for (size_t i = tasks ? tasks->len : 0; i-- > 0;)
+		if (!record_is(tasks->pdata[i], "queue", MEDIA_QUEUE))
+			g_ptr_array_remove_index(tasks, i);
+	return tasks;
 }
 
 bool media_each(Store *store, const char *state, RecordFn take, void *data, GError **error)

@@ -1,51 +1,5 @@
-/* A run: the settings, the tasks that are due, and a thread for each that may be in hand. */
-#include "gaoku/config.h"
-#include "gaoku/text.h"
+/* A run: the tasks that are due, and a thread for each that may be in hand. */
 #include "scan.h"
-
-enum { MOST_AT_ONCE = 64, MOST_TRIES = 100 };
-
-static const MediaProvider *const providers[] = { &local_provider, &command_provider,
-						  &baidu_provider };
-
-static bool choose_provider(ScanSettings *settings, GError **error)
-{
-	const char *name = config_text_in(MEDIA_SECTION, "provider");
-	const char *names[G_N_ELEMENTS(providers) + 1] = { 0 };
-	int index = 0;
-
-	for (size_t i = 0; i < G_N_ELEMENTS(providers); i++)
-		names[i] = providers[i]->name;
-	if (name && !text_choose(names, name, &index, error))
-		return fail_prefix(error, "provider: ") || fail_as(error, EX_CONFIG);
-	settings->provider = providers[index];
-	return true;
-}
-
-static bool read_span(const char *name, Time *span, GError **error)
-{
-	return config_span(MEDIA_SECTION, name, span, error) &&
-	       (*span > 0 || fail(error, EX_CONFIG, "%s must be longer than 0s", name));
-}
-
-static bool read_settings(ScanSettings *settings, GError **error)
-{
-	TaskQueue *queue = &settings->queue;
-
-	*settings = (ScanSettings){
-		.queue = { MEDIA_QUEUE, .limit = 2, .tries = 4, TIME_MINUTE, TIME_HOUR },
-		.deadline = 12 * TIME_HOUR,
-		.backoff = 5 * TIME_MINUTE,
-		.poll = 30 * TIME_SECOND,
-	};
-	return choose_provider(settings, error) &&
-	       config_number(MEDIA_SECTION, "limit", 1, MOST_AT_ONCE, &queue->limit, error) &&
-	       config_number(MEDIA_SECTION, "tries", 1, MOST_TRIES, &queue->tries, error) &&
-	       config_span(MEDIA_SECTION, "backoff", &settings->backoff, error) &&
-	       read_span("timeout", &queue->timeout, error) &&
-	       read_span("deadline", &settings->deadline, error) &&
-	       read_span("poll", &settings->poll, error);
-}
 
 /* One look at each open task. */
 typedef struct {
@@ -175,7 +129,7 @@ bool media_run(Store *store, const MediaRun *run, GError **error)
 	ScanSettings settings;
 	Pass pass = { run, &settings, .ids = ids };
 
-	if (!read_settings(&settings, error))
+	if (!scan_read_settings(&settings, error))
 		return fail_prefix(error, "[" MEDIA_SECTION "]: ");
 	if (!scratch_sweep(store, error) || !list_open(store, &pass, error))
 		return false;

@@ -7,6 +7,8 @@ typedef enum { STAGE_FETCH, STAGE_VCA, STAGE_VCR, STAGE_DONE } Stage;
 extern const char *const stage_names[];
 
 Stage task_stage(const Record *task);
+/* The id of a URL's task, as a new string. */
+char *media_task_id(const char *url);
 
 /* From the mildest to the gravest. */
 extern const char *const verdict_names[];
@@ -21,6 +23,9 @@ typedef struct {
 	Time backoff;  /* before the second try; it doubles */
 	Time poll;
 } ScanSettings;
+
+/* Fails with EX_CONFIG. */
+bool scan_read_settings(ScanSettings *settings, GError **error);
 
 /* One thread of a run. */
 typedef struct {

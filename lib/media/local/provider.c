@@ -15,18 +15,6 @@ static void local_free(void *self)
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Local, local_free)
 
-static GStrv read_list(const char *name)
-{
-	g_auto(GStrv) items = g_regex_split_simple("\\s*[,，]\\s*",
-						   config_text_in(MEDIA_SECTION, name) ?: "", 0, 0);
-	g_autoptr(GStrvBuilder) list = g_strv_builder_new();
-
-	for (char **item = items; *item; item++)
-		if (**item)
-			g_strv_builder_add(list, *item);
-	return g_strv_builder_end(list);
-}
-
 static bool check_places(const Local *local, GError **error)
 {
 	if (!*local->hosts && !*local->folders) {
@@ -62,8 +50,8 @@ static void *local_open(GError **error)
 {
 	g_autoptr(Local) local = g_new(Local, 1);
 
-	*local = (Local){ read_list("hosts"), read_list("folders"), USUAL_LARGEST,
-			  config_text_in(MEDIA_SECTION, "language") ?: "chi_sim" };
+	*local = (Local){ media_list_setting("hosts", ""), media_list_setting("folders", ""),
+			  USUAL_LARGEST, config_text_in(MEDIA_SECTION, "language") ?: "chi_sim" };
 	if (!config_number(MEDIA_SECTION, "max-mib", 1, MEBIBYTE, &local->largest, error) ||
 	    !check_places(local, error) || !check_tool("ffprobe", "ffmpeg", error) ||
 	    !check_tool("ffmpeg", "ffmpeg", error) ||
