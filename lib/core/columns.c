@@ -18,8 +18,7 @@ struct Matcher {
 	Wanted wanted[];
 };
 
-/* " Publish_Time: " gives "publishtime". A leading underscore marks a name as private, and stays.
- */
+/* " Publish_Time: " gives "publishtime". A leading underscore, which means private, stays. */
 static char *plain_name(const char *name)
 {
 	GString *plain = g_string_new(*name == '_' ? "_" : "");

@@ -4,6 +4,7 @@
 
 #include <errno.h>
 #include <sys/wait.h>
+#include <unistd.h>
 
 void graphviz_quote(GString *dot, const char *text)
 {
@@ -50,9 +51,8 @@ static bool run_dot(const char *format, FILE *in, FILE *out, FILE *remarks, GErr
 		g_prefix_error(error, "could not run Graphviz: ");
 		return fail_hint(error, "install the package graphviz");
 	}
-	while (waitpid(child, &status, 0) < 0)
-		if (errno != EINTR)
-			return fail_errno(error, EX_OSERR, "could not wait for Graphviz");
+	if (TEMP_FAILURE_RETRY(waitpid(child, &status, 0)) < 0)
+		return fail_errno(error, EX_OSERR, "could not wait for Graphviz");
 	return status == 0 || fail_as_told(remarks, error);
 }
 

@@ -1,4 +1,4 @@
-/* The inner loop that JSON's reader and writer share. */
+/* The inner loops that JSON's readers and its writer share. */
 #pragma once
 
 #include "gaoku/json.h"
@@ -23,4 +23,14 @@ static inline const char *json_skip_plain(const char *p, const char *end)
 	while (p < end && *p != '"' && *p != '\\' && (unsigned char)*p >= ' ')
 		p++;
 	return p;
+}
+
+/* Steps over white space, and then over the mark if it comes next. */
+static inline bool json_take_mark(const char **cursor, const char *end, char mark)
+{
+	*cursor = json_skip_space(*cursor, end);
+	if (*cursor == end || **cursor != mark)
+		return false;
+	++*cursor;
+	return true;
 }

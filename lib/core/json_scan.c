@@ -30,8 +30,7 @@ static bool accept(Scanner *s, char c)
 
 static bool accept_token(Scanner *s, char c)
 {
-	s->p = json_skip_space(s->p, s->end);
-	return accept(s, c);
+	return json_take_mark(&s->p, s->end, c);
 }
 
 static bool scan_escape(Scanner *s)

@@ -143,7 +143,6 @@ void reject_append(GString *out, const Reject *reject, const char *program)
 	const char *message = reject->cause->message;
 	g_autoptr(Record) line = record_copy(reject->record);
 	g_autoptr(Record) note = record_new();
-	GString *json = g_string_new(NULL);
 
 	record_set_text(note, "program", program);
 	record_set_text(note, "file", reject->origin.file);
@@ -155,8 +154,7 @@ void reject_append(GString *out, const Reject *reject, const char *program)
 		record_take_text(note, "base64",
 				 g_base64_encode((const guchar *)reject->bytes, reject->size));
 	}
-	record_append(json, note);
-	record_take_bytes(line, "_reject", json);
+	record_take_bytes(line, "_reject", record_json(note));
 	record_append(out, line);
 	g_string_append_c(out, '\n');
 }

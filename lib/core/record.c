@@ -1,22 +1,5 @@
-#include "gaoku/record.h"
-#include "gaoku/config.h"
-#include "gaoku/text.h"
-
-#include <cJSON.h>
-
-typedef struct {
-	char *name;
-	Json value;  /* points into the record's line, or into `owned` */
-	char *owned; /* a value that was set */
-	char *text;  /* the decoded value, once asked for */
-} Field;
-
-struct Record {
-	char *line;
-	Field *fields;
-	size_t count, capacity;
-	Origin origin;
-};
+/* Keeps a record's fields: gets, sets and writes them. record_parse.c reads them. */
+#include "record_private.h"
 
 Record *record_new(void)
 {
@@ -56,128 +39,6 @@ GPtrArray *record_array_new(void)
 	return g_ptr_array_new_with_free_func((GDestroyNotify)record_unref);
 }
 
-static Field *find(const Record *record, const char *name)
-{
-	for (size_t i = 0; record && i < record->count; i++)
-		if (record->fields[i].name[0] == name[0] && !strcmp(record->fields[i].name, name))
-			return &record->fields[i];
-	return NULL;
-}
-
-/* Takes the name. */
-static Field *add(Record *record, char *name)
-{
-	if (record->count == record->capacity) {
-		record->capacity = MAX(8, 2 * record->capacity);
-		record->fields = g_renew(Field, record->fields, record->capacity);
-	}
-	record->fields[record->count] = (Field){ .name = name };
-	return &record->fields[record->count++];
-}
-
-static bool next_is(const char **cursor, const char *end, char c)
-{
-	*cursor = json_skip_space(*cursor, end);
-	if (*cursor == end || **cursor != c)
-		return false;
-	++*cursor;
-	return true;
-}
-
-static bool split_field(Record *record, const char **cursor, const char *end, GError **error)
-{
-	Json key, value;
-
-	if (!next_is(cursor, end, '"'))
-		return fail(error, EX_DATAERR, "expected a name in double quotes");
-	--*cursor;
-	if (!json_scan(cursor, end, 0, &key, error))
-		return false;
-	if (!next_is(cursor, end, ':'))
-		return fail(error, EX_DATAERR, "expected a colon");
-	if (!json_scan(cursor, end, limits.depth - 1, &value, error))
-		return false;
-
-	g_autofree char *name = json_text(key);
-
-	if (find(record, name))
-		return fail(error, EX_DATAERR, "the field \"%s\" comes twice", name);
-	if (record->count == limits.fields)
-		return fail(error, EX_DATAERR, "more than %zu fields", limits.fields);
-	add(record, g_steal_pointer(&name))->value = value;
-	return true;
-}
-
-static bool split_fields(Record *record, const char **cursor, const char *end, GError **error)
-{
-	if (!next_is(cursor, end, '}')) {
-		do {
-			if (!split_field(record, cursor, end, error))
-				return false;
-		} while (next_is(cursor, end, ','));
-		if (!next_is(cursor, end, '}'))
-			return fail(error, EX_DATAERR, "expected a comma or }");
-	}
-	*cursor = json_skip_space(*cursor, end);
-	return *cursor == end || fail(error, EX_DATAERR, "more text follows the closing }");
-}
-
-Record *record_from_json(Json object, GError **error)
-{
-	g_autoptr(Record) record = record_new();
-
-	record->line = g_malloc(object.size + 1);
-	memcpy(record->line, object.size ? object.bytes : "", object.size);
-
-	const char *cursor = record->line, *end = cursor + object.size;
-
-	if (!next_is(&cursor, end, '{')) {
-		error_set(error, EX_DATAERR, "not a JSON object");
-		return NULL;
-	}
-	if (!split_fields(record, &cursor, end, error)) {
-		g_prefix_error(error, "could not read JSON at character %zu: ",
-			       text_length(record->line, cursor - record->line) + 1);
-		return NULL;
-	}
-	return g_steal_pointer(&record);
-}
-
-static void blame_encoding(const char *bytes, size_t size, GError **error)
-{
-	g_autoptr(Record) record = record_from_json((Json){ bytes, size }, NULL);
-
-	for (size_t i = 0; record && i < record->count; i++) {
-		const Field *field = &record->fields[i];
-
-		if (!text_check(field->value.bytes, field->value.size, NULL)) {
-			g_prefix_error(error, "could not read field \"%s\": ", field->name);
-			return;
-		}
-	}
-}
-
-Record *record_parse(const char *bytes, size_t size, GError **error)
-{
-	if (!text_check(bytes, size, error)) {
-		blame_encoding(bytes, size, error);
-		return NULL;
-	}
-	if (!memchr(bytes, '\n', size))
-		return record_from_json((Json){ bytes, size }, error);
-
-	/* An object laid out over several lines must be written back on one. */
-	g_autoptr(Record) spread = record_from_json((Json){ bytes, size }, error);
-
-	for (size_t i = 0; spread && i < spread->count; i++) {
-		GString *value = g_string_new(NULL);
-
-		json_append_compact(value, spread->fields[i].value);
-		record_take_bytes(spread, spread->fields[i].name, value);
-	}
-	return g_steal_pointer(&spread);
-}
-
 Record *record_copy(const Record *record)
 {
 	Record *copy = record_new();
@@ -190,7 +51,7 @@ Record *record_copy(const Record *record)
 	for (size_t i = 0; i < record->count; i++) {
 		Json value = record->fields[i].value;
 
-		add(copy, g_strdup(record->fields[i].name))->value = (Json){ p, value.size };
+		field_add(copy, g_strdup(record->fields[i].name))->value = (Json){ p, value.size };
 		p = mempcpy(p, value.bytes, value.size);
 	}
 	copy->origin = record->origin;
@@ -233,14 +94,14 @@ size_t record_size(const Record *record)
 
 Json record_get(const Record *record, const char *name)
 {
-	const Field *field = find(record, name);
+	const Field *field = field_find(record, name);
 
 	return field ? field->value : (Json){ 0 };
 }
 
 const char *record_text(const Record *record, const char *name)
 {
-	Field *field = find(record, name);
+	Field *field = field_find(record, name);
 
 	if (!field)
 		return NULL;
@@ -287,7 +148,7 @@ bool record_is(const Record *record, const char *name, const char *text)
 /* Takes the bytes, and the text that they decode to, if that is known. */
 static void store(Record *record, const char *name, char *bytes, size_t size, char *text)
 {
-	Field *field = find(record, name) ?: add(record, g_strdup(name));
+	Field *field = field_find(record, name) ?: field_add(record, g_strdup(name));
 
 	g_free(field->owned);
 	g_free(field->text);
@@ -337,18 +198,9 @@ void record_set_int(Record *record, const char *name, int64_t number)
 	record_take_bytes(record, name, json);
 }
 
-void record_take_json(Record *record, const char *name, cJSON *value)
-{
-	char *json = cJSON_PrintUnformatted(value);
-
-	record_set(record, name, (Json){ json, json ? strlen(json) : 0 });
-	cJSON_free(json);
-	cJSON_Delete(value);
-}
-
 void record_remove(Record *record, const char *name)
 {
-	Field *field = find(record, name);
+	Field *field = field_find(record, name);
 
 	if (!field)
 		return;
@@ -359,14 +211,14 @@ void record_remove(Record *record, const char *name)
 
 void record_rename(Record *record, const char *from, const char *to)
 {
-	if (strcmp(from, to) == 0 || !find(record, from))
+	if (strcmp(from, to) == 0 || !field_find(record, from))
 		return;
 
 	char *name = g_strdup(to);
 
 	record_remove(record, name);
 
-	Field *field = find(record, from);
+	Field *field = field_find(record, from);
 
 	g_free(field->name);
 	field->name = name;

@@ -5,6 +5,7 @@
  */
 #include "gaoku/config.h"
 #include "gaoku/text.h"
+#include "json_plain.h"
 #include "rows_private.h"
 
 typedef struct {
@@ -161,11 +162,9 @@ static bool set_from_json(Shortcut *shortcut, size_t field, Json value)
 /* Steps over the mark, and the white space around it. */
 static bool skip_mark(const char **cursor, const char *end, char mark)
 {
-	const char *p = json_skip_space(*cursor, end);
-
-	if (p == end || *p != mark)
+	if (!json_take_mark(cursor, end, mark))
 		return false;
-	*cursor = json_skip_space(p + 1, end);
+	*cursor = json_skip_space(*cursor, end);
 	return true;
 }
 

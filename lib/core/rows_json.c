@@ -5,6 +5,7 @@
 #include "gaoku/config.h"
 #include "gaoku/text.h"
 #include "rows_private.h"
+#include "source_private.h"
 
 enum { GLANCE = 4096, LONGEST_WORD = sizeof("false"), LONGEST_GAP = 16 << 20 };
 
@@ -110,13 +111,6 @@ static bool belongs(Wreck *wreck, const Stream *stream, char c)
 	return true;
 }
 
-static void set_too_long(GError **error)
-{
-	error_set(error, EX_DATAERR, "the record is longer than the limit of %zu bytes",
-		  limits.record);
-	error_hint(error, "GAOKU_MAX_RECORD raises the limit");
-}
-
 /* Takes the wreck's text, and keeps what fits in a record. */
 static bool clear_wreck(Stream *stream, Origin origin, GString *kept, GError **error)
 {
@@ -126,7 +120,7 @@ static bool clear_wreck(Stream *stream, Origin origin, GString *kept, GError **e
 
 	do {
 		if (wreck.size / SOURCE_ENDLESS > limits.record) {
-			set_too_long(error);
+			fail_too_long("record", error);
 			return fail_prefix(error, "%s:%zu: ", origin.file, origin.line) ||
 			       fail_as(error, EX_IOERR);
 		}
@@ -157,7 +151,7 @@ static bool take_wreck(Stream *stream, GError **error)
 		return false;
 	if (text->len <= limits.record)
 		return sink_take_json(stream->sink, origin, text->str, text->len, error);
-	set_too_long(&cause);
+	fail_too_long("record", &cause);
 	return sink_reject(stream->sink, &(Reject){ origin, .cause = cause }, error);
 }
 

@@ -1,5 +1,4 @@
-/* The parts of read_rows(). They look ahead in a source, and take text only once it is understood.
- */
+/* The parts of read_rows(). They look ahead in a source, and take only text that they know. */
 #pragma once
 
 #include "gaoku/rows.h"
@@ -29,8 +28,7 @@ typedef struct {
 void row_clear(Row *row);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Row, row_clear)
 
-/* Splits the row that begins at `offset`. If `quoting` is off, quotes are text, and a row a line.
- */
+/* Splits the row that begins at `offset`. Without `quoting`, quotes are text and a row a line. */
 bool row_peek(Source *source, size_t offset, char separator, bool quoting, Row *row,
 	      GError **error);
 /* The cells as names: trimmed, and with U+FFFD for what is not UTF-8. */

@@ -1,6 +1,6 @@
 /* Bytes pass through up to three buffers: as read, gunzipped, and converted to UTF-8. */
-#include "gaoku/source.h"
 #include "gaoku/config.h"
+#include "source_private.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -266,7 +266,7 @@ static bool fill(Source *source, GError **error)
 	       check_limit(source, error);
 }
 
-static bool too_long(const char *what, GError **error)
+bool fail_too_long(const char *what, GError **error)
 {
 	error_set(error, EX_DATAERR, "the %s is longer than the limit of %zu bytes", what,
 		  limits.record);
@@ -295,7 +295,7 @@ bool source_line(Source *source, char **line, size_t *size, GError **error)
 			searched = 0;
 		}
 		if (dropped / SOURCE_ENDLESS > limits.record) {
-			too_long("line", error);
+			fail_too_long("line", error);
 			g_prefix_error(error, "%s:%zu: ", source->name, source->next_line);
 			return fail_as(error, EX_IOERR);
 		}
@@ -307,7 +307,7 @@ bool source_line(Source *source, char **line, size_t *size, GError **error)
 	source->line = source->next_line++;
 	source->taken = MIN((size_t)(stop + 1 - source->text->str), source->text->len);
 	if (dropped || (size_t)(stop - start) > limits.record)
-		return too_long("line", error);
+		return fail_too_long("line", error);
 	*stop = '\0';
 	*line = start;
 	*size = stop - start;
@@ -341,7 +341,7 @@ char *source_rest(Source *source, size_t *size, GError **error)
 	if (!source_peek(source, limits.record + 1, &text, size, error))
 		return NULL;
 	if (*size > limits.record) {
-		too_long("file", error);
+		fail_too_long("file", error);
 		return NULL;
 	}
 	source_skip(source, *size);

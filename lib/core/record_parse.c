@@ -1,0 +1,99 @@
+/* Splits a JSON object into a record's fields, and checks it on the way. */
+#include "gaoku/config.h"
+#include "gaoku/text.h"
+#include "json_plain.h"
+#include "record_private.h"
+
+static bool split_field(Record *record, const char **cursor, const char *end, GError **error)
+{
+	Json key, value;
+
+	if (!json_take_mark(cursor, end, '"'))
+		return fail(error, EX_DATAERR, "expected a name in double quotes");
+	--*cursor;
+	if (!json_scan(cursor, end, 0, &key, error))
+		return false;
+	if (!json_take_mark(cursor, end, ':'))
+		return fail(error, EX_DATAERR, "expected a colon");
+	if (!json_scan(cursor, end, limits.depth - 1, &value, error))
+		return false;
+
+	g_autofree char *name = json_text(key);
+
+	if (field_find(record, name))
+		return fail(error, EX_DATAERR, "the field \"%s\" comes twice", name);
+	if (record->count == limits.fields)
+		return fail(error, EX_DATAERR, "more than %zu fields", limits.fields);
+	field_add(record, g_steal_pointer(&name))->value = value;
+	return true;
+}
+
+static bool split_fields(Record *record, const char **cursor, const char *end, GError **error)
+{
+	if (!json_take_mark(cursor, end, '}')) {
+		do {
+			if (!split_field(record, cursor, end, error))
+				return false;
+		} while (json_take_mark(cursor, end, ','));
+		if (!json_take_mark(cursor, end, '}'))
+			return fail(error, EX_DATAERR, "expected a comma or }");
+	}
+	*cursor = json_skip_space(*cursor, end);
+	return *cursor == end || fail(error, EX_DATAERR, "more text follows the closing }");
+}
+
+Record *record_from_json(Json object, GError **error)
+{
+	g_autoptr(Record) record = record_new();
+
+	record->line = g_malloc(object.size + 1);
+	memcpy(record->line, object.size ? object.bytes : "", object.size);
+
+	const char *cursor = record->line, *end = cursor + object.size;
+
+	if (!json_take_mark(&cursor, end, '{')) {
+		error_set(error, EX_DATAERR, "not a JSON object");
+		return NULL;
+	}
+	if (!split_fields(record, &cursor, end, error)) {
+		g_prefix_error(error, "could not read JSON at character %zu: ",
+			       text_length(record->line, cursor - record->line) + 1);
+		return NULL;
+	}
+	return g_steal_pointer(&record);
+}
+
+static void blame_encoding(const char *bytes, size_t size, GError **error)
+{
+	g_autoptr(Record) record = record_from_json((Json){ bytes, size }, NULL);
+
+	for (size_t i = 0; record && i < record->count; i++) {
+		const Field *field = &record->fields[i];
+
+		if (!text_check(field->value.bytes, field->value.size, NULL)) {
+			g_prefix_error(error, "could not read field \"%s\": ", field->name);
+			return;
+		}
+	}
+}
+
+Record *record_parse(const char *bytes, size_t size, GError **error)
+{
+	if (!text_check(bytes, size, error)) {
+		blame_encoding(bytes, size, error);
+		return NULL;
+	}
+	if (!memchr(bytes, '\n', size))
+		return record_from_json((Json){ bytes, size }, error);
+
+	/* An object laid out over several lines must be written back on one. */
+	g_autoptr(Record) spread = record_from_json((Json){ bytes, size }, error);
+
+	for (size_t i = 0; spread && i < spread->count; i++) {
+		GString *value = g_string_new(NULL);
+
+		json_append_compact(value, spread->fields[i].value);
+		record_take_bytes(spread, spread->fields[i].name, value);
+	}
+	return g_steal_pointer(&spread);
+}
