@@ -112,10 +112,9 @@ static bool ask_batch(Asker *asker, Record *const *records, size_t count, GError
 	if (!asker->falls_back)
 		return faq_index_ask(asker->index, &asker->asking, records, count, error);
 	if (faq_may_embed(asker->index, asker->asking.embedder, &asker->outage, &cause))
-		faq_ask_or_fall_back(asker->index, &asker->asking, &asker->outage, records, count);
-	else
-		faq_fall_back(asker->index, &asker->asking, cause, records, count);
-	return true;
+		return faq_try_ask_or_fall_back(asker->index, &asker->asking, &asker->outage,
+						records, count, error);
+	return faq_try_fall_back(asker->index, &asker->asking, cause, records, count, error);
 }
 
 bool asker_flush(Asker *asker, GError **error)

@@ -39,6 +39,7 @@ float hnsw_cosine(const Hnsw *hnsw, const HnswCode *a, const HnswCode *b);
 
 /*
  * Writes the numbers of at most `breadth` near vectors, the nearest first, and returns how many.
- * A broader search is slower, and misses fewer of the very nearest.
+ * A broader search is slower, and misses fewer of the very nearest. One that meets a damaged link
+ * finds none.
  */
 size_t hnsw_search(const Hnsw *hnsw, const HnswCode *code, size_t breadth, uint32_t *numbers);

@@ -42,25 +42,38 @@ static void note(FaqOutage *outage, const GError *cause)
 	outage->next_try = g_get_monotonic_time() + PAUSE;
 }
 
-void faq_ask_or_fall_back(const FaqIndex *index, const FaqAsking *asking, FaqOutage *outage,
-			  Record *const *records, size_t count)
+bool faq_try_ask_or_fall_back(const FaqIndex *index, const FaqAsking *asking, FaqOutage *outage,
+			      Record *const *records, size_t count, GError **error)
 {
 	g_autoptr(GError) cause = NULL;
 
 	faq_index_ask(index, asking, records, count, &cause);
 	note(outage, cause);
-	if (cause)
-		faq_fall_back(index, asking, cause, records, count);
+	return !cause || faq_try_fall_back(index, asking, cause, records, count, error);
 }
 
-void faq_fall_back(const FaqIndex *index, const FaqAsking *asking, const GError *cause,
-		   Record *const *records, size_t count)
+bool faq_try_fall_back(const FaqIndex *index, const FaqAsking *asking, const GError *cause,
+		       Record *const *records, size_t count, GError **error)
 {
 	const FaqAsking lesser = { asking->top, .only = 1u << FAQ_EXACT | 1u << FAQ_KEYWORD };
 	g_autofree char *line =
 		g_utf8_make_valid(cause->message, (gssize)strcspn(cause->message, "\n"));
 
-	faq_index_ask(index, &lesser, records, count, NULL); /* every release has those */
+	if (!faq_index_ask(index, &lesser, records, count, error)) /* every release has those */
+		return false;
 	for (size_t i = 0; i < count; i++)
 		record_set_text(records[i], "degraded", line);
+	return true;
+}
+
+void faq_ask_or_fall_back(const FaqIndex *index, const FaqAsking *asking, FaqOutage *outage,
+			  Record *const *records, size_t count)
+{
+	faq_try_ask_or_fall_back(index, asking, outage, records, count, NULL);
+}
+
+void faq_fall_back(const FaqIndex *index, const FaqAsking *asking, const GError *cause,
+		   Record *const *records, size_t count)
+{
+	faq_try_fall_back(index, asking, cause, records, count, NULL);
 }

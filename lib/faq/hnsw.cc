@@ -150,6 +150,7 @@ static bool borrow_upper_links(Hnsw *hnsw, Section upper)
 	uint32_t head[2];
 
 	graph.linkLists_ = g_renew(char *, graph.linkLists_, graph.max_elements_ + 1);
+	graph.element_levels_.assign(graph.max_elements_ + 1, 0);
 	for (size_t left = upper.size; left;) {
 		if (left < sizeof(head))
 			return false;
@@ -160,6 +161,7 @@ static bool borrow_upper_links(Hnsw *hnsw, Section upper)
 		if (head[0] >= graph.max_elements_ || size > left)
 			return false;
 		graph.linkLists_[head[0]] = cursor + sizeof(head);
+		graph.element_levels_[head[0]] = int(head[1]);
 		cursor += size;
 		left -= size;
 	}
@@ -181,7 +183,8 @@ static bool borrow(Hnsw *hnsw, const Shape *shape, Section nodes, Section upper)
 	graph.max_elements_ = graph.cur_element_count = shape->count;
 	graph.enterpoint_node_ = shape->entrance;
 	graph.maxlevel_ = int(shape->top_level);
-	return borrow_upper_links(hnsw, upper);
+	return borrow_upper_links(hnsw, upper) &&
+	       (!shape->count || graph.element_levels_[shape->entrance] == graph.maxlevel_);
 }
 
 Hnsw *hnsw_open(const Section sections[HNSW_SECTIONS], GError **error)
@@ -278,13 +281,21 @@ class Search
 		prefetch(hnsw->graph.get_linklist0(node), hnsw->graph.size_links_level0_);
 	}
 
-	void follow(uint32_t node, int level, size_t breadth)
+	/* False if the links are damaged. A check on opening would read the whole graph. */
+	bool follow(uint32_t node, int level, size_t breadth)
 	{
+		if (level && hnsw->graph.element_levels_[node] < level)
+			return false;
+
 		auto *links = hnsw->graph.get_linklist_at_level(node, level);
 		uint32_t fresh[2 * LINKS];
-		size_t count = 0;
+		size_t count = 0, last = hnsw->graph.getListCount(links);
 
-		for (size_t i = 1, last = hnsw->graph.getListCount(links); i <= last; i++) {
+		if (last > (level ? LINKS : 2 * LINKS))
+			return false;
+		for (size_t i = 1; i <= last; i++) {
+			if (links[i] >= hnsw_count(hnsw))
+				return false;
 			fresh[count] = links[i];
 			count += is_new(links[i]);
 		}
@@ -292,9 +303,10 @@ class Search
 			prefetch(hnsw_code_at(hnsw, fresh[i]), hnsw->graph.data_size_);
 		for (size_t i = 0; i < count; i++)
 			offer(fresh[i], breadth);
+		return true;
 	}
 
-	void walk(int level, size_t breadth)
+	bool walk(int level, size_t breadth)
 	{
 		visited->reset();
 		for (Found &found : best) {
@@ -304,9 +316,11 @@ class Search
 		for (next = 0; next < best.size();) {
 			Found &found = best[next++];
 
-			if (!std::exchange(found.followed, true))
-				follow(found.node, level, breadth);
+			if (!std::exchange(found.followed, true) &&
+			    !follow(found.node, level, breadth))
+				return false;
 		}
+		return true;
 	}
 
       public:
@@ -325,7 +339,8 @@ class Search
 		best.reserve(breadth);
 		offer(hnsw->graph.enterpoint_node_, 1);
 		for (int level = hnsw->graph.maxlevel_; level >= 0; level--)
-			walk(level, level ? 1 : breadth);
+			if (!walk(level, level ? 1 : breadth))
+				return 0;
 		for (const Found &found : best)
 			*numbers++ = found.node;
 		return best.size();

@@ -1,12 +1,17 @@
 /*
  * The parts of faq_index.h. A "text" is a question or a similar one. Texts and entries are numbered
  * in the corpus's order, so an entry's texts lie together, and every index speaks of them by
- * number. Files were checked against their checksums when fetched, so only sizes are checked here.
+ * number.
+ *
+ * Files were checked against their checksums when fetched, but may have been damaged since. The
+ * exact index's tables are checked on opening; the rest, which is far larger, as it is used.
  */
 #pragma once
 
 #include "gaoku/faq_index.h"
 #include "gaoku/hnsw.h"
+
+#define DAMAGE_HINT "delete the folder faq in the home folder, and its files are fetched again"
 
 /* The first section of each image. It tells which corpus the image was made from. */
 typedef struct {
@@ -60,7 +65,7 @@ GBytes *exact_build(const Making *making, GError **error);
 bool exact_open(ExactIndex *index, const Section *sections);
 /* The run of keys that have the question's normal form; an entry may come more than once. */
 const ExactKey *exact_find(const ExactIndex *index, const char *question, size_t *count);
-/* {id, question, answer} */
+/* {id, question, answer}; missing if it is damaged. */
 Json exact_entry(const ExactIndex *index, uint32_t entry);
 
 /* index_keyword.c */
@@ -69,14 +74,14 @@ enum { KEYWORD_SECTIONS = 4 };
 
 typedef struct {
 	const struct Term *terms;
-	size_t term_count, texts;
+	size_t term_count, posting_count, texts;
 	const uint32_t *postings;
 	const float *scales;
 } KeywordIndex;
 
 GBytes *keyword_build(const Making *making, GError **error);
 bool keyword_open(KeywordIndex *index, const Section *sections);
-/* A new array of every text's likeness to the question, from 0 to 1. */
+/* A new array of every text's likeness to the question, from 0 to 1; NULL if it is damaged. */
 float *keyword_likeness(const KeywordIndex *index, const char *question);
 
 /* index_semantic.c */

@@ -104,7 +104,7 @@ static bool search_graph(Inquiry *inquiry, size_t top)
 		size_t count = hnsw_search(index->semantic.graph, inquiry->code, breadth, texts);
 
 		if (count < breadth)
-			return false; /* it ended in a corner that has no link out */
+			return false; /* it ended in a corner with no link out, or at damage */
 		for (size_t i = 0; i < count; i++)
 			recall(inquiry, index->exact.owners[texts[i]], false);
 		drop_repeats(inquiry->matches);
@@ -180,21 +180,24 @@ static bool is_confident(const Inquiry *inquiry)
 	return best->score >= close || likeness_of(&by_sense, best->entry) >= sure_in_sense;
 }
 
+/* NULL if an entry is damaged. */
 static GString *matches_json(const Inquiry *inquiry)
 {
-	GString *json = g_string_new("[");
+	g_autoptr(GString) json = g_string_new("[");
 
 	for (size_t i = 0; i < inquiry->matches->len; i++) {
 		const Match *match = &g_array_index(inquiry->matches, Match, i);
 		Json entry = exact_entry(&inquiry->index->exact, match->entry);
 		char score[G_ASCII_DTOSTR_BUF_SIZE];
 
+		if (!entry.size)
+			return NULL;
 		g_string_append_len(g_string_append(json, i ? "," : ""), entry.bytes,
 				    (gssize)entry.size - 1);
 		g_string_append_printf(json, ",\"score\":%s}",
 				       g_ascii_formatd(score, sizeof(score), "%.4g", match->score));
 	}
-	return g_string_append_c(json, ']');
+	return g_string_append_c(g_steal_pointer(&json), ']');
 }
 
 static GString *kinds_json(unsigned kinds)
@@ -208,8 +211,15 @@ static GString *kinds_json(unsigned kinds)
 	return g_string_append_c(json, ']');
 }
 
-static void answer(const FaqIndex *index, unsigned kinds, size_t top, const float *vector,
-		   Record *record)
+static bool fail_damaged(const FaqIndex *index, FaqKind kind, GError **error)
+{
+	error_set(error, EX_OSFILE, "the %s index of release %s is damaged", faq_kind_names[kind],
+		  index->version);
+	return fail_hint(error, DAMAGE_HINT);
+}
+
+static bool answer(const FaqIndex *index, unsigned kinds, size_t top, const float *vector,
+		   Record *record, GError **error)
 {
 	const char *question = record_text(record, "question");
 	g_autofree float *keywords =
@@ -218,6 +228,8 @@ static void answer(const FaqIndex *index, unsigned kinds, size_t top, const floa
 	g_autoptr(GArray) matches = g_array_new(false, false, sizeof(Match));
 	Inquiry inquiry = { index, keywords, code, matches };
 
+	if (kinds & 1u << FAQ_KEYWORD && !keywords)
+		return fail_damaged(index, FAQ_KEYWORD, error);
 	if (code && !search_graph(&inquiry, top))
 		scan_vectors(&inquiry);
 	if (keywords)
@@ -225,11 +237,17 @@ static void answer(const FaqIndex *index, unsigned kinds, size_t top, const floa
 	if (kinds & 1u << FAQ_EXACT)
 		recall_exact(&inquiry, question);
 	rank(&inquiry, top);
+
+	GString *found = matches_json(&inquiry);
+
+	if (!found)
+		return fail_damaged(index, FAQ_EXACT, error);
 	record_remove(record, "degraded");
 	record_set_text(record, "release", index->version);
 	record_take_bytes(record, "indexes", kinds_json(kinds));
-	record_take_bytes(record, "matches", matches_json(&inquiry));
+	record_take_bytes(record, "matches", found);
 	record_set_bool(record, "confident", is_confident(&inquiry));
+	return true;
 }
 
 bool faq_check_question(const Record *record, GError **error)
@@ -274,7 +292,8 @@ bool faq_index_ask(const FaqIndex *index, const FaqAsking *asking, Record *const
 							   questions, count, &vectors, error)))
 		return false;
 	for (size_t i = 0; i < count; i++)
-		answer(index, kinds, asking->top ?: FAQ_USUAL_TOP,
-		       vectors.count ? vectors_at(&vectors, i) : NULL, records[i]);
+		if (!answer(index, kinds, asking->top ?: FAQ_USUAL_TOP,
+			    vectors.count ? vectors_at(&vectors, i) : NULL, records[i], error))
+			return false;
 	return true;
 }

@@ -66,16 +66,37 @@ GBytes *exact_build(const Making *making, GError **error)
 	return image_pack(making->image_kind, sections, EXACT_SECTIONS);
 }
 
+/* Each entry has its own texts and its own JSON, after those of the one before. */
+static bool is_in_order(const ExactIndex *index, size_t entries)
+{
+	const EntryPlace *places = index->places;
+
+	if (places[0].first_text || places[entries].first_text != index->count)
+		return false;
+	for (size_t entry = 0, text = 0; entry < entries; entry++) {
+		if (places[entry].offset >= places[entry + 1].offset ||
+		    places[entry + 1].first_text < text ||
+		    places[entry + 1].first_text > index->count)
+			return false;
+		for (; text < places[entry + 1].first_text; text++)
+			if (index->owners[text] != entry || index->keys[text].entry >= entries)
+				return false;
+	}
+	return true;
+}
+
 bool exact_open(ExactIndex *index, const Section *sections)
 {
 	const Stamp *stamp = sections[0].bytes;
 
 	*index = (ExactIndex){ sections[1].bytes, stamp->texts, sections[2].bytes,
 			       sections[3].bytes, sections[4].bytes };
-	return sections[1].size == stamp->texts * sizeof(ExactKey) &&
+	return (stamp->texts | stamp->entries) <= UINT32_MAX &&
+	       sections[1].size == stamp->texts * sizeof(ExactKey) &&
 	       sections[2].size == (stamp->entries + 1) * sizeof(EntryPlace) &&
 	       sections[3].size == stamp->texts * sizeof(uint32_t) &&
-	       sections[4].size == index->places[stamp->entries].offset;
+	       sections[4].size == index->places[stamp->entries].offset &&
+	       is_in_order(index, stamp->entries);
 }
 
 const ExactKey *exact_find(const ExactIndex *index, const char *question, size_t *count)
@@ -100,6 +121,11 @@ const ExactKey *exact_find(const ExactIndex *index, const char *question, size_t
 Json exact_entry(const ExactIndex *index, uint32_t entry)
 {
 	const EntryPlace *place = &index->places[entry];
+	const char *cursor = index->json + place->offset, *end = index->json + place[1].offset;
+	Json json;
 
-	return (Json){ index->json + place->offset, place[1].offset - place->offset };
+	if (text_check(cursor, end - cursor, NULL) && !memchr(cursor, '\n', end - cursor) &&
+	    json_scan(&cursor, end, 1, &json, NULL) && json_is_set(json_member(json, "id")))
+		return json;
+	return (Json){ 0 };
 }

@@ -192,15 +192,35 @@ bool keyword_open(KeywordIndex *index, const Section *sections)
 {
 	const Stamp *stamp = sections[0].bytes;
 
-	*index = (KeywordIndex){ sections[1].bytes, sections[1].size / sizeof(Term), stamp->texts,
-				 sections[2].bytes, sections[3].bytes };
+	*index = (KeywordIndex){ sections[1].bytes,
+				 sections[1].size / sizeof(Term),
+				 sections[2].size / sizeof(uint32_t),
+				 stamp->texts,
+				 sections[2].bytes,
+				 sections[3].bytes };
 	return sections[3].size == stamp->texts * sizeof(float);
+}
+
+/* Adds a weight to each text that has the term. False if the postings are damaged. */
+static bool credit(const KeywordIndex *index, const Term *term, float weight, float *shared)
+{
+	if ((size_t)term->first + term->count > index->posting_count)
+		return false;
+	for (size_t i = 0; i < term->count; i++) {
+		uint32_t text = index->postings[term->first + i];
+
+		if (text >= index->texts)
+			return false;
+		shared[text] += weight;
+	}
+	return true;
 }
 
 float *keyword_likeness(const KeywordIndex *index, const char *question)
 {
 	g_autoptr(GArray) uses = uses_in(question);
-	float *shared = g_new0(float, index->texts), whole = 0;
+	g_autofree float *shared = g_new0(float, index->texts + 1);
+	float whole = 0;
 
 	for (size_t i = 0; i < uses->len; i++) {
 		const Use *use = &g_array_index(uses, Use, i);
@@ -209,13 +229,13 @@ float *keyword_likeness(const KeywordIndex *index, const char *question)
 		float weight = weight_of(use, term ? term->count : 0, index->texts);
 
 		whole += weight;
-		for (size_t j = 0; term && j < term->count; j++)
-			shared[index->postings[term->first + j]] += weight;
+		if (term && !credit(index, term, weight, shared))
+			return NULL;
 	}
 
 	float scale = whole > 0 ? 1 / sqrtf(whole) : 0;
 
 	for (size_t text = 0; text < index->texts; text++)
 		shared[text] *= index->scales[text] * scale;
-	return shared;
+	return g_steal_pointer(&shared);
 }

@@ -35,6 +35,31 @@ CharInfo char_info(const Trie *words, gunichar c)
 	return (CharInfo){ label, node, value_cost(value), value_tag(value), kind };
 }
 
+static bool are_tags(const Tag *tags)
+{
+	for (const Tag *tag = tags; tag < tags + TAGS; tag++)
+		if (tag->name[sizeof(Tag) - 1] || tag->name[strspn(tag->name, G_CSET_a_2_z)])
+			return false;
+	return true;
+}
+
+/* The tries are safe whatever they hold, and a wrong cost only cuts text badly. */
+static bool is_whole(const Dictionary *dictionary, const Section *sections)
+{
+	const CharInfo *chars = sections[SECTION_CHARS].bytes;
+	uint16_t highest = 0;
+
+	if (sections[SECTION_CHARS].size != BMP * sizeof(CharInfo) ||
+	    sections[SECTION_TAGS].size != TAGS * sizeof(Tag) ||
+	    sections[SECTION_HMM].size != sizeof(Hmm) ||
+	    sections[SECTION_EMISSIONS].size < sizeof(HmmCosts))
+		return false;
+	/* A CharInfo cannot point outside a trie that has more nodes than it can name. */
+	for (size_t c = 0; dictionary->words.node_count <= UINT16_MAX && c < BMP; c++)
+		highest = MAX(highest, chars[c].node);
+	return highest < dictionary->words.node_count && are_tags(sections[SECTION_TAGS].bytes);
+}
+
 Dictionary *dictionary_open(GError **error)
 {
 	g_autoptr(Dictionary) dictionary = g_new0(Dictionary, 1);
@@ -46,11 +71,9 @@ Dictionary *dictionary_open(GError **error)
 	    !trie_attach(&dictionary->words, sections + SECTION_WORDS, error) ||
 	    !trie_attach(&dictionary->others, sections + SECTION_OTHERS, error))
 		return NULL;
-	if (sections[SECTION_CHARS].size != BMP * sizeof(CharInfo) ||
-	    sections[SECTION_TAGS].size != TAGS * sizeof(Tag) ||
-	    sections[SECTION_HMM].size != sizeof(Hmm) ||
-	    sections[SECTION_EMISSIONS].size < sizeof(HmmCosts)) {
-		error_set(error, EX_OSFILE, "dictionary.img is damaged");
+	if (!is_whole(dictionary, sections)) {
+		error_set(error, EX_OSFILE, "could not use \"dictionary.img\": it is damaged");
+		error_hint(error, "build or install gaoku again");
 		return NULL;
 	}
 	dictionary->chars = sections[SECTION_CHARS].bytes;

@@ -14,6 +14,7 @@ typedef struct {
 	const LexiconEntry *entries;
 	const char *spellings;
 	size_t entry_count, spellings_size;
+	Section label;
 } Layer;
 
 struct Lexicon {
@@ -39,25 +40,40 @@ bool char_is_pause(gunichar c)
 	return c < 0x80 ? c && strchr(",;:.!? ", (int)c) : c == U'、' || c == U'。';
 }
 
-bool lexicon_add(Lexicon *lexicon, GBytes *image, GError **error)
+/* A library may have millions of entries, so each is checked only as it is used. */
+static bool open_layer(Layer *layer, GBytes *image, GError **error)
 {
 	Section sections[LEXICON_SECTIONS];
+
+	if (!image_unpack(image, LEXICON_KIND, sections, LEXICON_SECTIONS, error) ||
+	    !trie_attach(&layer->words, sections + LEXICON_WORDS, error) ||
+	    !trie_attach(&layer->verses, sections + LEXICON_VERSES, error))
+		return fail_prefix(error, "could not use compiled word lists: ");
+	layer->entries = sections[LEXICON_ENTRIES].bytes;
+	layer->entry_count = sections[LEXICON_ENTRIES].size / sizeof(LexiconEntry);
+	layer->spellings = sections[LEXICON_SPELLINGS].bytes;
+	layer->spellings_size = sections[LEXICON_SPELLINGS].size;
+	layer->label = sections[LEXICON_LABEL];
+	if (!layer->entry_count || !layer->spellings_size ||
+	    layer->spellings[layer->spellings_size - 1])
+		return fail(error, EX_OSFILE, "the compiled word lists are damaged");
+	return true;
+}
+
+bool lexicon_image_has_label(GBytes *image, const char *label)
+{
 	Layer layer;
 
+	return open_layer(&layer, image, NULL) && layer.label.size == strlen(label) &&
+	       memcmp(layer.label.bytes, label, strlen(label)) == 0;
+}
+
+bool lexicon_add(Lexicon *lexicon, GBytes *image, GError **error)
+{
 	g_assert(lexicon->count < MOST_LAYERS);
-	if (!image_unpack(image, LEXICON_KIND, sections, LEXICON_SECTIONS, error) ||
-	    !trie_attach(&layer.words, sections + LEXICON_WORDS, error) ||
-	    !trie_attach(&layer.verses, sections + LEXICON_VERSES, error))
-		return fail_prefix(error, "could not use compiled word lists: ");
-	layer.entries = sections[LEXICON_ENTRIES].bytes;
-	layer.entry_count = sections[LEXICON_ENTRIES].size / sizeof(LexiconEntry);
-	layer.spellings = sections[LEXICON_SPELLINGS].bytes;
-	layer.spellings_size = sections[LEXICON_SPELLINGS].size;
-	if (!layer.entry_count || !layer.spellings_size ||
-	    layer.spellings[layer.spellings_size - 1])
-		return fail(error, EX_OSFILE, "the compiled word lists are damaged");
-	layer.image = g_bytes_ref(image);
-	lexicon->layers[lexicon->count++] = layer;
+	if (!open_layer(&lexicon->layers[lexicon->count], image, error))
+		return false;
+	lexicon->layers[lexicon->count++].image = g_bytes_ref(image);
 	return true;
 }
 
@@ -116,17 +132,35 @@ static const LexiconEntry *entry_at(const Layer *layer, const Trie *trie, uint32
 	return &layer->entries[index < layer->entry_count ? index : 0];
 }
 
+static TypeSet types_of(const LexiconEntry *entry)
+{
+	return entry->white & (TYPE_BIT(TYPE_COUNT) - 1);
+}
+
+/* NULL unless it is a white word's. */
+static const char *spelling_of(const Layer *layer, const LexiconEntry *entry)
+{
+	if (!entry->spelling || entry->spelling >= layer->spellings_size)
+		return NULL;
+
+	const char *spelling = layer->spellings + entry->spelling;
+
+	return *spelling && g_utf8_validate(spelling, -1, NULL) ? spelling : NULL;
+}
+
 static void note(Listing *listing, const Layer *layer, const LexiconEntry *entry, bool shipped)
 {
-	if (entry->spelling && entry->spelling < layer->spellings_size) {
-		listing->spelling = layer->spellings + entry->spelling;
+	const char *spelling = spelling_of(layer, entry);
+
+	if (spelling) {
+		listing->spelling = spelling;
 		if (!shipped && !listing->white) { /* the user's say replaces the shipped one */
 			listing->types = 0;
 			listing->stop = false;
 			listing->white = true;
 		}
 	}
-	listing->types |= entry->white;
+	listing->types |= types_of(entry);
 	listing->barred |= entry->barred;
 	listing->black |= entry->black;
 	listing->stop |= entry->stop;
@@ -167,10 +201,10 @@ void lexicon_each_white(const Lexicon *lexicon,
 	for (const Layer *layer = lexicon->layers + SHIPPED + 1;
 	     layer < lexicon->layers + lexicon->count; layer++) {
 		for (size_t i = 0; i < layer->entry_count; i++) {
-			const LexiconEntry *entry = &layer->entries[i];
+			const char *spelling = spelling_of(layer, &layer->entries[i]);
 
-			if (entry->spelling && entry->spelling < layer->spellings_size)
-				take(layer->spellings + entry->spelling, entry->white, data);
+			if (spelling)
+				take(spelling, types_of(&layer->entries[i]), data);
 		}
 	}
 }
@@ -215,7 +249,7 @@ static void lengthen(Word *word, Range text, const Layer *layer, const Trie *tri
 		if (entry->spelling && p - word->text > word->size && !is_inside_atom(text, p)) {
 			word->size = p - word->text;
 			word->end = word->start + length;
-			word->tag = word_type_tag(g_bit_nth_lsf(entry->white, -1));
+			word->tag = word_type_tag(g_bit_nth_lsf(types_of(entry), -1));
 		}
 		for (int skipped = 0; pauses && skipped < 2 && char_is_pause(char_at(text, p));
 		     skipped++, length++)

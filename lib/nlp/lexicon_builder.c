@@ -117,15 +117,6 @@ GBytes *lexicon_compile(LexiconBuilder *builder, const char *label, GError **err
 	return image;
 }
 
-bool lexicon_image_has_label(GBytes *image, const char *label)
-{
-	Section sections[LEXICON_SECTIONS];
-
-	return image_unpack(image, LEXICON_KIND, sections, LEXICON_SECTIONS, NULL) &&
-	       sections[LEXICON_LABEL].size == strlen(label) &&
-	       memcmp(sections[LEXICON_LABEL].bytes, label, strlen(label)) == 0;
-}
-
 bool lexicon_image_has_room(GBytes *image, const char *characters, GError **error)
 {
 	Section sections[LEXICON_SECTIONS];

@@ -147,8 +147,11 @@ static void fall_back(Question *question)
 {
 	if (question->asking.only)
 		return;
-	faq_fall_back(question->index, &question->asking, question->error, &question->record, 1);
-	g_clear_error(&question->error);
+
+	g_autoptr(GError) cause = g_steal_pointer(&question->error);
+
+	faq_try_fall_back(question->index, &question->asking, cause, &question->record, 1,
+			  &question->error);
 }
 
 static Embedder *own_embedder(const FaqServer *server)
@@ -174,8 +177,8 @@ static void ask_with_service(void *data, G_GNUC_UNUSED void *unused)
 	} else if (question->asking.only) {
 		ask(question);
 	} else {
-		faq_ask_or_fall_back(question->index, &question->asking, &server->outage,
-				     &question->record, 1);
+		faq_try_ask_or_fall_back(question->index, &question->asking, &server->outage,
+					 &question->record, 1, &question->error);
 	}
 	http_resume(question->pause);
 	server->paused--;

@@ -2,6 +2,8 @@
 #include "gaoku/image.h"
 #include "gaoku/text.h"
 
+#include <float.h>
+
 #define PACKED_KIND "gaoku packed graph 1"
 #define WHOLE_KIND "gaoku graph 1"
 
@@ -107,28 +109,73 @@ GBytes *atlas_pack(Tables *tables, GError **error)
 	return image_pack(PACKED_KIND, sections, SECTIONS);
 }
 
-static Atlas atlas_of(const Section *sections)
+static bool are_entries(const Atlas *atlas)
 {
-	return (Atlas){
+	const VertexEntry *entry = atlas->entries;
+
+	for (; entry < atlas->entries + atlas->vertices; entry++)
+		if (entry->type >= TYPE_COUNT || (entry->digest | entry->stored) > 1 ||
+		    MAX(entry->id, entry->name) >= atlas->texts_size)
+			return false;
+	return true;
+}
+
+/* Whether they divide all the links among the first `count` vertices. */
+static bool are_starts(const Section *sections, size_t count)
+{
+	const uint32_t *starts = sections[STARTS].bytes;
+
+	if (sections[STARTS].size != (count + 1) * sizeof(*starts) || starts[0])
+		return false;
+	for (size_t i = 0; i < count; i++)
+		if (starts[i] > starts[i + 1])
+			return false;
+	return starts[count] * sizeof(Link) == sections[LINKS].size;
+}
+
+static bool fail_damaged(GError **error)
+{
+	return fail(error, EX_OSFILE, "the compiled graph is damaged");
+}
+
+static bool attach(Atlas *atlas, const Section *sections, bool is_packed, GError **error)
+{
+	if (sections[ARCHIVE_SIZE].size != sizeof(uint64_t))
+		return fail_damaged(error);
+	*atlas = (Atlas){
 		.articles = sections[TIMES].size / sizeof(Time),
 		.vertices = sections[ENTRIES].size / sizeof(VertexEntry),
 		.archive_size = *(const uint64_t *)sections[ARCHIVE_SIZE].bytes,
 		.texts = sections[TEXTS].bytes,
+		.texts_size = sections[TEXTS].size,
 		.entries = sections[ENTRIES].bytes,
 		.times = sections[TIMES].bytes,
 		.starts = sections[STARTS].bytes,
 		.links = sections[LINKS].bytes,
 	};
+	return (atlas->articles <= atlas->vertices && atlas->texts_size &&
+		!atlas->texts[atlas->texts_size - 1] && are_entries(atlas) &&
+		are_starts(sections, is_packed ? atlas->articles : atlas->vertices)) ||
+	       fail_damaged(error);
 }
 
 GBytes *atlas_unpack(GBytes *packed, GError **error)
 {
 	Section sections[SECTIONS];
+	bool damaged = false;
+	Atlas half;
 
-	if (!image_unpack(packed, PACKED_KIND, sections, SECTIONS, error))
+	if (!image_unpack(packed, PACKED_KIND, sections, SECTIONS, error) ||
+	    !attach(&half, sections, true, error))
 		return NULL;
+	half.damaged = &damaged;
+	for (Vertex article = 0; article < half.articles; article++)
+		atlas_links(&half, article);
+	if (damaged) {
+		fail_damaged(error);
+		return NULL;
+	}
 
-	Atlas half = atlas_of(sections);
 	size_t count = half.starts[half.articles];
 	g_autofree uint32_t *starts = g_new0(uint32_t, half.vertices + 1);
 	g_autofree uint32_t *filled = g_new0(uint32_t, half.vertices);
@@ -154,11 +201,52 @@ bool atlas_open(Atlas *atlas, GBytes *image, GError **error)
 {
 	Section sections[SECTIONS];
 
-	if (!image_unpack(image, WHOLE_KIND, sections, SECTIONS, error))
+	if (!image_unpack(image, WHOLE_KIND, sections, SECTIONS, error) ||
+	    !attach(atlas, sections, false, error))
 		return false;
-	*atlas = atlas_of(sections);
 	atlas->image = g_bytes_ref(image);
+	atlas->damaged = g_new0(bool, 1);
 	return true;
+}
+
+void atlas_close(Atlas *atlas)
+{
+	g_bytes_unref(atlas->image);
+	g_free(atlas->damaged);
+}
+
+static const char *text_at(const Atlas *atlas, uint32_t offset)
+{
+	if (g_utf8_validate(atlas->texts + offset, -1, NULL))
+		return atlas->texts + offset;
+	*atlas->damaged = true;
+	return "";
+}
+
+const char *atlas_name(const Atlas *atlas, Vertex vertex)
+{
+	return text_at(atlas, atlas->entries[vertex].name);
+}
+
+const char *atlas_own_id(const Atlas *atlas, Vertex vertex)
+{
+	return text_at(atlas, atlas->entries[vertex].id);
+}
+
+Links atlas_links(const Atlas *atlas, Vertex vertex)
+{
+	Links links = { atlas->links + atlas->starts[vertex],
+			atlas->links + atlas->starts[vertex + 1] };
+
+	for (const Link *link = links.at; link < links.end; link++) {
+		if (link->to >= atlas->vertices ||
+		    (link->to < atlas->articles) == (vertex < atlas->articles) ||
+		    !(link->weight >= 0 && link->weight <= FLT_MAX)) {
+			*atlas->damaged = true;
+			return (Links){ links.at, links.at };
+		}
+	}
+	return links;
 }
 
 char *atlas_id(const Atlas *atlas, Vertex vertex)

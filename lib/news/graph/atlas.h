@@ -4,6 +4,9 @@
  * Vertices are numbered: first the articles, by id, and then the things, by folded name. The store
  * keeps a packed atlas, which has only the articles' links. Each host adds the things' links, and
  * keeps the result in its home folder as a cache.
+ *
+ * The cache may be damaged. Its tables of vertices are checked on opening; links and texts, which
+ * are far larger, as they are used. Damaged ones read as empty, and set *damaged.
  */
 #pragma once
 
@@ -14,7 +17,7 @@ typedef uint32_t Vertex;
 typedef struct {
 	uint32_t id, name; /* into the texts; the id is 0 if it is graph_id_of() the name */
 	uint8_t type;
-	bool digest, stored;
+	uint8_t digest, stored; /* 0 or 1 */
 	uint8_t padding;
 } VertexEntry;
 
@@ -32,10 +35,12 @@ typedef struct {
 	uint32_t articles, vertices;
 	uint64_t archive_size; /* as in Tables */
 	const char *texts;
+	size_t texts_size;
 	const VertexEntry *entries;
 	const Time *times;	/* of the articles */
 	const uint32_t *starts; /* of each vertex's links, and then their end */
 	const Link *links;	/* in the order of the vertices that they lead to */
+	bool *damaged;
 } Atlas;
 
 /* It reorders the tables. */
@@ -44,23 +49,12 @@ GBytes *atlas_pack(Tables *tables, GError **error);
 GBytes *atlas_unpack(GBytes *packed, GError **error);
 /* Holds a reference to such an image. */
 bool atlas_open(Atlas *atlas, GBytes *image, GError **error);
+void atlas_close(Atlas *atlas);
 
-static inline const char *atlas_name(const Atlas *atlas, Vertex vertex)
-{
-	return atlas->texts + atlas->entries[vertex].name;
-}
-
+const char *atlas_name(const Atlas *atlas, Vertex vertex);
 /* An article's, or an event's. */
-static inline const char *atlas_own_id(const Atlas *atlas, Vertex vertex)
-{
-	return atlas->texts + atlas->entries[vertex].id;
-}
-
-static inline Links atlas_links(const Atlas *atlas, Vertex vertex)
-{
-	return (Links){ atlas->links + atlas->starts[vertex],
-			atlas->links + atlas->starts[vertex + 1] };
-}
+const char *atlas_own_id(const Atlas *atlas, Vertex vertex);
+Links atlas_links(const Atlas *atlas, Vertex vertex);
 
 static inline uint32_t atlas_degree(const Atlas *atlas, Vertex vertex)
 {

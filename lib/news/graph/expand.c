@@ -173,11 +173,12 @@ GPtrArray *walk_expand(Walk *walk, const Question *question, GError **error)
 	Expansion expansion = { walk, question, chosen, levels, is_chosen };
 
 	if (!asked)
-		return NULL;
+		return walk_vouch(walk, NULL, error);
 	choose(&expansion, g_array_set_size(asked, MIN(asked->len, question->limit)));
 	for (size_t i = 0; i < asked->len; i++)
 		levels[vertex_at(asked, i)] = 1;
-	return grow(&expansion, error) && walk_read_faces(walk, chosen, error)
-		       ? describe(&expansion)
-		       : NULL;
+
+	bool ok = grow(&expansion, error) && walk_read_faces(walk, chosen, error);
+
+	return walk_vouch(walk, ok ? describe(&expansion) : NULL, error);
 }

@@ -51,8 +51,15 @@ static bool load_fates(Walk *walk)
 	    sections[MARK].size != strlen(walk->mark) ||
 	    memcmp(sections[MARK].bytes, walk->mark, sections[MARK].size) != 0)
 		return false;
-	for (size_t i = 0; i < sections[GONE].size / sizeof(Vertex); i++)
-		settle(walk, ((const Vertex *)sections[GONE].bytes)[i], false);
+
+	const Vertex *gone = sections[GONE].bytes;
+	size_t count = sections[GONE].size / sizeof(Vertex);
+
+	for (size_t i = 0; i < count; i++)
+		if (!walk_is_article(walk, gone[i]))
+			return false;
+	for (size_t i = 0; i < count; i++)
+		settle(walk, gone[i], false);
 	walk->has_all_gone = sections[HAS_ALL].size;
 	return true;
 }
@@ -131,8 +138,10 @@ static bool look_up(Walk *walk, const GArray *vertices, bool events, GError **er
 		size_t count = MIN(BATCH, vertices->len - first);
 		const char *ids[BATCH];
 
-		for (size_t i = 0; i < count; i++)
-			ids[i] = atlas_own_id(&walk->atlas, vertex_at(vertices, first + i)) + skip;
+		for (size_t i = 0; i < count; i++) {
+			ids[i] = atlas_own_id(&walk->atlas, vertex_at(vertices, first + i));
+			ids[i] += strnlen(ids[i], skip);
+		}
 
 		g_autoptr(GPtrArray) records =
 			store_get(walk->store, events ? EVENTS : ARTICLES, ids, count, error);

@@ -234,7 +234,7 @@ GPtrArray *walk_near(Walk *walk, const Question *question, GError **error)
 	bool only_digests = true;
 
 	if (!articles)
-		return NULL;
+		return walk_vouch(walk, NULL, error);
 	for (size_t i = 0; i < articles->len; i++)
 		only_digests &= walk->atlas.entries[vertex_at(articles, i)].digest;
 	near.digests |= only_digests;
@@ -247,5 +247,5 @@ GPtrArray *walk_near(Walk *walk, const Question *question, GError **error)
 	g_autoptr(GArray) chosen = choose(&near, neighbours, error);
 
 	walk->used_digests = only_digests && !question->digests && chosen && chosen->len;
-	return chosen ? answer(&near, chosen, error) : NULL;
+	return walk_vouch(walk, chosen ? answer(&near, chosen, error) : NULL, error);
 }

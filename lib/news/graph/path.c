@@ -116,5 +116,8 @@ GPtrArray *walk_path(Walk *walk, const char *from, const char *to, GError **erro
 		path = search_live(&search, error);
 		walk->used_digests = path && path->len;
 	}
-	return path && walk_read_faces(walk, path, error) ? describe(&search, path) : NULL;
+
+	bool ok = path && walk_read_faces(walk, path, error);
+
+	return walk_vouch(walk, ok ? describe(&search, path) : NULL, error);
 }

@@ -78,7 +78,7 @@ Walk *walk_open(Store *store, GError **error)
 void walk_free(Walk *walk)
 {
 	g_clear_pointer(&walk->analyzer, analyzer_free);
-	g_bytes_unref(walk->atlas.image);
+	atlas_close(&walk->atlas);
 	g_free(walk->cache);
 	g_free(walk->mark);
 	g_free(walk->fates);
@@ -86,6 +86,20 @@ void walk_free(Walk *walk)
 	g_array_unref(walk->gone);
 	g_hash_table_unref(walk->faces);
 	g_free(walk);
+}
+
+GPtrArray *walk_vouch(const Walk *walk, GPtrArray *answer, GError **error)
+{
+	if (!*walk->atlas.damaged)
+		return answer;
+
+	g_autofree char *path = g_strconcat(walk->cache, ".img", NULL);
+
+	g_clear_pointer(&answer, g_ptr_array_unref);
+	g_clear_error(error);
+	error_set(error, EX_OSFILE, "could not use \"%s\": it is damaged", path);
+	error_hint(error, "delete it, and it is made again");
+	return NULL;
 }
 
 bool walk_used_digests(const Walk *walk)

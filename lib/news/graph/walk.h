@@ -66,6 +66,8 @@ bool walk_read_faces(Walk *walk, const GArray *vertices, GError **error);
 
 /* walk.c */
 
+/* Passes on an answer or a failure, unless the atlas proved damaged on the way to it. */
+GPtrArray *walk_vouch(const Walk *walk, GPtrArray *answer, GError **error);
 /* Its name today, if its face was read. */
 const char *walk_name(const Walk *walk, Vertex vertex);
 /* A new array of the confirmed articles that some vertices have or are, each once. */

@@ -1,6 +1,20 @@
 #include "model.h"
 #include "gaoku/image.h"
 
+/* The rest of the network is only computed with: a wrong weight finds wrong names. */
+static bool has_sound_labels(const Network *network)
+{
+	for (const Label *label = network->labels; label < network->labels + LABELS; label++) {
+		const uint8_t *bytes = (const uint8_t *)label;
+
+		if (label->type > ENTITY_ORG ||
+		    (bytes[offsetof(Label, begins)] | bytes[offsetof(Label, named)] |
+		     bytes[offsetof(Label, sure)]) > 1)
+			return false;
+	}
+	return true;
+}
+
 static bool is_whole(const Section *sections)
 {
 	const uint16_t *alphabet = sections[SECTION_ALPHABET].bytes;
@@ -8,7 +22,8 @@ static bool is_whole(const Section *sections)
 
 	if (sections[SECTION_NETWORK].size != sizeof(Network) ||
 	    sections[SECTION_ALPHABET].size != ALPHABET * sizeof(*alphabet) ||
-	    sections[SECTION_INITIALS].size != ALPHABET * sizeof(uint32_t))
+	    sections[SECTION_INITIALS].size != ALPHABET * sizeof(uint32_t) ||
+	    !has_sound_labels(sections[SECTION_NETWORK].bytes))
 		return false;
 	for (size_t c = 0; c < ALPHABET; c++)
 		highest = MAX(highest, alphabet[c]);
