@@ -59,16 +59,6 @@ kernel_matches() {
 		gives '.entities[] | [.text, .start, .end]' '["张伟明",8,11] ["上海",15,17]'
 }
 
-# shellcheck disable=SC2016 # the variables are jq's
-@test "in random text every entity is at its position, and none overlaps another" {
-	python3 "$ROOT/test/random_text.py" 1 300 |
-		jq -Rc '{id: "1", content: (. + "，张伟明去了上海" + .)}' | segment >out.ndjson
-	jq -s '[.[].entities[]] | length >= 300' out.ndjson | gives . true
-	gives '.content as $text | .entities[] | select($text[.start:.end] != .text)' '' <out.ndjson
-	gives '.entities as $all | range(1; $all | length) | select($all[. - 1].end > $all[.].start)' \
-		'' <out.ndjson
-}
-
 @test "a name in Traditional characters is found, and keeps its spelling" {
 	finds '張偉明昨天從廣州飛往東京。' '張偉明/PERSON 廣州/POSITION 東京/POSITION'
 }

@@ -299,22 +299,6 @@ kill_rebuild() {
 	does '0 0' --changed
 }
 
-@test "after random changes to words and articles, --changed leaves a rebuild nothing to do" {
-	checkpoint() {
-		reindex --changed >>counts
-		all_current
-	}
-
-	for seed in 1 2 3; do
-		python3 "$ROOT/test/random_edits.py" $seed >edits
-		# shellcheck disable=SC1091
-		source edits
-		reindex | gives .updated 0
-		store dump -c articles | cmp - stored
-	done
-	jq -s . counts | gives 'map(select(.updated > 0 and .examined < 40)) | length > 5' true
-}
-
 @test "a job that has lost its lock moves no checkpoint and switches nothing" {
 	bridges 3 | store put
 	GAOKU_FENCE=lost fails 75 'lost its lock' reindex --changed

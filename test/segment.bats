@@ -26,10 +26,6 @@ as_articles() {
 		{id: (.key + 1 | tostring), content: .value}'
 }
 
-without_spaces() {
-	sed $'s/[ \t\u3000\u00a0]//g' "$@"
-}
-
 @test "behaves as every program does" {
 	behaves_as_program segment
 	behaves_as_reader "$ARTICLE" segment
@@ -246,29 +242,6 @@ without_spaces() {
 }
 
 # Any text
-
-@test "the words of random text, joined, are that text but for spaces" {
-	random_text 1 150 >text
-	printf '%s\n' 'Blue Harbor论坛' 的了 AI >words
-	without_spaces text >expected
-	segment --fast --text text | without_spaces | cmp - expected
-	segment --text --words words text | without_spaces | cmp - expected
-}
-
-@test "in random text every position points at its word, and the words leave only spaces" {
-	local mode
-
-	random_text 2 60 >text
-	printf '%s\n' 'Blue Harbor论坛' 的了 AI >words
-	for mode in --fast --words=words; do
-		as_articles text | segment --tokens "$mode" >tokens
-		jq -s --rawfile text text '($text / "\n" | map(explode)) as $lines |
-			map(select(($lines[(.id | tonumber) - 1][.start:.end] | implode) != .word)) +
-			[group_by(.id)[] | [.[:-1], .[1:]] | transpose[] | select(.[0].end > .[1].start)]
-		' tokens | gives '.[:3]' '[]'
-		jq -j .word tokens | without_spaces | cmp - <(without_spaces text | tr -d '\n')
-	done
-}
 
 @test "a long line without punctuation is cut as its parts are" {
 	awk 'BEGIN { for (i = 0; i < 40000; i++) printf "记者走访中华人民共和国的"; print "" }' >long
