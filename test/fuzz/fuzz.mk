@@ -5,13 +5,17 @@ FUZZ ?= $(basename $(notdir $(wildcard test/fuzz/*.c)))
 FUZZ_SECONDS ?= 30
 FUZZ_CC ?= clang
 
+# The warnings are for make lint to give.
 override CC := $(FUZZ_CC)
 override CXX := $(FUZZ_CC)
 override CFLAGS := -O1 -gline-tables-only -fno-omit-frame-pointer -fno-sanitize-recover=all \
-	-fsanitize=address,undefined,fuzzer-no-link
+	-fsanitize=address,undefined,fuzzer-no-link -w
 override SANITIZE :=
 
 include Makefile
+
+# GCC defines this by itself.
+$(BUILD)/obj/lib/faq/hnsw.o: CPPFLAGS += -D__SANITIZE_ADDRESS__
 
 fuzzers := $(addprefix $(BUILD)/targets/,$(FUZZ))
 
@@ -21,10 +25,9 @@ run-fuzzers: $(fuzzers)
 	@ln -sfnr $(PLAIN)/share/gaoku $(BUILD)/share/gaoku
 	@test/fuzz/run.sh $(BUILD) $(FUZZ_SECONDS) $(FUZZ)
 
-# damage.h stands between these and their images.
-$(BUILD)/targets/image-%: LDFLAGS += -Wl,--wrap=image_open_shared,--wrap=image_unpack
-
+# The linker hands the library's calls to a target's stand-ins; see fuzz.h.
 $(BUILD)/targets/%: $(BUILD)/obj/test/fuzz/%.o $(library)
 	@mkdir -p $(@D)
 	@echo "  LINK  $@"
-	@$(LINK) -fsanitize=fuzzer
+	@$(LINK) -fsanitize=fuzzer -fsanitize-link-c++-runtime \
+		$$(nm $< | sed -n 's/.* T __wrap_/-Wl,--wrap=/p')

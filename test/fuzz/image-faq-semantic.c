@@ -1,0 +1,7 @@
+/* A damaged semantic index. */
+#include "faq.h"
+
+static void fuzz(Sample sample)
+{
+	while_damaged("gaoku faq semantic", sample, use);
+}

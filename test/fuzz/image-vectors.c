@@ -1,0 +1,42 @@
+/* A damaged graph of vectors, which a small FAQ index would scan and never search. */
+#include "damage.h"
+#include "gaoku/hnsw.h"
+
+enum { DIMENSION = 4, COUNT = 100, BREADTH = 50 };
+
+static GBytes *image_new(void)
+{
+	g_autoptr(Hnsw) graph = hnsw_new(DIMENSION, COUNT, NULL);
+	Section sections[HNSW_SECTIONS];
+
+	for (int i = 0; i < COUNT; i++)
+		g_assert_true(
+			hnsw_add(graph, (float[]){ i % 3, i % 5 - 2, i % 7, i % 11 - 5 }, NULL));
+	hnsw_save(graph, sections);
+	return image_pack("vectors", sections, HNSW_SECTIONS);
+}
+
+static void use(void)
+{
+	static GBytes *image;
+	g_autoptr(GError) error = NULL;
+	Section sections[HNSW_SECTIONS];
+	uint32_t found[BREADTH];
+
+	image = image ?: image_new();
+	g_assert_true(image_unpack(image, "vectors", sections, HNSW_SECTIONS, NULL));
+
+	g_autoptr(Hnsw) graph = hnsw_open(sections, &error);
+
+	if (!explained(graph, &error))
+		return;
+	for (uint32_t from = 0; from < hnsw_count(graph); from += 40)
+		for (size_t i = hnsw_search(graph, hnsw_code_at(graph, from), BREADTH, found);
+		     i-- > 0;)
+			g_assert_cmpuint(found[i], <, hnsw_count(graph));
+}
+
+static void fuzz(Sample sample)
+{
+	while_damaged("vectors", sample, use);
+}
