@@ -2,18 +2,6 @@
 #include "gaoku/flow_writeback.h"
 #include "runs.h"
 
-FlowRun *named_run(Cli *cli, Store **store, GError **error)
-{
-	char **args = cli_args(cli);
-
-	if (!args[0] || args[1]) {
-		error_set(error, EX_USAGE, "name one run");
-		return NULL;
-	}
-	*store = store_open(error);
-	return *store ? flow_run_load(*store, args[0], error) : NULL;
-}
-
 static bool stop(Cli *cli, GError **error)
 {
 	g_autoptr(Store) store = NULL;
@@ -115,11 +103,6 @@ static const Flag forget_flags[] = {
 	{ 0 },
 };
 
-static bool is_under_way(const FlowRun *run)
-{
-	return run->state <= FLOW_RUNNING && !flow_run_is_orphan(run);
-}
-
 typedef struct {
 	Cli *cli;
 	Store *store;
@@ -131,7 +114,7 @@ static bool forget_if_old(FlowRun *run, void *data, GError **error)
 	Time ended =
 		MAX(record_time(run->record, "endTime"), record_time(run->record, "updateTime"));
 
-	if (is_under_way(run) || ended > time_clock() - older_than)
+	if (flow_run_is_under_way(run) || ended > time_clock() - older_than)
 		return true;
 	if (discards_undo || !flow_run_has_undo(run))
 		return flow_run_forget(forgetting->store, run, error);
@@ -147,7 +130,7 @@ static bool forget_named(Store *store, const char *id, GError **error)
 		error_set(error, EX_USAGE, "run %s was applied, and could no longer be undone", id);
 		return fail_hint(error, "add --discard-undo to forget it all the same");
 	}
-	if (!run || !is_under_way(run))
+	if (!run || !flow_run_is_under_way(run))
 		return run && flow_run_forget(store, run, error);
 	error_set(error, EX_TEMPFAIL, "run %s is under way", id);
 	return fail_hint(error, "stop it first");

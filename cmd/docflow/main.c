@@ -1,5 +1,5 @@
 /* docflow: run a chain of operators over many documents. */
-#include "verbs.h"
+#include "runs.h"
 
 #include <malloc.h>
 
@@ -11,6 +11,18 @@ Flow *named_flow(Cli *cli, GError **error)
 		return flow_read(args[0], error);
 	error_set(error, EX_USAGE, "name one flow file");
 	return NULL;
+}
+
+FlowRun *named_run(Cli *cli, Store **store, GError **error)
+{
+	char **args = cli_args(cli);
+
+	if (!args[0] || args[1]) {
+		error_set(error, EX_USAGE, "name one run");
+		return NULL;
+	}
+	*store = store_open(error);
+	return *store ? flow_run_load(*store, args[0], error) : NULL;
 }
 
 int main(int argc, char **argv)

@@ -24,6 +24,9 @@ bool print_lines(const GString *lines, void *cli, GError **error);
 /* Reports a document that an operator could not take, as any bad record is. */
 bool report_reject(Cli *cli, const Flow *flow, const Record *reject, GError **error);
 
+/* Adds that advice to an error that is set. Returns false. */
+bool hint_at_resume(const FlowRun *run, GError **error);
+
 /* Cuts the input of a run that is CUTTING, reporting bad lines. If that fails, so has the run. */
 bool cut_run(Cli *cli, Store *store, FlowRun *run, GError **error);
 /* Takes a run to its end in this process, and reports how it went. */
@@ -46,5 +49,3 @@ void withdraw_run(const FlowRun *run);
 
 /* Runs a flow whose output is serial, and keeps no state. With a `sample`, it only prints. */
 bool run_streaming(Cli *cli, Store *store, const Flow *flow, size_t sample, GError **error);
-/* Appends, for a person, what became of one document. */
-bool append_effect(GString *out, const GString *before, const GString *after, GError **error);

@@ -1,4 +1,5 @@
 /* A flow as a filter: batches run side by side while the input is read, and come out in order. */
+#include "gaoku/flow_display.h"
 #include "gaoku/pace.h"
 #include "gaoku/pool.h"
 #include "runs.h"
@@ -56,7 +57,7 @@ static bool explain(Stream *stream, const Batch *batch, GError **error)
 {
 	g_autoptr(GString) text = g_string_new(NULL);
 
-	return append_effect(text, batch->fetched.lines, batch->yield.lines, error) &&
+	return display_effect(text, batch->fetched.lines, batch->yield.lines, error) &&
 	       cli_print_plain(stream->cli, text->str, text->len, error);
 }
 

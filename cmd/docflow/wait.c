@@ -70,7 +70,7 @@ static bool follow(Cli *cli, Store *store, FlowRun *run, GError **error)
 	Time began = time_clock();
 	bool was_away = false;
 
-	while (run->state <= FLOW_RUNNING && !flow_run_is_orphan(run)) {
+	while (flow_run_is_under_way(run)) {
 		g_autoptr(GError) cause = NULL;
 
 		g_usleep(1000 * CLAMP((time_clock() - began) / 100, SHORTEST_PAUSE, LONGEST_PAUSE));
@@ -83,32 +83,6 @@ static bool follow(Cli *cli, Store *store, FlowRun *run, GError **error)
 	return true;
 }
 
-static bool print_piece(const Yield *piece, void *cli, GError **error)
-{
-	return print_lines(piece->lines, cli, error);
-}
-
-static bool print_output(Cli *cli, Store *store, const FlowRun *run, GError **error)
-{
-	g_autoptr(Chain) chain = chain_new(run->flow, store, error);
-	g_autoptr(Totals) totals = NULL;
-
-	if (!chain || (chain_aggregates(chain) && !(totals = totals_new(chain, error))))
-		return false;
-	for (size_t number = 1; number <= run->batches; number++) {
-		g_auto(BatchResult) result = { 0 };
-
-		if (!flow_run_result(store, run, number, &result, error))
-			return false;
-		if (!result.yield.lines)
-			return fail(error, EX_IOERR, "the store has lost batch %zu", number);
-		if (!(totals ? totals_add(totals, result.yield.lines, error)
-			     : print_lines(result.yield.lines, cli, error)))
-			return false;
-	}
-	return !totals || chain_total(chain, totals, print_piece, cli, error);
-}
-
 bool await_run(Cli *cli, Store *store, FlowRun *run, GError **error)
 {
 	if (!follow(cli, store, run, error))
@@ -119,9 +93,10 @@ bool await_run(Cli *cli, Store *store, FlowRun *run, GError **error)
 	if (run->state != FLOW_DONE) {
 		error_set(error, EX_TEMPFAIL, "run %s was %s", run->id,
 			  run->state == FLOW_STOPPED ? "stopped" : "interrupted");
-		return fail_hint(error, "docflow resume %s goes on from there", run->id);
+		return hint_at_resume(run, error);
 	}
-	return (run->flow->output.kind != PORT_STREAM || print_output(cli, store, run, error)) &&
+	return (run->flow->output.kind != PORT_STREAM ||
+		flow_run_print(store, run, &(Printer){ print_lines, cli }, error)) &&
 	       report_end(cli, store, run, error);
 }
 

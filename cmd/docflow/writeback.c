@@ -1,6 +1,5 @@
 /* docflow diff, apply and undo. */
-#include "difference.h"
-#include "gaoku/terminal.h"
+#include "gaoku/flow_display.h"
 #include "runs.h"
 
 enum { MOST_INVALID_NAMED = 20 };
@@ -69,7 +68,7 @@ static bool show(const Finding *finding, void *data, GError **error)
 	if (cli_is_for_person(telling->cli)) {
 		g_autoptr(GString) out = g_string_new(NULL);
 
-		append_finding(out, finding);
+		display_finding(out, finding);
 		return cli_print(telling->cli, out->str, out->len, error);
 	}
 
@@ -97,46 +96,19 @@ static bool name_skipped(const Finding *finding, void *data, G_GNUC_UNUSED GErro
 	return true;
 }
 
-static char *describe(const Way *way, const size_t *counts, const Record *fields)
-{
-	static const char *const words[VERDICTS] = {
-		[VERDICT_UNCHANGED] = "unchanged",
-		[VERDICT_DROPPED] = "dropped by the flow and left alone",
-		[VERDICT_HELD] = "held",
-		[VERDICT_EDITED] = "skipped as edited",
-		[VERDICT_MISSING] = "skipped as erased",
-		[VERDICT_INVALID] = "invalid",
-	};
-	GString *out = g_string_new(NULL);
-
-	g_string_printf(out, "%zu %s", counts[VERDICT_CHANGE], way->words[VERDICT_CHANGE]);
-	for (size_t i = 0; i < record_field_count(fields); i++) {
-		const char *name = record_name_at(fields, i);
-
-		terminal_append(g_string_append(out, i ? ", " : " ("), name, strlen(name), false);
-		g_string_append_printf(out, " %s%s", record_text(fields, name),
-				       i + 1 == record_field_count(fields) ? ")" : "");
-	}
-	for (Verdict verdict = VERDICT_DELETE; verdict < VERDICTS; verdict++)
-		if (counts[verdict])
-			g_string_append_printf(out, ", %zu %s", counts[verdict],
-					       verdict < VERDICT_UNCHANGED ? way->words[verdict]
-									   : words[verdict]);
-	return g_string_free(out, false);
-}
-
 static bool summarise(const Telling *telling, const Way *way, const FlowRun *run,
 		      const size_t *counts, GError **error)
 {
-	g_autofree char *line = describe(way, counts, telling->fields);
+	g_autoptr(GString) line = g_string_new(NULL);
 	g_autoptr(Record) row = record_new();
 
+	display_verdicts(line, way->words, counts, telling->fields);
 	if (cli_is_for_person(telling->cli))
-		return cli_printf(telling->cli, error, "%s\n", line);
+		return cli_printf(telling->cli, error, "%s\n", line->str);
 	if (way->tell == show && !only_summary) {
 		if (!cli_require_success(telling->cli, "the counts were not printed", error))
 			return false;
-		cli_say(telling->cli, "%s", line);
+		cli_say(telling->cli, "%s", line->str);
 		return true;
 	}
 	record_set_text(row, "run", run->id);

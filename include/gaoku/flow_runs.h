@@ -5,14 +5,12 @@
  * through three steps, each of which may be repeated, by any number of processes at once: its
  * result is stored, and the first one stands; that result is written to the output; and one write
  * marks it done and adds its counts. A serial output, and totals, are written when the run
- * finishes.
+ * finishes. Each record of FLOW_PARTS has the field `run`, and goes when that run is forgotten.
  */
 #pragma once
 
 #include "gaoku/flow_chain.h"
 #include "gaoku/flow_ports.h"
-
-/* A record of FLOW_PARTS has the field `run`, and goes when that run is forgotten. */
 
 typedef enum { FLOW_CUTTING, FLOW_RUNNING, FLOW_STOPPED, FLOW_FAILED, FLOW_DONE } FlowState;
 extern const char *const flow_state_names[];
@@ -61,6 +59,8 @@ bool flow_run_resume(Store *store, FlowRun *run, bool queued, GError **error);
 bool flow_run_retry(Store *store, FlowRun *run, bool queued, GError **error);
 /* Whether the process that should be cutting it or running it was on this host, and is gone. */
 bool flow_run_is_orphan(const FlowRun *run);
+/* Whether it is CUTTING or RUNNING, and no orphan. */
+bool flow_run_is_under_way(const FlowRun *run);
 /* Erases the run and its parts, but not its output. */
 bool flow_run_forget(Store *store, FlowRun *run, GError **error);
 
@@ -80,6 +80,9 @@ typedef struct {
 bool flow_run_progress(Store *store, const FlowRun *run, FlowProgress *progress, GError **error);
 void flow_progress_clear(FlowProgress *progress);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(FlowProgress, flow_progress_clear)
+
+/* A new record of the run and its progress; docflow(1) lists the fields. */
+Record *flow_run_status(Store *store, const FlowRun *run, GError **error);
 
 typedef enum { BATCH_WAITING = '.', BATCH_FAILED = 'F', BATCH_DONE = 'D' } BatchState;
 
@@ -105,6 +108,9 @@ bool flow_run_result(Store *store, const FlowRun *run, size_t number, BatchResul
 		     GError **error);
 void batch_result_clear(BatchResult *result);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(BatchResult, batch_result_clear)
+
+/* Prints the output of a run that is DONE, as a stream would have got it. */
+bool flow_run_print(Store *store, const FlowRun *run, Printer *printer, GError **error);
 
 /* Any of them may be NULL. */
 typedef struct {

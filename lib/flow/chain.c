@@ -3,9 +3,9 @@
  * author, and what each one wrote is checked and counted. Cores are filled by running batches side
  * by side.
  *
- * A batch that fails is first used to try the operator, on single documents. Only if
- * that clears it is the batch halved, from the start of the stage, so that what is set aside is a
- * document as it was read.
+ * A batch that fails is first used to try the operator, on single documents. Only if that clears it
+ * is the batch halved, from the start of the stage, so that what is set aside is a document as it
+ * was read.
  */
 #include "chain.h"
 #include "gaoku/config.h"

@@ -1,4 +1,5 @@
 /* Ties a flow's operators to versions of functions, and looks for their mistakes. */
+#include "functions.h"
 #include "gaoku/flow_functions.h"
 #include "step.h"
 
@@ -15,7 +16,7 @@ static bool pin(const Flow *flow, Operator *op, Store *store, GError **error)
 		if (!op->table)
 			return false;
 	}
-	op->version = json_int(record_get(function, "version"), 0);
+	op->version = function_version(function);
 	if (!op->hash)
 		op->hash = g_strdup(record_text_or_empty(function, "hash"));
 

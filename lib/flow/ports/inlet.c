@@ -22,29 +22,6 @@ void fetched_clear(Fetched *fetched)
 	*fetched = (Fetched){ 0 };
 }
 
-bool lines_next(const GString *text, Json *line)
-{
-	const char *start = line->bytes ? line->bytes + line->size + 1 : text->str;
-	const char *end = text->str + text->len;
-
-	if (start >= end)
-		return false;
-
-	const char *ending = memchr(start, '\n', end - start);
-
-	*line = (Json){ start, (ending ?: end) - start };
-	return true;
-}
-
-size_t lines_count(const GString *text)
-{
-	size_t count = 0;
-
-	for (Json line = { 0 }; lines_next(text, &line);)
-		count++;
-	return count;
-}
-
 Inlet *inlet_open(const Port *port, Store *store, GError **error)
 {
 	g_autoptr(Inlet) inlet = g_new(Inlet, 1);

@@ -121,20 +121,6 @@ static bool write_file(Outlet *outlet, const char *bytes, size_t size, GError **
 			: draft_write(outlet->draft, bytes, size, error));
 }
 
-GPtrArray *records_of_lines(const GString *lines, GError **error)
-{
-	g_autoptr(GPtrArray) records = record_array_new();
-
-	for (Json line = { 0 }; lines_next(lines, &line);) {
-		Record *record = record_from_json(line, error);
-
-		if (!record)
-			return NULL;
-		g_ptr_array_add(records, record);
-	}
-	return g_steal_pointer(&records);
-}
-
 bool outlet_write(Outlet *outlet, size_t number, const GString *lines, GError **error)
 {
 	if (!lines->len)

@@ -157,7 +157,7 @@ bool flow_run_retry(Store *store, FlowRun *run, bool queued, GError **error)
 	g_autoptr(GPtrArray) heads = record_array_new();
 	Slicing slicing = { store, run, .heads = heads };
 
-	if (run->state <= FLOW_RUNNING && !flow_run_is_orphan(run)) {
+	if (flow_run_is_under_way(run)) {
 		error_set(error, EX_TEMPFAIL, "run %s is under way", run->id);
 		return fail_hint(error, "wait for its end, or stop it");
 	}

@@ -140,6 +140,11 @@ bool flow_run_is_orphan(const FlowRun *run)
 	       kill((pid_t)size_in(run->record, "pid"), 0) != 0 && errno == ESRCH;
 }
 
+bool flow_run_is_under_way(const FlowRun *run)
+{
+	return run->state <= FLOW_RUNNING && !flow_run_is_orphan(run);
+}
+
 static bool create(Record **record, G_GNUC_UNUSED size_t index, void *data, GError **error)
 {
 	if (*record)

@@ -1,6 +1,5 @@
-/* Values are shown as JSON, so that white space can be seen, and long ones only where they differ.
- */
-#include "difference.h"
+/* Values are shown as JSON, so that white space shows, and long ones only where they differ. */
+#include "gaoku/flow_display.h"
 #include "gaoku/terminal.h"
 
 /* In characters, but for the width and the number of passages. */
@@ -98,7 +97,7 @@ static void append_field(GString *out, const Finding *finding, const char *name)
 	g_free(new.chars);
 }
 
-void append_finding(GString *out, const Finding *finding)
+void display_finding(GString *out, const Finding *finding)
 {
 	const char *note = finding->cause ?: finding->verdict == VERDICT_DELETE ? "delete" : "";
 	const char *kind = finding->verdict == VERDICT_INVALID ? "invalid: " : "skip: ";

@@ -1,6 +1,6 @@
 /* What a sample shows a person: the fields that the operators added, changed and removed. */
+#include "gaoku/flow_display.h"
 #include "gaoku/terminal.h"
-#include "runs.h"
 
 enum { VALUE_WIDTH = 100 };
 
@@ -30,7 +30,7 @@ static void append_changes(GString *out, const Record *old, const Record *new)
 			append_field(out, '+', record_name_at(new, i), record_value_at(new, i));
 }
 
-bool append_effect(GString *out, const GString *before, const GString *after, GError **error)
+bool display_effect(GString *out, const GString *before, const GString *after, GError **error)
 {
 	g_autoptr(GPtrArray) given = records_of_lines(before, error);
 	g_autoptr(GPtrArray) made = given ? records_of_lines(after, error) : NULL;

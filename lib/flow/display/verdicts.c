@@ -1,0 +1,30 @@
+/* The counts of a write-back, as one line. */
+#include "gaoku/flow_display.h"
+#include "gaoku/terminal.h"
+
+void display_verdicts(GString *out, const char *const *deeds, const size_t *counts,
+		      const Record *fields)
+{
+	static const char *const words[VERDICTS] = {
+		[VERDICT_UNCHANGED] = "unchanged",
+		[VERDICT_DROPPED] = "dropped by the flow and left alone",
+		[VERDICT_HELD] = "held",
+		[VERDICT_EDITED] = "skipped as edited",
+		[VERDICT_MISSING] = "skipped as erased",
+		[VERDICT_INVALID] = "invalid",
+	};
+
+	g_string_append_printf(out, "%zu %s", counts[VERDICT_CHANGE], deeds[VERDICT_CHANGE]);
+	for (size_t i = 0; i < record_field_count(fields); i++) {
+		const char *name = record_name_at(fields, i);
+
+		terminal_append(g_string_append(out, i ? ", " : " ("), name, strlen(name), false);
+		g_string_append_printf(out, " %s%s", record_text(fields, name),
+				       i + 1 == record_field_count(fields) ? ")" : "");
+	}
+	for (Verdict verdict = VERDICT_DELETE; verdict < VERDICTS; verdict++)
+		if (counts[verdict])
+			g_string_append_printf(out, ", %zu %s", counts[verdict],
+					       verdict < VERDICT_UNCHANGED ? deeds[verdict]
+									   : words[verdict]);
+}
