@@ -1,4 +1,5 @@
 /* jobctl check: what needs a person, as records or as metrics. */
+#include "gaoku/job_health.h"
 #include "gaoku/leftovers.h"
 #include "verbs.h"
 
@@ -37,48 +38,10 @@ static bool gather(Cli *cli, Findings *found, GError **error)
 	return found->rejects;
 }
 
-/* Takes the detail. */
-static void add_problem(GPtrArray *problems, const char *kind, const char *name,
-			const Record *source, char *detail)
-{
-	Record *problem = record_new();
-
-	record_set_text(problem, "problem", kind);
-	record_set_text(problem, "name", name);
-	record_copy_field(problem, source, "host");
-	record_take_text(problem, "detail", detail);
-	g_ptr_array_add(problems, problem);
-}
-
-static void examine_job(GPtrArray *problems, const Record *job)
-{
-	const char *name = record_text(job, "id"), *success = record_text(job, "successTime");
-
-	if (job_is_failing(job))
-		add_problem(problems, "FAILED", name, job,
-			    g_strdup(run_state_is_failure(run_state(job))
-					     ? record_text_or_empty(job, "cause")
-					     : "it has not succeeded since it failed"));
-	if (job_is_overdue(job))
-		add_problem(problems, "OVERDUE", name, job,
-			    success ? g_strconcat("its last success was at ", success, NULL)
-				    : g_strdup("it has never succeeded"));
-}
-
 static bool print_problems(Cli *cli, const Findings *found, GError **error)
 {
-	g_autoptr(GPtrArray) problems = record_array_new();
+	g_autoptr(GPtrArray) problems = jobs_problems(found->jobs, found->rejects);
 
-	for (size_t i = 0; i < found->jobs->len; i++)
-		examine_job(problems, found->jobs->pdata[i]);
-	for (size_t i = 0; i < found->rejects->len; i++) {
-		const Record *file = found->rejects->pdata[i];
-		size_t count = json_int(record_get(file, "records"), 0);
-
-		add_problem(problems, "REJECTS", record_text(file, "pipeline"), file,
-			    g_strdup_printf("%zu record%s in %s", count, plural(count),
-					    record_text_or_empty(file, "file")));
-	}
 	if (!problems->len && cli_is_for_person(cli))
 		cli_say(cli, "%u job%s, and no problem", found->jobs->len,
 			plural(found->jobs->len));
@@ -102,7 +65,7 @@ static bool check(Cli *cli, GError **error)
 		findings_clear(&found);
 	}
 
-	g_autoptr(GString) text = metrics_format(found.jobs, found.rejects);
+	g_autoptr(GString) text = jobs_metrics(found.jobs, found.rejects);
 
 	return cli_print_plain(cli, text->str, text->len, error);
 }

@@ -1,114 +1,81 @@
-/*
- * The course of a run. While the lock is held, every message goes through the relay, so that a
- * standard error that blocks cannot keep it held.
- */
-#include "attempts.h"
-#include "gaoku/guard.h"
-#include "gaoku/lease.h"
-#include "gaoku/leftovers.h"
-#include "gaoku/notice.h"
+/* jobctl run and retry: from options, or from a job's record, to a plan. */
+#include "gaoku/job_run.h"
+#include "verbs.h"
 
-#include <fcntl.h>
 #include <unistd.h>
 
-/* A notice that fails changes nothing else. */
-static void tell(const Holder *holder, const Record *run)
-{
-	g_autoptr(GError) error = NULL;
+static JobPlan given = JOB_PLAN_USUAL;
 
-	if (!notice_send_sparingly(run, &error))
-		relay_say(holder->relay, "%s", error->message);
+static bool flag_length(const char *arg, void *target, GError **error)
+{
+	return flag_span(arg, target, error) &&
+	       (*(Time *)target || fail(error, EX_USAGE, "it must be 1s or more"));
 }
 
-/* Of trouble with the lock or the store, which no record may show. */
-static void tell_trouble(const Holder *holder, const GError *trouble)
-{
-	g_autoptr(Record) run = holder->run ? record_copy(holder->run) : record_new();
+static const Flag run_flags[] = {
+	{ "every", 0, "SPAN", flag_text, &given.every,
+	  "Skip it if it has succeeded in this period, such as 1h or 1d" },
+	{ "at", 0, "HH:MM,...", flag_text, &given.at,
+	  "The same, with periods that begin daily at these times" },
+	{ "timeout", 0, "SPAN", flag_length, &given.timeout,
+	  "End an attempt that takes longer, with status 124" },
+	{ "retries", 0, "N", flag_count, &given.retries,
+	  "Try a failed command up to N more times (default: 0)" },
+	{ "lease", 0, "SPAN", flag_length, &given.lease,
+	  "How long a lock in Redis outlasts its holder (default: 1m)" },
+	{ "grace", 0, "SPAN", flag_span, &given.grace,
+	  "The time between SIGTERM and SIGKILL (default: 5s)" },
+	{ 0 },
+};
 
-	record_set_text(run, "name", holder->plan->name);
-	record_set_text(run, "host", host_name());
-	record_set_text(run, "state", run_state_names[RUN_FAILED]);
-	record_set_int(run, "exitStatus", exit_status ?: error_status(trouble));
-	record_take_text(run, "cause", g_utf8_make_valid(trouble->message, -1));
-	tell(holder, run);
+static bool carry_out(Cli *cli, const JobPlan *plan, GError **error)
+{
+	return job_carry_out(plan, (JobLog){ STDERR_FILENO, cli_is_watched(cli) }, &exit_status,
+			     error);
 }
 
-static void skip(Cli *cli, const Holder *holder, const char *reason)
+static bool run(Cli *cli, GError **error)
 {
-	if (cli_is_watched(cli))
-		relay_say(holder->relay, "skipped \"%s\": %s", holder->plan->name, reason);
-}
+	char **args = cli_args(cli);
+	Schedule schedule;
 
-static bool perform(Holder *holder, GError **error)
-{
-	guard_catch_signals(true);
-	make_attempts(holder);
-	exit_status = json_int(record_get(holder->run, "exitStatus"), 0);
-
-	bool ok = job_finish(holder->store, holder->run, error);
-
-	guard_catch_signals(false);
-	return ok || fail_prefix(error, "could not record the end of \"%s\": ", holder->plan->name);
-}
-
-static bool run_if_due(Cli *cli, Holder *holder, GError **error)
-{
-	const Plan *plan = holder->plan;
-	g_autoptr(Record) details = plan_details(plan);
-	g_auto(Start) start = { plan->name, plan->every, plan->at, details,
-				.fence = holder->fence };
-	g_autoptr(Lease) lease = NULL;
-
-	holder->store = store_open(error);
-	if (!holder->store || !lease_take(plan->name, plan->lease, holder->fence, &lease, error) ||
-	    (lease && !job_begin(holder->store, &start, error)))
-		return fail_prefix(error, "could not start \"%s\": ", plan->name);
-	if (start.lost)
-		tell(holder, start.lost);
-	holder->run = g_steal_pointer(&start.run);
-	if (holder->run)
-		return perform(holder, error);
-	skip(cli, holder,
-	     !lease || start.busy ? "it is running" : "it has succeeded in this period");
-	return true;
-}
-
-/* Also after a skip, so that a host whose rejects were mended clears its alarm. */
-static void list_rejects(const Holder *holder)
-{
-	g_autoptr(GError) error = NULL;
-
-	if (!leftovers_publish(holder->store, &error))
-		relay_say(holder->relay, "could not list the rejects: %s", error->message);
-}
-
-/* Otherwise the lock or the store would take a closed stream's number, and the job's output. */
-static void open_closed_streams(void)
-{
-	for (int fd = 0; fd <= STDERR_FILENO; fd++)
-		if (fcntl(fd, F_GETFD) < 0)
-			open("/dev/null", O_RDWR);
-}
-
-bool carry_out(Cli *cli, const Plan *plan, GError **error)
-{
-	open_closed_streams();
-
-	g_autofree char *address = NULL;
-	Fence *fence = fence_new(&address, error);
-	g_autoptr(Relay) relay = fence ? relay_new(error) : NULL;
-	g_autoptr(GError) trouble = NULL;
-	Holder holder = { plan, .fence = fence, address, relay };
-
-	if (!relay)
+	if (!after_dashes || !*after_dashes ||
+	    g_strv_length(args) != g_strv_length(after_dashes) + 1) {
+		error_set(error, EX_USAGE, "expected one name, then -- and the command");
+		return fail_hint(error,
+				 "as in: jobctl run ingest --every 1h -- pipelines/ingest.sh");
+	}
+	given.name = args[0];
+	given.command = after_dashes;
+	if (!job_check_name(given.name, error) ||
+	    !schedule_parse(given.every, given.at, &schedule, error))
 		return false;
-	if (!run_if_due(cli, &holder, &trouble))
-		tell_trouble(&holder, trouble);
-	else if (record_text(holder.run, "failures"))
-		tell(&holder, holder.run);
-	if (!trouble)
-		list_rejects(&holder);
-	record_unref(holder.run);
-	g_clear_pointer(&holder.store, store_free);
-	return !trouble || fail_with(error, &trouble);
+	return carry_out(cli, &given, error);
 }
+
+static bool retry(Cli *cli, GError **error)
+{
+	g_autoptr(Store) store = store_open(error);
+	g_autoptr(Record) job = store ? named_job(cli, store, error) : NULL;
+	JobPlan plan = { 0 };
+	bool ok = job && job_plan_again(job, &plan, error) && carry_out(cli, &plan, error);
+
+	g_strfreev(plan.command);
+	return ok;
+}
+
+const Command run_verb = {
+	.name = "run",
+	.args = "NAME -- COMMAND...",
+	.doc = "Run the command under the lock NAME and record the run; skip it if the lock is "
+	       "held.",
+	.flags = run_flags,
+	.run = run,
+};
+
+const Command retry_verb = {
+	.name = "retry",
+	.args = "NAME",
+	.doc = "Run the job's last command again, here and now, in its recorded folder.",
+	.run = retry,
+};

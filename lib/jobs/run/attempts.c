@@ -45,7 +45,7 @@ static void conclude_cut_short(const Holder *holder, Ending ending)
 
 static void judge(const Holder *holder, Outcome outcome)
 {
-	const Plan *plan = holder->plan;
+	const JobPlan *plan = holder->plan;
 	Record *run = holder->run;
 
 	if (outcome.ending == ENDING_TIMEOUT)
@@ -71,7 +71,7 @@ static void judge(const Holder *holder, Outcome outcome)
 /* Returns whether the command has had its own say about how it ended. */
 static bool attempt(Holder *holder)
 {
-	const Plan *plan = holder->plan;
+	const JobPlan *plan = holder->plan;
 	g_auto(GStrv) environment =
 		g_environ_setenv(g_get_environ(), FENCE_VARIABLE, holder->fence_address, true);
 	g_autoptr(GError) error = NULL;
@@ -112,7 +112,7 @@ static bool rest(Holder *holder, Time pause)
 
 void make_attempts(Holder *holder)
 {
-	const Plan *plan = holder->plan;
+	const JobPlan *plan = holder->plan;
 	Record *run = holder->run;
 	Time pause = TIME_SECOND;
 	bool told;

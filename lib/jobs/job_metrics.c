@@ -1,6 +1,6 @@
 /* What jobctl check finds, in Prometheus's exposition format. */
+#include "gaoku/job_health.h"
 #include "gaoku/metrics.h"
-#include "verbs.h"
 
 enum { NO_VALUE = -1 };
 
@@ -86,7 +86,7 @@ static void append_rejects(GString *out, const GPtrArray *files)
 	}
 }
 
-GString *metrics_format(const GPtrArray *jobs, const GPtrArray *rejects)
+GString *jobs_metrics(const GPtrArray *jobs, const GPtrArray *rejects)
 {
 	GString *out = g_string_new(NULL);
 

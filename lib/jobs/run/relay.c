@@ -12,7 +12,7 @@
 enum { TAIL = 4096 };
 
 struct Relay {
-	int pipe[2];
+	int pipe[2], outlet;
 	int bell; /* wakes the thread */
 	GThread *thread;
 
@@ -47,7 +47,7 @@ static void drain(Relay *relay)
 	keep(relay, bytes, MAX(size, 0));
 }
 
-/* If standard error is closed or full, the job goes on and the end is still kept. */
+/* If the outlet is closed or full, the job goes on and the end is still kept. */
 static void *pass_on(void *data)
 {
 	Relay *relay = data;
@@ -67,12 +67,12 @@ static void *pass_on(void *data)
 		relay->unsent = g_string_new(NULL);
 		closing = relay->closing;
 		g_mutex_unlock(&relay->mutex);
-		file_write_all(STDERR_FILENO, "standard error", due->str, due->len, NULL);
+		file_write_all(relay->outlet, "the outlet", due->str, due->len, NULL);
 	}
 	return NULL;
 }
 
-Relay *relay_new(GError **error)
+Relay *relay_new(int outlet, GError **error)
 {
 	g_autofree Relay *relay = g_new0(Relay, 1);
 
@@ -81,6 +81,7 @@ Relay *relay_new(GError **error)
 		error_set_errno(error, EX_OSERR, "could not make a pipe");
 		return NULL;
 	}
+	relay->outlet = outlet;
 	g_mutex_init(&relay->mutex);
 	relay->unsent = g_string_new(NULL);
 	relay->tail = g_string_new(NULL);

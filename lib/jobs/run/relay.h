@@ -1,8 +1,8 @@
 /*
- * Passes what is written to a pipe on to standard error, and keeps its end.
+ * Passes what is written to a pipe on to an outlet, such as standard error, and keeps its end.
  *
- * A thread does the writing, so a standard error that blocks holds up the command that feeds the
- * pipe, as it would without a relay, and nobody else.
+ * A thread does the writing, so an outlet that blocks holds up the command that feeds the pipe, as
+ * it would without a relay, and nobody else.
  */
 #pragma once
 
@@ -10,7 +10,7 @@
 
 typedef struct Relay Relay;
 
-Relay *relay_new(GError **error);
+Relay *relay_new(int outlet, GError **error);
 /* Waits until everything is passed on. */
 void relay_free(Relay *relay);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Relay, relay_free)
