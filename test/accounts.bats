@@ -278,6 +278,8 @@ fingerprint() {
 	accounts audit --account admin --outcome refused | gives .action 'accounts role li'
 	accounts audit --boundary accounts --since 1h --last 2 | gives '.account | length' '5 65'
 	same "$(accounts audit --boundary gate)" ''
+	by admin accounts remove li
+	accounts audit --last 1 | gives '[.action, .outcome, .detail]' '["accounts remove li","allowed",null]'
 }
 
 @test "selects and trims the log by time, and logs the trimming" {

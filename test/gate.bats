@@ -15,7 +15,7 @@ USER_MAY="$TENANT_MAY search segment archive pedia hotwords report store:get,cou
 	graphwalk:near,expand,path,versions cart:add,remove,list,clear mediascan:status"
 ADMIN_MAY="$USER_MAY store:put,disable,enable,delete events:add,rename,merge,delete,link,unlink
 	wordlib:add,remove mediascan:submit,retry accounts:add,edit,enable,disable,remove"
-# shellcheck disable=SC2034 # walk finds it by the role
+# shellcheck disable=SC2034 # commands_of finds it by the role
 SUPER_ADMIN_MAY="$ADMIN_MAY accounts:role,audit"
 
 setup_file() {
@@ -109,14 +109,21 @@ try() {
 	esac
 }
 
-# walk NAME ROLE: tries every command, eight at a time.
-walk() {
-	local may=$2_MAY entry command pids=()
+# commands_of ROLE: one a line.
+commands_of() {
+	local may=$1_MAY entry
 
 	for entry in ${!may}; do
 		[[ $entry == *:* ]] || entry+=:
 		tr , ' ' <<<"${entry#*:}" | xargs -n 1 echo "${entry%:*}"
-	done | sort >expected
+	done
+}
+
+# walk NAME ROLE: tries every command, eight at a time.
+walk() {
+	local command pids=()
+
+	commands_of "$2" | sort >expected
 	enrol "$1" "$2"
 	has "$(as "$1" help)" "($2)"
 	while read -r command; do
@@ -178,6 +185,19 @@ walk() {
 	((checked > 200))
 }
 
+@test "no allowed command that reads files can be given one" {
+	local command checked=0
+
+	needs_sqlite
+	enrol sue SUPER_ADMIN
+	while read -r command; do
+		[[ $($command --help | grep -E '^(Usage|  or):') =~ FILE|DIR ]] || continue
+		refused sue "\"$command" "$command" "$PWD/news.ndjson"
+		checked=$((checked + 1))
+	done < <(commands_of SUPER_ADMIN)
+	((checked > 10))
+}
+
 @test "a program added later is denied, and the programs run are those beside the gate" {
 	needs_sqlite
 	mkdir bin
@@ -217,6 +237,20 @@ walk() {
 	fails 66 a3 as ursula store get a3
 	fails 64 'whole number' as ursula search -n many
 	fails 65 '1: ' as ursula segment <<<'{oops'
+}
+
+@test "an ADMIN queues media, and a USER follows it and searches what was found" {
+	needs_sqlite
+	store put <<-'END'
+		{"id":"v1","title":"大桥","videoUrl":"http://127.0.0.1/v1.mp4"}
+		{"id":"v2","title":"春耕","mediaText":[{"text":"喜迎新春"}],"vcaFace":[{"name":"林致远","confidence":92}]}
+	END
+	enrol adam ADMIN
+	enrol ursula USER
+	search | as adam mediascan submit | gives .queued 1
+	as ursula mediascan status v1 | gives .state NEW
+	as ursula search --in media 新春 | gives .id v2
+	as ursula search --face 林致远 --confidence 90 | gives .id v2
 }
 
 @test "no command, or help, lists what the role may run" {
@@ -283,6 +317,14 @@ walk() {
 	as adam accounts add ursula --key "'$(<"$SSHD/ursula.pub")'" <<<'open sesame 1'
 	refused adam 'may not give the role' accounts add eve --role ADMIN --no-password
 	accounts list | gives .role 'ADMIN USER'
+}
+
+@test "the last SUPER_ADMIN cannot leave, and the log says so" {
+	needs_sqlite
+	enrol sue SUPER_ADMIN
+	refused sue 'last enabled' accounts remove sue
+	refused sue 'last enabled' accounts role sue USER
+	as sue accounts audit --outcome refused | gives .action 'accounts remove sue accounts role sue'
 }
 
 @test "a disabled account, a new role and a withdrawn key count at once, on an open connection" {

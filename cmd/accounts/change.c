@@ -1,5 +1,6 @@
 /* accounts add, edit, passwd, role, enable, disable and remove. */
 #include "gaoku/account_changes.h"
+#include "gaoku/faq_releases.h"
 #include "gaoku/prompt.h"
 #include "gaoku/ssh_keys.h"
 #include "gaoku/text.h"
@@ -29,6 +30,11 @@ static bool flag_key_or_fingerprint(const char *arg, void *keys, GError **error)
 	return (g_str_has_prefix(arg, "SHA256:") ? flag_texts : flag_key)(arg, keys, error);
 }
 
+static bool flag_app(const char *arg, void *apps, GError **error)
+{
+	return faq_check_app(arg, error) && flag_texts(arg, apps, error);
+}
+
 static bool flag_text_or_empty(const char *arg, void *target, GError **error)
 {
 	*(const char **)target = arg;
@@ -39,7 +45,7 @@ static const Flag detail_flags[] = {
 	{ "description", 0, "TEXT", flag_text_or_empty, &change.description, "Who or what it is" },
 	{ "tenant", 0, "ID", flag_text, &change.tenant,
 	  "Whose reputation data a TENANT sees (default: its name)" },
-	{ "app", 0, "APP", flag_texts, &change.apps,
+	{ "app", 0, "APP", flag_app, &change.apps,
 	  "Let a TENANT ask this FAQ product; may be repeated" },
 	{ "key", 0, "KEY", flag_key, &change.keys,
 	  "Let it come in with this SSH public key; may be repeated" },

@@ -1,7 +1,7 @@
 /* A change is rehearsed on a copy, logged, and then checked again in the write that makes it. */
 #include "account_fields.h"
 #include "accounts_private.h"
-#include "gaoku/audit.h"
+#include "acting.h"
 #include "gaoku/batch.h"
 #include "gaoku/cart.h"
 #include "gaoku/secrets.h"
@@ -25,63 +25,13 @@ static void job_clear(Job *job)
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Job, job_clear)
 
-static bool log_entry(Store *store, const char *action, AuditOutcome outcome, const char *detail,
-		      GError **error)
-{
-	const char *connection = g_getenv("SSH_CONNECTION");
-	g_autofree char *peer = connection ? g_strndup(connection, strcspn(connection, " ")) : NULL;
-
-	return audit_write(
-		store, &(AuditEntry){ "accounts", account_acting(), peer, action, outcome, detail },
-		error);
-}
-
-bool acting_log(Store *store, const char *action, const char *detail, GError **error)
-{
-	return log_entry(store, action, AUDIT_ALLOWED, detail, error);
-}
-
-/* Logs an account's failure, and passes it on. Returns false. */
-static bool fail_logged(Store *store, const char *action, GError **cause, GError **error)
-{
-	g_autofree char *detail = g_strndup((*cause)->message, strcspn((*cause)->message, "\n"));
-	AuditOutcome outcome = error_is(*cause, EX_NOPERM) ? AUDIT_REFUSED : AUDIT_FAILED;
-	g_autoptr(GError) unlogged = NULL;
-
-	if (account_acting() && !log_entry(store, action, outcome, detail, &unlogged))
-		g_prefix_error(cause, "%s; ", unlogged->message);
-	return fail_with(error, cause);
-}
-
-/* *actor is NULL for the operator. */
-static bool find_actor(Store *store, Account **actor, GError **error)
-{
-	const char *name = account_acting();
-
-	if (!name)
-		return true;
-	return account_find(store, name, actor, error) &&
-	       ((*actor && (*actor)->enabled) ||
-		fail(error, EX_NOPERM, "the account \"%s\" is disabled or unknown", name));
-}
-
-bool acting_require_super(Store *store, const char *action, GError **error)
-{
-	g_autoptr(Account) actor = NULL;
-	g_autoptr(GError) cause = NULL;
-
-	if (find_actor(store, &actor, &cause) && actor && actor->role != ROLE_SUPER_ADMIN)
-		error_set(&cause, EX_NOPERM, "only a SUPER_ADMIN may do that");
-	return !cause || fail_logged(store, action, &cause, error);
-}
-
 bool accounts_list(Store *store, RecordFn take, void *data, GError **error)
 {
 	g_autoptr(Account) actor = NULL;
 	g_autoptr(GError) cause = NULL;
 
-	if (!find_actor(store, &actor, &cause))
-		return fail_logged(store, "accounts list", &cause, error);
+	if (!acting_find(store, &actor, &cause))
+		return acting_fail(store, AT_ACCOUNTS, "accounts list", &cause, error);
 
 	g_autoptr(GPtrArray) accounts = accounts_all(store, error);
 
@@ -218,7 +168,7 @@ static bool make_change(Store *store, const AccountChange *change, const char *a
 	g_autoptr(Record) next = NULL;
 	g_auto(Job) job = { store, .change = change };
 
-	if (!find_actor(store, &actor, error))
+	if (!acting_find(store, &actor, error))
 		return false;
 	job.actor = actor;
 	if (!account_check_name(change->name, error) ||
@@ -226,7 +176,8 @@ static bool make_change(Store *store, const AccountChange *change, const char *a
 	    !account_check_keys(store, change, error))
 		return false;
 
-	g_autofree char *detail = account_difference(job.old, next);
+	g_autofree char *detail =
+		change->verb == ACCOUNT_REMOVE ? NULL : account_difference(job.old, next);
 	g_autofree char *password = change->ask_password ? change->ask_password(error) : NULL;
 
 	if (change->ask_password && !password)
@@ -247,5 +198,5 @@ bool account_change(Store *store, const AccountChange *change, GError **error)
 	g_autoptr(GError) cause = NULL;
 
 	return make_change(store, change, action, &cause) ||
-	       fail_logged(store, action, &cause, error);
+	       acting_fail(store, AT_ACCOUNTS, action, &cause, error);
 }

@@ -1,6 +1,5 @@
 #include "account_fields.h"
 #include "accounts_private.h"
-#include "gaoku/faq_releases.h"
 #include "gaoku/ssh_keys.h"
 #include "gaoku/tenants.h"
 
@@ -58,9 +57,6 @@ static bool apply_tenancy(Record *record, const AccountChange *change, GError **
 
 	if (!tenant_check_id(tenant, error))
 		return fail_as(error, EX_USAGE);
-	for (char **app = change->apps; app && *app; app++)
-		if (!faq_check_app(*app, error))
-			return fail_as(error, EX_USAGE);
 	record_set_text(record, "tenant", tenant);
 	return edit_list(record, "apps", change->apps, change->dropped_apps, NULL, error);
 }

@@ -167,7 +167,8 @@ static bool take_operand(Check *check, const char *word, GError **error)
 		return strstr(rule->options, "--encoding") &&
 		       fail_hint(error, "send the input to ssh instead, as with <FILE");
 	}
-	if (rule->effect == CHANGES && strstr(word, "://")) /* the log would keep its password */
+	check->changes |= rule->effect == CHANGES_NAMED;
+	if (check->changes && strstr(word, "://")) /* the log would keep its password */
 		return fail(error, EX_NOPERM, "an operand of \"%s\" may not be a URL",
 			    rule->command);
 	if ((g_ascii_islower(*rule->operands) && !g_str_equal(word, rule->operands)) ||

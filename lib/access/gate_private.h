@@ -2,7 +2,8 @@
 
 #include "gaoku/gate.h"
 
-typedef enum { READS, CHANGES, LOGS_ITSELF } Effect;
+/* What is logged. CHANGES_NAMED only reads if it is given no operand. */
+typedef enum { READS, CHANGES, CHANGES_NAMED, LOGS_ITSELF } Effect;
 
 typedef struct {
 	const char *command; /* a program, or a program and its verb */

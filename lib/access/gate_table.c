@@ -78,7 +78,7 @@ const Rule gate_rules[] = {
 	{ "wordlib export",	STAFF,	READS,	NULL,		WORDS_OF OUT },
 	{ "wordlib add",	ADMINS,	CHANGES, "WORD...",	WORDS_OF " -v|--verbose" IN },
 	{ "wordlib remove",	ADMINS,	CHANGES, "WORD...",	WORDS_OF " -v|--verbose" IN },
-	{ "wordlib feedback",	ADMINS,	CHANGES, "WORD ID...",	"--type=TYPE" IN OUT },
+	{ "wordlib feedback",	ADMINS,	CHANGES_NAMED, "WORD ID...", "--type=TYPE" IN OUT },
 	{ "wordlib feedback",	STAFF,	READS,	NULL,		"--type=TYPE" OUT },
 
 	{ "reputation tenants",		STAFF,	  READS, NULL,	 OUT },

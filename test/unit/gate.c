@@ -106,6 +106,24 @@ static void test_tenants(void)
 	refuses(&bare, "reputation projects", "needs --tenant");
 }
 
+static bool is_change(const Account *account, const char *line)
+{
+	g_auto(GateRequest) request = { 0 };
+
+	g_assert_true(gate_check(account, line, &request, NULL));
+	return request.changes;
+}
+
+static void test_changes(void)
+{
+	g_assert_true(is_change(&admin, "wordlib add"));
+	g_assert_false(is_change(&admin, "wordlib add --help"));
+	g_assert_true(is_change(&admin, "wordlib feedback 芯 a1"));
+	g_assert_false(is_change(&admin, "wordlib feedback --type PERSON"));
+	g_assert_true(is_change(&user, "hotwords --save chips"));
+	g_assert_false(is_change(&user, "hotwords --show chips"));
+}
+
 static void test_secrets(void)
 {
 	static const char *const lines[] = {
@@ -186,6 +204,7 @@ int main(int argc, char **argv)
 	g_test_add_func("/options", test_options);
 	g_test_add_func("/commands", test_commands);
 	g_test_add_func("/tenants", test_tenants);
+	g_test_add_func("/changes", test_changes);
 	g_test_add_func("/secrets", test_secrets);
 	g_test_add_func("/random", test_random);
 	return g_test_run();

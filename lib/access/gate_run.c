@@ -1,0 +1,87 @@
+#include "gaoku/gate_run.h"
+#include "acting.h"
+#include "gaoku/config.h"
+#include "gaoku/gate.h"
+#include "gaoku/gate_keys.h"
+
+#include <sys/wait.h>
+
+#define PLAIN_PATH "/usr/local/bin:/usr/bin:/bin"
+
+/* Only what sshd and the key's line set: a client may have sent any other variable. */
+static void clean_environment(const char *name)
+{
+	g_auto(GStrv) variables = g_listenv();
+	g_autofree char *home = g_strdup(config_home());
+	const char *const kept[] = { "HOME", "SSH_CONNECTION", NULL };
+
+	for (char **variable = variables; *variable; variable++)
+		if (!g_strv_contains(kept, *variable))
+			g_unsetenv(*variable);
+	g_setenv("PATH", PLAIN_PATH, true);
+	g_setenv("GAOKU_HOME", home, true);
+	g_setenv("GAOKU_ACCOUNT", name, true);
+}
+
+/* The program is the one beside this. */
+static bool run_program(char **words, int *status, GError **error)
+{
+	g_autofree char *self = g_file_read_link("/proc/self/exe", error);
+
+	if (!self)
+		return fail_as(error, EX_OSERR);
+
+	g_autofree char *folder = g_path_get_dirname(self);
+	g_auto(GStrv) argv = g_strdupv(words);
+	int ending;
+
+	g_free(argv[0]);
+	argv[0] = g_build_filename(folder, words[0], NULL);
+	if (!g_spawn_sync("/", argv, NULL, G_SPAWN_CHILD_INHERITS_STDIN, NULL, NULL, NULL, NULL,
+			  &ending, error))
+		return fail_as(error, EX_UNAVAILABLE);
+	*status = WIFEXITED(ending) ? WEXITSTATUS(ending) : 128 + WTERMSIG(ending);
+	return true;
+}
+
+static bool run_change(Store *store, const GateRequest *request, int *status, GError **error)
+{
+	g_autoptr(GError) cause = NULL;
+
+	if (!acting_write(store, AT_GATE, request->action, AUDIT_ALLOWED, NULL, error))
+		return fail_prefix(error, "nothing was run: ");
+	if (!run_program(request->argv, status, &cause))
+		return acting_fail(store, AT_GATE, request->action, &cause, error);
+
+	g_autofree char *ending = g_strdup_printf("exit status %d", *status);
+
+	return !*status ||
+	       acting_write(store, AT_GATE, request->action, AUDIT_FAILED, ending, error);
+}
+
+bool gate_run(const char *name, char **help, int *status, GError **error)
+{
+	g_autofree char *line = g_strdup(g_getenv("SSH_ORIGINAL_COMMAND") ?: "");
+	g_autofree char *key = g_strdup(g_getenv(GATE_KEY_VARIABLE));
+
+	clean_environment(name);
+
+	g_autoptr(Store) store = store_open(error);
+
+	if (!store)
+		return false;
+
+	g_autoptr(GError) cause = NULL;
+	g_autoptr(Account) account = gate_admit(store, name, key, &cause);
+	g_auto(GateRequest) request = { 0 };
+
+	if (!account)
+		request.action = gate_name_program(line);
+	if (!account || !gate_check(account, line, &request, &cause))
+		return error_is(cause, EX_NOPERM)
+			       ? acting_fail(store, AT_GATE, request.action, &cause, error)
+			       : fail_with(error, &cause);
+	*help = g_steal_pointer(&request.help);
+	return *help || (request.changes ? run_change(store, &request, status, error)
+					 : run_program(request.argv, status, error));
+}
