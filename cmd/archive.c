@@ -56,6 +56,19 @@ static bool offer_events(Cli *cli, Store *store, Filer *filer, GError **error)
 	return true;
 }
 
+static bool remark_on_events(Cli *cli, Store *store, GError **error)
+{
+	if (!cli_is_watched(cli))
+		return true;
+
+	g_autofree char *mark = store_change_mark(store, EVENTS, error);
+
+	if (mark && !*mark)
+		cli_say(cli, "the store has no events, so nothing is filed\n"
+			     "hint: first run search --unfiled | events suggest | events add");
+	return mark;
+}
+
 typedef struct {
 	Cli *cli;
 	Filer *filer;
@@ -109,7 +122,9 @@ static bool file_all(Cli *cli, Store *store, const Analyzer *analyzer, Embedder 
 
 	if (options.review)
 		cli_set_columns(cli, "id,eventId,score,verdict,conflict,title,eventName");
-	return filer && (!options.events || offer_events(cli, store, filer, error)) &&
+	return filer &&
+	       (options.events ? offer_events(cli, store, filer, error)
+			       : remark_on_events(cli, store, error)) &&
 	       cli_each(cli, gather, &batch, error) && file_batch(&batch, error);
 }
 

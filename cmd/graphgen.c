@@ -13,6 +13,7 @@ static Choice dialect = { dialect_names, -1 };
 
 static const Flag flags[] = {
 	{ "out", 'o', "DIR", flag_path, &folder, "Write vertex.csv and edge.csv in this folder" },
+	{ .name = "output" },
 	{ "dialect", 0, "NAME", flag_choice, &dialect,
 	  "bgraph (the default), with # between fields, or neo4j, for neo4j-admin import" },
 	{ "glossary", 'g', "FILE", flag_paths, &glossaries,

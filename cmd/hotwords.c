@@ -1,15 +1,11 @@
 /* hotwords: the frequent, rising and new words of some articles. */
 #include "gaoku/analyses.h"
+#include "gaoku/hot_words.h"
 #include "gaoku/intake.h"
 #include "gaoku/library.h"
-#include "gaoku/new_words.h"
 #include "gaoku/search.h"
 
-enum { TOP_FOR_PERSON = 50, TOP_NEW = 100, TOP_OF_PERIOD_FOR_PERSON = 10, LEAST_NEW = 3 };
-
-/* The other bins are the times at which periods begin. */
-#define BIN_UNDATED TIME_END
-#define BIN_BASELINE TIME_NONE
+enum { TOP_FOR_PERSON = 50, TOP_NEW = 100, TOP_OF_PERIOD_FOR_PERSON = 10 };
 
 static Intake intake;
 
@@ -27,10 +23,12 @@ static struct {
 static const Flag flags[] = {
 	{ "top", 'n', "N", flag_count, &options.top,
 	  "Only the first N words (default: all; 50 on a terminal; 100 with --new)" },
+	{ .name = "limit" },
 	{ "min-freq", 0, "N", flag_count, &options.least,
 	  "Only words that occur N times or more (default: 1; 3 with --new)" },
-	{ "type", 0, "TYPE", flag_choice, &options.type,
-	  "Only PERSON, POSITION, ORG, GOODS, PHRASE, LITERARY, IDIOM, VERSE or another type" },
+	{ "type", 't', "TYPE", flag_choice, &options.type,
+	  "Only PERSON, POSITION (a place), ORG, GOODS, PHRASE, LITERARY, IDIOM, VERSE or "
+	  "another" },
 	{ "by", 0, "PERIOD", flag_choice, &options.by,
 	  "Count each day, week, month or year apart" },
 	{ "rising", 0, NULL, flag_switch, &options.rising, "Rank words by how much they rose" },
@@ -50,110 +48,29 @@ static const Flag flags[] = {
 	{ 0 },
 };
 
-static void set_decimal(Record *row, const char *name, double value)
+static bool read_baseline(Cli *cli, HotWords *words, GError **error)
 {
-	char text[G_ASCII_DTOSTR_BUF_SIZE];
-
-	record_take_bytes(row, name,
-			  g_string_new(g_ascii_formatd(text, sizeof(text), "%.2f", value)));
-}
-
-static Record *row_for(const Ranked *word, Time bin)
-{
-	Record *row = record_new();
-
-	if (options.by.value >= 0 && bin == BIN_UNDATED)
-		record_set(row, period_names[options.by.value], JSON("null"));
-	else if (options.by.value >= 0)
-		record_set_text(row, period_names[options.by.value],
-				time_format_period(bin, options.by.value).text);
-	record_set_text(row, "word", word->word);
-	record_set_int(row, "freq", word->freq);
-	record_set_int(row, "docs", word->docs);
-	if (options.rising) {
-		record_set_int(row, "baseFreq", word->base_freq);
-		record_set_int(row, "baseDocs", word->base_docs);
-	}
-	if (options.new) {
-		set_decimal(row, "cohesion", word->cohesion);
-		set_decimal(row, "variety", word->variety);
-	}
-	if (options.rising || options.new)
-		set_decimal(row, "score", word->score);
-	return row;
-}
-
-/* Takes the ranking. */
-static void add_rows(GPtrArray *rows, GArray *ranking, Time bin)
-{
-	for (size_t i = ranking->len; i-- > 0;)
-		if (g_array_index(ranking, Ranked, i).freq < options.least)
-			g_array_remove_index_fast(ranking, i);
-	ranking_sort(ranking, options.top);
-	for (size_t i = 0; i < ranking->len; i++)
-		g_ptr_array_add(rows, row_for(&g_array_index(ranking, Ranked, i), bin));
-	g_array_unref(ranking);
-}
-
-static bool count_article(Record *article, void *counts, G_GNUC_UNUSED GError **error)
-{
-	Time time = options.by.value < 0 ? TIME_NONE : record_time(article, "publishTime");
-
-	word_counts_add(counts, article,
-			time == TIME_NONE ? BIN_UNDATED
-					  : time_period_start(time, options.by.value, 0));
-	return true;
-}
-
-static bool count_baseline(Record *article, void *counts, G_GNUC_UNUSED GError **error)
-{
-	word_counts_add(counts, article, BIN_BASELINE);
-	return true;
-}
-
-static bool read_baseline(Cli *cli, WordCounts *counts, GError **error)
-{
-	return intake_read_aside(cli, &intake, options.against, count_baseline, counts, error) &&
-	       (word_counts_articles(counts, BIN_BASELINE) ||
+	return intake_read_aside(cli, &intake, options.against, hot_words_add_baseline, words,
+				 error) &&
+	       (hot_words_has_baseline(words) ||
 		fail(error, EX_DATAERR, "the baseline \"%s\" has no articles", options.against));
 }
 
-static bool count_words(Cli *cli, GPtrArray *rows, GError **error)
+static GPtrArray *analyse(Cli *cli, Store *store, GError **error)
 {
-	g_autoptr(WordCounts) counts = word_counts_new(intake.analyzer, options.type.value);
+	g_autoptr(Analyzer) analyzer = library_analyzer(store, error);
+	HotRequest request = { options.new	? HOT_NEW
+			       : options.rising ? HOT_RISING
+						: HOT_FREQUENT,
+			       options.type.value, options.by.value, options.top, options.least };
+	g_autoptr(HotWords) words = analyzer ? hot_words_new(analyzer, &request) : NULL;
 
+	intake.analyzer = analyzer;
 	intake.entities = options.type.value != TYPE_NONE && options.type.value <= TYPE_ORG;
-	if ((options.rising && !read_baseline(cli, counts, error)) ||
-	    !intake_read(cli, &intake, count_article, counts, error))
-		return false;
-
-	g_autoptr(GArray) bins = word_counts_bins(counts);
-
-	for (size_t i = options.rising; i < bins->len; i++) {
-		Time bin = g_array_index(bins, Time, i);
-
-		add_rows(rows,
-			 options.rising ? word_counts_rising(counts, bin, BIN_BASELINE)
-					: word_counts_frequent(counts, bin),
-			 bin);
-	}
-	return true;
-}
-
-static bool study_article(Record *article, void *finder, G_GNUC_UNUSED GError **error)
-{
-	new_words_add(finder, article);
-	return true;
-}
-
-static bool find_new_words(Cli *cli, GPtrArray *rows, GError **error)
-{
-	g_autoptr(NewWords) finder = new_words_new(intake.analyzer);
-
-	if (!intake_read(cli, &intake, study_article, finder, error))
-		return false;
-	add_rows(rows, new_words_find(finder, options.least ?: LEAST_NEW), BIN_UNDATED);
-	return true;
+	if (!words || (options.rising && !read_baseline(cli, words, error)) ||
+	    !intake_read(cli, &intake, hot_words_add, words, error))
+		return NULL;
+	return hot_words_rank(words);
 }
 
 static bool keep_row(Record *row, void *rows, GError **error)
@@ -164,17 +81,11 @@ static bool keep_row(Record *row, void *rows, GError **error)
 	return true;
 }
 
-static GPtrArray *analyse(Cli *cli, Store *store, GError **error)
+static GPtrArray *read_counted(Cli *cli, GError **error)
 {
-	g_autoptr(Analyzer) analyzer = library_analyzer(store, error);
 	g_autoptr(GPtrArray) rows = record_array_new();
 
-	intake.analyzer = analyzer;
-	if (!analyzer || !(options.counted ? cli_each(cli, keep_row, rows, error)
-			   : options.new   ? find_new_words(cli, rows, error)
-					   : count_words(cli, rows, error)))
-		return NULL;
-	return g_steal_pointer(&rows);
+	return cli_each(cli, keep_row, rows, error) ? g_steal_pointer(&rows) : NULL;
 }
 
 static bool check_options(Cli *cli, GError **error)
@@ -221,8 +132,9 @@ static bool run(Cli *cli, GError **error)
 	if (options.forget)
 		return analysis_forget(store, options.forget, error);
 
-	g_autoptr(GPtrArray) rows = options.show ? analysis_rows(store, options.show, error)
-						 : analyse(cli, store, error);
+	g_autoptr(GPtrArray) rows = options.show      ? analysis_rows(store, options.show, error)
+				    : options.counted ? read_counted(cli, error)
+						      : analyse(cli, store, error);
 
 	return rows &&
 	       (!options.save || (cli_require_whole_input(cli, "nothing was saved", error) &&
@@ -240,6 +152,8 @@ int main(int argc, char **argv)
 		.uses = CLI_READS | CLI_WRITES,
 		.columns = "",
 		.run = run,
+		.text_hint = "it reads articles, as in search WORD | hotwords; for plain text, add "
+			     "--text",
 	};
 
 	return cli_main(&command, argc, argv);

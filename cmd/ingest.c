@@ -77,7 +77,7 @@ static bool finish(const Ingest *ingest, GError **error)
 	if (skipped)
 		cli_say(ingest->cli,
 			"warning: skipped %zu file%s: in a folder, only .txt, .html and .htm are "
-			"read",
+			"read\nhint: name tables and records as files, as in FOLDER/*.csv",
 			skipped, plural(skipped));
 	return ingestion_finish(ingest->ingestion, error);
 }

@@ -1,4 +1,6 @@
 /* pedia: add the encyclopedia entries whose terms stand in each article. */
+#include "gaoku/definitions.h"
+#include "gaoku/display.h"
 #include "gaoku/intake.h"
 #include "gaoku/library.h"
 #include "gaoku/story.h"
@@ -52,7 +54,7 @@ static bool annotate(Record *article, void *data, GError **error)
 
 	if (!article_check_text(article, error))
 		return false;
-	if (!record_get(article, "title").bytes && !record_get(article, "content").bytes)
+	if (!article_has_text(article))
 		return true;
 	story_read(job->story, job->analyzer, article, FIELD_CONTENT);
 	glossary_annotate(job->glossary, &job->story->words, article);
@@ -75,82 +77,37 @@ static bool annotate_from_wiki(const Job *job, GError **error)
 	return wiki_check(job->wiki, error) && wiki_prune(job->wiki, error);
 }
 
-static bool print_entry(Cli *cli, const GlossaryEntry *entry, const char *title, GError **error)
+static bool print_definition(Cli *cli, Record *definition, GError **error)
 {
-	g_autoptr(GString) text = g_string_new("{\"term\":");
+	const char *miss = record_text(definition, "miss");
 
-	json_quote(text, entry->term, strlen(entry->term));
-	g_string_append_printf(text, "%s}", entry->members);
-
-	g_autoptr(Record) note = record_from_json((Json){ text->str, text->len }, error);
-
-	if (!note)
-		return false;
-	record_set_text(note, "title", title);
+	if (miss) {
+		cli_complain(cli, EX_NOINPUT, "no entry for \"%s\"%s%s",
+			     record_text(definition, "term"), *miss ? ": " : "", miss);
+		return true;
+	}
 	if (!cli_is_for_person(cli))
-		return cli_emit(note, cli, error);
+		return cli_emit(definition, cli, error);
 
-	g_autoptr(GString) lines = g_string_new(entry->term);
+	g_autoptr(GString) text = g_string_new(NULL);
 
-	if (title && strcmp(title, entry->term) != 0)
-		g_string_append_printf(lines, " → %s", title);
-	for (const char *const *name = (const char *[]){ "abstract", "url", NULL }; *name; name++)
-		if (record_text(note, *name))
-			g_string_append_printf(lines, "\n%s", record_text(note, *name));
-	g_string_append(lines, "\n\n");
-	return cli_print_plain(cli, lines->str, lines->len, error);
-}
-
-/* `page` is NULL if the wiki failed. */
-static bool print_page(Cli *cli, const char *word, const Record *page, GError **error)
-{
-	g_autofree char *members = glossary_members(page);
-
-	if (record_text(page, "miss"))
-		cli_complain(cli, EX_NOINPUT, "no entry for \"%s\": %s", word,
-			     record_text(page, "miss"));
-	return !record_text(page, "abstract") || print_entry(cli, &(GlossaryEntry){ word, members },
-							     record_text(page, "title"), error);
-}
-
-/* The wiki's entries of the words that the glossary lacks. Its failure outranks any miss. */
-static GPtrArray *ask_wiki(const Job *job, char **words, GError **error)
-{
-	g_autoptr(GPtrArray) asked = g_ptr_array_new();
-	g_autoptr(GError) failure = NULL;
-
-	for (; *words; words++)
-		if (!glossary_get(job->glossary, *words))
-			g_ptr_array_add(asked, *words);
-
-	GPtrArray *pages = wiki_look_up(job->wiki, (const char **)asked->pdata, asked->len, error);
-
-	if (!wiki_check(job->wiki, &failure))
-		cli_report(job->cli, failure);
-	return pages;
+	display_definition(text, definition);
+	return cli_print_plain(cli, text->str, text->len, error);
 }
 
 static bool look_up(const Job *job, GError **error)
 {
-	g_auto(GStrv) words = g_new0(char *, g_strv_length(options.words) + 1);
+	g_autoptr(GPtrArray) found =
+		definitions_find(job->glossary, job->wiki, options.words, error);
+	g_autoptr(GError) failure = NULL;
 
-	for (size_t i = 0; options.words[i]; i++)
-		words[i] = text_trimmed(options.words[i]);
-
-	g_autoptr(GPtrArray) pages = job->wiki ? ask_wiki(job, words, error) : NULL;
-	bool ok = !job->wiki || pages;
-
-	for (size_t i = 0, next = 0; ok && words[i]; i++) {
-		const GlossaryEntry *entry = glossary_get(job->glossary, words[i]);
-
-		if (entry)
-			ok = print_entry(job->cli, entry, NULL, error);
-		else if (pages)
-			ok = print_page(job->cli, words[i], pages->pdata[next++], error);
-		else
-			cli_complain(job->cli, EX_NOINPUT, "no entry for \"%s\"", words[i]);
-	}
-	return ok;
+	/* The wiki's failure outranks any miss. */
+	if (job->wiki && !wiki_check(job->wiki, &failure))
+		cli_report(job->cli, failure);
+	for (size_t i = 0; found && i < found->len; i++)
+		if (!print_definition(job->cli, found->pdata[i], error))
+			return false;
+	return found;
 }
 
 static bool check_usage(const Cli *cli, char **paths, GError **error)
@@ -208,6 +165,7 @@ int main(int argc, char **argv)
 		.flags = flags,
 		.uses = CLI_READS | CLI_WRITES,
 		.run = run,
+		.text_hint = "it reads articles; for the entry of one word, give --lookup WORD",
 	};
 
 	return cli_main(&command, argc, argv);

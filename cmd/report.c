@@ -23,6 +23,7 @@ static const Flag flags[] = {
 	  "Show up to N items in a section (default: what suits their kind)" },
 	{ "out", 'o', "FILE", flag_path, &options.out,
 	  "Replace FILE in one step, and print nothing" },
+	{ .name = "output" },
 	{ 0 },
 };
 
@@ -74,9 +75,14 @@ static bool run(Cli *cli, GError **error)
 
 	if (!page)
 		return false;
-	if (!options.out)
-		return cli_print(cli, page->str, page->len, error);
-	return cli_require_whole_input(cli, "no page was written", error) && publish(page, error);
+	if (options.out)
+		return cli_require_whole_input(cli, "no page was written", error) &&
+		       publish(page, error);
+	if (!cli_print(cli, page->str, page->len, error))
+		return false;
+	if (cli_is_for_person(cli))
+		cli_say(cli, "that is a page for a browser\nhint: save it with --out FILE.html");
+	return true;
 }
 
 int main(int argc, char **argv)

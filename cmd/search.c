@@ -119,8 +119,14 @@ static bool print_tally(Job *job, Store *store, GError **error)
 				.only_field = tally_field(tally) };
 
 	cli_set_columns(job->cli, "");
-	return store_each(store, &selection, take_hit, job, error) &&
-	       tally_each(tally, print_row, job, error);
+	if (!store_each(store, &selection, take_hit, job, error))
+		return false;
+	if (job->hits && tally_is_blank(tally))
+		cli_remark(job->cli,
+			   "warning: no hit has the field \"%s\"\nhint: store get ID shows a "
+			   "record's fields",
+			   tally_field(tally));
+	return tally_each(tally, print_row, job, error);
 }
 
 static bool print_count(Job *job, Store *store, GError **error)
@@ -129,47 +135,13 @@ static bool print_count(Job *job, Store *store, GError **error)
 	       cli_print_count(job->cli, MIN(job->hits, options.limit), error);
 }
 
-static bool end_of_archive(Store *store, Order order, Time *time, GError **error)
-{
-	const char *field = store_time_field(options.collection);
-	g_autoptr(Query) dated = query_time(TIME_NONE, TIME_END);
-	g_autoptr(GPtrArray) found = store_select(
-		store, &(Selection){ options.collection, dated, order, 1, field }, error);
-
-	*time = found && found->len ? record_time(found->pdata[0], field) : TIME_NONE;
-	return found;
-}
-
-static const char *advice_on_spaces(void)
-{
-	for (char **text = request.texts; *text && !options.fuzzy; text++)
-		if (strchr(*text, ' ') || strstr(*text, "\u3000"))
-			return "\nhint: a space in a query is searched for; give each term as an "
-			       "argument";
-	return "";
-}
-
-/* The usual reason is a window that counts back from today, over an older archive. */
 static bool explain_no_hits(Cli *cli, Store *store, GError **error)
 {
-	g_autofree char *mark = store_change_mark(store, options.collection, error);
-	Time oldest, newest;
+	g_autofree char *reason = search_explain_nothing(store, &request, error);
 
-	if (!mark || !end_of_archive(store, ORDER_OLDEST, &oldest, error) ||
-	    !end_of_archive(store, ORDER_NEWEST, &newest, error))
-		return false;
-	if (!*mark)
-		cli_say(cli,
-			"found nothing: the collection \"%s\" is empty\n"
-			"hint: check GAOKU_HOME, or load some with store put",
-			options.collection);
-	else if (window_is_all(request.window) || newest == TIME_NONE)
-		cli_say(cli, "found nothing%s", advice_on_spaces());
-	else
-		cli_say(cli, "found nothing in that time; the archive runs from %s to %s",
-			time_format_period(oldest, PERIOD_DAY).text,
-			time_format_period(newest, PERIOD_DAY).text);
-	return true;
+	if (reason)
+		cli_say(cli, "%s", reason);
+	return reason;
 }
 
 static bool complete_request(Cli *cli, GError **error)
@@ -178,8 +150,6 @@ static bool complete_request(Cli *cli, GError **error)
 		return fail(error, EX_USAGE, "give only one of --phrase, --exact and --fuzzy");
 	if (request.min_match && !options.fuzzy)
 		return fail(error, EX_USAGE, "--min-match needs --fuzzy");
-	if (options.by && !*options.by)
-		return fail(error, EX_USAGE, "--by is empty");
 	request.collection = options.collection;
 	request.texts = cli_args(cli);
 	request.mode = options.fuzzy ? MATCH_FUZZY : options.exact ? MATCH_EXACT : MATCH_PHRASE;

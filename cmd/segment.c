@@ -161,6 +161,7 @@ int main(int argc, char **argv)
 		.flags = flags,
 		.uses = CLI_READS | CLI_WRITES,
 		.run = run,
+		.text_hint = "to cut plain text, pipe it in: echo TEXT | segment --text",
 	};
 
 	return cli_main(&command, argc, argv);

@@ -28,10 +28,10 @@ typedef struct {
 static bool answer(Cli *cli, const Record *given, Record *stored, GError **error)
 {
 	if (event_is_same(given, stored)) {
-		if (record_is_enabled(given) && !record_is_enabled(stored) && cli_is_watched(cli))
-			cli_say(cli,
-				"warning: \"%s\" was merged, deleted or disabled, and stays so",
-				record_text(stored, "id"));
+		if (record_is_enabled(given) && !record_is_enabled(stored))
+			cli_remark(cli,
+				   "warning: \"%s\" was merged, deleted or disabled, and stays so",
+				   record_text(stored, "id"));
 		return cli_emit(stored, cli, error);
 	}
 
@@ -102,4 +102,5 @@ const Command add_verb = {
 	.uses = CLI_READS | CLI_WRITES,
 	.columns = "id,eventTime,eventName",
 	.run = add,
+	.text_hint = "to add one event, give --name NAME --time DATE",
 };

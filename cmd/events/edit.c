@@ -12,7 +12,8 @@ static bool print_result(Cli *cli, Store *store, Record *result, GError **error)
 	g_autoptr(Record) event = result;
 	g_autoptr(EventNames) names = event_names_new(store);
 
-	return event && print_event(cli, store, names, event, error);
+	return event && event_count_articles(store, names, event, error) &&
+	       cli_emit(event, cli, error);
 }
 
 static bool rename_(Cli *cli, GError **error)

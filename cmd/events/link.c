@@ -33,7 +33,7 @@ static bool link_articles(Cli *cli, GError **error)
 	g_autoptr(Record) event = store ? event_find(store, cli_args(cli)[0], error) : NULL;
 
 	if (!event && error_is(*error, EX_NOINPUT))
-		return fail_hint(error, "the event's id comes first; events list shows the ids");
+		return fail_hint(error, "the event's id comes before those of the articles");
 	if (!event || !event_check_enabled(event, error))
 		return false;
 

@@ -17,17 +17,6 @@ bool check_window(GError **error)
 	       fail(error, EX_USAGE, "--since is later than --until");
 }
 
-bool print_event(Cli *cli, Store *store, EventNames *names, Record *event, GError **error)
-{
-	g_autoptr(Query) query = event_articles(names, event, error);
-	size_t count;
-
-	if (!query || !store_count(store, ARTICLES, query, &count, error))
-		return false;
-	record_set_int(event, ARTICLE_COUNT, count);
-	return cli_emit(event, cli, error);
-}
-
 int main(int argc, char **argv)
 {
 	static const Command *const verbs[] = {

@@ -10,7 +10,7 @@ static struct {
 static const Flag flags[] = {
 	{ "min-articles", 0, "N", flag_count, &options.least,
 	  "Propose only events of N articles or more (default: 2)" },
-	{ "limit", 'n', "N", flag_count, &options.limit, "Print at most N events" },
+	{ "limit", 'n', "N", flag_count, &options.limit, LIMIT_HELP },
 	{ 0 },
 };
 
@@ -25,11 +25,11 @@ static bool suggest(Cli *cli, GError **error)
 
 	g_autoptr(GPtrArray) events = suggester_finish(suggester, MAX(options.least, 1), error);
 
-	if (events && !events->len && options.least > 1 && cli_is_watched(cli))
-		cli_say(cli,
-			"found no new event that %zu articles report; --min-articles 1 asks for "
-			"less",
-			options.least);
+	if (events && !events->len && options.least > 1)
+		cli_remark(cli,
+			   "found no new event that %zu articles report; --min-articles 1 asks for "
+			   "less",
+			   options.least);
 	return events && cli_emit_all(cli, events, options.limit ?: SIZE_MAX, error);
 }
 

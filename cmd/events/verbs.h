@@ -5,6 +5,7 @@
 #include "gaoku/events.h"
 
 #define EVENT_COLUMNS "id,eventTime," ARTICLE_COUNT ",eventName"
+#define LIMIT_HELP "Print at most N events (default: 0, for all)"
 
 extern const Command add_verb, list_verb, search_verb, show_verb, stats_verb, rename_verb,
 	merge_verb, delete_verb, link_verb, unlink_verb, suggest_verb;
@@ -15,6 +16,3 @@ extern const Flag window_flags[];
 
 /* Fails with EX_USAGE if they leave no time between them. */
 bool check_window(GError **error);
-
-/* Prints an event with its ARTICLE_COUNT. */
-bool print_event(Cli *cli, Store *store, EventNames *names, Record *event, GError **error);

@@ -18,15 +18,18 @@ static bool publish(Cli *cli, GError **error)
 	g_autoptr(Store) store = store_open(error);
 	g_autoptr(Record) release = store ? graph_publish(store, &publication, error) : NULL;
 
-	if (release && !record_is(release, "state", RELEASE_LIVE))
+	if (!release)
+		return error_is(*error, EX_NOINPUT) &&
+		       fail_hint(error, "search | graphgen --out DIR writes such a folder");
+	if (!record_is(release, "state", RELEASE_LIVE))
 		cli_say(cli, "warning: version %s is kept, but a newer one went live meanwhile",
 			record_text(release, "version"));
-	if (release && !record_is(release, "unstored", "0") && cli_is_watched(cli))
-		cli_say(cli,
-			"the store lacks %s of the articles; until it has them, they cannot be "
-			"taken down",
-			record_text(release, "unstored"));
-	return release && cli_emit(release, cli, error);
+	if (!record_is(release, "unstored", "0"))
+		cli_remark(cli,
+			   "the store lacks %s of the articles; until it has them, they cannot be "
+			   "taken down",
+			   record_text(release, "unstored"));
+	return cli_emit(release, cli, error);
 }
 
 static bool versions(Cli *cli, GError **error)

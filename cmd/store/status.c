@@ -1,5 +1,6 @@
 /* store disable, enable and delete. */
 #include "gaoku/digests.h"
+#include "gaoku/lineage.h"
 #include "gaoku/picker.h"
 #include "verbs.h"
 
@@ -20,21 +21,6 @@ static bool change_digests(Store *store, const char *const *ids, size_t count, b
 	return digests_change(store, ids, count, change, done, error);
 }
 
-/* Its id would be given out again, and its articles would then be another event's. */
-static bool erase_event(Record **event, size_t index, void *store, GError **error)
-{
-	const char *id = record_text(*event, "id");
-	g_autoptr(Query) filed = query_equals("relationEvent.eventId", id);
-	size_t count;
-
-	if (!store_count(store, ARTICLES, filed, &count, error))
-		return false;
-	if (!count)
-		return edit_erase(event, index, NULL, error);
-	error_set(error, EX_USAGE, "could not erase \"%s\": articles are filed under it", id);
-	return fail_hint(error, "first run: search --status all --event ID | events unlink");
-}
-
 static bool change(Cli *cli, Status status, GError **error)
 {
 	g_autoptr(Store) store = store_open(error);
@@ -46,7 +32,7 @@ static bool change(Cli *cli, Status status, GError **error)
 		return edit_picked_articles(cli, cli_args(cli), store, change_digests, edit,
 					    &status, error);
 	if (purge && strcmp(collection(), EVENTS) == 0)
-		return edit_picked(cli, cli_args(cli), store, EVENTS, erase_event, store, error);
+		return edit_picked(cli, cli_args(cli), store, EVENTS, event_erase, store, error);
 	return edit_picked(cli, cli_args(cli), store, collection(), edit, &status, error);
 }
 

@@ -11,7 +11,7 @@ static struct {
 static const Flag flags[] = {
 	{ "list", 0, "LIST", flag_choice, &chosen_list,
 	  "white, black or stop (default: the record's, else white)" },
-	{ "type", 0, "TYPE", flag_choice, &chosen_type, TYPE_HELP },
+	{ "type", 't', "TYPE", flag_choice, &chosen_type, TYPE_HELP },
 	{ "verbose", 'v', NULL, flag_switch, &options.verbose, "Print how many words changed" },
 	{ 0 },
 };
@@ -68,6 +68,12 @@ static bool add(Cli *cli, GError **error)
 {
 	g_autoptr(GArray) words = listed_words_new();
 
+	for (char **arg = cli_args(cli); *arg; arg++)
+		if (g_regex_match_simple("\\.(txt|csv|ndjson|scel)$", *arg, G_REGEX_CASELESS, 0))
+			cli_remark(cli,
+				   "warning: \"%s\" is taken as a word\nhint: wordlib import reads "
+				   "files",
+				   *arg);
 	return check_options(error) && gather(cli, words, error) && store_words(cli, words, error);
 }
 

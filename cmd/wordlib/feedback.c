@@ -1,16 +1,12 @@
 /* wordlib feedback: reports of text that was cut wrongly. */
+#include "gaoku/feedback.h"
 #include "verbs.h"
 
 static const Flag flags[] = {
-	{ "type", 0, "TYPE", flag_choice, &chosen_type,
+	{ "type", 't', "TYPE", flag_choice, &chosen_type,
 	  "What the word was wrongly taken for; it is barred as that only" },
 	{ 0 },
 };
-
-typedef struct {
-	const ListedWord *word;
-	GPtrArray *ids;
-} Report;
 
 static bool print_report(Record *report, void *cli, GError **error)
 {
@@ -72,59 +68,20 @@ static bool warn_of_unknown(Cli *cli, Store *store, const GPtrArray *ids, GError
 	return true;
 }
 
-static void append_once(GString *list, GHashTable *seen, const char *id)
-{
-	if (!id || !g_hash_table_add(seen, g_strdup(id)))
-		return;
-	if (list->len > 1)
-		g_string_append_c(list, ',');
-	json_quote(list, id, strlen(id));
-}
-
-static bool merge(Record **stored, G_GNUC_UNUSED size_t index, void *data,
-		  G_GNUC_UNUSED GError **error)
-{
-	const Report *report = data;
-	g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-	GString *list = g_string_new("[");
-
-	if (!*stored) {
-		*stored = record_new();
-		record_set_text(*stored, "word", report->word->word);
-		record_set_text(*stored, "type", word_type_name(report->word->type));
-	}
-	for (JsonIter it = json_iter(record_get(*stored, "materialIds")); json_next(&it);) {
-		g_autofree char *id = json_text(it.value);
-
-		append_once(list, seen, id);
-	}
-	for (size_t i = 0; i < report->ids->len; i++)
-		append_once(list, seen, report->ids->pdata[i]);
-	record_take_bytes(*stored, "materialIds", g_string_append_c(list, ']'));
-	return true;
-}
-
 static bool file_report(Cli *cli, Store *store, GError **error)
 {
 	g_autoptr(GArray) words = listed_words_new();
 	g_autoptr(GPtrArray) ids = g_ptr_array_new_with_free_func(g_free);
-	size_t added;
 
 	if (!listed_words_add(words, cli_args(cli)[0], LIST_BLACK, chosen_type.value, error) ||
 	    !gather_ids(cli, cli_args(cli) + 1, ids, error) ||
 	    !warn_of_unknown(cli, store, ids, error))
 		return false;
 
-	Report report = { &g_array_index(words, ListedWord, 0), ids };
-	g_autofree char *id = library_id(report.word);
-	g_autoptr(Record) stored = NULL;
+	g_autoptr(Record) report =
+		feedback_file(store, &g_array_index(words, ListedWord, 0), ids, error);
 
-	return library_add(store, words, &added, error) &&
-	       store_edit(store,
-			  &(Edits){ FEEDBACK, (const char *[]){ id }, 1, merge, .data = &report },
-			  error) &&
-	       store_get_one(store, FEEDBACK, id, &stored, error) &&
-	       print_report(stored, cli, error);
+	return report && print_report(report, cli, error);
 }
 
 static bool feedback(Cli *cli, GError **error)

@@ -4,7 +4,8 @@
 #include "gaoku/cli.h"
 #include "gaoku/library.h"
 
-#define TYPE_HELP "PERSON, POSITION, ORG, GOODS, EVENT, PHRASE, LITERARY, IDIOM, VERSE or another"
+#define TYPE_HELP \
+	"PERSON, POSITION (a place), ORG, GOODS, EVENT, PHRASE, LITERARY, IDIOM, VERSE or another"
 
 /* What --list and --type named; -1 if they were not given. */
 extern Choice chosen_list, chosen_type;

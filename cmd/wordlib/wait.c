@@ -27,9 +27,9 @@ static bool run(Cli *cli, GError **error)
 		return false;
 	if (!request.nodes)
 		cli_say(cli, "no node has asked the server lately");
-	else if (cli_is_watched(cli))
-		cli_say(cli, "the current lists are on %zu node%s", request.nodes,
-			plural(request.nodes));
+	else
+		cli_remark(cli, "the current lists are on %zu node%s", request.nodes,
+			   plural(request.nodes));
 	return true;
 }
 

@@ -10,6 +10,11 @@ extern const char *const status_names[];
 /* Whether it is neither taken down nor deleted. It serves for events too. */
 bool record_is_enabled(const Record *record);
 
+/* Whether it has the field `title` or `content`. */
+bool article_has_text(const Record *article);
+/* Fails with EX_DATAERR for a record that has neither, and is not from the store. */
+bool article_require_text(const Record *article, GError **error);
+
 /* Whether gaoku gives the field a meaning, so that null clears it. */
 bool article_has_field(const char *name);
 

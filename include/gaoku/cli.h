@@ -14,6 +14,7 @@ typedef struct Cli Cli;
 /* Stores an option's argument in `target`. Any failure is a usage error. */
 typedef bool (*FlagParser)(const char *arg, void *target, GError **error);
 
+/* One with nothing but a name is another spelling of the flag before it. */
 typedef struct {
 	const char *name;
 	char key;	 /* the short form, or 0 */
@@ -55,7 +56,8 @@ typedef struct {
 	unsigned uses;
 	const char *columns; /* as in OutputStyle */
 	bool (*run)(Cli *cli, GError **error);
-	Choice *own_formats; /* more for --format, which it prints itself; else its value is -1 */
+	Choice *own_formats;   /* more for --format, which it prints itself; else its value is -1 */
+	const char *text_hint; /* advice for one who gives it words in place of files or records */
 } Command;
 
 /* Parses the command line, runs the command, reports its error, and returns the exit status. */
@@ -126,6 +128,8 @@ bool cli_has_style(const Cli *cli);
 
 /* Prints "program: message" on stderr. */
 void cli_say(Cli *cli, const char *format, ...) G_GNUC_PRINTF(2, 3);
+/* The same, but only if cli_is_watched(): what a newcomer needs would clutter a log. */
+void cli_remark(Cli *cli, const char *format, ...) G_GNUC_PRINTF(2, 3);
 /* Prints an error and makes it the exit status, for a run that goes on. */
 void cli_report(Cli *cli, const GError *error);
 void cli_complain(Cli *cli, int status, const char *format, ...) G_GNUC_PRINTF(3, 4);

@@ -1,4 +1,4 @@
-/* Articles as text for a person at a terminal. */
+/* Records as text for a person at a terminal. */
 #pragma once
 
 #include "gaoku/search.h"
@@ -8,3 +8,9 @@ void display_record(GString *out, const Record *record);
 
 /* Two lines: the date, title and id; then the part of the content that best shows the match. */
 void display_hit(GString *out, const Record *article, const Search *search);
+
+/* These two leave users' text as it is, for cli_print_plain(). */
+/* A record of definitions_find(): the term, its abstract and its link. */
+void display_definition(GString *out, const Record *definition);
+/* An event after event_describe(): two lines, and one for each article. */
+void display_event(GString *out, const Record *event);

@@ -63,6 +63,22 @@ bool event_delete(Store *store, const char *id, GError **error);
 
 /* The enabled articles of an event. One that was merged has none. */
 Query *event_articles(EventNames *names, const Record *event, GError **error);
+/* Sets its ARTICLE_COUNT to their number. */
+bool event_count_articles(Store *store, EventNames *names, Record *event, GError **error);
+/* Sets that, `normal`, `supplement`, `mergedFrom`, and `articles` in brief, the oldest first. */
+bool event_describe(Store *store, EventNames *names, Record *event, GError **error);
+
+typedef struct {
+	char **texts;	      /* NULL-terminated; its name must hold them all */
+	bool in_articles;     /* or else one of its articles must; MATCH_COUNT tells how many do */
+	const char *statuses; /* as for query_status() */
+	Window window;
+	size_t limit; /* 0 for none */
+} EventRequest;
+
+/* Hands over the events, newest first, each with its ARTICLE_COUNT. */
+bool events_search(Store *store, const EventRequest *request, RecordFn take, void *data,
+		   GError **error);
 
 typedef struct {
 	int period; /* a Period, or -1 for all time */

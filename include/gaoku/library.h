@@ -17,6 +17,18 @@ Analyzer *library_analyzer(Store *store, GError **error);
 /* Hands over the entries of one list, as they were at one moment. */
 bool library_each(Store *store, WordList list, RecordFn take, void *data, GError **error);
 
+typedef struct {
+	int list;      /* a WordList, or -1 for all */
+	WordType type; /* TYPE_NONE for all */
+	char **texts;  /* that the word must hold; NULL-terminated, or NULL */
+} WordRequest;
+
+/* Hands over the entries that a person asks for, in the order of their ids. */
+bool library_search(Store *store, const WordRequest *request, RecordFn take, void *data,
+		    GError **error);
+/* Their words, each once, as word_list_format() gives them. */
+GString *library_export(Store *store, const WordRequest *request, GError **error);
+
 /* A new string: the id of a word's entry. A white word without a type is a PHRASE. */
 char *library_id(const ListedWord *word);
 

@@ -42,3 +42,9 @@ bool filings_settle(Store *store, const Query *query, GError **error);
  * afterwards: either it sees the event gone, or the program that removed it sees the articles.
  */
 bool event_settle(Store *store, const char *id, GError **error);
+
+/*
+ * An EditFn whose data is the store. It fails with EX_USAGE while articles are filed under the
+ * event: its id would be given out again, and they would then be another event's.
+ */
+bool event_erase(Record **event, size_t index, void *store, GError **error);

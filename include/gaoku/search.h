@@ -44,6 +44,9 @@ Search *search_new(Store *store, const SearchRequest *request, GError **error);
 void search_free(Search *search);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Search, search_free)
 
+/* A new string that tells a person the likely reason why a request found nothing. */
+char *search_explain_nothing(Store *store, const SearchRequest *request, GError **error);
+
 /* QueryTests, of a folded text and a Search: it runs from word to word; it is an entity's name. */
 bool search_has_words(const Record *article, const char *wanted, void *search);
 bool search_has_entity(const Record *article, const char *wanted, void *search);
@@ -67,6 +70,9 @@ GArray *search_matches(const Search *search, const Record *article, const char *
 /* The same for a caption. */
 GArray *search_matches_in(const Search *search, const char *text);
 
+/* Takes the times of the first and last thing counted, and gives those that a series covers. */
+void series_span(Window window, Time *first, Time *last);
+
 /* Counts records by period or by the values of a field. */
 typedef struct Tally Tally;
 
@@ -78,5 +84,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Tally, tally_free)
 /* The one field that the tally reads. */
 const char *tally_field(const Tally *tally);
 void tally_add(Tally *tally, const Record *record);
+/* Whether none of the records had that field. */
+bool tally_is_blank(const Tally *tally);
 /* Hands over {BY, count}: periods in order, values by count, and last the records without. */
 bool tally_each(const Tally *tally, RecordFn take, void *data, GError **error);

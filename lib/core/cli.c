@@ -6,9 +6,11 @@
 
 #include <signal.h>
 #include <stdio.h>
+#include <termios.h>
 #include <unistd.h>
 
 enum { PROGRESS_DELAY = G_USEC_PER_SEC, PROGRESS_INTERVAL = G_USEC_PER_SEC / 4 };
+enum { REJECTS_ON_SCREEN = 10 };
 
 char **cli_args(const Cli *cli)
 {
@@ -33,24 +35,30 @@ static void clear_progress(Cli *cli)
 	cli->shows_progress = false;
 }
 
+/* A pager or an editor takes keys one by one, and its screen must not be written over. */
+static bool screen_is_taken(void)
+{
+	struct termios modes;
+
+	return tcgetattr(STDERR_FILENO, &modes) == 0 && !(modes.c_lflag & ICANON);
+}
+
 void cli_progress(Cli *cli, size_t records)
 {
 	cli->progress += records;
 	if (!cli->wants_progress || g_get_monotonic_time() < cli->progress_due)
 		return;
-	fprintf(stderr, "\r\033[K%s: %zu records\r", cli->program, cli->progress);
-	cli->shows_progress = true;
 	cli->progress_due = g_get_monotonic_time() + PROGRESS_INTERVAL;
+	cli->shows_progress = !screen_is_taken();
+	if (cli->shows_progress)
+		fprintf(stderr, "\r\033[K%s: %zu record%s\r", cli->program, cli->progress,
+			plural(cli->progress));
 }
 
-void cli_say(Cli *cli, const char *format, ...)
+G_GNUC_PRINTF(2, 0) static void say(Cli *cli, const char *format, va_list args)
 {
 	g_autoptr(GString) line = g_string_new(NULL);
-	va_list args;
-
-	va_start(args, format);
 	g_autofree char *message = g_strdup_vprintf(format, args);
-	va_end(args);
 
 	/* The same advice for each of a thousand lines would bury them. */
 	char *hint = strstr(message, "\nhint: ");
@@ -66,12 +74,36 @@ void cli_say(Cli *cli, const char *format, ...)
 	fprintf(stderr, "%s: %s\n", cli->program, line->str);
 }
 
+void cli_say(Cli *cli, const char *format, ...)
+{
+	va_list args;
+
+	va_start(args, format);
+	say(cli, format, args);
+	va_end(args);
+}
+
+void cli_remark(Cli *cli, const char *format, ...)
+{
+	va_list args;
+
+	va_start(args, format);
+	if (cli_is_watched(cli))
+		say(cli, format, args);
+	va_end(args);
+}
+
+void cli_set_status(Cli *cli, int status)
+{
+	/* Bad records are the least of the troubles that a run can have. */
+	if (cli->status == EX_OK || cli->status == EX_DATAERR)
+		cli->status = status;
+}
+
 void cli_report(Cli *cli, const GError *error)
 {
 	cli_say(cli, "%s", error->message);
-	/* Bad records are the least of the troubles that a run can have. */
-	if (cli->status == EX_OK || cli->status == EX_DATAERR)
-		cli->status = error_status(error);
+	cli_set_status(cli, error_status(error));
 }
 
 void cli_complain(Cli *cli, int status, const char *format, ...)
@@ -190,6 +222,10 @@ static int run(const Command *command, const char *program, const char *name, in
 		.program = program,
 		.style = { .format = FORMAT_AUTO, .columns = command->columns },
 		.rejects_fd = -1,
+		.rejects_to_show = command->uses & CLI_READS && isatty(STDERR_FILENO)
+					   ? REJECTS_ON_SCREEN
+					   : SIZE_MAX,
+		.text_hint = command->text_hint,
 		.wants_progress = isatty(STDERR_FILENO),
 		.progress_due = g_get_monotonic_time() + PROGRESS_DELAY,
 	};

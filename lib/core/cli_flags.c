@@ -110,6 +110,8 @@ static void add_flags(Parser *parser, const Flag *flags, const char *heading)
 			.doc = flag->doc,
 		};
 
+		if (!flag->parse)
+			option = (struct argp_option){ flag->name, .flags = OPTION_ALIAS };
 		g_array_append_vals(parser->flags, flag, 1);
 		g_array_append_val(parser->options, option);
 	}
@@ -159,13 +161,26 @@ static void check_stdio(void)
 	}
 }
 
-static void run_argp(const struct argp *argp, const char *name, int argc, char **argv, void *input)
+/* argp's own short form is -?, which nobody tries. */
+static error_t parse_short_help(int key, G_GNUC_UNUSED char *arg, struct argp_state *state)
 {
+	if (key == 'h')
+		argp_state_help(state, stdout, ARGP_HELP_STD_HELP);
+	return ARGP_ERR_UNKNOWN;
+}
+
+static void run_argp(struct argp argp, const char *name, int argc, char **argv, void *input)
+{
+	static const struct argp_option short_help[] = { { .key = 'h', .flags = OPTION_HIDDEN },
+							 { 0 } };
+	static const struct argp helper = { .options = short_help, .parser = parse_short_help };
+	static const struct argp_child children[] = { { .argp = &helper }, { 0 } };
 	char *program = argv[0];
 
+	argp.children = children;
 	atexit(check_stdio);
 	argv[0] = (char *)name;
-	argp_parse(argp, argc, argv, 0, NULL, input);
+	argp_parse(&argp, argc, argv, 0, NULL, input);
 	argv[0] = program;
 }
 
@@ -217,7 +232,7 @@ void cli_parse(Cli *cli, const Command *command, const char *name, int argc, cha
 				   .doc = command->doc };
 
 	cli->args = argv + argc;
-	run_argp(&argp, name, argc, argv, &parser);
+	run_argp(argp, name, argc, argv, &parser);
 	cli->style.format = format.value > FORMAT_TABLE ? FORMAT_NDJSON : format.value;
 	if (command->own_formats)
 		command->own_formats->value = MAX(format.value - FORMAT_TABLE, 0) - 1;
@@ -225,6 +240,8 @@ void cli_parse(Cli *cli, const Command *command, const char *name, int argc, cha
 
 static error_t refuse_verb(int key, char *arg, struct argp_state *state)
 {
+	if (key == ARGP_KEY_ARG && strcmp(arg, "help") == 0)
+		argp_state_help(state, stdout, ARGP_HELP_STD_HELP);
 	if (key == ARGP_KEY_ARG)
 		argp_error(state, "unknown verb \"%s\"; the verbs are %s", arg,
 			   (char *)state->input);
@@ -257,7 +274,7 @@ static void parse_without_verb(const char *program, const char *doc, const Comma
 				   .args_doc = "VERB [ARGUMENT...]",
 				   .doc = help };
 
-	run_argp(&argp, program, argc, argv, names->str);
+	run_argp(argp, program, argc, argv, names->str);
 }
 
 const Command *cli_parse_verb(const char *program, const char *doc, const Command *const *verbs,

@@ -35,6 +35,13 @@ static bool save_reject(Cli *cli, const Reject *reject, GError **error)
 	return false;
 }
 
+/* Neither a record nor a row of a table. */
+static bool is_plain_text(const Reject *reject)
+{
+	return !reject->record && reject->bytes && !memchr(reject->bytes, '{', reject->size) &&
+	       !memchr(reject->bytes, ',', reject->size);
+}
+
 bool cli_reject(const Reject *reject, void *data, GError **error)
 {
 	Cli *cli = data;
@@ -42,13 +49,27 @@ bool cli_reject(const Reject *reject, void *data, GError **error)
 	cli->rejected++;
 	if (cli->rejects_path)
 		return save_reject(cli, reject, error);
-	cli_complain(cli, EX_DATAERR, "%s:%zu: %s", reject->origin.file, reject->origin.line,
-		     reject->cause->message);
+	if (cli->rejected > cli->rejects_to_show) {
+		cli->rejects_unshown++;
+		cli_set_status(cli, EX_DATAERR);
+		return true;
+	}
+
+	bool advises = cli->text_hint && is_plain_text(reject);
+
+	cli_complain(cli, EX_DATAERR, "%s:%zu: %s%s%s", reject->origin.file, reject->origin.line,
+		     reject->cause->message, advises ? "\nhint: " : "",
+		     advises ? cli->text_hint : "");
 	return true;
 }
 
 void cli_finish_input(Cli *cli)
 {
+	if (cli->rejects_unshown)
+		cli_say(cli,
+			"%zu more bad record%s\nhint: --rejects FILE saves them all, with their "
+			"causes",
+			cli->rejects_unshown, plural(cli->rejects_unshown));
 	if (cli->rejects_fd < 0)
 		return;
 
@@ -125,6 +146,10 @@ static bool read_file(Cli *cli, const char *path, Reader reader, void *settings,
 		      GError **error)
 {
 	bool from_filter = reader == read_ndjson && cli->has_aside;
+
+	if (strcmp(path, "-") == 0 && isatty(STDIN_FILENO))
+		cli_say(cli, "reading from the terminal; end with Ctrl-D, or see --help");
+
 	g_autoptr(Source) source = source_open(path, from_filter ? NULL : cli->encoding, error);
 
 	return source && check_not_rejects(cli, path, error) &&
@@ -142,6 +167,8 @@ bool cli_read_path(Cli *cli, const char *path, Reader reader, void *settings, Re
 	cli->seen += sink.seen;
 	if (!ok && sink.stopped)
 		return fail_with(error, &cause);
+	if (error_is(cause, EX_NOINPUT) && cli->text_hint && !strpbrk(path, "./"))
+		error_hint(&cause, "%s", cli->text_hint);
 	if (!ok)
 		cli_lose_file(cli, cause);
 	return true;
@@ -164,8 +191,6 @@ bool cli_read_aside(Cli *cli, const char *path, Reader reader, void *settings, R
 
 bool cli_read(Cli *cli, Reader reader, void *settings, RecordFn take, void *data, GError **error)
 {
-	if (!cli->args[0] && isatty(STDIN_FILENO))
-		cli_say(cli, "reading from the terminal; end with Ctrl-D, or see --help");
 	if (!cli->args[0])
 		return cli_read_path(cli, "-", reader, settings, take, data, error);
 	for (char **path = cli->args; *path; path++)

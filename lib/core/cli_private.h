@@ -17,7 +17,9 @@ struct Cli {
 	const char *rejects_path;
 	int rejects_fd; /* -1 until the first reject */
 	size_t seen, rejected, rejected_aside;
+	size_t rejects_to_show, rejects_unshown;
 	char *last_hint;
+	const char *text_hint;
 
 	bool wants_progress, shows_progress;
 	size_t progress;
@@ -30,5 +32,7 @@ void cli_parse(Cli *cli, const Command *command, const char *name, int argc, cha
 const Command *cli_parse_verb(const char *program, const char *doc, const Command *const *verbs,
 			      int *argc, char **argv);
 
+/* Makes it the exit status, unless that already tells of something worse. */
+void cli_set_status(Cli *cli, int status);
 /* Sums up the rejects, and closes their file. */
 void cli_finish_input(Cli *cli);

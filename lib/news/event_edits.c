@@ -3,7 +3,8 @@
 
 static bool fail_missing(const char *id, GError **error)
 {
-	return fail(error, EX_NOINPUT, "could not find \"%s\" in the events", id);
+	error_set(error, EX_NOINPUT, "could not find \"%s\" in the events", id);
+	return fail_hint(error, "an event goes by its id, which events list NAME shows");
 }
 
 Record *event_find(Store *store, const char *id, GError **error)

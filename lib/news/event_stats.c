@@ -1,5 +1,6 @@
 /* Counts events and their articles. It reads each filed article once, and holds only the groups. */
 #include "gaoku/events.h"
+#include "gaoku/search.h"
 
 enum { BATCH = 100 }; /* events whose articles are asked for at once */
 
@@ -19,16 +20,6 @@ typedef struct {
 	Time first, last;
 	GHashTable *typed; /* the pairs of an event of the batch and a type that were counted */
 } Stats;
-
-Query *event_articles(EventNames *names, const Record *event, GError **error)
-{
-	Query *filed = event_successor(event) || event_is_dissolved(event)
-			       ? query_some_of(1)
-			       : event_names_query(names, record_text_or_empty(event, "id"), error);
-
-	return filed ? query_add(query_add(query_all_of(), filed), query_equals("status", "ENABLE"))
-		     : NULL;
-}
 
 static int in_order(const void *a, const void *b, G_GNUC_UNUSED void *data)
 {
@@ -124,12 +115,9 @@ static bool count_event(Record *event, void *data, GError **error)
 /* A series has a row for every period, as in search --by. */
 static void add_quiet_periods(Stats *stats)
 {
-	Window window = stats->grouping->window;
-	Time first = window.since == TIME_NONE ? stats->first : window.since;
-	Time last = window.until != TIME_END ? window.until - 1
-		    : window.to_now	     ? MAX(time_now(), stats->last)
-					     : stats->last;
+	Time first = stats->first, last = stats->last;
 
+	series_span(stats->grouping->window, &first, &last);
 	for (Time time = first; time <= last;
 	     time = time_period_start(time, stats->grouping->period, 1))
 		group_of(stats, time, NULL);

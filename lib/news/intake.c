@@ -35,11 +35,8 @@ static bool take_article(Record *article, void *data, GError **error)
 	Reading *reading = data;
 	int status = text_choice(status_names, record_text_or_empty(article, "status"));
 
-	if (!record_get(article, "title").bytes && !record_get(article, "content").bytes &&
-	    !record_get(article, "_version").bytes) {
-		error_set(error, EX_DATAERR, "the record has neither \"title\" nor \"content\"");
-		return fail_hint(error, "ingest makes articles of records with other fields");
-	}
+	if (!article_require_text(article, error))
+		return false;
 	if (reading->intake->needs_id && !record_require_text(article, "id", error))
 		return fail_hint(error, "ingest gives every article an id");
 	if ((reading->intake->statuses ?: 1u << STATUS_ENABLE) & 1u << MAX(status, STATUS_ENABLE))
@@ -101,10 +98,10 @@ bool intake_read_aside(Cli *cli, const Intake *intake, const char *path, RecordF
 		   : read_main(&reading, error)) ||
 	    !annotator_flush(annotator, error))
 		return false;
-	if (reading.left_out && !intake->statuses && cli_is_watched(cli))
-		cli_say(cli,
-			"left out %zu disabled or deleted article%s; --status all takes them in",
-			reading.left_out, plural(reading.left_out));
+	if (reading.left_out && !intake->statuses)
+		cli_remark(cli,
+			   "left out %zu disabled or deleted article%s; --status all takes them in",
+			   reading.left_out, plural(reading.left_out));
 	return true;
 }
 
@@ -125,9 +122,9 @@ static bool check_glossary(Cli *cli, const char *path, size_t seen, GlossaryCoun
 		return fail(error, EX_DATAERR,
 			    "the glossary \"%s\" has no term with an explanation, text or abstract",
 			    path);
-	if (counts.unexplained && cli_is_watched(cli))
-		cli_say(cli, "warning: %s: passed over %zu term%s with no explanation", path,
-			counts.unexplained, plural(counts.unexplained));
+	if (counts.unexplained)
+		cli_remark(cli, "warning: %s: passed over %zu term%s with no explanation", path,
+			   counts.unexplained, plural(counts.unexplained));
 	return true;
 }
 

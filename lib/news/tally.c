@@ -81,6 +81,11 @@ void tally_add(Tally *tally, const Record *record)
 	}
 }
 
+bool tally_is_blank(const Tally *tally)
+{
+	return !g_hash_table_size(tally->counts);
+}
+
 typedef struct {
 	const Tally *tally;
 	RecordFn take;
@@ -97,15 +102,22 @@ static bool hand_over(const Rows *rows, const char *json, size_t count, GError *
 	return rows->take(row, rows->data, error);
 }
 
+void series_span(Window window, Time *first, Time *last)
+{
+	if (window.since != TIME_NONE)
+		*first = window.since;
+	if (window.until != TIME_END)
+		*last = window.until - 1;
+	else if (window.to_now)
+		*last = MAX(time_now(), *last);
+}
+
 static bool each_period(const Rows *rows, GError **error)
 {
 	const Tally *tally = rows->tally;
-	Window window = tally->window;
-	Time first = window.since == TIME_NONE ? tally->first : window.since;
-	Time last = window.until != TIME_END ? window.until - 1
-		    : window.to_now	     ? MAX(time_now(), tally->last)
-					     : tally->last;
+	Time first = tally->first, last = tally->last;
 
+	series_span(tally->window, &first, &last);
 	for (Time time = first; time <= last; time = time_period_start(time, tally->period, 1)) {
 		TimeText name = time_format_period(time, tally->period);
 		g_autofree char *json = g_strconcat("\"", name.text, "\"", NULL);

@@ -1,5 +1,6 @@
 #include "gaoku/wiki_notes.h"
 #include "gaoku/annotator.h"
+#include "gaoku/articles.h"
 #include "gaoku/story.h"
 
 enum { HELD_BYTES = 4 << 20 };
@@ -72,7 +73,7 @@ size_t wiki_notes_skipped(const WikiNotes *notes)
 bool wiki_notes_add(Record *article, void *data, GError **error)
 {
 	WikiNotes *notes = data;
-	bool has_text = record_get(article, "title").bytes || record_get(article, "content").bytes;
+	bool has_text = article_has_text(article);
 
 	if (!article_check_text(article, error))
 		return false;

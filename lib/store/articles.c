@@ -12,6 +12,19 @@ bool record_is_enabled(const Record *record)
 	return !json_is_set(record_get(record, "status")) || record_is(record, "status", "ENABLE");
 }
 
+bool article_has_text(const Record *article)
+{
+	return record_get(article, "title").bytes || record_get(article, "content").bytes;
+}
+
+bool article_require_text(const Record *article, GError **error)
+{
+	if (article_has_text(article) || record_get(article, "_version").bytes)
+		return true;
+	error_set(error, EX_DATAERR, "the record has neither \"title\" nor \"content\"");
+	return fail_hint(error, "ingest makes articles of records with other fields");
+}
+
 bool article_has_field(const char *name)
 {
 	static const char *const fields[] = {

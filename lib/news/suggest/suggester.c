@@ -67,11 +67,8 @@ bool suggester_add(Record *article, void *data, GError **error)
 	const char *id = record_text(article, "id");
 	Time time = record_time(article, "publishTime");
 
-	if (!record_get(article, "title").size && !record_get(article, "content").size &&
-	    record_is_enabled(article) && !record_get(article, "_version").size) {
-		error_set(error, EX_DATAERR, "the record has neither \"title\" nor \"content\"");
-		return fail_hint(error, "ingest makes articles of records with other fields");
-	}
+	if (record_is_enabled(article) && !article_require_text(article, error))
+		return false;
 	if (time == TIME_NONE || !record_is_enabled(article) || article_is_digest(article) ||
 	    json_is_set(record_get(article, "relationEvent")))
 		return true;
