@@ -50,20 +50,14 @@ build_shop() {
 	faq ask --app shop 退货
 }
 
-@test "an exact index whose tables are damaged is fetched again" {
+@test "a damaged exact index is an error that says what to do" {
 	build_shop
-	for place in '1 8 8' '2 8 8' '3 0 0'; do
+	for place in '1 8 8' '2 8 8' '3 0 0' '4 0 1'; do
 		# shellcheck disable=SC2086 # three numbers
 		damage "$GAOKU_HOME"/faq/shop/exact-* $place
-		faq ask --app shop 怎么退货 | gives '.matches[].answer' 七天内可退
-		cmp "$GAOKU_HOME"/faq/shop/exact-* sound
+		fails 72 'the exact index of release' faq ask --app shop 怎么退货
+		has "$stderr" 'delete the folder faq'
 	done
-}
-
-@test "a damaged answer is an error that says what to do" {
-	build_shop
-	damage "$GAOKU_HOME"/faq/shop/exact-* 4 0 1
-	fails 72 'delete the folder faq' faq ask --app shop 怎么退货
 	rm -r "$GAOKU_HOME/faq"
 	faq ask --app shop 怎么退货 | gives '.matches[].answer' 七天内可退
 }
@@ -86,10 +80,10 @@ small_graph() {
 	graphwalk near 林致远 >expected
 }
 
-@test "a cached graph with damaged vertices, starts or fates is made again" {
+@test "a cached graph with a damaged end or damaged fates is made again" {
 	small_graph
-	for section in 2 4; do
-		damage "$GAOKU_HOME"/graph-cache/*.img $section 0 0
+	for section in 1 4; do
+		damage "$GAOKU_HOME"/graph-cache/*.img $section -1 0
 		graphwalk near 林致远 | cmp - expected
 	done
 	rm sound
@@ -97,9 +91,9 @@ small_graph() {
 	graphwalk near 林致远 | cmp - expected
 }
 
-@test "damaged links or names in a cached graph are an error that names the file" {
+@test "other damage to a cached graph is an error that names the file" {
 	small_graph
-	for place in '5 0 0' '1 1 60'; do
+	for place in '1 1 60' '2 0 0' '4 4 12' '5 0 0'; do
 		# shellcheck disable=SC2086 # three numbers
 		damage "$GAOKU_HOME"/graph-cache/*.img $place
 		fails 72 '.img": it is damaged' graphwalk near 林致远

@@ -3,8 +3,8 @@
  * in the corpus's order, so an entry's texts lie together, and every index speaks of them by
  * number.
  *
- * Files were checked against their checksums when fetched, but may have been damaged since. The
- * exact index's tables are checked on opening; the rest, which is far larger, as it is used.
+ * Files were checked against their checksums when fetched, but may have been damaged since. Only
+ * sizes are checked on opening, and the rest as it is used.
  */
 #pragma once
 
@@ -55,7 +55,7 @@ typedef struct {
 
 typedef struct {
 	const ExactKey *keys; /* one for each text, sorted */
-	size_t count;
+	size_t count, entries;
 	const EntryPlace *places;
 	const uint32_t *owners;
 	const char *json;
@@ -65,6 +65,8 @@ GBytes *exact_build(const Making *making, GError **error);
 bool exact_open(ExactIndex *index, const Section *sections);
 /* The run of keys that have the question's normal form; an entry may come more than once. */
 const ExactKey *exact_find(const ExactIndex *index, const char *question, size_t *count);
+/* False if the number or its place is damaged. Ask before using either. */
+bool exact_has_entry(const ExactIndex *index, uint64_t entry);
 /* {id, question, answer}; missing if it is damaged. */
 Json exact_entry(const ExactIndex *index, uint32_t entry);
 

@@ -31,11 +31,19 @@ typedef struct {
 	const float *keywords;
 	const HnswCode *code;
 	GArray *matches;
+	bool met_damage; /* in the exact index */
 } Inquiry;
 
-static void recall(Inquiry *inquiry, uint32_t entry, bool exact)
+static bool is_sound(Inquiry *inquiry, uint64_t entry)
 {
-	g_array_append_vals(inquiry->matches, &(Match){ entry, exact, 0 }, 1);
+	inquiry->met_damage |= !exact_has_entry(&inquiry->index->exact, entry);
+	return !inquiry->met_damage;
+}
+
+static void recall(Inquiry *inquiry, uint64_t entry, bool exact)
+{
+	if (is_sound(inquiry, entry))
+		g_array_append_vals(inquiry->matches, &(Match){ entry, exact, 0 }, 1);
 }
 
 static void recall_exact(Inquiry *inquiry, const char *question)
@@ -62,6 +70,8 @@ static void recall_best(Inquiry *inquiry, const float *likeness)
 
 		uint32_t entry = exact->owners[text - 1];
 
+		if (!is_sound(inquiry, entry))
+			return;
 		for (; text < exact->places[entry + 1].first_text; text++)
 			score = MAX(score, likeness[text]);
 		for (; rank && best[rank - 1].score < score; rank--)
@@ -226,7 +236,7 @@ static bool answer(const FaqIndex *index, unsigned kinds, size_t top, const floa
 		kinds & 1u << FAQ_KEYWORD ? keyword_likeness(&index->keyword, question) : NULL;
 	g_autofree HnswCode *code = vector ? hnsw_encode(index->semantic.graph, vector) : NULL;
 	g_autoptr(GArray) matches = g_array_new(false, false, sizeof(Match));
-	Inquiry inquiry = { index, keywords, code, matches };
+	Inquiry inquiry = { index, keywords, code, matches, false };
 
 	if (kinds & 1u << FAQ_KEYWORD && !keywords)
 		return fail_damaged(index, FAQ_KEYWORD, error);
@@ -238,7 +248,7 @@ static bool answer(const FaqIndex *index, unsigned kinds, size_t top, const floa
 		recall_exact(&inquiry, question);
 	rank(&inquiry, top);
 
-	GString *found = matches_json(&inquiry);
+	GString *found = inquiry.met_damage ? NULL : matches_json(&inquiry);
 
 	if (!found)
 		return fail_damaged(index, FAQ_EXACT, error);

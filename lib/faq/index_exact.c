@@ -66,37 +66,28 @@ GBytes *exact_build(const Making *making, GError **error)
 	return image_pack(making->image_kind, sections, EXACT_SECTIONS);
 }
 
-/* Each entry has its own texts and its own JSON, after those of the one before. */
-static bool is_in_order(const ExactIndex *index, size_t entries)
-{
-	const EntryPlace *places = index->places;
-
-	if (places[0].first_text || places[entries].first_text != index->count)
-		return false;
-	for (size_t entry = 0, text = 0; entry < entries; entry++) {
-		if (places[entry].offset >= places[entry + 1].offset ||
-		    places[entry + 1].first_text < text ||
-		    places[entry + 1].first_text > index->count)
-			return false;
-		for (; text < places[entry + 1].first_text; text++)
-			if (index->owners[text] != entry || index->keys[text].entry >= entries)
-				return false;
-	}
-	return true;
-}
-
 bool exact_open(ExactIndex *index, const Section *sections)
 {
 	const Stamp *stamp = sections[0].bytes;
 
-	*index = (ExactIndex){ sections[1].bytes, stamp->texts, sections[2].bytes,
-			       sections[3].bytes, sections[4].bytes };
+	*index = (ExactIndex){ sections[1].bytes, stamp->texts,	     stamp->entries,
+			       sections[2].bytes, sections[3].bytes, sections[4].bytes };
 	return (stamp->texts | stamp->entries) <= UINT32_MAX &&
 	       sections[1].size == stamp->texts * sizeof(ExactKey) &&
 	       sections[2].size == (stamp->entries + 1) * sizeof(EntryPlace) &&
 	       sections[3].size == stamp->texts * sizeof(uint32_t) &&
-	       sections[4].size == index->places[stamp->entries].offset &&
-	       is_in_order(index, stamp->entries);
+	       sections[4].size == index->places[stamp->entries].offset;
+}
+
+bool exact_has_entry(const ExactIndex *index, uint64_t entry)
+{
+	if (entry >= index->entries)
+		return false;
+
+	EntryPlace start = index->places[entry], end = index->places[entry + 1];
+
+	return start.first_text <= end.first_text && end.first_text <= index->count &&
+	       start.offset < end.offset && end.offset <= index->places[index->entries].offset;
 }
 
 const ExactKey *exact_find(const ExactIndex *index, const char *question, size_t *count)

@@ -30,7 +30,7 @@ static void check_vertex(const Atlas *atlas, Vertex vertex)
 
 	g_assert_true(g_utf8_validate(id, -1, NULL));
 	g_assert_true(g_utf8_validate(atlas_name(atlas, vertex), -1, NULL));
-	g_assert_cmpuint(atlas->entries[vertex].type, <, TYPE_COUNT);
+	g_assert_cmpuint(atlas_type(atlas, vertex), <, TYPE_COUNT);
 	atlas_find_article(atlas, id, &found);
 	atlas_find_things(atlas, atlas_name(atlas, vertex), &found);
 	for (Links links = atlas_links(atlas, vertex); links.at < links.end; links.at++) {

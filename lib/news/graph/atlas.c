@@ -109,28 +109,13 @@ GBytes *atlas_pack(Tables *tables, GError **error)
 	return image_pack(PACKED_KIND, sections, SECTIONS);
 }
 
-static bool are_entries(const Atlas *atlas)
-{
-	const VertexEntry *entry = atlas->entries;
-
-	for (; entry < atlas->entries + atlas->vertices; entry++)
-		if (entry->type >= TYPE_COUNT || (entry->digest | entry->stored) > 1 ||
-		    MAX(entry->id, entry->name) >= atlas->texts_size)
-			return false;
-	return true;
-}
-
-/* Whether they divide all the links among the first `count` vertices. */
+/* Whether they are for `count` vertices, and span all the links. */
 static bool are_starts(const Section *sections, size_t count)
 {
 	const uint32_t *starts = sections[STARTS].bytes;
 
-	if (sections[STARTS].size != (count + 1) * sizeof(*starts) || starts[0])
-		return false;
-	for (size_t i = 0; i < count; i++)
-		if (starts[i] > starts[i + 1])
-			return false;
-	return starts[count] * sizeof(Link) == sections[LINKS].size;
+	return sections[STARTS].size == (count + 1) * sizeof(*starts) && !starts[0] &&
+	       starts[count] * sizeof(Link) == sections[LINKS].size;
 }
 
 static bool fail_damaged(GError **error)
@@ -152,9 +137,10 @@ static bool attach(Atlas *atlas, const Section *sections, bool is_packed, GError
 		.times = sections[TIMES].bytes,
 		.starts = sections[STARTS].bytes,
 		.links = sections[LINKS].bytes,
+		.link_count = sections[LINKS].size / sizeof(Link),
 	};
 	return (atlas->articles <= atlas->vertices && atlas->texts_size &&
-		!atlas->texts[atlas->texts_size - 1] && are_entries(atlas) &&
+		!atlas->texts[atlas->texts_size - 1] &&
 		are_starts(sections, is_packed ? atlas->articles : atlas->vertices)) ||
 	       fail_damaged(error);
 }
@@ -176,7 +162,7 @@ GBytes *atlas_unpack(GBytes *packed, GError **error)
 		return NULL;
 	}
 
-	size_t count = half.starts[half.articles];
+	size_t count = half.link_count;
 	g_autofree uint32_t *starts = g_new0(uint32_t, half.vertices + 1);
 	g_autofree uint32_t *filled = g_new0(uint32_t, half.vertices);
 	g_autofree Link *links = g_new(Link, 2 * count);
@@ -217,7 +203,7 @@ void atlas_close(Atlas *atlas)
 
 static const char *text_at(const Atlas *atlas, uint32_t offset)
 {
-	if (g_utf8_validate(atlas->texts + offset, -1, NULL))
+	if (offset < atlas->texts_size && g_utf8_validate(atlas->texts + offset, -1, NULL))
 		return atlas->texts + offset;
 	*atlas->damaged = true;
 	return "";
@@ -233,27 +219,41 @@ const char *atlas_own_id(const Atlas *atlas, Vertex vertex)
 	return text_at(atlas, atlas->entries[vertex].id);
 }
 
-Links atlas_links(const Atlas *atlas, Vertex vertex)
+WordType atlas_type(const Atlas *atlas, Vertex vertex)
 {
-	Links links = { atlas->links + atlas->starts[vertex],
-			atlas->links + atlas->starts[vertex + 1] };
+	if (atlas->entries[vertex].type < TYPE_COUNT)
+		return atlas->entries[vertex].type;
+	*atlas->damaged = true;
+	return TYPE_DOCUMENT;
+}
 
-	for (const Link *link = links.at; link < links.end; link++) {
+static bool are_links(const Atlas *atlas, Vertex vertex, uint32_t start, uint32_t end)
+{
+	if (start > end || end > atlas->link_count)
+		return false;
+	for (const Link *link = atlas->links + start; link < atlas->links + end; link++)
 		if (link->to >= atlas->vertices ||
 		    (link->to < atlas->articles) == (vertex < atlas->articles) ||
-		    !(link->weight >= 0 && link->weight <= FLT_MAX)) {
-			*atlas->damaged = true;
-			return (Links){ links.at, links.at };
-		}
-	}
-	return links;
+		    !(link->weight >= 0 && link->weight <= FLT_MAX))
+			return false;
+	return true;
+}
+
+Links atlas_links(const Atlas *atlas, Vertex vertex)
+{
+	uint32_t start = atlas->starts[vertex], end = atlas->starts[vertex + 1];
+
+	if (are_links(atlas, vertex, start, end))
+		return (Links){ atlas->links + start, atlas->links + end };
+	*atlas->damaged = true;
+	return (Links){ atlas->links, atlas->links };
 }
 
 char *atlas_id(const Atlas *atlas, Vertex vertex)
 {
 	if (atlas->entries[vertex].id)
 		return g_strdup(atlas_own_id(atlas, vertex));
-	return graph_id_of(atlas->entries[vertex].type, atlas_name(atlas, vertex));
+	return graph_id_of(atlas_type(atlas, vertex), atlas_name(atlas, vertex));
 }
 
 /* The first vertex of a range whose text is not before `text`. */

@@ -5,8 +5,8 @@
  * keeps a packed atlas, which has only the articles' links. Each host adds the things' links, and
  * keeps the result in its home folder as a cache.
  *
- * The cache may be damaged. Its tables of vertices are checked on opening; links and texts, which
- * are far larger, as they are used. Damaged ones read as empty, and set *damaged.
+ * The cache may be damaged. Only its sizes are checked on opening, and the rest as it is used: what
+ * is damaged reads as empty, and sets *damaged.
  */
 #pragma once
 
@@ -40,6 +40,7 @@ typedef struct {
 	const Time *times;	/* of the articles */
 	const uint32_t *starts; /* of each vertex's links, and then their end */
 	const Link *links;	/* in the order of the vertices that they lead to */
+	size_t link_count;
 	bool *damaged;
 } Atlas;
 
@@ -54,6 +55,7 @@ void atlas_close(Atlas *atlas);
 const char *atlas_name(const Atlas *atlas, Vertex vertex);
 /* An article's, or an event's. */
 const char *atlas_own_id(const Atlas *atlas, Vertex vertex);
+WordType atlas_type(const Atlas *atlas, Vertex vertex);
 Links atlas_links(const Atlas *atlas, Vertex vertex);
 
 static inline uint32_t atlas_degree(const Atlas *atlas, Vertex vertex)

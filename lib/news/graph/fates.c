@@ -162,17 +162,17 @@ bool walk_confirm(Walk *walk, GArray *vertices, GError **error)
 
 	for (size_t i = 0; i < vertices->len; i++) {
 		Vertex vertex = vertex_at(vertices, i);
-		VertexEntry entry = walk->atlas.entries[vertex];
 		bool is_article = walk_is_article(walk, vertex);
 
 		if (walk->fates[vertex] != FATE_UNKNOWN || (is_article && walk->has_all_gone))
 			continue;
-		if (is_article || entry.stored)
+		if (is_article || walk->atlas.entries[vertex].stored)
 			g_array_append_val(is_article ? articles : events, vertex);
 		else
 			settle(walk, vertex,
 			       !mention_is_barred(walk->analyzer->lexicon,
-						  atlas_name(&walk->atlas, vertex), entry.type));
+						  atlas_name(&walk->atlas, vertex),
+						  atlas_type(&walk->atlas, vertex)));
 	}
 	if (!look_up(walk, events, true, error) ||
 	    !((uint64_t)articles->len * LOOKUP_COST > walk->atlas.archive_size

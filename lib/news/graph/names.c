@@ -41,7 +41,7 @@ static bool find_other(Walk *walk, const char *text, GArray *found, GError **err
 	const Atlas *atlas = &walk->atlas;
 
 	for (Vertex vertex = 0; vertex < atlas->vertices; vertex++) {
-		const char *prefix = graph_id_prefixes[atlas->entries[vertex].type];
+		const char *prefix = graph_id_prefixes[atlas_type(atlas, vertex)];
 		g_autofree char *id =
 			g_str_has_prefix(text, prefix) ? atlas_id(atlas, vertex) : NULL;
 		const char *key = walk_is_article(walk, vertex) ? atlas_name(atlas, vertex)
@@ -151,7 +151,7 @@ static bool fail_unknown(Walk *walk, const char *text, const char *name, GError 
 		g_string_append_printf(
 			list, "%s%s (%s)", i ? ", " : "",
 			atlas_name(&walk->atlas, vertex_at(live, i)),
-			word_type_names[walk->atlas.entries[vertex_at(live, i)].type]);
+			word_type_names[atlas_type(&walk->atlas, vertex_at(live, i))]);
 	error_set(error, EX_NOINPUT, "nothing in the graph is called \"%s\"", text);
 	return live->len && fail_hint(error, "did you mean %s?", list->str);
 }

@@ -81,7 +81,7 @@ static GArray *gather(const Near *near)
 			Neighbour *neighbour = &g_array_index(found, Neighbour, places[thing] - 1);
 
 			neighbour->count++;
-			neighbour->digests += atlas->entries[article].digest;
+			neighbour->digests += atlas->entries[article].digest != 0;
 			neighbour->strength += strength_of(near, article, links.at->weight);
 		}
 	}
@@ -102,8 +102,8 @@ static void rank(const Near *near, GArray *neighbours)
 
 	for (size_t i = 0; i < neighbours->len; i++) {
 		Neighbour *neighbour = &g_array_index(neighbours, Neighbour, i);
-		double chance =
-			walk_degree(near->walk, neighbour->thing) / all * near->articles->len;
+		double degree = MAX(walk_degree(near->walk, neighbour->thing), 1);
+		double chance = degree / all * near->articles->len;
 		double lift = (neighbour->count - neighbour->digests) / chance;
 
 		neighbour->score = log2(1 + neighbour->strength) * log2(1 + lift * lift) / 2;
@@ -181,7 +181,7 @@ static GString *cite(const Walk *walk, const GArray *articles)
 
 static const char *type_of(const Walk *walk, Vertex vertex)
 {
-	return word_type_names[walk->atlas.entries[vertex].type];
+	return word_type_names[atlas_type(&walk->atlas, vertex)];
 }
 
 static Record *describe(const Near *near, Neighbour neighbour, const GArray *evidence)

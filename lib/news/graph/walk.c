@@ -149,7 +149,7 @@ void walk_add_vertex(const Walk *walk, GPtrArray *records, Vertex vertex, size_t
 	record_set_text(record, "kind", "vertex");
 	record_take_text(record, "id", atlas_id(&walk->atlas, vertex));
 	record_set_text(record, "name", walk_name(walk, vertex));
-	record_set_text(record, "type", word_type_names[walk->atlas.entries[vertex].type]);
+	record_set_text(record, "type", word_type_names[atlas_type(&walk->atlas, vertex)]);
 	record_set_int(record, "depth", depth);
 	record_copy_field(record, g_hash_table_lookup(walk->faces, GUINT_TO_POINTER(vertex)),
 			  "publishTime");
@@ -164,7 +164,7 @@ void walk_add_edge(const Walk *walk, GPtrArray *records, Vertex from, Link link)
 	record_set_text(record, "kind", "edge");
 	record_take_text(record, "from", atlas_id(&walk->atlas, from));
 	record_take_text(record, "to", atlas_id(&walk->atlas, link.to));
-	record_set_text(record, "label", word_type_names[walk->atlas.entries[thing].type]);
+	record_set_text(record, "label", word_type_names[atlas_type(&walk->atlas, thing)]);
 	record_set_real(record, "weight", link.weight);
 	g_ptr_array_add(records, record);
 }

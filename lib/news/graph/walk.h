@@ -52,7 +52,7 @@ static inline uint32_t walk_degree(const Walk *walk, Vertex vertex)
 static inline bool walk_is_wanted(const Walk *walk, Vertex vertex, TypeSet types)
 {
 	return !types || walk_is_article(walk, vertex) ||
-	       types & TYPE_BIT(walk->atlas.entries[vertex].type);
+	       types & TYPE_BIT(atlas_type(&walk->atlas, vertex));
 }
 
 /* fates.c */
