@@ -1,18 +1,14 @@
 /* faq publish and faq pull. */
-#include "gaoku/config.h"
 #include "gaoku/faq_corpus.h"
 #include "gaoku/faq_releases.h"
-#include "gaoku/guard.h"
 #include "gaoku/rows.h"
-#include "verbs.h"
+#include "shared.h"
 
-#include <sys/stat.h>
 #include <unistd.h>
 
 /* A smaller corpus may well lose half of its entries on purpose. */
 enum { GUARDED_SIZE = 100 };
 
-static const char *app;
 static char **map;
 static bool update, force;
 
@@ -110,69 +106,23 @@ static bool publish(Cli *cli, GError **error)
 	return ok;
 }
 
-static size_t output_size(void)
-{
-	struct stat output;
-
-	return fstat(STDOUT_FILENO, &output) == 0 && S_ISREG(output.st_mode) ? output.st_size : 0;
-}
-
-/* A GuardTick. A pipe's reader has a limit of its own, but a file would fill the disk. */
-static bool output_fits(void *most)
-{
-	return output_size() <= *(size_t *)most;
-}
-
-/* The command may hold a password, so it stays out of the arguments. */
 static bool pull(G_GNUC_UNUSED Cli *cli, GError **error)
 {
-	if (!faq_check_app(app, error))
-		return false;
-
-	g_autofree char *section = g_strconcat("faq ", app, NULL);
-	const char *command = config_text_in(section, "pull");
-
-	if (!command)
-		return fail(error, EX_CONFIG, "gaoku.conf has no \"pull\" in a section [%s]",
-			    section);
-
-	g_auto(GStrv) environment = g_environ_setenv(
-		g_environ_setenv(g_get_environ(), "FAQ_APP", app, true), "FAQ_PULL", command, true);
-	Launch launch = {
-		.argv = (char *[]){ "bash", "-o", "pipefail", "-ec",
-				    "eval \"$FAQ_PULL\" </dev/null", NULL },
-		.environment = environment,
-		.streams = { STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO },
-		.grace = 10 * TIME_SECOND,
-	};
-	size_t most = output_size() + limits.list;
-	Outcome outcome;
-
-	if (!guard_run(&launch, output_fits, &most, &outcome, error))
-		return false;
-	if (!output_fits(&most)) {
-		error_set(error, EX_DATAERR,
-			  "the pull command of app \"%s\" wrote more than the limit of %zu bytes",
-			  app, limits.list);
-		return fail_hint(error, "GAOKU_MAX_LIST raises the limit");
-	}
-	return !outcome.status ||
-	       fail(error, outcome.status == EX_TEMPFAIL ? EX_TEMPFAIL : EX_UNAVAILABLE,
-		    "the pull command of app \"%s\" exited with status %d", app, outcome.status);
+	return faq_pull(app, STDOUT_FILENO, error);
 }
 
 const Command publish_verb = {
 	.name = "publish",
 	.args = "[FILE...]",
 	.doc = "Take an app's whole corpus, as NDJSON or CSV, to be merged at the next build.",
-	.flags = (const Flag[]){ { "app", 'a', "APP", flag_text, &app, "The product" },
-				 { "update", 0, NULL, flag_switch, &update,
-				   "Take changes only: new, changed and deleted entries" },
-				 { "force", 0, NULL, flag_switch, &force,
-				   "Let the corpus lose more than half of its entries" },
-				 { "map", 0, "FIELD=COLUMN", flag_texts, &map,
-				   "Read a field from this column; may be repeated" },
-				 { 0 } },
+	.flags = one_app,
+	.shared_flags = (const Flag[]){ { "update", 0, NULL, flag_switch, &update,
+					  "Take changes only: new, changed and deleted entries" },
+					{ "force", 0, NULL, flag_switch, &force,
+					  "Let the corpus lose more than half of its entries" },
+					{ "map", 0, "FIELD=COLUMN", flag_texts, &map,
+					  "Read a field from this column; may be repeated" },
+					{ 0 } },
 	.uses = CLI_READS | CLI_WRITES,
 	.columns = "app,publication,kind,entries,deleted",
 	.run = publish,
@@ -181,6 +131,6 @@ const Command publish_verb = {
 const Command pull_verb = {
 	.name = "pull",
 	.doc = "Print an app's corpus, by the command that gaoku.conf has for it.",
-	.flags = (const Flag[]){ { "app", 'a', "APP", flag_text, &app, "The product" }, { 0 } },
+	.flags = one_app,
 	.run = pull,
 };

@@ -37,6 +37,16 @@ bool faq_build_plan(const FaqBuilder *builder, const char *app, bool force, bool
 bool faq_build_step(const FaqBuilder *builder, const char *app, Record **release, bool *waiting,
 		    GError **error);
 
+/* Gets an app's complete release, or else why there is none. False ends all the work. */
+typedef bool (*FaqEndFn)(Record *release, const GError *cause, void *data, GError **error);
+
+/*
+ * Takes a step for each of the apps in turn, so that one which waits or fails holds no other back,
+ * until all have ended. It empties the array.
+ */
+bool faq_build_all(const FaqBuilder *builder, GPtrArray *apps, FaqEndFn ended, void *data,
+		   GError **error);
+
 /* For the operator. These return new arrays. */
 
 /* The tasks {id, app, release, index, state, ...} of an app, or of all if it is NULL. */

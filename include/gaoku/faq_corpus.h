@@ -19,6 +19,9 @@ extern const Column faq_entry_columns[];
  */
 Record *faq_entry_from_row(const Record *row, GError **error);
 
+/* Runs the "pull" command of [faq APP] with `fd` as its output, which is of no use if it fails. */
+bool faq_pull(const char *app, int fd, GError **error);
+
 /* Entries by id. */
 typedef struct {
 	GHashTable *entries;

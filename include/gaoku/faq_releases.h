@@ -21,6 +21,8 @@ bool faq_check_app(const char *app, GError **error);
 
 /* A new sorted list of the apps that have been published to. Some may have no live release. */
 GStrv faq_apps(Store *store, GError **error);
+/* Checks the name, and fails with EX_NOINPUT unless the app is among them. */
+bool faq_require_app(Store *store, const char *app, GError **error);
 
 /* A new array of an app's releases, the newest first. */
 GPtrArray *faq_releases(Store *store, const char *app, GError **error);

@@ -2,6 +2,8 @@
 #include "build.h"
 #include "gaoku/text.h"
 
+enum { POLL = 200 * G_TIME_SPAN_MILLISECOND };
+
 typedef struct {
 	Store *store;
 	const Record *release;
@@ -138,8 +140,7 @@ static bool advance(const FaqBuilder *builder, const Record *release, const GPtr
 				    : fail_for_model(release, error);
 }
 
-/* A release's tasks are abandoned just before it is, so their state counts only if it is the
- * newest. */
+/* A release's tasks are abandoned just before it is, so only the newest one's count. */
 static bool is_superseded(Store *store, const Record *release)
 {
 	g_autoptr(Record) newest = NULL;
@@ -170,4 +171,27 @@ bool faq_build_step(const FaqBuilder *builder, const char *app, Record **release
 
 	return tasks && (advance(builder, newest, tasks, release, waiting, &cause) ||
 			 is_superseded(builder->store, newest) || fail_with(error, &cause));
+}
+
+bool faq_build_all(const FaqBuilder *builder, GPtrArray *apps, FaqEndFn ended, void *data,
+		   GError **error)
+{
+	for (size_t turn = 0, idle = 0; apps->len;) {
+		size_t place = turn % apps->len;
+		g_autoptr(Record) release = NULL;
+		g_autoptr(GError) cause = NULL;
+		bool waiting;
+
+		faq_build_step(builder, apps->pdata[place], &release, &waiting, &cause);
+		if (release || cause) {
+			if (!ended(release, cause, data, error))
+				return false;
+			g_ptr_array_remove_index(apps, place);
+		}
+		turn += waiting;
+		idle = waiting ? idle + 1 : 0;
+		if (waiting && idle >= apps->len)
+			g_usleep(POLL);
+	}
+	return true;
 }

@@ -36,6 +36,14 @@ GStrv faq_apps(Store *store, GError **error)
 	return names;
 }
 
+bool faq_require_app(Store *store, const char *app, GError **error)
+{
+	g_autoptr(Record) known = NULL;
+
+	return faq_check_app(app, error) && store_get_one(store, FAQ_APPS, app, &known, error) &&
+	       (known || fail(error, EX_NOINPUT, "nothing has been published to app \"%s\"", app));
+}
+
 GPtrArray *faq_releases(Store *store, const char *app, GError **error)
 {
 	return faq_check_app(app, error) ? releases_list(RELEASES_OF(store, app), error) : NULL;

@@ -29,13 +29,8 @@ static bool set_replicas(Record **plan, G_GNUC_UNUSED size_t index, void *data,
 
 bool faq_want_replicas(Store *store, const char *app, size_t replicas, GError **error)
 {
-	g_autoptr(Record) known = NULL;
-
-	if (app &&
-	    (!faq_check_app(app, error) || !store_get_one(store, FAQ_APPS, app, &known, error)))
+	if (app && !faq_require_app(store, app, error))
 		return false;
-	if (app && !known)
-		return fail(error, EX_NOINPUT, "nothing has been published to app \"%s\"", app);
 	return edit_plan(store, set_replicas, &(App){ app, .replicas = replicas }, error);
 }
 

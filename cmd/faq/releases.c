@@ -1,0 +1,86 @@
+/* faq releases, rollback and prune. */
+#include "gaoku/faq_build.h"
+#include "shared.h"
+
+static bool keep_unfinished;
+static size_t keep = 3;
+
+static bool releases(Cli *cli, GError **error)
+{
+	g_autoptr(Store) store = store_open(error);
+	g_auto(GStrv) apps = store ? chosen_apps(store, error) : NULL;
+
+	for (char **name = apps; name && *name; name++)
+		if (!print_items(cli, faq_release_states(store, *name, error), error))
+			return false;
+	return apps;
+}
+
+static bool roll_back(Cli *cli, GError **error)
+{
+	if (!check_one_argument(cli, "version", error) || !faq_check_app(app, error))
+		return false;
+
+	g_autoptr(Store) store = store_open(error);
+	g_autoptr(Record) release =
+		store ? faq_roll_back(store, app, cli_args(cli)[0], error) : NULL;
+
+	if (!release)
+		return error_is(*error, EX_NOINPUT) &&
+		       fail_hint(error, "faq releases lists those that are kept");
+	return print_item(cli, release, error);
+}
+
+static bool prune(Cli *cli, GError **error)
+{
+	g_autoptr(Store) store = store_open(error);
+	g_auto(GStrv) apps = store ? chosen_apps(store, error) : NULL;
+	g_auto(FaqBuilder) builder = { 0 };
+
+	if (!apps || !faq_builder_init(&builder, store, error))
+		return false;
+	for (char **name = apps; *name; name++) {
+		g_autoptr(GError) cause = NULL;
+		GPtrArray *erased = faq_prune(store, *name, keep, keep_unfinished, &cause);
+
+		if (!erased)
+			cli_report(cli, cause);
+		else if (!print_items(cli, erased, error))
+			return false;
+	}
+	return faq_prune_vectors(&builder, error);
+}
+
+const Command releases_verb = {
+	.name = "releases",
+	.doc = "Print the releases that are kept, the newest first.",
+	.flags = any_app,
+	.uses = CLI_WRITES,
+	.columns = RELEASE_COLUMNS,
+	.run = releases,
+};
+
+const Command rollback_verb = {
+	.name = "rollback",
+	.args = "[VERSION]",
+	.doc = "Make a release live: by default, the one before the live one.",
+	.flags = one_app,
+	.uses = CLI_WRITES | CLI_TEXTS,
+	.columns = RELEASE_COLUMNS,
+	.run = roll_back,
+};
+
+const Command prune_verb = {
+	.name = "prune",
+	.doc = "Erase the failed releases and the old ones, with their tasks and files, and print "
+	       "them.",
+	.flags = (const Flag[]){ { "keep", 0, "N", flag_count, &keep,
+				   "Keep N releases, the live one among them (default: 3)" },
+				 { "keep-unfinished", 0, NULL, flag_switch, &keep_unfinished,
+				   "Keep a failed release that the next build can carry on with" },
+				 { 0 } },
+	.shared_flags = any_app,
+	.uses = CLI_WRITES,
+	.columns = RELEASE_COLUMNS,
+	.run = prune,
+};

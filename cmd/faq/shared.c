@@ -1,0 +1,42 @@
+#include "shared.h"
+#include "gaoku/faq_releases.h"
+
+const char *app;
+
+const Flag one_app[] = { { "app", 'a', "APP", flag_text, &app, "The product" }, { 0 } };
+const Flag any_app[] = { { "app", 'a', "APP", flag_text, &app, "Only this product (default: all)" },
+			 { 0 } };
+
+bool print_item(Cli *cli, Record *record, GError **error)
+{
+	static const char *const hidden[] = { "corpus", "files", "file",    "facts",
+					      "queue",	"token", "process", "_version" };
+
+	for (size_t i = 0; i < G_N_ELEMENTS(hidden); i++)
+		record_remove(record, hidden[i]);
+	return cli_emit(record, cli, error);
+}
+
+bool print_items(Cli *cli, GPtrArray *list, GError **error)
+{
+	g_autoptr(GPtrArray) records = list;
+
+	for (size_t i = 0; records && i < records->len; i++)
+		if (!print_item(cli, records->pdata[i], error))
+			return false;
+	return records;
+}
+
+GStrv chosen_apps(Store *store, GError **error)
+{
+	if (!app)
+		return faq_apps(store, error);
+	return faq_require_app(store, app, error) ? g_strdupv((char *[]){ (char *)app, NULL })
+						  : NULL;
+}
+
+bool check_one_argument(Cli *cli, const char *what, GError **error)
+{
+	return g_strv_length(cli_args(cli)) <= 1 ||
+	       fail(error, EX_USAGE, "expected at most one %s", what);
+}

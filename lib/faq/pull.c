@@ -1,0 +1,66 @@
+/* Runs the command that fetches an app's corpus. */
+#include "gaoku/config.h"
+#include "gaoku/faq_corpus.h"
+#include "gaoku/faq_releases.h"
+#include "gaoku/guard.h"
+
+#include <sys/stat.h>
+#include <unistd.h>
+
+typedef struct {
+	int fd;
+	size_t most;
+} Room;
+
+static size_t size_of(int fd)
+{
+	struct stat output;
+
+	return fstat(fd, &output) == 0 && S_ISREG(output.st_mode) ? output.st_size : 0;
+}
+
+/* A GuardTick. A pipe's reader has a limit of its own, but a file would fill the disk. */
+static bool output_fits(void *data)
+{
+	const Room *room = data;
+
+	return size_of(room->fd) <= room->most;
+}
+
+/* The command may hold a password, so it stays out of the arguments. */
+bool faq_pull(const char *app, int fd, GError **error)
+{
+	if (!faq_check_app(app, error))
+		return false;
+
+	g_autofree char *section = g_strconcat("faq ", app, NULL);
+	const char *command = config_text_in(section, "pull");
+
+	if (!command)
+		return fail(error, EX_CONFIG, "gaoku.conf has no \"pull\" in a section [%s]",
+			    section);
+
+	g_auto(GStrv) environment = g_environ_setenv(
+		g_environ_setenv(g_get_environ(), "FAQ_APP", app, true), "FAQ_PULL", command, true);
+	Launch launch = {
+		.argv = (char *[]){ "bash", "-o", "pipefail", "-ec",
+				    "eval \"$FAQ_PULL\" </dev/null", NULL },
+		.environment = environment,
+		.streams = { STDIN_FILENO, fd, STDERR_FILENO },
+		.grace = 10 * TIME_SECOND,
+	};
+	Room room = { fd, size_of(fd) + limits.list };
+	Outcome outcome;
+
+	if (!guard_run(&launch, output_fits, &room, &outcome, error))
+		return false;
+	if (!output_fits(&room)) {
+		error_set(error, EX_DATAERR,
+			  "the pull command of app \"%s\" wrote more than the limit of %zu bytes",
+			  app, limits.list);
+		return fail_hint(error, "GAOKU_MAX_LIST raises the limit");
+	}
+	return !outcome.status ||
+	       fail(error, outcome.status == EX_TEMPFAIL ? EX_TEMPFAIL : EX_UNAVAILABLE,
+		    "the pull command of app \"%s\" exited with status %d", app, outcome.status);
+}
