@@ -45,6 +45,16 @@ not() {
 	docflow run f.flow | cmp - <(sed p in.ndjson)
 }
 
+@test "what an operator says while it succeeds is passed on once" {
+	flow_of 'echo no glossary >&2; cat' 'batch = 10'
+	run -0 --separate-stderr docflow run --jobs 2 f.flow
+	same "$output" "$(<in.ndjson)"
+	same "$stderr" 'docflow: operator "it" said: no glossary'
+	run -0 --separate-stderr docflow run --input in.ndjson --batch 10 --op cat \
+		--op 'echo no glossary >&2; cat'
+	same "$stderr" 'docflow: operator "echo" said: no glossary'
+}
+
 @test "CRLF, blank lines and a missing last line break are mended" {
 	flow_of "printf '{\"a\":1}\\r\\n\\r\\n{\"a\":2}'"
 	docflow run f.flow | cmp - <(printf '{"a":1}\n{"a":2}\n')

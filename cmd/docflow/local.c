@@ -75,6 +75,7 @@ static bool drive(Cli *cli, Store *store, const FlowRun *run, GError **error)
 		.must_stop = must_stop,
 		.print = print_lines,
 		.progress = show_progress,
+		.remark = report_remark,
 		.data = cli,
 	};
 

@@ -45,3 +45,8 @@ bool hint_at_resume(const FlowRun *run, GError **error)
 {
 	return fail_hint(error, "docflow resume %s goes on from there", run->id);
 }
+
+void report_remark(const Operator *op, const char *text, void *cli)
+{
+	cli_say(cli, "operator \"%s\" said: %s", op->name, text);
+}

@@ -24,7 +24,9 @@ bool print_lines(const GString *lines, void *cli, GError **error);
 /* Reports a document that an operator could not take, as any bad record is. */
 bool report_reject(Cli *cli, const Flow *flow, const Record *reject, GError **error);
 
-/* Adds that advice to an error that is set. Returns false. */
+/* Passes on what an operator said while it succeeded. */
+void report_remark(const Operator *op, const char *text, void *cli);
+/* Adds to an error that is set how the run can be resumed. Returns false. */
 bool hint_at_resume(const FlowRun *run, GError **error);
 
 /* Cuts the input of a run that is CUTTING, reporting bad lines. If that fails, so has the run. */

@@ -171,6 +171,9 @@ bool run_streaming(Cli *cli, Store *store, const Flow *flow, size_t sample, GErr
 
 	if (!pump(&stream, store, sample, error))
 		return false;
+	for (size_t i = 0; i < flow->operators->len; i++)
+		if (chain_remark(chain, i))
+			report_remark(flow->operators->pdata[i], chain_remark(chain, i), cli);
 	if (sample)
 		say_counts(&stream);
 	return port->kind == PORT_STREAM ||

@@ -31,6 +31,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Chain, chain_free)
 bool chain_aggregates(const Chain *chain);
 /* A new list of the fields that a shipped function looked for in vain; NULL for other operators. */
 GStrv chain_unmet_fields(const Chain *chain, size_t index);
+/* The end of what an operator first said on stderr while it succeeded, on one line; or NULL. */
+const char *chain_remark(const Chain *chain, size_t index);
 
 typedef struct {
 	size_t in, out, failures;

@@ -10,6 +10,7 @@ typedef struct {
 	bool (*must_stop)(void *data);
 	bool (*print)(const GString *lines, void *data, GError **error); /* a stream, in order */
 	void (*progress)(size_t documents, void *data);
+	void (*remark)(const Operator *op, const char *text, void *data); /* as chain_remark() */
 	void *data;
 } CrewOptions;
 

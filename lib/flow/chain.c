@@ -96,6 +96,11 @@ GStrv chain_unmet_fields(const Chain *chain, size_t index)
 	return step->call ? call_unmet(step->call) : NULL;
 }
 
+const char *chain_remark(const Chain *chain, size_t index)
+{
+	return g_atomic_pointer_get(&((Step *)chain->steps->pdata[index])->remark);
+}
+
 void yield_clear(Yield *yield)
 {
 	if (yield->lines)

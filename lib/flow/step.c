@@ -171,6 +171,7 @@ void step_free(Step *step)
 	g_strfreev(step->argv);
 	g_strfreev(step->environment);
 	g_free(step->script);
+	g_free(step->remark);
 	g_free(step->witness);
 	g_free(step);
 }

@@ -12,6 +12,7 @@ typedef struct {
 	char *script;
 	bool is_jq;
 	bool greps;    /* a command in which the status 1 may mean that no line was kept */
+	char *remark;  /* the first that it made while succeeding, or NULL; atomic, as the next */
 	char *witness; /* a line that it has succeeded on, or NULL; use g_atomic_pointer_get() */
 } Step;
 

@@ -112,6 +112,23 @@ static char *describe(const Exit *exit, const Bounds *bounds, size_t input_size)
 	return g_strdup_printf("exited with status %d", exit->status);
 }
 
+/* Only their end was kept, which may begin inside a character. */
+static char *remarks_of(const Exit *exit)
+{
+	const char *whole = exit->remarks;
+
+	while ((*whole & 0xc0) == 0x80)
+		whole++;
+	return printable(whole, strlen(whole));
+}
+
+/* Takes the text. Of several threads, the first one's stays. */
+static void keep_first(char **place, char *text)
+{
+	if (!*text || !g_atomic_pointer_compare_and_exchange(place, NULL, text))
+		g_free(text);
+}
+
 static bool judge(const Step *step, const Exit *exit, const Bounds *bounds, size_t input_size,
 		  GError **error)
 {
@@ -121,12 +138,7 @@ static bool judge(const Step *step, const Exit *exit, const Bounds *bounds, size
 		return true;
 
 	g_autofree char *what = describe(exit, bounds, input_size);
-	const char *whole = exit->remarks;
-
-	while ((*whole & 0xc0) == 0x80)
-		whole++;
-
-	g_autofree char *remarks = printable(whole, strlen(whole));
+	g_autofree char *remarks = remarks_of(exit);
 
 	error_set(error, status_of(exit), "%s%s%s", what, *remarks ? ": " : "", remarks);
 	if (exit->kind == EXIT_FLOOD)
@@ -151,7 +163,7 @@ static bool rest(Time span, const Watch *watch, GError **error)
 	return true;
 }
 
-static bool run_process(const Step *step, Docs input, const Bounds *bounds, Result *result,
+static bool run_process(Step *step, Docs input, const Bounds *bounds, Result *result,
 			GError **error)
 {
 	const Process process = {
@@ -176,11 +188,14 @@ static bool run_process(const Step *step, Docs input, const Bounds *bounds, Resu
 			return false;
 	}
 	result->hung = exit.kind == EXIT_TIMEOUT;
-	return judge(step, &exit, bounds, input.size, error) && check_output(result, error);
+	if (!judge(step, &exit, bounds, input.size, error) || !check_output(result, error))
+		return false;
+	if (*exit.remarks && !g_atomic_pointer_get(&step->remark))
+		keep_first(&step->remark, remarks_of(&exit));
+	return true;
 }
 
-static bool run_jq(const Step *step, Docs input, const Bounds *bounds, Result *result,
-		   GError **error)
+static bool run_jq(Step *step, Docs input, const Bounds *bounds, Result *result, GError **error)
 {
 	g_autoptr(GString) hidden = long_numbers_hide(input.text, input.size);
 
@@ -207,13 +222,9 @@ static bool run_call(const Step *step, Docs input, const Bounds *bounds, Result 
 
 static void keep_witness(Step *step, Docs input)
 {
-	if (!input.count || g_atomic_pointer_get(&step->witness))
-		return;
-
-	char *line = g_strndup(input.text, MIN(strcspn(input.text, "\n") + 1, input.size));
-
-	if (!g_atomic_pointer_compare_and_exchange(&step->witness, NULL, line))
-		g_free(line);
+	if (input.count && !g_atomic_pointer_get(&step->witness))
+		keep_first(&step->witness,
+			   g_strndup(input.text, MIN(strcspn(input.text, "\n") + 1, input.size)));
 }
 
 bool step_run(Step *step, Docs input, const Bounds *bounds, Result *result, GError **error)

@@ -1,6 +1,7 @@
 #include "gaoku/flow_crew.h"
 #include "gaoku/pace.h"
 #include "gaoku/pool.h"
+#include "runs.h"
 
 #include <stdatomic.h>
 
@@ -122,6 +123,24 @@ static bool work_all(Crew *crew, GError **error)
 	return ok;
 }
 
+/* Every seat has a chain of its own, and so may have heard each operator. */
+static void pass_on_remarks(const Crew *crew, const Hand *finisher)
+{
+	const GPtrArray *operators = crew->run->flow->operators;
+	g_autoptr(GPtrArray) seats = g_ptr_array_new_with_free_func(seat_free);
+
+	for (Seat *seat; (seat = g_async_queue_try_pop(crew->seats));)
+		g_ptr_array_add(seats, seat);
+	for (size_t op = 0; op < operators->len; op++) {
+		const char *remark = chain_remark(hand_chain(finisher), op);
+
+		for (size_t i = 0; !remark && i < seats->len; i++)
+			remark = chain_remark(hand_chain(((Seat *)seats->pdata[i])->hand), op);
+		if (remark)
+			crew->options->remark(operators->pdata[op], remark, crew->options->data);
+	}
+}
+
 bool crew_work(Store *store, const FlowRun *run, const CrewOptions *options, GError **error)
 {
 	g_autoptr(Hand) hand = hand_new(store, run->id, error);
@@ -135,5 +154,8 @@ bool crew_work(Store *store, const FlowRun *run, const CrewOptions *options, GEr
 		{ goes_on, &crew }, admit, &crew, .printer = { options->print, options->data }
 	};
 	crew.prints = run->flow->output.kind == PORT_STREAM && !hand_aggregates(hand);
-	return work_all(&crew, error) && hand_finish(hand, &crew.hooks, error);
+	if (!work_all(&crew, error) || !hand_finish(hand, &crew.hooks, error))
+		return false;
+	pass_on_remarks(&crew, hand);
+	return true;
 }

@@ -35,6 +35,11 @@ FlowRun *hand_run(Hand *hand)
 	return hand->run;
 }
 
+const Chain *hand_chain(const Hand *hand)
+{
+	return hand->chain;
+}
+
 bool hand_aggregates(const Hand *hand)
 {
 	return chain_aggregates(hand->chain);

@@ -31,6 +31,10 @@ typedef struct {
 /* Makes the run go on, in this process's charge. */
 bool run_reopen(Store *store, FlowRun *run, Reopening wanted, GError **error);
 
+/* hand.c */
+
+const Chain *hand_chain(const Hand *hand);
+
 /* parts.c: slices and results, as records of FLOW_PARTS that stay within the record limit. */
 
 bool part_edit(Store *store, const char *id, EditFn edit, void *data, GError **error);
