@@ -56,6 +56,24 @@ failing() {
 	same "$(<told)" $'slow TIMEOUT\nkilled LOST'
 }
 
+@test "a wrong setting is told once, and shows in the metrics" {
+	mkdir -p "$GAOKU_HOME"
+	printf '%s\n' 'glosary = terms.csv' 'notify-command = cat >>told' >"$GAOKU_HOME/gaoku.conf"
+	fails 78 glosary jobctl status
+	[[ ! -e told ]]
+	fails 78 glosary jobctl run a -- touch ran
+	fails 78 glosary jobctl run b -- touch ran
+	[[ ! -e ran ]]
+	same "$(grep -c 'a setting is wrong' told)" 1
+	run -0 jobctl check --prometheus
+	has "$output" 'gaoku_check_success 0'
+
+	rm -r told "$GAOKU_HOME/locks"
+	printf '%s\n' 'notify-command = cat >>told' 'tz = Mars/Olympus' >"$GAOKU_HOME/gaoku.conf"
+	fails 78 'unknown time zone' jobctl run a -- true
+	has "$(<told)" 'a setting is wrong'
+}
+
 @test "each chat accepts the notice, signed as it demands" {
 	for kind in dingtalk wecom feishu; do
 		use_chat "$kind"

@@ -30,5 +30,7 @@ int main(int argc, char **argv)
 		"jobctl", "Run a job under a lock, once for all hosts, and keep its history.",
 		verbs, argc, argv);
 
+	if (status == EX_CONFIG && !has_settings)
+		return go_without_settings(typed);
 	return exit_status ?: status;
 }

@@ -39,6 +39,7 @@ static bool run(Cli *cli, GError **error)
 	char **args = cli_args(cli);
 	Schedule schedule;
 
+	has_settings = true;
 	if (!after_dashes || !*after_dashes ||
 	    g_strv_length(args) != g_strv_length(after_dashes) + 1) {
 		error_set(error, EX_USAGE, "expected one name, then -- and the command");

@@ -12,5 +12,10 @@ extern char **after_dashes;
 /* Unless it is 0, jobctl exits with this. */
 extern int exit_status;
 
+/* Set by `run` once it has begun, which shows that the settings were read. */
+extern bool has_settings;
+/* For a call that may have ended on a wrong setting. Returns the exit status. */
+int go_without_settings(char **typed);
+
 /* The job that the only argument names. */
 Record *named_job(Cli *cli, Store *store, GError **error);

@@ -15,3 +15,9 @@ bool notice_send(const Record *run, GError **error);
  * a success is news all the same, up to three notices in that time.
  */
 bool notice_send_sparingly(const Record *run, GError **error);
+
+/*
+ * For when config_load() has failed: tells of that, sparingly. It puts the notify- settings that
+ * come before any malformed line of gaoku.conf into the environment, so no thread may be running.
+ */
+bool notice_of_wrong_setting(GError **error);
