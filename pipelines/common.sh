@@ -77,7 +77,7 @@ read_options() {
 # The same, for a pipeline that takes nothing else.
 read_window() {
 	read_options "$@"
-	((${#rest[@]} == 0)) || die 64 "unexpected argument \"${rest[0]}\"; see --help"
+	((${#rest[@]} == 0)) || end_on_argument "${rest[0]}"
 }
 
 # Sets `home`, and `rejects` to the option that keeps today's bad records.
@@ -99,4 +99,15 @@ open_staging() {
 	rm -rf "$staging"
 	mkdir "$staging" || exit 73
 	trap 'rm -rf "$staging"' EXIT
+}
+
+failure=0
+
+# step TITLE COMMAND...: goes on if it fails, and leaves the first such status in `failure`.
+step() {
+	local status=0
+
+	"${@:2}" || status=$?
+	((status == 0)) || say "$1 failed with status $status"
+	((failure)) || failure=$status
 }

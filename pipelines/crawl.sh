@@ -16,10 +16,8 @@ while (($#)); do
 	--date=?*) date=${1#*=} ;;
 	--tenant=*) tenant=yes options+=("$1") ;;
 	--jobs=* | --settle=* | --encoding=*) options+=("$1") ;;
-	--help) print_usage && exit ;;
-	--version) exec gaoku-config --version ;;
 	*)
-		[[ $1 && $1 != -* && ! $root ]] || die 64 "unexpected argument \"$1\"; see --help"
+		[[ $1 && $1 != -* && ! $root ]] || end_on_argument "$1"
 		root=$1
 		;;
 	esac

@@ -17,25 +17,15 @@ wait_for_nodes() {
 	return "$status"
 }
 
-# step TITLE COMMAND...
-step() {
-	local status=0
-
-	"${@:2}" >/dev/null || status=$?
-	((status == 0)) || say "$1 failed with status $status"
-	((failure)) || failure=$status
-}
-
 (($# == 0)) || end_on_argument "$1"
 enter_home
 mapfile -t indexes < <(gaoku-config foreign)
-failure=0
 
 step 'the wait' wait_for_nodes
 # A node that is behind would cut them as before. The store's words do not come from the nodes.
 ((failure == 0)) || indexes=()
-step 'the store' reindex --changed
+step 'the store' reindex --changed >/dev/null
 for index in "${indexes[@]}"; do
-	step "index $index" reindex --foreign="$index" --changed
+	step "index $index" reindex --foreign="$index" --changed >/dev/null
 done
 exit "$failure"

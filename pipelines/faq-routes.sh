@@ -5,7 +5,7 @@
 # shellcheck source=common.sh
 source "$(dirname "$(realpath "$0")")/common.sh"
 
-[[ ! ${1:-} ]] || end_on_argument "$1"
+(($# == 0)) || end_on_argument "$1"
 enter_home
 open_staging
 gateway=$(realpath "$home")/faq-gateway

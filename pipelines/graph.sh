@@ -7,7 +7,7 @@ source "$(dirname "$(realpath "$0")")/common.sh"
 
 read_options all "$@"
 for option in "${rest[@]}"; do
-	[[ $option == --orgs ]] || die 64 "unexpected argument \"$option\"; see --help"
+	[[ $option == --orgs ]] || end_on_argument "$option"
 done
 enter_home
 open_staging

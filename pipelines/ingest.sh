@@ -38,6 +38,7 @@ load() {
 		store put "$rejects" --on-conflict skip >/dev/null
 }
 
+# shellcheck disable=SC2317 # step calls it
 load_source() {
 	if [[ ! ${staging:-} ]]; then
 		load --source="$1"
@@ -65,12 +66,7 @@ ingest "${options[@]}" --version >/dev/null
 # A window leaves rows out, and --reconcile runs beside the usual loads, so neither moves the cursor.
 ((${#window[@]})) || [[ " ${options[*]} " == *" --reconcile "* ]] || open_staging
 
-status=0
 for source in "${sources[@]}"; do
-	load_source "$source" || {
-		failure=$?
-		say "source $source failed with status $failure"
-		((status)) || status=$failure
-	}
+	step "source $source" load_source "$source"
 done
-exit "$status"
+exit "$failure"

@@ -8,13 +8,8 @@ source "$(dirname "$(realpath "$0")")/common.sh"
 read_window all "$@"
 enter_home
 encyclopedia=$(gaoku-config glossary && gaoku-config wiki)
-failure=0
 
-for step in archive hotwords ${encyclopedia:+pedia} graph report; do
-	"$pipelines/$step.sh" "$@" || {
-		status=$?
-		say "$step.sh failed with status $status"
-		((failure)) || failure=$status
-	}
+for script in archive hotwords ${encyclopedia:+pedia} graph report; do
+	step "$script.sh" "$pipelines/$script.sh" "$@"
 done
 exit "$failure"

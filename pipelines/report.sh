@@ -18,7 +18,7 @@ while (($#)); do
 		printf -v "${1#--}" %s "$2"
 		shift 2
 		;;
-	*) die 64 "unexpected argument \"$1\"; see --help" ;;
+	*) end_on_argument "$1" ;;
 	esac
 done
 [[ $lang == zh || $lang == en ]] || die 64 "--lang is zh or en"
