@@ -58,13 +58,15 @@ foreign_index() {
 	needs_sqlite
 	mkdir first
 	(cd first && GAOKU_HOME=home load_sample)
+	GAOKU_HOME=first/home store put <<<'{"id":"fire","title":"扑灭森林火灾"}'
 	for page in "$ROOT"/man/*; do
 		page=man/${page##*/}
 		if grep -q "^	examples $page\b" "$BATS_TEST_FILENAME"; then continue; fi
 		cp -a first "${page#man/}"
 		(cd "${page#man/}" && GAOKU_HOME=$PWD/home examples "$page")
 	done
-	grep -q '"articleCount":1' archive.1/printed events.1/printed
+	grep -q contains archive.1/printed
+	grep -q '"articles":5' events.1/printed
 }
 
 @test "the READMEs" {
