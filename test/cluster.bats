@@ -114,6 +114,14 @@ dead_url() {
 	same "$output" ''
 }
 
+@test "a dump has the writes that a search does not show yet" {
+	news 2 | store put
+	cluster PUT "/$articles/_settings" '{"refresh_interval":-1}'
+	cluster DELETE "/$articles/_doc/n0"
+	store count | gives . 2
+	store dump | gives .id n1
+}
+
 @test "a long text is searched to its end, and a query may have thousands of characters or terms" {
 	jq -nc '{id: "long", content: ("北京" * 150000 + "结尾𠮷")}, {id: "short", content: "北京"}' | store put
 	search 结尾𠮷 | gives .id long

@@ -11,6 +11,15 @@ typedef struct {
 	void *data;
 } Visit;
 
+/* Takes in the last seconds' unlisted writes too, unless this user may only read. */
+static bool catch_up(Store *store, const char *collection, GError **error)
+{
+	g_autoptr(GError) cause = NULL;
+
+	return store_publish(store, collection, &cause) || error_is(cause, EX_NOPERM) ||
+	       fail_with(error, &cause);
+}
+
 static bool each_record(Store *store, const char *only, RecordFn take, void *data, GError **error)
 {
 	g_autoptr(GPtrArray) names = store->backend->collections(store->backend, error);
@@ -19,7 +28,9 @@ static bool each_record(Store *store, const char *only, RecordFn take, void *dat
 	for (size_t i = 0; names && i < names->len; i++) {
 		Visit visit = { names->pdata[i], data };
 
-		if ((!only || strcmp(only, visit.collection) == 0) &&
+		if (only && strcmp(only, visit.collection) != 0)
+			continue;
+		if (!catch_up(store, visit.collection, error) ||
 		    !store_each(&whole, &(Selection){ visit.collection, .order = ORDER_ID }, take,
 				&visit, error))
 			return false;
