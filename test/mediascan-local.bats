@@ -24,7 +24,7 @@ setup_file() {
 	printf '1\n00:00:00,250 --> 00:00:01,000\n<i>严禁网络</i>\n赌博 Blue\nHarbor\n\n2\n01:00:01,000 --> 01:00:02,500\n2024\n' \
 		>"$MEDIA/cues.srt"
 	film "$MEDIA/radio.mkv" sine=d=1 -i "$MEDIA/cues.srt" -c:a flac
-	film "$MEDIA/声 音@1.wav" sine=d=1.5
+	film "$MEDIA/声 音@1%.wav" sine=d=1.5
 	launch "$MEDIA/pid" "$MEDIA/stderr" python3 "$ROOT/test/media_site.py" "$MEDIA"
 	await 60 test -s "$MEDIA/port"
 }
@@ -72,7 +72,22 @@ failed() {
 	has "$(store get 2 | jq -r .vcaRaw.note)" 'no faces'
 	failed 1 'not a whole video'
 	failed 3 'the video is damaged'
-	failed 4 'not a whole video'
+	failed 4 'not a whole video or audio file (playlists are not read): ffprobe exited with 1: Invalid data'
+}
+
+@test "a file that was cut short fails in any format that states its length, but a long sound track does not" {
+	film whole.mkv testsrc2=s=64x16:r=3:d=8 -f lavfi -i anoisesrc=d=8:r=11025 -c:a flac
+	film whole.flv testsrc2=s=64x16:r=3:d=8
+	film whole.flac anoisesrc=d=8:r=11025
+	for kind in mkv flv flac; do
+		head -c "$(($(stat -c %s whole.$kind) / 3))" whole.$kind >own/cut.$kind
+	done
+	film own/long.mkv color=s=64x16:r=3:d=1 -f lavfi -i sine=d=20:r=8000
+	scan "$PWD"/own/{cut.mkv,cut.flv,cut.flac,long.mkv}
+	failed 1 'the video is damaged'
+	failed 2 'the video is damaged'
+	failed 3 'the recording is damaged'
+	store get 4 | gives .vcrRaw.label NORMAL
 }
 
 @test "dark text is read, a cut is a key frame, and scenery is no text" {
@@ -91,7 +106,7 @@ failed() {
 
 @test "subtitles are read, audio needs no picture, and the review flags black-listed words" {
 	wordlib add --list black 網絡賭博 'blue harbor' Harb
-	scan "$MEDIA/radio.mkv" "$SITE/声 音@1.wav#t=1"
+	scan "$MEDIA/radio.mkv" "$SITE/声 音@1%.wav#t=1"
 	store get 1 | gives '.mediaText[] | [.text, .start, .end, .from]' \
 		'["严禁网络赌博 Blue Harbor",0.25,1,"subtitle"] ["2024",3601,3602.5,"subtitle"]'
 	store get 1 | gives '.vcrRaw | [.label, (.findings[] | .word, .start)]' \
@@ -131,7 +146,8 @@ failed() {
 
 @test "it asks only its hosts, at every redirect, and tries a busy one again" {
 	scan "$SITE/302?/radio.mkv" "$SITE/302?http://localhost:$PORT/barred" "$SITE/302?file://$MEDIA/radio.mkv" \
-		"http://127.0.0.1:$PORT@localhost:$PORT/barred?secret" "$SITE/302?again" "$SITE/absent" "$SITE/503"
+		"http://127.0.0.1:$PORT@localhost:$PORT/barred?secret" "$SITE/302?again" "$SITE/absent" "$SITE/503" \
+		"http://localhost:$PORT?key=a@secret"
 	search --in media 网络 | gives .id 1
 	failed 2 "will not follow a redirect: http://localhost:$PORT is none of the hosts"
 	failed 3 'will not follow a redirect'
@@ -139,6 +155,7 @@ failed() {
 	failed 5 'more than 5 redirects'
 	failed 6 'status 404'
 	mediascan status 7 | gives '[.state, .failures]' '["NEW",1]'
+	failed 8 'none of the hosts'
 	GAOKU_MEDIA_HOSTS=127.0.0.1 scan "$SITE/barred"
 	failed 1 'none of the hosts'
 	lacks "$(<"$MEDIA/asked")" $'\n/barred'

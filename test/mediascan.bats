@@ -50,7 +50,7 @@ captions() {
 	load_and_submit <<-'END'
 		{"id":"a","title":"甲","videoUrl":"https://v.example/x.mp4"}
 		{"id":"b","title":"乙","videoUrl":" https://v.example/x.mp4 "}
-		{"id":"plain","title":"丙"}
+		{"id":"plain","title":"丙","videoUrl":" "}
 	END
 	gives '[.articles, .queued]' '[2,1]' <submitted.json
 	mediascan run | gives '[.state, .stage, .articles]' '["SUCCEEDED","DONE",["a","b"]]'

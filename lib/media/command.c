@@ -94,7 +94,7 @@ static bool check_reply(const char *field, Json reply, bool has_verdict, GError 
 
 	g_autofree char *label = json_text(json_member(reply, "label"));
 
-	return !has_verdict || g_strv_contains(verdict_names, label ?: "") ||
+	return !has_verdict || g_strv_contains(review_labels, label ?: "") ||
 	       fail(error, EX_DATAERR, "\"%s\" needs the \"label\" NORMAL, REVIEW or REJECT",
 		    field);
 }

@@ -5,7 +5,7 @@
 #include "gaoku/text.h"
 #include "scan.h"
 
-const char *const verdict_names[] = { "NORMAL", "REVIEW", "REJECT", NULL };
+const char *const review_labels[] = { "NORMAL", "REVIEW", "REJECT", NULL };
 
 /* *found is NULL unless the URL has been through every stage. */
 static bool find_result(Store *store, const char *url, Record **found, GError **error)
@@ -38,7 +38,7 @@ static int verdict_of(Json reply)
 {
 	g_autofree char *label = json_text(json_member(reply, "label"));
 
-	return text_choice(verdict_names, label ?: "");
+	return text_choice(review_labels, label ?: "");
 }
 
 /* Two replies become {video, audio}, under the graver of their labels. */
@@ -55,7 +55,7 @@ static void join_replies(Record *article, const char *field, const Record *video
 	g_autoptr(Record) both = record_new();
 	int verdict = MAX(verdict_of(first), verdict_of(second));
 
-	record_set_text(both, "label", verdict < 0 ? NULL : verdict_names[verdict]);
+	record_set_text(both, "label", verdict < 0 ? NULL : review_labels[verdict]);
 	record_set(both, "video", first);
 	record_set(both, "audio", second);
 	record_take_bytes(article, field, record_json(both));

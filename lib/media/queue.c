@@ -28,6 +28,11 @@ char *media_shown_url(const char *url)
 	host += strlen("://");
 
 	const char *at = memrchr(host, '@', strcspn(host, "/"));
+
+	/* What follows may be the host after a password, or the rest of a query. */
+	if (at && at > host + strcspn(host, "?#"))
+		return g_strdup_printf("%.*s…", (int)(host - url), url);
+
 	const char *rest = at ? at + 1 : host;
 	size_t size = strcspn(rest, "?#");
 

@@ -11,7 +11,7 @@ Stage task_stage(const Record *task);
 char *media_task_id(const char *url);
 
 /* From the mildest to the gravest. */
-extern const char *const verdict_names[];
+extern const char *const review_labels[];
 
 /* Gives those of the articles that are stored the results for the URLs that they have now. */
 bool media_deliver(Store *store, const char *const *ids, size_t count, GError **error);

@@ -9,12 +9,17 @@ static bool is_wanted(void *attempt)
 	return attempt_check(attempt, 0, 0, NULL);
 }
 
-/* ffmpeg and the like quote the URL that they were given. */
+/* ffmpeg and the like quote the URL or the file that they were given. */
 static char *last_remark(const MediaJob *job, Exit *exit)
 {
 	g_autofree char *shown = media_shown_url(job->url);
 	g_autoptr(GString) text = g_string_new(g_strchomp(exit->remarks));
 
+	if (job->file) {
+		g_autofree char *label = g_strconcat(job->file, ": ", NULL);
+
+		g_string_replace(text, label, "", 0);
+	}
 	g_string_replace(text, job->url, shown, 0);
 	g_strdelimit(text->str, "\r", '\n');
 

@@ -87,7 +87,10 @@ static bool is_in_hosts(const Local *local, GUri *uri)
 /* A new URL, put together from the parts that were judged: libcurl cannot read it otherwise. */
 static char *permitted_url(const Local *local, const char *url, GError **error)
 {
-	g_autofree char *escaped = g_uri_escape_string(url, "%:/?#[]@!$&'()*+,;=", false);
+	g_auto(GStrv) around_percents =
+		g_regex_split_simple("%(?![[:xdigit:]]{2})", url, G_REGEX_RAW, 0);
+	g_autofree char *mended = g_strjoinv("%25", around_percents);
+	g_autofree char *escaped = g_uri_escape_string(mended, "%:/?#[]@!$&'()*+,;=", false);
 	g_autoptr(GUri) uri = g_uri_parse(escaped, G_URI_FLAGS_ENCODED, NULL);
 
 	if (!uri || !g_uri_get_host(uri) ||

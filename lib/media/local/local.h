@@ -19,8 +19,15 @@ typedef struct {
 	"-protocol_whitelist", "file", "-format_whitelist", \
 		"mov,matroska,mpegts,mpeg,flv,avi,asf,rm,mxf,ogg,mp3,aac,ac3,flac,wav,aiff,amr"
 
-/* A new path in the job's folder. It is absolute, so ffmpeg cannot take its start for a protocol.
- */
+/* A time in ffprobe's reply; 0 if it has none. */
+static inline double probed_seconds(Json object, const char *name)
+{
+	g_autofree char *text = json_text(json_member(object, name));
+
+	return g_ascii_strtod(text ?: "", NULL);
+}
+
+/* A new path in the job's folder: absolute, so that ffmpeg cannot take it for a protocol. */
 static inline char *job_path(const MediaJob *job, const char *name)
 {
 	g_autofree char *path = g_build_filename(job->folder, name, NULL);
@@ -40,6 +47,14 @@ typedef struct {
 /* Sets job->file to an absolute path. */
 bool local_fetch(void *self, MediaJob *job, GError **error);
 
+/* damage.c */
+
+/*
+ * Fails with EX_DATAERR if the file ends well before ffprobe's `format` says, or the seconds that
+ * were `decoded` of the stream `video` do before its packets. That is -1 for a recording.
+ */
+bool damage_check(const MediaJob *job, Json format, int64_t video, double decoded, GError **error);
+
 /* captions.c */
 
 /* A new array of Caption, which frees their texts. */
@@ -57,6 +72,8 @@ void append_seconds(GString *out, double seconds);
 enum { FRAME_WIDTH = 960, TALLEST_FRAME = 2140, FRAME_RATE = 3 };
 /* Text must be there in so many frames in a row, which tells it from most that moves. */
 enum { STEADY = 3 };
+/* How far a stroke stands out, in shades from 0 to 255. */
+enum { LEAST_RELIEF = 60 };
 
 typedef uint8_t Row[FRAME_WIDTH];
 typedef Row Frame[TALLEST_FRAME];
@@ -77,6 +94,9 @@ typedef struct {
 void strokes_find(Strokes *strokes, const Frame *frames, int height, bool dark);
 /* A new array of Box, around the strokes that lie as those of a line of text do. */
 GArray *strokes_lines(const Strokes *strokes);
+
+/* picture.c */
+
 /* A new PGM picture of a line, black on white. */
 GString *strokes_picture(const Strokes *strokes, Box line);
 

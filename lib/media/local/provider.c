@@ -63,9 +63,9 @@ static void *local_open(GError **error)
 
 static Record *probe(const MediaJob *job, GError **error)
 {
-	static const char entries[] = "format=format_name,duration:stream=index,codec_type,"
-				      "codec_name,width,height,duration:stream_disposition="
-				      "attached_pic";
+	static const char entries[] =
+		"format=format_name,start_time,duration:stream=index,codec_type,"
+		"codec_name,width,height:stream_disposition=attached_pic";
 	const char *argv[] = { "ffprobe", "-v",	 "error", ONE_FILE_ONLY, "-show_entries",
 			       entries,	  "-of", "json",  job->file,	 NULL };
 	g_autoptr(GString) reply = g_string_new(NULL);
@@ -75,13 +75,6 @@ static Record *probe(const MediaJob *job, GError **error)
 	if (error_is(*error, EX_DATAERR))
 		g_prefix_error(error, "not a whole video or audio file (playlists are not read): ");
 	return NULL;
-}
-
-static double duration_of(Json object)
-{
-	g_autofree char *text = json_text(json_member(object, "duration"));
-
-	return g_ascii_strtod(text ?: "", NULL);
 }
 
 static bool is_of_type(Json stream, const char *type)
@@ -121,21 +114,13 @@ static bool read_subtitles(const MediaJob *job, const Record *facts, GArray *cap
 	return true;
 }
 
-/* ffmpeg succeeds on a file that was cut short. Some formats only estimate their length. */
-static bool check_whole(const Screen *screen, double promised, GError **error)
-{
-	return screen->length >= 0.9 * promised - 2 ||
-	       fail(error, EX_DATAERR, "the video is damaged: it ends after %.0f of %.0f seconds",
-		    screen->length, promised);
-}
-
-static bool read_screen(const Local *local, const MediaJob *job, Json video, GArray *captions,
-			Record *raw, GError **error)
+static bool read_screen(const Local *local, const MediaJob *job, Json format, Json video,
+			GArray *captions, Record *raw, GError **error)
 {
 	g_auto(Screen) screen = { 0 };
 
 	if (!screen_watch(job, index_of(video), &screen, error) ||
-	    !check_whole(&screen, duration_of(video), error))
+	    !damage_check(job, format, index_of(video), screen.length, error))
 		return false;
 
 	GString *times = g_string_new("[");
@@ -149,9 +134,9 @@ static bool read_screen(const Local *local, const MediaJob *job, Json video, GAr
 	return ocr_read(job, local->language, screen.sightings, captions, error);
 }
 
-static Record *describe(const Record *facts)
+static Record *describe(Json format)
 {
-	double duration = duration_of(record_get(facts, "format"));
+	double duration = probed_seconds(format, "duration");
 	Record *raw = record_new();
 
 	record_set_text(raw, "provider", "local");
@@ -173,13 +158,15 @@ static bool local_analyse(void *self, MediaJob *job, GError **error)
 		return false;
 
 	g_autoptr(GArray) captions = captions_new();
-	g_autoptr(Record) raw = describe(facts);
+	Json format = record_get(facts, "format");
+	g_autoptr(Record) raw = describe(format);
 	Json video = first_stream(facts, "video");
 
 	if (!video.size && !first_stream(facts, "audio").size)
 		return fail(error, EX_DATAERR, "the file has neither video nor audio");
 	if (!read_subtitles(job, facts, captions, error) ||
-	    (video.size && !read_screen(self, job, video, captions, raw, error)))
+	    !(video.size ? read_screen(self, job, format, video, captions, raw, error)
+			 : damage_check(job, format, -1, 0, error)))
 		return false;
 	record_take_bytes(job->found, "mediaText", captions_json(captions));
 	record_take_bytes(job->found, "vcaRaw", record_json(raw));

@@ -11,12 +11,10 @@
 enum {
 	REACH = 5, /* half the width of the widest stroke */
 	LEAST_LIGHT = 165,
-	LEAST_RELIEF = 60,
 	WIDEST_GAP = 48, /* between the strokes of a line */
 	FEWEST_STROKES = 3,
 	LOWEST_LINE = 10,
 	TALLEST_LINE = 130,
-	MARGIN = 8, /* of a line's picture */
 };
 
 static void keep_darker(uint8_t *restrict row, const uint8_t *restrict other)
@@ -194,47 +192,4 @@ GArray *strokes_lines(const Strokes *strokes)
 	for (size_t i = 0; i < boxes->len; i++)
 		add_lines(lines, strokes, g_array_index(boxes, Box, i));
 	return lines;
-}
-
-/* The shade that so many percent of a line's ink, or of the rest of it, are lighter than. */
-static int shade_in(const Strokes *strokes, Box line, bool ink, int percent)
-{
-	int counts[256] = { 0 }, left = 0, shade = 255;
-
-	for (int y = line.top; y < line.bottom; y++) {
-		for (int x = line.left; x < line.right; x++) {
-			counts[strokes->light[y][x]] += strokes->ink[y][x] == ink;
-			left += strokes->ink[y][x] == ink;
-		}
-	}
-	for (left = left * percent / 100; left > counts[shade]; shade--)
-		left -= counts[shade];
-	return shade;
-}
-
-/* Edges keep their greys, without which small characters run together. */
-GString *strokes_picture(const Strokes *strokes, Box line)
-{
-	int spare = (line.bottom - line.top) / 6 + 1;
-	int text = shade_in(strokes, line, true, 25);
-	int contrast = MAX(text - shade_in(strokes, line, false, 20), LEAST_RELIEF);
-	Box box = { MAX(line.left - spare, 0), MAX(line.top - spare, 0),
-		    MIN(line.right + spare, FRAME_WIDTH),
-		    MIN(line.bottom + spare, strokes->height) };
-	GString *picture = g_string_new(NULL);
-
-	g_string_printf(picture, "P5 %d %d 255\n", box.right - box.left + 2 * MARGIN,
-			box.bottom - box.top + 2 * MARGIN);
-	for (int y = box.top - MARGIN; y < box.bottom + MARGIN; y++) {
-		for (int x = box.left - MARGIN; x < box.right + MARGIN; x++) {
-			bool inside =
-				x >= box.left && x < box.right && y >= box.top && y < box.bottom;
-			int ink = inside ? MIN(255 - (text - strokes->light[y][x]) * 255 / contrast,
-					       (strokes->relief[y][x] - 20) * 4)
-					 : 0;
-
-			g_string_append_c(picture, 255 - CLAMP(ink, 0, 255));
-		}
-	}
-	return picture;
 }
