@@ -21,7 +21,7 @@ from lab import Lab
 
 NAMES = ["segment", "accuracy", "entities", "hotwords", "ingest", "search", "phrases", "reload",
          "scaling", "cluster", "reindex", "filing", "ik", "graph", "docflow", "crawl", "faq",
-         "vectors", "baidu"]
+         "vectors", "media", "baidu"]
 PEERS = ["jieba", "rjieba", "onnxruntime"]
 
 
