@@ -89,7 +89,9 @@ $(BUILD)/fold.c: $(BUILD)/obj/tools/mkfold.o
 $(BUILD)/fold.o: $(BUILD)/fold.c
 	@$(COMPILE) -c -o $@ $<
 
+# ld refuses a name that two files define, of which an archive would silently offer the first.
 $(library): $(call objects,$(library_sources)) $(BUILD)/fold.o
+	@$(LD) -r -S -o /dev/null $^
 	@rm -f $@
 	@$(AR) qcs $@ $^
 

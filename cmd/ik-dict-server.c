@@ -34,23 +34,9 @@ static const Flag flags[] = {
 	{ 0 },
 };
 
-/* Nobody can connect to the address that stands for all of this host's. */
-static char *listening_url(const char *listen)
-{
-	const char *colon = strrchr(listen, ':');
-	g_autofree char *host = g_strndup(listen, colon ? colon - listen : 0);
-	bool is_any = strcmp(host, "0.0.0.0") == 0 || strcmp(host, "[::]") == 0;
-
-	return g_strdup_printf("http://%s:%s",
-			       is_any  ? g_get_host_name()
-			       : *host ? host
-				       : "127.0.0.1",
-			       colon ? colon + 1 : listen);
-}
-
 static bool print_xml(Cli *cli, GError **error)
 {
-	g_autofree char *own = listening_url(options.listen);
+	g_autofree char *own = ik_listening_url(options.listen);
 	g_autofree char *xml = ik_config_xml(url ?: own, machine, error);
 
 	return xml && cli_print(cli, xml, strlen(xml), error);

@@ -33,5 +33,7 @@ IkServer *ik_server_start(const IkOptions *options, GError **error);
  */
 void ik_server_stop(IkServer *server);
 
+/* A new string: where nodes find a server that listens at HOST:PORT, or at a bare port. */
+char *ik_listening_url(const char *listen);
 /* A new string: the IKAnalyzer.cfg.xml of a node, which may have no name. */
 char *ik_config_xml(const char *url, const char *machine, GError **error);

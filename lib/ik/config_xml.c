@@ -31,3 +31,17 @@ char *ik_config_xml(const char *url, const char *machine, GError **error)
 		"</properties>\n",
 		base, slash, name, base, slash, name);
 }
+
+/* Nobody can connect to the address that stands for all of this host's. */
+char *ik_listening_url(const char *listen)
+{
+	const char *colon = strrchr(listen, ':');
+	g_autofree char *host = g_strndup(listen, colon ? colon - listen : 0);
+	bool is_any = strcmp(host, "0.0.0.0") == 0 || strcmp(host, "[::]") == 0;
+
+	return g_strdup_printf("http://%s:%s",
+			       is_any  ? g_get_host_name()
+			       : *host ? host
+				       : "127.0.0.1",
+			       colon ? colon + 1 : listen);
+}

@@ -165,6 +165,6 @@ bool ik_save(const IkServer *server, const char *name, const GString *text, GErr
 /* routes.c and status.c */
 
 void ik_route(HttpCall *call, void *data);
-void answer_health(HttpCall *call, IkServer *server);
-void answer_nodes(HttpCall *call, IkServer *server);
-void answer_metrics(HttpCall *call, IkServer *server);
+void ik_answer_health(HttpCall *call, IkServer *server);
+void ik_answer_nodes(HttpCall *call, IkServer *server);
+void ik_answer_metrics(HttpCall *call, IkServer *server);

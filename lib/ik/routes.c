@@ -18,9 +18,9 @@ static const struct {
 	const char *path;
 	void (*answer)(HttpCall *call, IkServer *server);
 } status_routes[] = {
-	{ "/healthz", answer_health },
-	{ "/nodes", answer_nodes },
-	{ "/metrics", answer_metrics },
+	{ "/healthz", ik_answer_health },
+	{ "/nodes", ik_answer_nodes },
+	{ "/metrics", ik_answer_metrics },
 };
 
 /* A proxy may have made the ETag weak, and a client may leave out the quotes. */

@@ -41,7 +41,7 @@ static GString *shelf_json(const Shelf *shelf)
 }
 
 /* Redis's state is told, but the lists are served without it, so it is no part of the status. */
-void answer_health(HttpCall *call, IkServer *server)
+void ik_answer_health(HttpCall *call, IkServer *server)
 {
 	g_autoptr(Record) health = record_new();
 	g_autoptr(Record) lists = record_new();
@@ -64,7 +64,7 @@ void answer_health(HttpCall *call, IkServer *server)
 	call_reply(call, serving ? 200 : 503, JSON_TYPE, text, NULL);
 }
 
-void answer_nodes(HttpCall *call, IkServer *server)
+void ik_answer_nodes(HttpCall *call, IkServer *server)
 {
 	g_mutex_lock(&server->lock);
 	g_autoptr(GString) text = nodes_format(server);
@@ -137,7 +137,7 @@ static void append_nodes(GString *out, const IkServer *server)
 	metric_put(out, "gaoku_ik_nodes_behind", "Live nodes that lack a current list.", behind);
 }
 
-void answer_metrics(HttpCall *call, IkServer *server)
+void ik_answer_metrics(HttpCall *call, IkServer *server)
 {
 	g_autoptr(GString) out = g_string_new(NULL);
 
