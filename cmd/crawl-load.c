@@ -22,6 +22,7 @@ static const Flag flags[] = {
 typedef struct {
 	const Crawl *crawl;
 	const char *tenant;
+	size_t number, count; /* its place among the tenants */
 	Record *outcome;
 	GPtrArray *faults;
 } Job;
@@ -68,6 +69,8 @@ static bool finish(void *batch, void *cli, GError **error)
 			     record_text(job->outcome, "tenant"), fault->message);
 	}
 	warn_of_gaps(cli, job);
+	cli_remark(cli, "%s: %s, %zu of %zu", record_text(job->outcome, "tenant"),
+		   record_text(job->outcome, "status"), job->number, job->count);
 	return cli_emit(job->outcome, cli, error);
 }
 
@@ -83,9 +86,11 @@ static void job_free(void *batch)
 static bool load_all(Cli *cli, const Crawl *crawl, char **tenants, GError **error)
 {
 	g_autoptr(Pool) pool = pool_new(jobs, (PoolTask){ work, finish, job_free, cli });
+	size_t count = g_strv_length(tenants);
 
+	cli_remark(cli, "loading %zu tenant%s", count, plural(count));
 	for (char **tenant = tenants; *tenant; tenant++) {
-		Job job = { crawl, *tenant,
+		Job job = { crawl, *tenant, tenant - tenants + 1, count,
 			    .faults =
 				    g_ptr_array_new_with_free_func((GDestroyNotify)g_error_free) };
 

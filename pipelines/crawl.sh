@@ -8,6 +8,9 @@ source "$(dirname "$(realpath "$0")")/common.sh"
 root='' date='' tenant='' options=()
 while (($#)); do
 	case $1 in
+	-d) set -- --date "${@:2}" && continue ;;
+	-t) set -- --tenant "${@:2}" && continue ;;
+	-j) set -- --jobs "${@:2}" && continue ;;
 	--date | --tenant | --jobs | --settle | --encoding)
 		(($# > 1)) || die 64 "$1 needs a value"
 		set -- "$1=$2" "${@:3}"

@@ -2,7 +2,7 @@
 # Usage: faq.sh [--app APP]
 # Pulls and publishes the corpus of each [faq APP] in gaoku.conf. Then builds a release of every app
 # that has something new, and erases the old and failed releases.
-#   --app APP                    work on this app only
+#   -a, --app APP                work on this app only
 # shellcheck source=common.sh
 source "$(dirname "$(realpath "$0")")/common.sh"
 
@@ -10,7 +10,7 @@ only=
 while (($#)); do
 	case $1 in
 	--app=?*) only=${1#*=} ;;
-	--app)
+	-a | --app)
 		[[ ${2:-} ]] || die 64 "--app needs a name"
 		only=$2
 		shift

@@ -4,6 +4,7 @@
 # shellcheck source=common.sh
 source "$(dirname "$(realpath "$0")")/common.sh"
 
+[[ ${1:-} != --help ]] || end_on_argument "$1" # its help offers no window
 read_options all "$@"
 ((${#window[@]} == 0)) || die 64 "it takes no window: everything is brought over"
 ((${#rest[@]})) || die 64 "name the URL of the older cluster; see --help"

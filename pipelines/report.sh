@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # Usage: report.sh [OPTION...]
 # Makes the morning page from the last seven days, as report.html in the home folder.
-#   --out FILE                   publish it there instead
+#   -o, --out FILE               publish it there instead
 #   --lang zh|en                 the language of the page (default: zh)
 #   --near NAME                  draw the graph around NAME, not the person most named
 # shellcheck source=common.sh
@@ -13,6 +13,7 @@ set -- "${rest[@]}"
 while (($#)); do
 	case $1 in
 	--out=* | --lang=* | --near=*) set -- "${1%%=*}" "${1#*=}" "${@:2}" ;;
+	-o) set -- --out "${@:2}" ;;
 	--out | --lang | --near)
 		[[ ${2:-} ]] || die 64 "$1 needs a value"
 		printf -v "${1#--}" %s "$2"

@@ -274,3 +274,16 @@ cron_runs() {
 	GAOKU_REPUTATION_ROOT=$PWD/crawl run -75 cron_runs crawl
 	has "$output" 'may still be being written'
 }
+
+@test "a terminal is told of each tenant, and a day's folder is told from the root" {
+	run -0 on_terminal 'crawl-load crawl --date 2024-03-01'
+	has "$output" 'loading 2 tenants'
+	has "$output" 'qingzhou: loaded, 2 of 2'
+	fails 66 "name the folder above the day's" crawl-load crawl/2024-03-01 --date 2024-03-01
+}
+
+@test "crawl.sh and reputation take the short options of crawl-load" {
+	"$ROOT/pipelines/crawl.sh" crawl -d 2024-03-01 -t lanquan -j 1 | gives .tenant lanquan
+	reputation dashboard -t lanquan -d 2024-03-01 | jq -sc first | gives .date 2024-03-01
+	fails 64 'only once' reputation dashboard --tenant lanquan -t qingzhou
+}

@@ -66,6 +66,13 @@ setup() {
 	((${EPOCHREALTIME/./} - start >= 1000000))
 }
 
+@test "-o names the output, and data in place of a flow file is told apart" {
+	docflow run --input in.ndjson --op cat -o out
+	cmp in.ndjson out
+	fails 78 '"in.ndjson" is not a flow file' docflow run in.ndjson
+	has "$stderr" --input
+}
+
 @test "--sample shows a person what changed" {
 	run -0 on_terminal "docflow run --input in.ndjson --sample 3 \
 		--op 'jq -c \"select(.n != 2) | if .n == 1 then del(.n) | .a = 5 else . end\"'"

@@ -232,3 +232,10 @@ has_slices() {
 	docflow resume "$id" | gives '[.state, .batchesDone]' '["DONE",401408]'
 	store dump -c made | gives .id "$(seq -s ' ' 21 30)"
 }
+
+@test "a terminal is told how far the reading of a long input has come" {
+	numbered 100000 >long.ndjson
+	printf '%s\n' '[flow]' 'batch = 50000' '[input]' 'file = long.ndjson' '[op n]' \
+		'function = count' >long.flow
+	has "$(on_terminal 'docflow run long.flow')" 'reading the input: 100000 documents so far'
+}

@@ -276,3 +276,11 @@ traced_build() {
 	store dump -c release_parts | jq -c '{id, data: "AAAA"}' | store put -c release_parts
 	fails 74 'missing or damaged' faq ask --app shop 退货
 }
+
+@test "a terminal is told what is being built, or that there is nothing" {
+	has "$(on_terminal 'faq build')" 'nothing to build; faq publish'
+	corpus 3 old | faq publish --app shop
+	has "$(on_terminal 'faq build')" 'building the keyword index of app "shop": 0 of 3'
+	run -0 faq build --force
+	lacks "$output" building
+}

@@ -165,3 +165,10 @@ load_sample() {
 	run -0 "$ROOT/scripts/demo.sh" "$GAOKU_BIN" undated undated.csv
 	GAOKU_STORE='' GAOKU_HOME=undated hotwords --show nightly --top 1 | gives .word 港口
 }
+
+@test "report.sh and faq.sh take their programs' short options, and migrate.sh offers no window" {
+	"$pipelines/report.sh" -o page.html
+	[[ -s page.html ]]
+	fails 66 'app "absent"' "$pipelines/faq.sh" -a absent
+	lacks "$("$pipelines/migrate.sh" --help)" --since
+}

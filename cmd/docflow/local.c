@@ -5,6 +5,8 @@
 #include <signal.h>
 #include <stdatomic.h>
 
+enum { LONG_INPUT = 100000 }; /* documents */
+
 Local local_options;
 
 const Flag local_flags[] = {
@@ -30,9 +32,30 @@ static bool fail_run(Store *store, FlowRun *run, GError **cause, GError **error)
 	return fail_with(error, cause);
 }
 
+typedef struct {
+	Cli *cli;
+	size_t documents, next_remark;
+} Tally;
+
+/* cli_progress() is kept for the work that follows, which counts the same documents. */
+static bool tell_of_slice(Slice *slice, void *data, G_GNUC_UNUSED GError **error)
+{
+	Tally *tally = data;
+
+	tally->documents += slice->documents;
+	if (tally->documents >= tally->next_remark) {
+		cli_remark(tally->cli, "reading the input: %zu documents so far", tally->documents);
+		tally->next_remark = 2 * tally->documents;
+	}
+	return true;
+}
+
 bool cut_run(Cli *cli, Store *store, FlowRun *run, GError **error)
 {
-	Cutting reading = { .encoding = cli_encoding(cli), cli_reject, .reject_data = cli };
+	Tally tally = { cli, .next_remark = LONG_INPUT };
+	Cutting reading = {
+		.encoding = cli_encoding(cli), cli_reject, cli, tell_of_slice, .data = &tally
+	};
 	g_autoptr(GError) cause = NULL;
 	bool ok = flow_run_cut(store, run, &reading, &cause);
 
@@ -90,8 +113,8 @@ bool run_locally(Cli *cli, Store *store, FlowRun *run, GError **error)
 	bool prints = run->flow->output.kind == PORT_STREAM;
 	g_autoptr(GError) cause = NULL;
 
-	if (cli_is_watched(cli) && run->state != FLOW_DONE)
-		cli_say(cli, "this is run %s", run->id);
+	if (run->state != FLOW_DONE)
+		cli_remark(cli, "this is run %s", run->id);
 	if (run->state == FLOW_CUTTING && !cut_run(cli, store, run, error))
 		return false;
 	if (run->state == FLOW_RUNNING)

@@ -7,10 +7,21 @@ Flow *named_flow(Cli *cli, GError **error)
 {
 	char **args = cli_args(cli);
 
-	if (args[0] && !args[1])
-		return flow_read(args[0], error);
-	error_set(error, EX_USAGE, "name one flow file");
-	return NULL;
+	if (!args[0] || args[1]) {
+		error_set(error, EX_USAGE, "name one flow file");
+		return NULL;
+	}
+
+	Flow *flow = flow_read(args[0], error);
+
+	if (error_is(*error, EX_CONFIG) &&
+	    g_regex_match_simple("\\.((nd)?json|jsonl|[ct]sv|gz)$", args[0], G_REGEX_RAW, 0)) {
+		g_clear_error(error);
+		error_set(error, EX_CONFIG, "\"%s\" is not a flow file", args[0]);
+		error_hint(error, "name the data in a flow's [input], as docflow new shows, or "
+				  "with run --input");
+	}
+	return flow;
 }
 
 FlowRun *named_run(Cli *cli, Store **store, GError **error)

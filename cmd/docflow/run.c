@@ -39,7 +39,7 @@ static const Flag flags[] = {
 	  "In place of a flow file, an operator; repeat it for more" },
 	{ "function", 0, "CALL", flag_function, &options.has_functions,
 	  "Like --op, for a function of the library, as in 'count by=source'" },
-	{ "output", 0, "FILE", flag_path, &options.output,
+	{ "output", 'o', "FILE", flag_path, &options.output,
 	  "With --op, write this file (default: standard output)" },
 	{ "sample", 0, "N", flag_count, &options.sample,
 	  "Show the effect on the first N documents, and write nothing" },

@@ -70,8 +70,8 @@ static bool list(Cli *cli, GError **error)
 	g_autoptr(Redis) redis = queue_open(error);
 	g_autoptr(GPtrArray) rows = redis ? queue_workers(redis, error) : NULL;
 
-	if (rows && !rows->len && cli_is_watched(cli))
-		cli_say(cli, "there are no workers; docflow worker starts one");
+	if (rows && !rows->len)
+		cli_remark(cli, "there are no workers; docflow worker starts one");
 	return rows && cli_emit_all(cli, rows, rows->len, error);
 }
 

@@ -4,6 +4,8 @@
 
 #define TASK_COLUMNS "app,release,index,state,attempts,host,done,total,cause"
 
+#define PROGRESS_GAP (10 * TIME_SECOND)
+
 static bool force;
 
 static bool tell_end(Record *release, const GError *cause, void *cli, GError **error)
@@ -16,6 +18,28 @@ static bool tell_end(Record *release, const GError *cause, void *cli, GError **e
 	return !release || print_item(cli, release, error);
 }
 
+/* A line when a task begins, and then one now and then. */
+static void tell_progress(const Record *task, size_t done, size_t total, void *cli)
+{
+	static char *told; /* the task's id */
+	static Time due;
+
+	if (told && record_is(task, "id", told) && time_clock() < due)
+		return;
+	g_free(told);
+	told = g_strdup(record_text(task, "id"));
+	due = time_clock() + PROGRESS_GAP;
+	cli_say(cli, "building the %s index of app \"%s\": %zu of %zu", record_text(task, "index"),
+		record_text(task, "app"), done, total);
+}
+
+static bool build_all(Cli *cli, FaqBuilder *builder, GPtrArray *apps, GError **error)
+{
+	builder->progress = cli_is_watched(cli) ? tell_progress : NULL;
+	builder->data = cli;
+	return faq_build_all(builder, apps, tell_end, cli, error);
+}
+
 static bool build(Cli *cli, GError **error)
 {
 	g_autoptr(Store) store = store_open(error);
@@ -25,6 +49,8 @@ static bool build(Cli *cli, GError **error)
 
 	if (!apps || !faq_builder_init(&builder, store, error))
 		return false;
+	if (!*apps)
+		cli_remark(cli, "there is nothing to build; faq publish takes a corpus");
 	for (char **name = apps; *name; name++) {
 		g_autoptr(GError) cause = NULL;
 		bool is_due;
@@ -35,11 +61,11 @@ static bool build(Cli *cli, GError **error)
 				cli_report(cli, cause);
 		} else if (is_due) {
 			g_ptr_array_add(due, *name);
-		} else if (cli_is_watched(cli)) {
-			cli_say(cli, "app \"%s\" has nothing new", *name);
+		} else {
+			cli_remark(cli, "app \"%s\" has nothing new", *name);
 		}
 	}
-	return faq_build_all(&builder, due, tell_end, cli, error);
+	return build_all(cli, &builder, due, error);
 }
 
 static bool tasks(Cli *cli, GError **error)
@@ -81,7 +107,7 @@ static bool retry(Cli *cli, GError **error)
 	g_autoptr(GPtrArray) retried = faq_retry(store, name, cli_args(cli)[0], error);
 
 	g_ptr_array_add(due, name);
-	return retried && faq_build_all(&builder, due, tell_end, cli, error);
+	return retried && build_all(cli, &builder, due, error);
 }
 
 const Command build_verb = {

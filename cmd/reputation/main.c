@@ -20,7 +20,7 @@ bool flag_id(const char *arg, void *target, GError **error)
 }
 
 const Flag tenant_flags[] = {
-	{ "tenant", 0, "ID", flag_tenant, &tenant, "The tenant, which must be named" },
+	{ "tenant", 't', "ID", flag_tenant, &tenant, "The tenant, which must be named" },
 	{ "project", 0, "ID", flag_id, &scope.project, "Only this project" },
 	{ 0 },
 };

@@ -10,7 +10,7 @@ static bool flag_date(const char *arg, void *target, GError **error)
 
 /* clang-format off */
 #define DAY_FLAGS \
-	{ "date", 0, "DATE", flag_date, &scope.days, "Only this day, or this month" }, \
+	{ "date", 'd', "DATE", flag_date, &scope.days, "Only this day, or this month" }, \
 	{ "since", 0, "DATE", flag_since, &scope.days, "From this day, or that of 7d ago" }, \
 	{ "until", 0, "DATE", flag_until, &scope.days, "All through this day" }, \
 	{ "latest", 0, NULL, flag_switch, &scope.latest, "Only each project's last crawl" }, \

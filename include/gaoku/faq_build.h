@@ -14,6 +14,9 @@ typedef struct {
 	Store *store;
 	TaskQueue queue;
 	char *model; /* of this host's embeddings service; NULL if it has none */
+	/* If set: called often while a task is done here, and first with 0 done. */
+	void (*progress)(const Record *task, size_t done, size_t total, void *data);
+	void *data;
 } FaqBuilder;
 
 /* Reads the settings that begin with "faq-task-" and "embeddings-". Fails with EX_CONFIG. */

@@ -42,7 +42,7 @@ bool flow_run_edit(Store *store, FlowRun *run, RecordFn change, void *data, GErr
 
 /*
  * Cuts the input, from its start whatever was tried before, and makes the run RUNNING. Of
- * `reading` it uses the encoding and the rejects, and sets `seen`.
+ * `reading` it uses the encoding and the rejects, shows each slice to any `take`, and sets `seen`.
  */
 bool flow_run_cut(Store *store, FlowRun *run, Cutting *reading, GError **error);
 

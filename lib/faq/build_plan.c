@@ -18,7 +18,7 @@ bool faq_builder_init(FaqBuilder *builder, Store *store, GError **error)
 	*builder = (FaqBuilder){ store,
 				 { FAQ_QUEUE, .limit = 3, .tries = 3, .lease = 30 * TIME_SECOND,
 				   .timeout = 4 * TIME_HOUR },
-				 NULL };
+				 .model = NULL };
 	if (!config_number(MAIN_SECTION, "faq-task-limit", 1, 1000, &queue->limit, error) ||
 	    !read_span("faq-task-lease", &queue->lease, error) ||
 	    !read_span("faq-task-timeout", &queue->timeout, error))

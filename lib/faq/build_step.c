@@ -5,46 +5,55 @@
 enum { POLL = 200 * G_TIME_SPAN_MILLISECOND };
 
 typedef struct {
-	Store *store;
+	const FaqBuilder *builder;
 	const Record *release;
+	const Record *task; /* these two once it is taken */
+	Attempt *attempt;
 } Work;
 
-static bool tick(size_t done, size_t total, void *attempt, GError **error)
+static bool tick(size_t done, size_t total, void *data, GError **error)
 {
-	return attempt_check(attempt, done, total, error);
+	const Work *work = data;
+
+	if (work->builder->progress)
+		work->builder->progress(work->task, done, total, work->builder->data);
+	return attempt_check(work->attempt, done, total, error);
 }
 
-static GBytes *make_index(const Work *work, FaqKind kind, Attempt *attempt, Record *facts,
-			  GError **error)
+static GBytes *make_index(Work *work, FaqKind kind, Record *facts, GError **error)
 {
 	g_autoptr(Record) receipt = record_member(work->release, "corpus");
-	g_autoptr(GPtrArray) corpus =
-		faq_corpus_read(work->store, record_text(work->release, "app"), receipt, error);
+	g_autoptr(GPtrArray) corpus = faq_corpus_read(
+		work->builder->store, record_text(work->release, "app"), receipt, error);
 	g_autoptr(Embedder) embedder = NULL;
 
-	if (!corpus || (kind == FAQ_SEMANTIC && !(embedder = embedder_new(work->store, error))))
+	if (!corpus ||
+	    (kind == FAQ_SEMANTIC && !(embedder = embedder_new(work->builder->store, error))))
 		return NULL;
 	if (embedder)
 		embedder_set_owner(embedder, FAQ_VECTORS);
-	return faq_index_build(kind, &(FaqBuild){ corpus, embedder, tick, attempt }, facts, error);
+	return faq_index_build(kind, &(FaqBuild){ corpus, embedder, tick, work }, facts, error);
 }
 
 /* The file is named for the attempt, so a builder that has lost the task overwrites nothing. */
 static bool do_task(const Record *task, Attempt *attempt, Record *result, void *data,
 		    GError **error)
 {
-	const Work *work = data;
+	Work *work = data;
+
+	work->task = task;
+	work->attempt = attempt;
+
 	const char *index = record_text(task, "index");
 	g_autoptr(Record) facts = record_new();
-	g_autoptr(GBytes) file =
-		make_index(work, text_choice(faq_kind_names, index), attempt, facts, error);
+	g_autoptr(GBytes) file = make_index(work, text_choice(faq_kind_names, index), facts, error);
 	g_autofree char *name = g_strconcat(index, "-", attempt_token(attempt), NULL);
 
 	if (!file || !attempt_check(attempt, 0, 0, error))
 		return false;
 
 	g_autoptr(Record) receipt =
-		release_put_file(RELEASES_OF(work->store, record_text(task, "app")),
+		release_put_file(RELEASES_OF(work->builder->store, record_text(task, "app")),
 				 record_text(task, "release"), name, file, error);
 
 	if (receipt) {
@@ -127,8 +136,9 @@ static bool advance(const FaqBuilder *builder, const Record *release, const GPtr
 
 		succeeded += task_state(task) == TASK_SUCCEEDED;
 		pending |= mine || (!open && task_state(task) == TASK_RUNNING);
-		if (mine && !task_run(builder->store, &builder->queue, record_text(task, "id"),
-				      do_task, &(Work){ builder->store, release }, &taken, error))
+		if (mine &&
+		    !task_run(builder->store, &builder->queue, record_text(task, "id"), do_task,
+			      &(Work){ builder, .release = release }, &taken, error))
 			return false;
 	}
 	*waiting = pending && !taken;

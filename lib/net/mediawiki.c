@@ -64,7 +64,7 @@ static char *title_of(Json item, const char *key)
 {
 	g_autofree char *title = json_text(json_member(item, key));
 
-	if (json_equal(json_member(item, "fromencoded"), (Json){ "true", strlen("true") }))
+	if (json_equal(json_member(item, "fromencoded"), JSON("true")))
 		return g_uri_unescape_string(title, NULL);
 	return g_steal_pointer(&title);
 }

@@ -55,6 +55,8 @@ static bool open_day(Crawl *crawl, const char *root, const char *date, GError **
 	crawl->path = g_build_filename(shown, date, NULL);
 	crawl->folder = open_below(parent, date, crawl->path, O_DIRECTORY, error);
 	close(parent);
+	if (crawl->folder < 0 && g_str_has_suffix(shown, date))
+		error_hint(error, "name the folder above the day's");
 	return crawl->folder >= 0;
 }
 

@@ -1,5 +1,6 @@
 /* What the instance tells of itself: to Redis, and on its pages. */
 #include "gaoku/lease.h"
+#include "gaoku/memory_use.h"
 #include "gaoku/metrics.h"
 #include "server.h"
 
@@ -20,16 +21,6 @@ static GTreeNode *shown(GTreeNode *node, const Account *tenant)
 	for (GTreeNode *node = shown(g_tree_node_first((server)->shelves), tenant); node; \
 	     node = shown(g_tree_node_next(node), tenant))
 /* NOLINTEND(bugprone-macro-parentheses) */
-
-/* The bytes in a line such as "VmRSS: 12 kB". */
-static int64_t kernel_figure(const char *path, const char *label)
-{
-	g_autofree char *text = NULL;
-	const char *line =
-		g_file_get_contents(path, &text, NULL, NULL) ? strstr(text, label) : NULL;
-
-	return line ? g_ascii_strtoll(line + strlen(label), NULL, 10) << 10 : 0;
-}
 
 static GString *list_apps(FaqServer *server, const Account *tenant, int64_t *used)
 {
@@ -58,8 +49,7 @@ static Record *status_of(FaqServer *server)
 	Record *status = record_new();
 	int64_t used = 0;
 	GString *apps = list_apps(server, NULL, &used);
-	int64_t memory = (int64_t)server->options->memory
-				 ?: (kernel_figure("/proc/meminfo", "MemAvailable:") + used) / 2;
+	int64_t memory = (int64_t)server->options->memory ?: (memory_available() + used) / 2;
 
 	record_set_text(status, "instance", server->address);
 	record_set_text(status, "host", host_name());
@@ -68,7 +58,7 @@ static Record *status_of(FaqServer *server)
 	record_set_int(status, "memory", memory);
 	record_set_int(status, "used", used);
 	record_set_int(status, "free", MAX(memory - used, 0));
-	record_set_int(status, "resident", kernel_figure("/proc/self/status", "VmRSS:"));
+	record_set_int(status, "resident", memory_resident());
 	record_take_bytes(status, "apps", apps);
 	g_mutex_lock(&server->lock);
 	record_set_text(status, "cause", server->store_cause);

@@ -1,5 +1,6 @@
 /* How workers and their hosts are doing: measured by each, and judged by whoever asks. */
 #include "gaoku/config.h"
+#include "gaoku/memory_use.h"
 #include "queue.h"
 
 #include <stdlib.h>
@@ -19,16 +20,6 @@ static const char LIST[] =
 	       "end\n"
 	       "return rows");
 
-/* From a file of /proc with lines such as "MemTotal: 16 kB"; 0 if it is not there. */
-static int64_t kilobytes(const char *path, const char *label)
-{
-	g_autofree char *text = NULL;
-	const char *found =
-		g_file_get_contents(path, &text, NULL, NULL) ? strstr(text, label) : NULL;
-
-	return found ? g_ascii_strtoll(found + strlen(label), NULL, 10) : 0;
-}
-
 static int64_t percent_of_disk(const char *folder)
 {
 	struct statvfs disk;
@@ -43,8 +34,8 @@ static int64_t percent_of_disk(const char *folder)
 
 void health_measure(Record *card)
 {
-	int64_t total = kilobytes("/proc/meminfo", "MemTotal:");
-	int64_t used = total - kilobytes("/proc/meminfo", "MemAvailable:");
+	int64_t total = memory_total();
+	int64_t used = total - memory_available();
 	int64_t home = percent_of_disk(config_home()), spill = percent_of_disk(g_get_tmp_dir());
 	GString *digits = g_string_new(NULL);
 	double load = 0;
@@ -53,7 +44,7 @@ void health_measure(Record *card)
 	g_string_printf(digits, "%.2f", load);
 	record_take_bytes(card, "load", digits);
 	record_set_int(card, "cores", g_get_num_processors());
-	record_set_int(card, "residentMB", kilobytes("/proc/self/status", "VmRSS:") / 1024);
+	record_set_int(card, "residentMB", memory_resident() >> 20);
 	record_set_int(card, "memoryPercent", total ? 100 * used / total : 0);
 	record_set_int(card, "diskPercent", MAX(home, spill));
 }

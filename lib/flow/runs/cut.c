@@ -14,6 +14,7 @@ typedef struct {
 	size_t size;
 	size_t batches, documents;
 	Time next_look;
+	const Cutting *reading; /* the caller's, while the input is cut */
 } Slicing;
 
 static bool flush(Slicing *slicing, GError **error)
@@ -58,9 +59,13 @@ static bool check_each_second(void *data, GError **error)
 	return check_still_wanted(slicing, error);
 }
 
-static bool take_slice(Slice *slice, void *slicing, GError **error)
+static bool take_slice(Slice *slice, void *data, GError **error)
 {
-	return add_slice(slicing, slice, error);
+	Slicing *slicing = data;
+	const Cutting *reading = slicing->reading;
+
+	return add_slice(slicing, slice, error) &&
+	       (!reading->take || reading->take(slice, reading->data, error));
 }
 
 static bool begin_cut(Record *record, void *cuts, GError **error)
@@ -80,7 +85,7 @@ bool flow_run_cut(Store *store, FlowRun *run, Cutting *reading, GError **error)
 {
 	g_autoptr(Inlet) inlet = inlet_open(&run->flow->input, store, error);
 	g_autoptr(GPtrArray) heads = record_array_new();
-	Slicing slicing = { store, run, .heads = heads };
+	Slicing slicing = { store, run, .heads = heads, .reading = reading };
 	Cutting cutting = { flow_batch_size(run->flow), .encoding = reading->encoding,
 			    .reject = reading->reject,	.reject_data = reading->reject_data,
 			    .take = take_slice,		.data = &slicing,
