@@ -66,6 +66,7 @@ tells() {
 	tells '--any A B' 'search 芯片 OR 汽车'
 	tells '--not C' "search '芯片 AND 北京'"
 	tells 'no wildcards' "search '芯*'"
+	# shellcheck disable=SC1111 # as a Chinese keyboard types them
 	tells 'quotation marks' "search '“芯片”'"
 	tells 'minutes' 'search --since 3m'
 	tells 'events list' 'search --event 芯片大会'

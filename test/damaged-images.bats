@@ -1,5 +1,6 @@
 #!/usr/bin/env bats
 # Images that were damaged on the disk. `make fuzz` damages them at random.
+# shellcheck disable=SC2154 # run sets stderr
 
 load helpers
 load graphwalk

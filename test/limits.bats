@@ -1,6 +1,6 @@
 #!/usr/bin/env bats
 # Input past a limit of gaoku-limits(7) is refused by name, in bounded memory.
-# shellcheck disable=SC2016,SC2154 # the quoted code is run by bounded; run sets stderr
+# shellcheck disable=SC2016,SC2030,SC2031,SC2154 # the quoted code is run by bounded; run sets stderr
 
 load helpers
 load servers/common.sh

@@ -29,7 +29,7 @@ static struct {
 
 static void *block_of(const void *bytes, size_t size)
 {
-	void *block;
+	void *block = NULL;
 
 	g_assert_true(posix_memalign(&block, 64, size) == 0);
 	return memcpy(block, bytes, size);
