@@ -27,7 +27,7 @@ start() {
 
 # The files that the examples speak of.
 lay_out() {
-	ln -s "$ROOT"/{share,pipelines} .
+	cp -r "$ROOT"/{share,pipelines} .
 	cp share/sample/{news,events}.csv .
 	cp share/sample/glossary.csv terms.csv
 	ingest news.csv >news.ndjson
