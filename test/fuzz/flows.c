@@ -1,14 +1,26 @@
 /* Flow files, and calls of functions. No command is run, and no file that a flow names is read. */
 #include "../../lib/flow/shipped.h"
+#include "../../lib/flow/step.h"
 #include "fuzz.h"
 
 static const char batch[] = "{\"id\":\"1\",\"title\":\"岚科，Ａ b\",\"n\":-12.50,\"a\":[1,\"二\"],"
 			    "\"publishTime\":\"2024-03-01T08:00:00+08:00\",\"o\":{\"b\":1e3}}\n";
 
+static Call *call_of(const Shipped *shipped, const Record *given)
+{
+	g_autoptr(Record) function = record_new();
+
+	record_set(function, "arguments", (Json){ shipped->arguments, strlen(shipped->arguments) });
+
+	g_autoptr(Record) arguments = function_arguments(function, given, NULL);
+
+	return arguments ? call_new(shipped, arguments, "{\"1\":\"一\"}", NULL) : NULL;
+}
+
 static void run_function(const Operator *step)
 {
 	const Shipped *shipped = step->function ? shipped_find(step->function) : NULL;
-	Call *call = shipped ? call_new(shipped, step->arguments, "{\"1\":\"一\"}", NULL) : NULL;
+	Call *call = shipped ? call_of(shipped, step->arguments) : NULL;
 	g_autoptr(GString) lines = g_string_new(NULL);
 
 	if (!call)

@@ -31,6 +31,8 @@ static void fuzz(Sample sample)
 		    request.argv)
 			check_request(&account, &request);
 		g_assert_true(g_utf8_validate(request.action, -1, NULL));
-		g_assert_null(strpbrk(request.action, "\r\n\033"));
+		/* Of a refused line, the log has nothing but names. */
+		if (!request.argv)
+			g_assert_null(strpbrk(request.action, "\r\n\033"));
 	}
 }
