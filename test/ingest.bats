@@ -451,6 +451,12 @@ rejects() {
 	same "$(ingest --format csv news)" "$(lines id,title,n "1,'=1+1," '2,"甲,""乙""",-5')"
 }
 
+@test "a cell with an apostrophe before bytes of another encoding is refused like any other" {
+	printf '%s\n' id,title "1,'甲" | iconv -t gb18030 >news.csv
+	fails 65 UTF-8 ingest news.csv
+	ingest --encoding gb18030 news.csv | gives .title "'甲"
+}
+
 @test "--fields chooses fields and paths, and --bom marks the file" {
 	lines '{"id":"1","title":"甲","by":{"name":"乙"}}' >news
 	ingest --fields by.name,id news | gives . '{"by.name":"乙","id":"1"}'

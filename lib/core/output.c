@@ -99,9 +99,11 @@ void csv_append_cell(GString *out, const char *text, char separator)
 	g_string_append_c(out, '"');
 }
 
+/* A cell that is being read may not be valid UTF-8. */
 static bool is_formula(const char *text)
 {
-	gunichar first = fold_char(g_utf8_get_char(text + strspn(text, " \t\r\n")));
+	gunichar typed = g_utf8_get_char_validated(text + strspn(text, " \t\r\n"), -1);
+	gunichar first = g_unichar_validate(typed) ? fold_char(typed) : 0;
 
 	return first == '=' || first == '+' || first == '-' || first == '@';
 }
