@@ -110,6 +110,9 @@ prints() {
 		through tag 'my-tag = -"\(1) $(touch ran)' |
 		prints '{"id":7300000000000000001,"x":[-0.12345678901234567891,"\"7300000000000000001"],"n":2,"tag":"-\"\\(1) $(touch ran)!","key":"k7300000000000000001"}'
 	[[ ! -e ran ]]
+	# The characters that could mark such a number, as they are and as an escape.
+	printf '{"id":7300000000000000001,"s":"1\xef\xb7\x90\\uFDD1"}\n' | through tag 'my-tag = a' |
+		gives '[(.s | explode), .key]' '[[49,64976,64977],"k7300000000000000001"]'
 }
 
 @test "a script saved on Windows is a function too" {

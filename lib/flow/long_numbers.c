@@ -1,12 +1,26 @@
 #include "long_numbers.h"
 #include "gaoku/json.h"
 
-/* U+FDD0, which Unicode keeps for a program's own use. */
-#define MARK "\xef\xb7\x90"
 #define NUMBER_BYTES "0123456789+-.eE"
 #define LARGEST_WHOLE "9007199254740992"
 
 enum { DOUBLE_DIGITS = 17 };
+
+/* Unicode keeps these for a program's own use. */
+enum { FIRST_MARK = 0xfdd0, LAST_MARK = 0xfdef };
+
+static void choose_mark(const char *json, size_t size, NumberMark mark)
+{
+	g_autofree char *lower = g_ascii_strdown(json, size);
+
+	for (gunichar c = FIRST_MARK; c <= LAST_MARK; c++) {
+		g_autofree char *escaped = g_strdup_printf("\\u%x", c);
+
+		mark[g_unichar_to_utf8(c, mark)] = '\0';
+		if (!strstr(lower, mark) && !strstr(lower, escaped))
+			return;
+	}
+}
 
 static bool is_long(const char *number, size_t size)
 {
@@ -30,7 +44,7 @@ static const char *after_string(const char *quote)
 	return p + 1;
 }
 
-GString *long_numbers_hide(const char *json, size_t size)
+GString *long_numbers_hide(const char *json, size_t size, NumberMark mark)
 {
 	const char *copied = json, *end = json + size;
 	GString *hidden = NULL;
@@ -39,9 +53,12 @@ GString *long_numbers_hide(const char *json, size_t size)
 		size_t length = *p == '-' || g_ascii_isdigit(*p) ? strspn(p, NUMBER_BYTES) : 0;
 
 		if (length && is_long(p, length)) {
-			hidden = hidden ?: g_string_sized_new(size);
+			if (!hidden) {
+				hidden = g_string_sized_new(size);
+				choose_mark(json, size, mark);
+			}
 			g_string_append_len(hidden, copied, p - copied);
-			g_string_append_printf(hidden, "\"%.*s" MARK "\"", (int)length, p);
+			g_string_append_printf(hidden, "\"%.*s%s\"", (int)length, p, mark);
 			copied = p + length;
 		}
 		p = *p == '"' ? after_string(p) : p + MAX(length, 1);
@@ -57,23 +74,24 @@ static bool is_number(const char *text, size_t size)
 	return json_scan(&cursor, text + size, 1, &value, NULL) && cursor == text + size;
 }
 
-void long_numbers_restore(GString *json)
+void long_numbers_restore(GString *json, const NumberMark mark)
 {
+	size_t marked = strlen(mark);
 	char *kept = json->str;
 
 	for (const char *p = json->str; *p;) {
 		const char *next = *p == '"' ? after_string(p) : p + 1;
 		size_t length = *p == '"' ? strspn(p + 1, NUMBER_BYTES) : 0;
 
-		if (length && strncmp(p + 1 + length, MARK "\"", strlen(MARK) + 1) == 0 &&
-		    *next != ':' && is_number(p + 1, length)) {
+		if (length && strncmp(p + 1 + length, mark, marked) == 0 &&
+		    p[1 + length + marked] == '"' && *next != ':' && is_number(p + 1, length)) {
 			kept = (char *)memmove(kept, p + 1, length) + length;
 			p = next;
 		}
 		/* In a longer string, or in a key, the digits stay text. */
 		while (p < next)
-			if (*p == *MARK && strncmp(p, MARK, strlen(MARK)) == 0)
-				p += strlen(MARK);
+			if (*p == *mark && strncmp(p, mark, marked) == 0)
+				p += marked;
 			else
 				*kept++ = *p++;
 	}

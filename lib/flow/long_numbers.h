@@ -6,6 +6,10 @@
 
 #include "gaoku/error.h"
 
-/* Both take checked NDJSON. This gives a new text, or NULL if there is no such number. */
-GString *long_numbers_hide(const char *json, size_t size);
-void long_numbers_restore(GString *json);
+/* A character that the text lacks, in UTF-8. */
+typedef char NumberMark[4];
+
+/* Both take checked NDJSON. This gives a new text and its mark, or NULL if it has no such number.
+ */
+GString *long_numbers_hide(const char *json, size_t size, NumberMark mark);
+void long_numbers_restore(GString *json, const NumberMark mark);

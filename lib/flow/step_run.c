@@ -197,14 +197,15 @@ static bool run_process(Step *step, Docs input, const Bounds *bounds, Result *re
 
 static bool run_jq(Step *step, Docs input, const Bounds *bounds, Result *result, GError **error)
 {
-	g_autoptr(GString) hidden = long_numbers_hide(input.text, input.size);
+	NumberMark mark;
+	g_autoptr(GString) hidden = long_numbers_hide(input.text, input.size, mark);
 
 	if (hidden)
 		input = (Docs){ hidden->str, hidden->len, input.count };
 	if (!run_process(step, input, bounds, result, error))
 		return false;
 	if (hidden)
-		long_numbers_restore(result->lines);
+		long_numbers_restore(result->lines, mark);
 	return true;
 }
 

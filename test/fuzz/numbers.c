@@ -20,7 +20,8 @@ static void check_decimal(const char *text)
 static void check_long_numbers(const Record *record)
 {
 	g_autoptr(GString) json = record_json(record);
-	g_autoptr(GString) hidden = long_numbers_hide(json->str, json->len);
+	NumberMark mark;
+	g_autoptr(GString) hidden = long_numbers_hide(json->str, json->len, mark);
 
 	if (!hidden)
 		return;
@@ -28,7 +29,7 @@ static void check_long_numbers(const Record *record)
 	g_autoptr(Record) shown = record_parse(hidden->str, hidden->len, NULL);
 
 	g_assert_nonnull(shown);
-	long_numbers_restore(hidden);
+	long_numbers_restore(hidden, mark);
 	g_assert_cmpstr(hidden->str, ==, json->str);
 }
 
