@@ -171,6 +171,7 @@ fingerprint() {
 	fails 64 'line break' accounts edit wang --key "$(cat b.pub a.pub)"
 	fails 64 'cut short' accounts edit wang --key "$(head -c 60 b.pub)"
 	fails 64 damaged accounts edit wang --key "ssh-rsa $(cut -d ' ' -f 2 b.pub)"
+	fails 64 damaged accounts edit wang --key "$(head -c 60 b.pub)ۑ$(cut -c 63-80 b.pub)"
 	fails 64 --key-file accounts edit wang --key b.pub
 	fails 65 'private key' accounts edit wang --key-file b
 	fails 64 'private key' accounts edit wang --key="$(<b)"

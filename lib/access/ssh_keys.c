@@ -63,7 +63,9 @@ static bool is_whole(const Kind *kind, const char *base64)
 	uint8_t blob[LARGEST_KEY];
 	Bytes rest = { .bytes = blob }, part;
 
-	if (sodium_base642bin(blob, sizeof(blob), base64, strlen(base64), NULL, &rest.size, NULL,
+	/* libsodium takes some bytes past ASCII for digits. */
+	if (!g_str_is_ascii(base64) ||
+	    sodium_base642bin(blob, sizeof(blob), base64, strlen(base64), NULL, &rest.size, NULL,
 			      sodium_base64_VARIANT_ORIGINAL) != 0 ||
 	    !take_part(&rest, &part) || part.size != strlen(kind->type) ||
 	    memcmp(part.bytes, kind->type, part.size) != 0)
