@@ -21,6 +21,7 @@ scratch=$(mktemp -d)
 # A version manager's wrapper would take ten times as long as Python itself, at every call.
 PATH=$(dirname "$(python3 -c 'import sys; print(sys.executable)')"):$PATH
 export GAOKU_BUILD GAOKU_TEST_LAUNCHED=$scratch/launched
+export LC_ALL=C.UTF-8 # bash reads a test's $'\u00a0' by the locale that it starts in
 
 on_sqlite=() on_cluster=()
 titles=() logs=() began=() # of what is running, by process id
