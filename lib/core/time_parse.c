@@ -307,7 +307,9 @@ static char *with_minutes(char *text)
 bool time_parse_in(const char *text, GTimeZone *zone, DateOrder order, Time *time, bool *has_clock,
 		   GError **error)
 {
-	g_autofree char *folded = with_minutes(g_strstrip(text_fold(text)));
+	/* It may come from the environment, or be the name of a folder. */
+	g_autofree char *valid = g_utf8_make_valid(text, -1);
+	g_autofree char *folded = with_minutes(g_strstrip(text_fold(valid)));
 	Reading r = { .p = folded };
 
 	if (!take_epoch(&r, time)) {
@@ -316,7 +318,7 @@ bool time_parse_in(const char *text, GTimeZone *zone, DateOrder order, Time *tim
 			  to_time(&r, zone, time, error);
 
 		if (!ok)
-			return fail_prefix(error, "\"%.80s\" ", text);
+			return fail_prefix(error, "\"%.80s\" ", valid);
 	}
 	if (has_clock)
 		*has_clock = r.has_clock;

@@ -39,6 +39,9 @@ static void read_words(Story *story, const Analyzer *analyzer, const Record *art
 
 static void drop_boilerplate(Story *story)
 {
+	if (!story->words.count)
+		return;
+
 	Word *word = story->words.at, *end = word + story->words.count, *kept = word;
 
 	for (size_t i = 0; i < story->boilerplate->len; i++) {

@@ -47,15 +47,15 @@ static void ask(const SearchRequest *request)
 
 static void fuzz(Sample sample)
 {
-	char *list[] = { (char *)sample.string, NULL }, *fixed[] = { "记者北京", NULL };
+	char *list[] = { (char *)sample.text, NULL }, *fixed[] = { "记者北京", NULL };
 
 	ask(&(SearchRequest){
 		.texts = list, .mode = sample.size % 3, .scope = IN_ALL, .window = WINDOW_ALL });
 	ask(&(SearchRequest){ .conditions = list, .scope = IN_ALL, .window = WINDOW_ALL });
-	ask(&(SearchRequest){ .statuses = sample.string, .scope = IN_ALL, .window = WINDOW_ALL });
+	ask(&(SearchRequest){ .statuses = sample.text, .scope = IN_ALL, .window = WINDOW_ALL });
 	ask(&(SearchRequest){ .texts = fixed,
 			      .mode = MATCH_FUZZY,
-			      .min_match = sample.string,
+			      .min_match = sample.text,
 			      .scope = IN_ALL,
 			      .window = WINDOW_ALL });
 }

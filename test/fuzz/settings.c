@@ -4,7 +4,7 @@
 
 static void check_setting(void *key, void *value, G_GNUC_UNUSED void *data)
 {
-	g_assert_true(g_utf8_validate(key, -1, NULL) && g_utf8_validate(value, -1, NULL));
+	g_assert_true(g_utf8_validate(key, -1, NULL) && g_utf8_validate(value ?: "", -1, NULL));
 }
 
 static void check_section(G_GNUC_UNUSED void *heading, void *settings, void *data)

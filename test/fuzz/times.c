@@ -33,7 +33,7 @@ static void fuzz(Sample sample)
 	Time time;
 
 	for (DateOrder order = DATE_ORDER_UNKNOWN; order <= DATE_ORDER_MDY; order++)
-		if (explained(time_parse_in(sample.text, time_zone(), order, &time, NULL, &error),
+		if (explained(time_parse_in(sample.string, time_zone(), order, &time, NULL, &error),
 			      &error))
 			check_time(time);
 	if (explained(time_parse_span(sample.string, &time, &error), &error))
@@ -42,6 +42,6 @@ static void fuzz(Sample sample)
 		time_format(window.since);
 	if (explained(window_set_until(&window, sample.string, &error), &error))
 		time_format(window.until);
-	check_schedule(sample.string, NULL);
-	check_schedule(NULL, sample.string);
+	check_schedule(sample.text, NULL);
+	check_schedule(NULL, sample.text);
 }
