@@ -28,8 +28,9 @@ bool stand_in_embedder_embed(G_GNUC_UNUSED Embedder *self, const char *const *te
 			     Vectors *vectors, G_GNUC_UNUSED GError **error)
 {
 	*vectors = (Vectors){ count, 6, g_new(float, 6 * count) };
-	for (size_t i = 0; i < 6 * count; i++)
-		vectors->values[i] = texts[i / 6][i % 6];
+	for (size_t i = 0; i < count; i++)
+		for (size_t k = 0; k < 6; k++)
+			vectors->values[6 * i + k] = texts[i][k];
 	return true;
 }
 
