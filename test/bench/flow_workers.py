@@ -1,6 +1,7 @@
 """docflow's workers: two against one, their memory, and what a batch costs each server."""
 
 import json
+import os
 import select
 import socket
 import socketserver
@@ -71,8 +72,10 @@ class Meter(socketserver.ThreadingTCPServer):
 
 
 def node_seconds(node: Node) -> float:
-    stats, = json.loads(node.ask("GET", "/_nodes/stats/process"))["nodes"].values()
-    return stats["process"]["cpu"]["total_in_millis"] / 1000
+    """From the kernel: the node's own statistics may be a second old."""
+    info, = json.loads(node.ask("GET", "/_nodes/process"))["nodes"].values()
+    fields = Path(f"/proc/{info['process']['id']}/stat").read_text().rpartition(")")[2].split()
+    return (int(fields[11]) + int(fields[12])) / os.sysconf("SC_CLK_TCK")
 
 
 def redis_seconds(folder: Path) -> float:
@@ -91,7 +94,8 @@ def kept_bytes(node: Node) -> int:
 
 
 def costs_of(lab: Lab, node: Node, redis: str, name: str, rest: list[str]) -> Iterator[Figure]:
-    """The first round warms the server up, and is forgotten."""
+    """The first round warms the server up. It also gives the size, since the second's would
+    count the records that were deleted between them."""
     store, queue = Meter(node.url), Meter(redis)
     direct = node.command(f"GAOKU_REDIS={redis}")
     metered = ["env", f"GAOKU_STORE={store.url}", f"GAOKU_REDIS={queue.url}"]
@@ -104,6 +108,8 @@ def costs_of(lab: Lab, node: Node, redis: str, name: str, rest: list[str]) -> It
         store.calls = store.bytes = queue.calls = queue.bytes = 0
         before = node_seconds(node), redis_seconds(lab.scratch / "redis")
         worker = timed([*metered, *WORKER])
+        if attempt == "warm":
+            kept = kept_bytes(node)
     batches = len(lab.articles) / BATCH
     for what, total, unit in [
         ("time to cut it", 1000 * cut.wall, " ms"),
@@ -112,7 +118,7 @@ def costs_of(lab: Lab, node: Node, redis: str, name: str, rest: list[str]) -> It
         ("Redis's CPU", 1000 * (redis_seconds(lab.scratch / "redis") - before[1]), " ms"),
         ("store calls", store.calls, ""), ("store traffic", store.bytes / MB, " MB"),
         ("Redis calls", queue.calls, ""), ("Redis traffic", queue.bytes / 1000, " kB"),
-        ("kept in the store", kept_bytes(node) / MB, " MB"),
+        ("kept in the store", kept / MB, " MB"),
     ]:
         yield Figure(f"a queued batch of {BATCH}, {name}: {what}", total / batches, unit)
 
