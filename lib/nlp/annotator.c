@@ -1,8 +1,8 @@
 #include "gaoku/annotator.h"
 #include "gaoku/pool.h"
 
-/* The tagger is slow: in large batches, a day's news would leave all cores but one idle. */
-enum { BATCH_SIZE = 192 << 10, TAGGED_BATCH_SIZE = 48 << 10 };
+/* Larger ones fall out of a core's cache, and a day's news would leave all cores but one idle. */
+enum { BATCH_SIZE = 48 << 10 };
 
 struct Annotator {
 	const Analyzer *analyzer;
@@ -123,8 +123,7 @@ bool annotator_add(Record *article, void *data, GError **error)
 	}
 	g_ptr_array_add(batch->articles, record_ref(article));
 	batch->size += record_size(article) + 256;
-	return batch->size < (batch->untagged->len ? TAGGED_BATCH_SIZE : BATCH_SIZE) ||
-	       send_batch(annotator, error);
+	return batch->size < BATCH_SIZE || send_batch(annotator, error);
 }
 
 bool annotator_flush(Annotator *annotator, GError **error)
