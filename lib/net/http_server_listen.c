@@ -2,6 +2,7 @@
 #include "http_server_private.h"
 
 #include <errno.h>
+#include <netinet/tcp.h>
 #include <unistd.h>
 
 typedef struct addrinfo AddressInfo;
@@ -40,6 +41,16 @@ static char *url_of(int fd)
 	return g_strdup_printf(strchr(host, ':') ? "http://[%s]:%s" : "http://%s:%s", host, port);
 }
 
+/*
+ * Connections inherit these. With little left unsent in the kernel, a long reply goes out faster, a
+ * stalled client holds less memory, and a reply that has been handed over has nearly arrived.
+ */
+static bool set_options(int fd)
+{
+	return setsockopt(fd, SOL_SOCKET, SO_REUSEADDR, &(int){ 1 }, sizeof(int)) == 0 &&
+	       setsockopt(fd, IPPROTO_TCP, TCP_NOTSENT_LOWAT, &(int){ 16 << 10 }, sizeof(int)) == 0;
+}
+
 int listen_on(const char *address, char **url, GError **error)
 {
 	g_autoptr(AddressInfo) info = resolve(address, error);
@@ -49,8 +60,8 @@ int listen_on(const char *address, char **url, GError **error)
 
 	int fd = socket(info->ai_family, SOCK_STREAM | SOCK_NONBLOCK | SOCK_CLOEXEC, 0);
 
-	if (fd >= 0 && setsockopt(fd, SOL_SOCKET, SO_REUSEADDR, &(int){ 1 }, sizeof(int)) == 0 &&
-	    bind(fd, info->ai_addr, info->ai_addrlen) == 0 && listen(fd, SOMAXCONN) == 0) {
+	if (fd >= 0 && set_options(fd) && bind(fd, info->ai_addr, info->ai_addrlen) == 0 &&
+	    listen(fd, SOMAXCONN) == 0) {
 		*url = url_of(fd);
 		return fd;
 	}
