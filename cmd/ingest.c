@@ -77,8 +77,8 @@ static bool finish(const Ingest *ingest, GError **error)
 	if (skipped)
 		cli_say(ingest->cli,
 			"warning: skipped %zu file%s: in a folder, only .txt, .html and .htm are "
-			"read\nhint: name tables and records as files, as in FOLDER/*.csv",
-			skipped, plural(skipped));
+			"read\nhint: if \"%s\" holds a table or records, name the file itself",
+			skipped, plural(skipped), ingest->walk.first_skipped);
 	return ingestion_finish(ingest->ingestion, error);
 }
 

@@ -179,6 +179,14 @@ rejects() {
 	fails 65 'save it as "CSV UTF-8"' ingest news.xls
 }
 
+@test "a Word document is named as one, and costs no other file" {
+	docx news.docx '<w:t>甲</w:t>'
+	lines 乙 >news.txt
+	fails 65 'Word document' ingest news.docx news.txt
+	has "$stderr" .txt
+	gives .title 乙 <<<"$output"
+}
+
 # --map
 
 @test "--map takes a field from any column, and keeps the one that it displaces" {
@@ -379,6 +387,7 @@ rejects() {
 	lines 隐 | tee news/.git/x.txt >news/photo.jpg
 	ln -s .. news/b/loop
 	fails 0 'skipped 1 file' ingest news
+	has "$stderr" '"news/photo.jpg"'
 	gives .title '甲 乙 丙 丁' <<<"$output"
 }
 

@@ -83,6 +83,8 @@ repeated() {
 		refused 74 'limit of 65536 bytes' "{ $input; } | ingest"
 	done
 	refused 65 'limit of 65536 bytes' 'endless " " | ingest'
+	refused 65 GAOKU_MAX_RECORD 'endless a | ingest'
+	GAOKU_MAX_RECORD=1M refused 65 'first line is longer' 'endless a | head -c 1500K | ingest'
 	refused 74 'limit of 16777216 bytes' '{ echo [; endless " "; } | ingest'
 }
 

@@ -17,6 +17,7 @@ typedef struct {
 	void (*report)(const GError *error, void *data);	    /* a folder could not be read */
 	void *data;
 	size_t skipped; /* files that are no documents */
+	const char *first_skipped;
 } DocumentWalk;
 
 /*

@@ -120,9 +120,11 @@ static bool check_not_workbook(Source *source, GError **error)
 		return true;
 	error_set(error, EX_DATAERR, "could not read \"%s\": it is %s, not text",
 		  source_origin(source).file,
-		  *text == 'P' ? "an Excel workbook (.xlsx) or another zip file"
-			       : "an Excel workbook (.xls) or another Office file");
-	return fail_hint(error, "in the spreadsheet program, save it as \"CSV UTF-8\"");
+		  *text == 'P'
+			  ? "an Excel workbook (.xlsx), a Word document or another zip file"
+			  : "an Excel workbook (.xls), a Word document or another Office file");
+	return fail_hint(error,
+			 "if it is a table, save it as \"CSV UTF-8\"; if not, as a .txt file");
 }
 
 /* An array on one line may be far too long to be searched for a header. */

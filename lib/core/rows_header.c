@@ -100,7 +100,8 @@ bool header_find(Source *source, const Rows *rows, Header *header, GError **erro
 			return false;
 		if (is_likelier(&tried, header))
 			*header = tried;
-		if (line.next > 2 * limits.record)
+		/* Of an overlong line only the start was seen, and its rest is no line. */
+		if (line.size > limits.record || line.next > 2 * limits.record)
 			break;
 	}
 	return matcher;

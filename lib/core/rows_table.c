@@ -6,6 +6,7 @@
 #include "gaoku/output.h"
 #include "gaoku/text.h"
 #include "rows_private.h"
+#include "source_private.h"
 
 typedef struct {
 	Source *source;
@@ -225,8 +226,7 @@ static bool check_header(Table *table, Line line, GError **error)
 	g_autofree char **names = g_new0(char *, table->width + 1);
 
 	if (line.size > limits.record)
-		return fail(error, EX_DATAERR,
-			    "the first line is longer than the limit of %zu bytes", limits.record);
+		return fail_too_long("first line", error);
 	if (!table->written)
 		return fail(error, EX_DATAERR, "the header has more than the limit of %zu cells",
 			    limits.fields);

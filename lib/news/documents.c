@@ -1,9 +1,9 @@
 #include "gaoku/documents.h"
+#include "gaoku/folder.h"
 #include "gaoku/html.h"
 #include "gaoku/text.h"
 
-#include <dirent.h>
-#include <stdlib.h>
+#include <fcntl.h>
 
 DocumentKind document_kind(const char *path)
 {
@@ -63,17 +63,6 @@ bool read_page(Source *source, Sink *sink, G_GNUC_UNUSED void *settings, GError 
 	return read_whole(source, sink, parse_page, error);
 }
 
-static int is_visible(const struct dirent *entry)
-{
-	return entry->d_name[0] != '.';
-}
-
-/* alphasort() would follow the locale. */
-static int by_bytes(const struct dirent **a, const struct dirent **b)
-{
-	return strcmp((*a)->d_name, (*b)->d_name);
-}
-
 static bool visit(const char *folder, const char *name, DocumentWalk *walk, GError **error)
 {
 	g_autofree char *path = g_build_filename(folder, name, NULL);
@@ -83,24 +72,22 @@ static bool visit(const char *folder, const char *name, DocumentWalk *walk, GErr
 		       documents_walk(path, walk, error);
 	if (document_kind(name) && g_file_test(path, G_FILE_TEST_IS_REGULAR))
 		return walk->take(path, walk->data, error);
-	walk->skipped++;
+	if (!walk->skipped++)
+		walk->first_skipped = g_intern_string(path);
 	return true;
 }
 
 bool documents_walk(const char *folder, DocumentWalk *walk, GError **error)
 {
-	g_autofree struct dirent **entries = NULL;
+	g_auto(GStrv) names = folder_names(AT_FDCWD, folder);
 	g_autoptr(GError) cause = NULL;
-	int count = scandir(folder, &entries, is_visible, by_bytes);
-	bool ok = true;
 
-	if (count < 0) {
+	if (!names) {
 		error_set_errno(&cause, EX_NOINPUT, "could not open the folder \"%s\"", folder);
 		walk->report(cause, walk->data);
 	}
-	for (int i = 0; i < count; i++) {
-		ok = ok && visit(folder, entries[i]->d_name, walk, error);
-		free(entries[i]);
-	}
-	return ok;
+	for (char **name = names; name && *name; name++)
+		if (!visit(folder, *name, walk, error))
+			return false;
+	return true;
 }

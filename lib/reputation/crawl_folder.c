@@ -3,8 +3,9 @@
  * folder's descriptor and without following links, so no name can lead elsewhere.
  */
 #include "crawl_private.h"
+#include "gaoku/folder.h"
+#include "gaoku/order.h"
 
-#include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <sys/stat.h>
@@ -34,33 +35,12 @@ int open_below(int folder, const char *name, const char *path, int flags, GError
 	return -1;
 }
 
-static int is_visible(const struct dirent *entry)
-{
-	return entry->d_name[0] != '.';
-}
-
-static int compare_entries(const struct dirent **a, const struct dirent **b)
-{
-	return strcmp((*a)->d_name, (*b)->d_name);
-}
-
 static GStrv list_names(int folder, const char *path, GError **error)
 {
-	struct dirent **entries;
-	int count = scandirat(folder, ".", &entries, is_visible, compare_entries);
+	GStrv names = folder_names(folder, ".");
 
-	if (count < 0) {
+	if (!names)
 		error_set_errno(error, EX_NOINPUT, "could not list \"%s\"", path);
-		return NULL;
-	}
-
-	GStrv names = g_new0(char *, count + 1);
-
-	for (int i = 0; i < count; i++) {
-		names[i] = g_strdup(entries[i]->d_name);
-		free(entries[i]);
-	}
-	free(entries);
 	return names;
 }
 
@@ -164,7 +144,7 @@ static int compare_ids(const void *a, const void *b, G_GNUC_UNUSED void *data)
 {
 	int64_t first = *(const int64_t *)a, second = *(const int64_t *)b;
 
-	return (first > second) - (first < second);
+	return COMPARE(first, second);
 }
 
 static void files_free(void *data)

@@ -161,10 +161,12 @@ Tables *tables_read(const char *folder, const char *encoding, GError **error)
 
 		if (!source)
 			return NULL;
-		if (!read_lines_of(tables, file, source, error)) {
+		if (read_lines_of(tables, file, source, error))
+			continue;
+		/* A failure to read names the file itself. */
+		if (error && !error_is(*error, EX_IOERR))
 			g_prefix_error(error, "%s:%zu: ", path, MAX(source_origin(source).line, 1));
-			return NULL;
-		}
+		return NULL;
 	}
 	return g_steal_pointer(&tables);
 }
