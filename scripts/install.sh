@@ -65,6 +65,7 @@ put_edited() {
 # In the checkout, a page names files from its top.
 put_page() {
 	put_edited "$prefix/share/man/man${1##*.}" "$1" ' pipelines/' " $share/pipelines/" \
+		$'\npipelines/' $'\n'"$share/pipelines/" \
 		share/sample "$share/sample" share/systemd "$units" ' docs/' " $manual/docs/" \
 		'Pa crontab.example' "Pa $share/crontab.example"
 }

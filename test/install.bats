@@ -35,6 +35,7 @@ offers() {
 	same "$(ls share/gaoku/pipelines)" "$(ls "$ROOT/pipelines")"
 	same "$(ls lib/systemd/system)" "$(ls "$ROOT/share/systemd")"
 	grep -qx 'ExecStart="/opt/news/bin/faq" serve' lib/systemd/system/faq-serve.service
+	grep -qx '/opt/news/share/gaoku/pipelines/nightly.sh --all' share/man/man7/gaoku-pipelines.7
 	grep -qx 'PATH=/opt/news/bin:/opt/news/share/gaoku/pipelines:/usr/bin:/bin' share/gaoku/crontab.example
 	grep -q '^ingest /opt/news/share/gaoku/sample/news.csv' share/man/man7/gaoku.7
 	run -1 grep -rIl "$BATS_TEST_TMPDIR" .
