@@ -111,6 +111,7 @@ labelled() {
 	fails 64 'the question is blank' ask '　'
 	fails 64 'longer than 1000 characters' ask "$(printf '退%.0s' {0..1000})"
 	fails 64 'from 1 to 100' ask --top 101 退货
+	fails 64 'from 1 to 100' ask --limit 101 退货
 	fails 64 vectors ask --only vectors 退货
 	fails 64 app faq ask 退货
 	fails 66 bank faq ask --app bank 退货

@@ -36,6 +36,7 @@ static bool flag_kinds(const char *arg, void *target, GError **error)
 const Flag asker_flags[] = {
 	{ "app", 'a', "APP", flag_text, &app, "The product to ask" },
 	{ "top", 'n', "N", flag_top, &wanted.top, "Take at most N matches (default: 5)" },
+	{ .name = "limit" },
 	{ "only", 0, "INDEX,...", flag_kinds, &wanted.only,
 	  "Ask only these indexes: exact, keyword or semantic" },
 	{ 0 },
