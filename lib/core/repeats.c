@@ -1,6 +1,7 @@
 /* Hashes that fit in memory are sorted. More are first dealt into files by a few of their bits. */
 #include "gaoku/repeats.h"
 #include "gaoku/files.h"
+#include "gaoku/order.h"
 #include "gaoku/text.h"
 
 #include <stdlib.h>
@@ -31,20 +32,13 @@ static bool read_hashes(Repeats *repeats, uint64_t *hashes, size_t count, GError
 	       fail_errno(error, EX_IOERR, "could not read a temporary file");
 }
 
-static int compare_hashes(const void *a, const void *b)
-{
-	uint64_t left = *(const uint64_t *)a, right = *(const uint64_t *)b;
-
-	return (left > right) - (left < right);
-}
-
 static bool count_sorted(Repeats *repeats, size_t *found, GError **error)
 {
 	g_autofree uint64_t *hashes = g_new(uint64_t, repeats->count);
 
 	if (!read_hashes(repeats, hashes, repeats->count, error))
 		return false;
-	qsort(hashes, repeats->count, sizeof(*hashes), compare_hashes);
+	qsort(hashes, repeats->count, sizeof(*hashes), order_uint64s);
 	for (size_t i = 1; i < repeats->count; i++)
 		*found += hashes[i] == hashes[i - 1];
 	return true;

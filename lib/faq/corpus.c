@@ -5,6 +5,7 @@
  */
 #include "gaoku/faq_corpus.h"
 #include "gaoku/fence.h"
+#include "gaoku/order.h"
 #include "pointer.h"
 
 #define FILES_OF(store, app) POINTER(store, "faq-corpus", app)
@@ -98,18 +99,13 @@ static bool end_upload(const Step *step, App *app, GError **error)
 	return true;
 }
 
-static int compare_ids(const void *a, const void *b)
-{
-	return strcmp(*(char *const *)a, *(char *const *)b);
-}
-
 static GBytes *encode(const FaqPublication *publication)
 {
 	guint count;
 	g_autofree void **ids = g_hash_table_get_keys_as_array(publication->entries, &count);
 	GString *lines = g_string_new(NULL);
 
-	qsort(ids, count, sizeof(*ids), compare_ids);
+	qsort(ids, count, sizeof(*ids), order_texts);
 	for (size_t i = 0; i < count; i++) {
 		const Record *entry = g_hash_table_lookup(publication->entries, ids[i]);
 

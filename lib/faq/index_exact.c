@@ -2,6 +2,7 @@
  * The exact-match index. A text's normal form is its units run together, and is kept as a 64-bit
  * hash. The image also holds what is printed of each entry, as JSON.
  */
+#include "gaoku/order.h"
 #include "gaoku/text.h"
 #include "index.h"
 
@@ -21,9 +22,7 @@ static int by_hash(const void *a, const void *b)
 {
 	const ExactKey *x = a, *y = b;
 
-	if (x->hash != y->hash)
-		return x->hash < y->hash ? -1 : 1;
-	return (x->entry > y->entry) - (x->entry < y->entry);
+	return COMPARE(x->hash, y->hash) ?: COMPARE(x->entry, y->entry);
 }
 
 static void append_entry(GString *json, const Record *entry)

@@ -5,6 +5,7 @@
  * the weight that they share, over the geometric mean of their own. Unlike BM25 that is at most 1
  * in any corpus, and counts against a text what it has and the question lacks.
  */
+#include "gaoku/order.h"
 #include "gaoku/text.h"
 #include "index.h"
 
@@ -17,6 +18,7 @@
 #define LIGHT_WEIGHT 0.5f
 #define LIGHT_CHARACTERS "的得了吗呢吧啊呀嘛么什啥怎咋样如何是请问可以能会要我你有这那个一下办"
 
+/* This and Use begin with their hash, by which order_uint64s() sorts them. */
 typedef struct Term {
 	uint64_t hash;
 	uint32_t first, count; /* its postings */
@@ -28,14 +30,6 @@ typedef struct {
 	float weight;
 } Use;
 
-/* Of a Term or a Use. */
-static int by_hash(const void *a, const void *b)
-{
-	uint64_t x = *(const uint64_t *)a, y = *(const uint64_t *)b;
-
-	return (x > y) - (x < y);
-}
-
 static bool is_light(const char *unit)
 {
 	return strstr(LIGHT_CHARACTERS, unit);
@@ -46,7 +40,7 @@ static void drop_repeats(GArray *uses)
 	Use *all = (Use *)uses->data;
 	size_t kept = 0;
 
-	g_array_sort(uses, by_hash);
+	g_array_sort(uses, order_uint64s);
 	for (size_t i = 0; i < uses->len; i++)
 		if (!kept || all[i].hash != all[kept - 1].hash)
 			all[kept++] = all[i];
@@ -131,7 +125,7 @@ static size_t place_terms(GHashTable *terms, GArray *sorted)
 		total += term->count;
 		g_array_append_vals(sorted, term, 1);
 	}
-	g_array_sort(sorted, by_hash);
+	g_array_sort(sorted, order_uint64s);
 	return total;
 }
 
@@ -225,7 +219,7 @@ float *keyword_likeness(const KeywordIndex *index, const char *question)
 	for (size_t i = 0; i < uses->len; i++) {
 		const Use *use = &g_array_index(uses, Use, i);
 		const Term *term =
-			bsearch(use, index->terms, index->term_count, sizeof(Term), by_hash);
+			bsearch(use, index->terms, index->term_count, sizeof(Term), order_uint64s);
 		float weight = weight_of(use, term ? term->count : 0, index->texts);
 
 		whole += weight;

@@ -4,6 +4,7 @@
  * Some models give unrelated texts a cosine near 0, and others near 0.8. So the index measures that
  * floor in its corpus, and likeness is counted from there.
  */
+#include "gaoku/order.h"
 #include "index.h"
 
 enum {
@@ -18,7 +19,7 @@ static int ascending(const void *a, const void *b)
 {
 	float x = *(const float *)a, y = *(const float *)b;
 
-	return (x > y) - (x < y);
+	return COMPARE(x, y);
 }
 
 static float measure_floor(const Making *making, const Hnsw *graph)

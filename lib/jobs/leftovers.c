@@ -3,6 +3,7 @@
 #include "gaoku/config.h"
 #include "gaoku/files.h"
 #include "gaoku/lease.h"
+#include "gaoku/order.h"
 
 #include <errno.h>
 
@@ -47,11 +48,6 @@ static bool append_file(GString *list, const char *path, GError **error)
 	return true;
 }
 
-static int compare_names(const void *a, const void *b)
-{
-	return strcmp(*(char *const *)a, *(char *const *)b);
-}
-
 /* {host, files} */
 static Record *survey(GError **error)
 {
@@ -67,7 +63,7 @@ static Record *survey(GError **error)
 	for (const char *name; entries && (name = g_dir_read_name(entries));)
 		if (name[0] != '.' && g_str_has_suffix(name, ".ndjson"))
 			g_ptr_array_add(paths, g_build_filename(folder, name, NULL));
-	g_ptr_array_sort(paths, compare_names);
+	g_ptr_array_sort(paths, order_texts);
 	for (size_t i = 0; i < paths->len; i++)
 		if (!append_file(list, paths->pdata[i], error))
 			return NULL;

@@ -4,6 +4,7 @@
  */
 #include "gaoku/new_words.h"
 #include "gaoku/figures.h"
+#include "gaoku/order.h"
 #include "gaoku/story.h"
 
 #include <math.h>
@@ -214,8 +215,7 @@ static double cohesion(const NewWords *finder, Candidate c)
 
 static int compare_numbers(const void *a, const void *b)
 {
-	return (*(const uint32_t *)a > *(const uint32_t *)b) -
-	       (*(const uint32_t *)a < *(const uint32_t *)b);
+	return COMPARE(*(const uint32_t *)a, *(const uint32_t *)b);
 }
 
 /* The entropy of the pieces at an offset from the run. Each mark counts as a new neighbour. */

@@ -1,5 +1,6 @@
 /* Searching the captions and faces that mediascan found, and telling when in the video they are. */
 #include "gaoku/media_text.h"
+#include "gaoku/order.h"
 #include "gaoku/search.h"
 #include "gaoku/text.h"
 
@@ -96,7 +97,7 @@ static int by_start(const void *a, const void *b)
 	double left = g_ascii_strtod(record_text_or_empty(*(Record *const *)a, "start"), NULL);
 	double right = g_ascii_strtod(record_text_or_empty(*(Record *const *)b, "start"), NULL);
 
-	return (left > right) - (left < right);
+	return COMPARE(left, right);
 }
 
 bool search_is_in_media(const Search *search)

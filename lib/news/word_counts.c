@@ -1,6 +1,7 @@
 #include "gaoku/word_counts.h"
 #include "gaoku/figures.h"
 #include "gaoku/mentions.h"
+#include "gaoku/order.h"
 
 #include <math.h>
 
@@ -270,8 +271,6 @@ size_t word_counts_articles(const WordCounts *counts, int64_t number)
 
 	return bin ? bin->articles : 0;
 }
-
-#define COMPARE(a, b) (((a) > (b)) - ((a) < (b)))
 
 static int compare_numbers(const void *a, const void *b)
 {

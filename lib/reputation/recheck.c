@@ -1,6 +1,7 @@
 /* Finds out which pages of the negative history have gone. No transaction waits for a page. */
 #include "gaoku/config.h"
 #include "gaoku/networks.h"
+#include "gaoku/order.h"
 #include "gaoku/pool.h"
 #include "gaoku/probe.h"
 #include "gaoku/reputation.h"
@@ -53,8 +54,7 @@ static int by_turn(const void *a, const void *b)
 {
 	const Errand *x = a, *y = b;
 
-	return (x->round > y->round) - (x->round < y->round)
-		       ?: (x->lot > y->lot) - (x->lot < y->lot);
+	return COMPARE(x->round, y->round) ?: COMPARE(x->lot, y->lot);
 }
 
 /*

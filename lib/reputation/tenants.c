@@ -7,6 +7,7 @@
  */
 #include "engine.h"
 #include "gaoku/config.h"
+#include "gaoku/order.h"
 
 enum { LONGEST_ID = 32, LONGEST_PREFIX = 30 };
 
@@ -214,11 +215,6 @@ static bool add_id(const Tenants *tenants, const char *name, GPtrArray *ids, GEr
 	return !cause || error_is(cause, EX_CONFIG) || fail_with(error, &cause);
 }
 
-static int compare_ids(const void *a, const void *b)
-{
-	return strcmp(*(char *const *)a, *(char *const *)b);
-}
-
 GStrv tenants_list(const Tenants *tenants, GError **error)
 {
 	g_autoptr(GPtrArray) names = g_ptr_array_new_with_free_func(g_free);
@@ -230,7 +226,7 @@ GStrv tenants_list(const Tenants *tenants, GError **error)
 		if (tenant_check_id(names->pdata[i], NULL) &&
 		    !add_id(tenants, names->pdata[i], ids, error))
 			return NULL;
-	g_ptr_array_sort(ids, compare_ids);
+	g_ptr_array_sort(ids, order_texts);
 	g_ptr_array_add(ids, NULL);
 	return (GStrv)g_ptr_array_steal(ids, NULL);
 }

@@ -6,6 +6,7 @@
  */
 #include "gaoku/config.h"
 #include "gaoku/lease.h"
+#include "gaoku/order.h"
 #include "queue.h"
 
 #include <unistd.h>
@@ -132,7 +133,7 @@ static int by_urgency(const void *a, const void *b)
 	const Job *left = *(Job *const *)a, *right = *(Job *const *)b;
 
 	return right->run->flow->priority - left->run->flow->priority
-		       ?: (left->served > right->served) - (left->served < right->served);
+		       ?: COMPARE(left->served, right->served);
 }
 
 /* An output file belongs on the host that the run came from. */

@@ -1,4 +1,5 @@
 /* Texts with their times: reading them from a subtitle track, and writing them as mediaText. */
+#include "gaoku/order.h"
 #include "gaoku/text.h"
 #include "local.h"
 
@@ -88,7 +89,7 @@ static int by_start(const void *a, const void *b)
 {
 	double left = ((const Caption *)a)->start, right = ((const Caption *)b)->start;
 
-	return (left > right) - (left < right);
+	return COMPARE(left, right);
 }
 
 /* A new array of the captions that are left when each has taken in those that continue it. */

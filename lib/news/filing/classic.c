@@ -1,5 +1,6 @@
 #include "classic.h"
 #include "gaoku/boilerplate.h"
+#include "gaoku/order.h"
 
 enum { MOST_EDITS = 2, FEWEST_LETTERS = 2, FEWEST_WORDS = 2 };
 
@@ -21,19 +22,12 @@ static bool add_letters(Classic *classic, const Word *word)
 	return classic->letters > before;
 }
 
-static int ascending(const void *a, const void *b)
-{
-	uint64_t left = *(const uint64_t *)a, right = *(const uint64_t *)b;
-
-	return (left > right) - (left < right);
-}
-
 static void make_set(GArray *hashes)
 {
 	uint64_t *at = (uint64_t *)hashes->data;
 	size_t kept = 0;
 
-	g_array_sort(hashes, ascending);
+	g_array_sort(hashes, order_uint64s);
 	for (size_t i = 0; i < hashes->len; i++)
 		if (!kept || at[i] != at[kept - 1])
 			at[kept++] = at[i];

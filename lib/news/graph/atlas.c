@@ -1,5 +1,6 @@
 #include "atlas.h"
 #include "gaoku/image.h"
+#include "gaoku/order.h"
 #include "gaoku/text.h"
 
 #include <float.h>
@@ -15,7 +16,7 @@ static int compare_folded(const char *a, const char *b)
 		gunichar left = fold_char(text_next(&a)), right = fold_char(text_next(&b));
 
 		if (left != right || !left)
-			return (left > right) - (left < right);
+			return COMPARE(left, right);
 	}
 }
 

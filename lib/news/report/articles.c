@@ -1,4 +1,5 @@
 /* Articles, with the terms of `pedia` marked. The opening of each shows, and the rest unfolds. */
+#include "gaoku/order.h"
 #include "gaoku/text.h"
 #include "section.h"
 
@@ -27,8 +28,7 @@ static int by_start(const void *a, const void *b)
 {
 	const Mark *x = a, *y = b;
 
-	return (x->start > y->start) - (x->start < y->start)
-		       ?: (x->end < y->end) - (x->end > y->end);
+	return COMPARE(x->start, y->start) ?: COMPARE(y->end, x->end);
 }
 
 static int64_t next_number(JsonIter *it)

@@ -1,4 +1,5 @@
 /* Which index holds a collection, and whether it is gaoku's to use. */
+#include "gaoku/order.h"
 #include "opensearch.h"
 
 #include <stdlib.h>
@@ -178,7 +179,7 @@ static int by_version(const void *a, const void *b)
 {
 	unsigned left = ((const Index *)a)->version, right = ((const Index *)b)->version;
 
-	return (left > right) - (left < right);
+	return COMPARE(left, right);
 }
 
 GArray *index_versions(Cluster *cluster, const char *collection, GError **error)
@@ -200,11 +201,6 @@ GArray *index_versions(Cluster *cluster, const char *collection, GError **error)
 	return g_steal_pointer(&versions);
 }
 
-static int by_name(const void *a, const void *b)
-{
-	return strcmp(*(const char *const *)a, *(const char *const *)b);
-}
-
 /* The articles are looked for by name too, lest a wrong prefix give an empty dump in silence. */
 GPtrArray *cluster_collections(Backend *backend, GError **error)
 {
@@ -224,7 +220,7 @@ GPtrArray *cluster_collections(Backend *backend, GError **error)
 		    index.live)
 			g_ptr_array_add(names, g_steal_pointer(&name));
 	}
-	g_ptr_array_sort(names, by_name);
+	g_ptr_array_sort(names, order_texts);
 	return g_steal_pointer(&names);
 }
 

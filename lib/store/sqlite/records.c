@@ -1,4 +1,5 @@
 /* Getting and writing records by id. */
+#include "gaoku/order.h"
 #include "sqlite.h"
 
 #include <stdlib.h>
@@ -176,7 +177,7 @@ static int by_row(const void *a, const void *b)
 {
 	int64_t left = ((const Placed *)a)->row, right = ((const Placed *)b)->row;
 
-	return (left > right) - (left < right);
+	return COMPARE(left, right);
 }
 
 /* Heads first, so that FTS5 gets its rows in ascending order, which is three times as fast. */
