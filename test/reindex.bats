@@ -434,6 +434,34 @@ is_napping() {
 	same "$(search --count 隧道) $(search --count 大桥)" '2 3298'
 }
 
+@test "a rebuild that is overtaken while it reads its own version says so" {
+	needs_cluster
+	bridges 3 | store put
+	pause_at _v2/_stats 1
+	reindex
+	resume_rebuild 75
+	has "$(<errors)" 'another rebuild'
+	versions '1:old 3:live'
+}
+
+@test "a rebuild that is overtaken while it looks for erased articles says so" {
+	needs_cluster
+	bridges 3 | store put
+	python3 "$ROOT/test/pausing_proxy.py" "$GAOKU_STORE" '_v2/_search.*scroll' 1 3>&- &
+	started+=($!)
+	eventually test -e proxy
+	mkdir inner && cd inner
+	GAOKU_STORE=$(<../proxy) pause_at /_bulk 1
+	store delete --purge 1
+	touch resume
+	eventually test -e ../paused
+	reindex
+	touch ../resume
+	resume_rebuild 75
+	has "$(<errors)" 'another rebuild'
+	versions '1:old 3:live'
+}
+
 @test "a rebuild that is about to take over spares a version that has just gone live" {
 	needs_cluster
 	bridges 3 | store put
@@ -473,7 +501,7 @@ is_napping() {
 	bridges 300 | store put
 	for _ in 1 2; do
 		for _ in 1 2 3; do
-			reindex >/dev/null 2>>lost || (($? == 75))
+			reindex >/dev/null 2>>lost || (($? == 75)) || { cat lost && false; }
 		done 3>&- &
 		others+=($!)
 	done

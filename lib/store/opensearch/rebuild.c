@@ -227,8 +227,8 @@ static bool go_live(Build *build, char **position, GError **error)
 	if (surplus)
 		return fail(error, EX_TEMPFAIL, "did not switch: \"%s\" differs from \"%s\"",
 			    b->to.name, b->from.name);
-	if (!(*position = index_position(cluster, b->to.name, error)))
-		return false;
+	if (!(*position = index_position(cluster, b->to.name, &cause)))
+		return build_failed(b, &cause, error);
 	b->live = build_act(b, switch_actions(b), NULL, &cause);
 	index_forget(cluster, build->collection);
 	/* It may have been done, and only its answer lost. */

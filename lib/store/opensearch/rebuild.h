@@ -38,6 +38,8 @@ void actions_remove_index(GString *actions, const Index *index);
 bool build_call(const ClusterBuild *build, const Call *call, bool *lost, GError **error);
 /* The same for actions, which it frees. */
 bool build_act(const ClusterBuild *build, GString *actions, bool *lost, GError **error);
+/* After a failure to use the new version: a later build may have deleted it, and this has lost. */
+bool build_failed(const ClusterBuild *build, GError **cause, GError **error);
 
 /* rebuild_copy.c */
 

@@ -48,3 +48,13 @@ bool build_act(const ClusterBuild *b, GString *actions, bool *lost, GError **err
 	g_string_free(actions, true);
 	return build_call(b, &(Call){ "POST", "/_aliases", .body = body }, lost, error);
 }
+
+bool build_failed(const ClusterBuild *b, GError **cause, GError **error)
+{
+	g_autofree char *path = g_strdup_printf("/%s/_alias", b->hold);
+	bool lost = false;
+
+	if (!error_is(*cause, EX_TEMPFAIL))
+		build_call(b, &(Call){ "GET", path, .once = true }, &lost, NULL);
+	return lost ? build_lost(&b->build, error) : fail_with(error, cause);
+}

@@ -25,8 +25,10 @@ static BulkItem copy_of(const Build *build, const Stored *stored, bool quoted)
 
 static bool send_items(const ClusterBuild *b, GArray *items, GError **error)
 {
-	if (!cluster_bulk((Cluster *)b->build.backend, &b->inlet, items, error))
-		return false;
+	g_autoptr(GError) cause = NULL;
+
+	if (!cluster_bulk((Cluster *)b->build.backend, &b->inlet, items, &cause))
+		return build_failed(b, &cause, error);
 	for (size_t i = 0; i < items->len; i++)
 		if (g_array_index(items, BulkItem, i).outcome == BULK_MISSED)
 			return build_lost(&b->build, error);
@@ -62,17 +64,17 @@ bool cluster_fill(Build *build, const Stored *records, size_t count, GError **er
 	return true;
 }
 
-static bool count_documents(const Build *build, const Index *index, int64_t *count, GError **error)
+static bool count_documents(const ClusterBuild *b, const Index *index, int64_t *count,
+			    GError **error)
 {
-	Cluster *cluster = (Cluster *)build->backend;
+	Cluster *cluster = (Cluster *)b->build.backend;
 	g_autoptr(GError) cause = NULL;
 	g_auto(Reply) reply = { 0 };
 
 	if (!cluster_ask(cluster, &reply, &cause, "POST", NULL, "/%s/_refresh", index->name) ||
 	    !cluster_ask(cluster, &reply, &cause, "POST", "{\"size\":0,\"track_total_hits\":true}",
 			 SEARCH_PATH, index->name))
-		return failure_is(reply.json, NO_SUCH_INDEX) ? build_lost(build, error)
-							     : fail_with(error, &cause);
+		return build_failed(b, &cause, error);
 	*count = json_int(
 		json_member(json_member(json_member(reply.json, "hits"), "total"), "value"), -1);
 	return *count >= 0 || fail(error, EX_PROTOCOL, "the cluster's answer has no count");
@@ -82,8 +84,7 @@ bool cluster_surplus(const ClusterBuild *b, int64_t *surplus, GError **error)
 {
 	int64_t old = 0, new = 0;
 
-	if (!count_documents(&b->build, &b->from, &old, error) ||
-	    !count_documents(&b->build, &b->to, &new, error))
+	if (!count_documents(b, &b->from, &old, error) || !count_documents(b, &b->to, &new, error))
 		return false;
 	*surplus = new - old;
 	return true;
@@ -130,12 +131,15 @@ bool cluster_sweep(Build *build, GError **error)
 {
 	const ClusterBuild *b = (ClusterBuild *)build;
 	g_autoptr(GString) lookup = g_string_new(NULL);
+	g_autoptr(GError) cause = NULL;
 	Sweep sweep = { b, lookup, 0 };
 	int64_t surplus;
 
-	return cluster_surplus(b, &surplus, error) &&
-	       (surplus <= 0 ||
-		(index_each_id((Cluster *)build->backend, (Scroll){ .index = b->to.name }, -1,
-			       look_up, &sweep, error) &&
-		 (!sweep.count || delete_missing(&sweep, error))));
+	if (!cluster_surplus(b, &surplus, error))
+		return false;
+	if (surplus > 0 &&
+	    !index_each_id((Cluster *)build->backend, (Scroll){ .index = b->to.name }, -1, look_up,
+			   &sweep, &cause))
+		return build_failed(b, &cause, error);
+	return !sweep.count || delete_missing(&sweep, error);
 }
