@@ -145,7 +145,8 @@ struct IkServer {
 	GMutex lock;
 	GMutex save_lock; /* of the nodes' file; it is taken first */
 	GCond changed;	  /* a thread has looked, or ended, or should */
-	size_t threads;
+	size_t threads;	  /* that are still at work */
+	GSList *started;  /* of GThread */
 	bool closing, stopping;
 	Shelf shelves[IK_LISTS];
 	GHashTable *nodes; /* of Node, by name */

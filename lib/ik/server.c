@@ -103,7 +103,7 @@ bool ik_rest(IkServer *server, Time span)
 static void spawn(IkServer *server, GThreadFunc run, void *data)
 {
 	server->threads++;
-	g_thread_unref(g_thread_new("watch", run, data));
+	server->started = g_slist_prepend(server->started, g_thread_new("watch", run, data));
 }
 
 static void server_free(IkServer *server)
@@ -170,6 +170,10 @@ static void end_threads(IkServer *server, bool has_served)
 	bool ended = await(server, has_no_threads, THREADS_END);
 
 	g_mutex_unlock(&server->lock);
+	/* One that is still ending as the program exits races with the libraries' own clean-up. */
+	for (; ended && server->started;
+	     server->started = g_slist_delete_link(server->started, server->started))
+		g_thread_join(server->started->data);
 	nodes_save(server, true);
 	server_log_close(&server->log, has_served ? "stopped" : NULL);
 	if (ended && !(has_served && server->http))

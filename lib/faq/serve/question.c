@@ -186,6 +186,8 @@ static void ask_with_service(void *data, G_GNUC_UNUSED void *unused)
 
 GThreadPool *askers_new(void)
 {
+	/* They cannot be joined, so they idle rather than end while the program exits. */
+	g_thread_pool_set_max_unused_threads(ASKERS);
 	return g_thread_pool_new(ask_with_service, NULL, ASKERS, false, NULL);
 }
 
