@@ -142,7 +142,7 @@ captions() {
 	same "$(mediascan run)" ''
 	states 'NEW NEW NEW RUNNING RUNNING'
 	rm hold
-	mediascan run
+	GAOKU_MEDIA_POLL=1s mediascan run --wait
 	exits "$last" 0
 	states 'SUCCEEDED SUCCEEDED SUCCEEDED SUCCEEDED SUCCEEDED'
 	calls_are 5
