@@ -171,9 +171,9 @@ static void end_threads(IkServer *server, bool has_served)
 
 	g_mutex_unlock(&server->lock);
 	/* One that is still ending as the program exits races with the libraries' own clean-up. */
-	for (; ended && server->started;
-	     server->started = g_slist_delete_link(server->started, server->started))
-		g_thread_join(server->started->data);
+	for (GSList *thread = server->started; ended && thread; thread = thread->next)
+		g_thread_join(thread->data);
+	g_clear_slist(&server->started, NULL);
 	nodes_save(server, true);
 	server_log_close(&server->log, has_served ? "stopped" : NULL);
 	if (ended && !(has_served && server->http))
