@@ -86,11 +86,16 @@ pause_on_sqlite() {
 	started+=("$rebuild")
 }
 
-# pause_at PATTERN N [OPTION]: starts reindex on the cluster, and holds back its Nth such request.
-pause_at() {
+# start_proxy PATTERN N: it will hold back the Nth such request. Its URL is in the file "proxy".
+start_proxy() {
 	python3 "$ROOT/test/pausing_proxy.py" "$GAOKU_STORE" "$1" "$2" 3>&- &
 	started+=($!)
 	eventually test -e proxy
+}
+
+# pause_at PATTERN N [OPTION]: starts reindex on the cluster, and holds back its Nth such request.
+pause_at() {
+	start_proxy "$1" "$2"
 	GAOKU_STORE=$(<proxy) reindex "${@:3}" >counts 2>errors 3>&- &
 	job=$! rebuild=$!
 	started+=("$rebuild")
@@ -447,9 +452,7 @@ is_napping() {
 @test "a rebuild that is overtaken while it looks for erased articles says so" {
 	needs_cluster
 	bridges 3 | store put
-	python3 "$ROOT/test/pausing_proxy.py" "$GAOKU_STORE" '_v2/_search.*scroll' 1 3>&- &
-	started+=($!)
-	eventually test -e proxy
+	start_proxy '_v2/_search.*scroll' 1
 	mkdir inner && cd inner
 	GAOKU_STORE=$(<../proxy) pause_at /_bulk 1
 	store delete --purge 1
