@@ -4,6 +4,7 @@
  * and in sense. Only an exact match scores 1, whatever a model makes of its punctuation. Ties go to
  * the earlier entry.
  */
+#include "gaoku/order.h"
 #include "gaoku/text.h"
 #include "index.h"
 
@@ -155,7 +156,7 @@ static int by_rank(const void *a, const void *b)
 {
 	const Match *x = a, *y = b;
 
-	return y->exact - x->exact ?: (x->score < y->score) - (x->score > y->score);
+	return y->exact - x->exact ?: COMPARE(y->score, x->score);
 }
 
 static void rank(Inquiry *inquiry, size_t top)

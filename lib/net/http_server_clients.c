@@ -2,6 +2,7 @@
  * Bounds what clients can hold: connections, and the outdated bodies that slow ones still read.
  * A client is cut by shutting its socket down; its own thread then finds it closed.
  */
+#include "gaoku/order.h"
 #include "http_server_private.h"
 
 enum { HELD_BYTES = 64 << 20, SPARED_BODIES = 4 };
@@ -71,7 +72,7 @@ static int newest_body_first(const void *a, const void *b)
 	int64_t left = (*(Client *const *)a)->sending->made;
 	int64_t right = (*(Client *const *)b)->sending->made;
 
-	return (left < right) - (left > right);
+	return COMPARE(right, left);
 }
 
 static void cut_oldest_readers(Clients *clients)

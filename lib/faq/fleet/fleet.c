@@ -1,6 +1,7 @@
 /* The plan is {places [{app, instance, role}], replicas, apps {APP: replicas}}. */
 #include "fleet.h"
 #include "gaoku/faq_releases.h"
+#include "gaoku/order.h"
 #include "gaoku/text.h"
 
 const char *const place_role_names[] = { "PLACED", "MOVING", "LEAVING", NULL };
@@ -88,7 +89,7 @@ static int largest_first(const void *a, const void *b)
 {
 	const App *x = a, *y = b;
 
-	return (x->size < y->size) - (x->size > y->size);
+	return COMPARE(y->size, x->size);
 }
 
 static bool read_apps(Fleet *fleet, Store *store, GError **error)

@@ -1,4 +1,5 @@
 /* Having Tesseract read the pictures of lines, and telling text from what only looked like it. */
+#include "gaoku/order.h"
 #include "gaoku/text.h"
 #include "local.h"
 
@@ -101,7 +102,7 @@ static int by_merit(const void *a, const void *b)
 {
 	double left = ((const Reading *)a)->merit, right = ((const Reading *)b)->merit;
 
-	return (left < right) - (left > right);
+	return COMPARE(right, left);
 }
 
 /* In the same place of the same frame. */

@@ -2,6 +2,7 @@
  * The subgraph around a name. Each depth gets a share of the limit, so that a name's articles do
  * not crowd out what they lead to; what a depth cannot use is shared out again.
  */
+#include "gaoku/order.h"
 #include "walk.h"
 
 #include <math.h>
@@ -24,8 +25,8 @@ static int by_merit(const void *left, const void *right)
 {
 	const Candidate *a = left, *b = right;
 
-	return (a->merit < b->merit) - (a->merit > b->merit) ?:
-		(a->time < b->time) - (a->time > b->time) ?: (int)(a->vertex - b->vertex);
+	return COMPARE(b->merit, a->merit) ?:
+		COMPARE(b->time, a->time) ?: (int)(a->vertex - b->vertex);
 }
 
 /* An article counts for less the more it names, and a thing the more articles name it. */

@@ -1,4 +1,5 @@
 /* From what a user typed to vertices, or else to the names that may have been meant. */
+#include "gaoku/order.h"
 #include "gaoku/text.h"
 #include "walk.h"
 
@@ -106,7 +107,7 @@ static int by_merit(const void *left, const void *right)
 {
 	const Suggestion *a = left, *b = right;
 
-	return (a->merit < b->merit) - (a->merit > b->merit);
+	return COMPARE(b->merit, a->merit);
 }
 
 /* Names that hold it, or share half their characters with it. The better known come first. */

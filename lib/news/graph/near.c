@@ -4,6 +4,7 @@
  * A score is the product of two logarithms: of how much they share, and of how much more that is
  * than chance would give. The first holds back a name that came once, and the second 中国.
  */
+#include "gaoku/order.h"
 #include "walk.h"
 
 #include <math.h>
@@ -92,7 +93,7 @@ static int by_score(const void *left, const void *right)
 {
 	const Neighbour *a = left, *b = right;
 
-	return (a->score < b->score) - (a->score > b->score) ?: (int)(b->count - a->count) ?:
+	return COMPARE(b->score, a->score) ?: (int)(b->count - a->count) ?:
 		(int)(a->thing - b->thing);
 }
 
@@ -134,8 +135,7 @@ static int by_strength(const void *left, const void *right)
 {
 	const Witness *a = left, *b = right;
 
-	return (a->strength < b->strength) - (a->strength > b->strength)
-		       ?: (a->time < b->time) - (a->time > b->time);
+	return COMPARE(b->strength, a->strength) ?: COMPARE(b->time, a->time);
 }
 
 /* The shared articles that are most about both, and of those the newest. */

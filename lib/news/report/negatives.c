@@ -1,4 +1,5 @@
 /* The output of reputation negatives: each page once for a brand, where it last stood best. */
+#include "gaoku/order.h"
 #include "section.h"
 
 enum { LONGEST_SUMMARY = 160 };
@@ -23,7 +24,7 @@ static int by_place(const Record *a, const Record *b)
 {
 	double lead = amount_of(b, "rank") - amount_of(a, "rank");
 
-	return later_first(a, b, "date") ?: (lead < 0) - (lead > 0);
+	return later_first(a, b, "date") ?: COMPARE(0, lead);
 }
 
 /* The project's own brand comes first. */

@@ -1,4 +1,5 @@
 /* The output of reputation dashboard: a project's share of voice, and its sentiment over time. */
+#include "gaoku/order.h"
 #include "section.h"
 
 enum { MOST_DAYS = 5000 };
@@ -141,7 +142,7 @@ static int by_voice(const void *a, const void *b)
 
 	if (record_is_true(x, "own") != record_is_true(y, "own"))
 		return record_is_true(x, "own") ? -1 : 1;
-	return (lead < 0) - (lead > 0) ?: strcmp(record_text(x, "brand"), record_text(y, "brand"));
+	return COMPARE(0, lead) ?: strcmp(record_text(x, "brand"), record_text(y, "brand"));
 }
 
 static Phrase phrase_share(double part, double whole)

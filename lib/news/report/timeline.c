@@ -1,4 +1,5 @@
 /* Events on a timeline, the newest first. */
+#include "gaoku/order.h"
 #include "section.h"
 
 static bool claims(const Record *record)
@@ -11,7 +12,7 @@ static int newest_first(const void *a, const void *b)
 	Time x = record_time(*(Record *const *)a, "eventTime");
 	Time y = record_time(*(Record *const *)b, "eventTime");
 
-	return (x < y) - (x > y);
+	return COMPARE(y, x);
 }
 
 static TimeText day_of(const Record *event)

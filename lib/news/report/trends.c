@@ -1,4 +1,5 @@
 /* The output of hotwords --by: a small line for each leading word, all on one scale. */
+#include "gaoku/order.h"
 #include "section.h"
 
 #include <math.h>
@@ -96,7 +97,7 @@ static int by_rank(const void *a, const void *b)
 {
 	const Series *x = a, *y = b;
 
-	return (x->rank < y->rank) - (x->rank > y->rank) ?: strcmp(x->word, y->word);
+	return COMPARE(y->rank, x->rank) ?: strcmp(x->word, y->word);
 }
 
 static Sample peak_of(const Series *series)
