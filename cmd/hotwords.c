@@ -31,7 +31,7 @@ static const Flag flags[] = {
 	  "Only PERSON, POSITION (a place), ORG, GOODS, PHRASE, LITERARY, IDIOM, VERSE or "
 	  "another" },
 	{ "by", 0, "PERIOD", flag_choice, &options.by,
-	  "Count each day, week, month or year apart" },
+	  "Count each hour, day, week, month, quarter or year apart" },
 	{ "rising", 0, NULL, flag_switch, &options.rising, "Rank words by how much they rose" },
 	{ "against", 0, "FILE", flag_path, &options.against, "The articles that they rose over" },
 	{ "new", 0, NULL, flag_switch, &options.new_words, "Find words that the dictionary lacks" },

@@ -50,7 +50,8 @@ static const Flag flags[] = {
 	  "newest (the default), oldest, id or relevance" },
 	{ "limit", 'n', "N", flag_count, &options.limit, "Print at most N" },
 	{ "count", 0, NULL, flag_switch, &options.count, "Print only the number of hits" },
-	{ "by", 0, "WHAT", flag_text, &options.by, "Count by day, week, month, year or a field" },
+	{ "by", 0, "WHAT", flag_text, &options.by,
+	  "Count by hour, day, week, month, quarter, year or a field" },
 	{ "collection", 'c', "NAME", flag_text, &options.collection, "Search another collection" },
 	{ 0 },
 };

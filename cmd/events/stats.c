@@ -14,7 +14,8 @@ static bool flag_grouping(const char *arg, G_GNUC_UNUSED void *target, GError **
 		if (text_choice((const char *[]){ "type", "materialType", NULL }, *name) >= 0)
 			grouping.by_type = true;
 		else if (period < 0)
-			return fail(error, EX_USAGE, "\"%s\" is not day, week, month, year or type",
+			return fail(error, EX_USAGE,
+				    "\"%s\" is not hour, day, week, month, quarter, year or type",
 				    *name);
 		else if (grouping.period >= 0)
 			return fail(error, EX_USAGE, "give only one period, not \"%s\"", arg);
@@ -40,8 +41,8 @@ const Command stats_verb = {
 	.name = "stats",
 	.doc = "Count the events, and the articles filed under them, NORMAL apart from SUPPLEMENT.",
 	.flags = (const Flag[]){ { "by", 0, "GROUP", flag_grouping, NULL,
-				   "day, week, month (the default), year or type; or both, as in "
-				   "month,type" },
+				   "hour, day, week, month (the default), quarter, year or type; "
+				   "or both, as in month,type" },
 				 { 0 } },
 	.shared_flags = window_flags,
 	.uses = CLI_WRITES,

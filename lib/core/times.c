@@ -3,7 +3,9 @@
 
 #include <stdlib.h>
 
-const char *const period_names[] = { "day", "week", "month", "year", NULL };
+enum { MAX_SERIES_PERIODS = 500000 };
+
+const char *const period_names[] = { "hour", "day", "week", "month", "quarter", "year", NULL };
 
 static GTimeZone *configured_zone;
 static Time configured_now = TIME_NONE;
@@ -111,18 +113,41 @@ bool window_set_until(Window *window, const char *text, GError **error)
 	return parse_window_end(text, true, &window->until, error);
 }
 
-/* Returns a time's local calendar fields. tm_gmtoff is cut to whole minutes, as ISO 8601 needs. */
+/* Returns the zone's offset in seconds. It is cut to whole minutes, as ISO 8601 needs. */
+static int offset_at(gint64 seconds)
+{
+	int interval = g_time_zone_find_interval(configured_zone, G_TIME_TYPE_UNIVERSAL, seconds);
+
+	return g_time_zone_get_offset(configured_zone, interval) / 60 * 60;
+}
+
 static struct tm local_fields(Time time)
 {
 	time_t seconds = time / TIME_SECOND - (time % TIME_SECOND < 0);
-	int interval = g_time_zone_find_interval(configured_zone, G_TIME_TYPE_UNIVERSAL, seconds);
-	long offset = g_time_zone_get_offset(configured_zone, interval) / 60 * 60;
+	long offset = offset_at(seconds);
 	struct tm fields;
 
 	seconds += offset;
 	gmtime_r(&seconds, &fields);
 	fields.tm_gmtoff = offset;
 	return fields;
+}
+
+/*
+ * Returns the first moment at which the local clock shows these fields, or the end of the gap if
+ * summer time skips them. The fields may be out of their ranges.
+ */
+static Time from_local_fields(struct tm fields)
+{
+	gint64 local = timegm(&fields);
+	int interval = g_time_zone_adjust_time(configured_zone, G_TIME_TYPE_DAYLIGHT, &local);
+	gint64 seconds = local - g_time_zone_get_offset(configured_zone, interval) / 60 * 60;
+	/* GLib may choose the later of two moments, as where a zone changed its standard time. */
+	int old_offset = offset_at(seconds - TIME_DAY / TIME_SECOND);
+
+	if (offset_at(local - old_offset) == old_offset)
+		seconds = MIN(seconds, local - old_offset);
+	return seconds * TIME_SECOND;
 }
 
 TimeText time_format(Time time)
@@ -143,10 +168,18 @@ TimeText time_format(Time time)
 
 TimeText time_format_period(Time time, Period period)
 {
+	static const size_t lengths[] = {
+		[PERIOD_HOUR] = 13, [PERIOD_DAY] = 10,	  [PERIOD_WEEK] = 10,
+		[PERIOD_MONTH] = 7, [PERIOD_QUARTER] = 6, [PERIOD_YEAR] = 4
+	};
 	TimeText out =
 		time_format(period == PERIOD_WEEK ? time_period_start(time, period, 0) : time);
 
-	out.text[period == PERIOD_YEAR ? 4 : period == PERIOD_MONTH ? 7 : 10] = '\0';
+	if (period == PERIOD_QUARTER) {
+		out.text[4] = 'Q';
+		out.text[5] = (char)('1' + local_fields(time).tm_mon / 3);
+	}
+	out.text[lengths[period]] = '\0';
 	return out;
 }
 
@@ -155,21 +188,39 @@ Time time_period_start(Time time, Period period, int offset)
 	struct tm t = local_fields(time);
 	struct tm start = { .tm_year = t.tm_year, .tm_mon = t.tm_mon, .tm_mday = t.tm_mday };
 
-	if (period == PERIOD_DAY)
+	if (period >= PERIOD_MONTH)
+		start.tm_mday = 1;
+	switch (period) {
+	case PERIOD_HOUR:
+		start.tm_hour = t.tm_hour + offset;
+		break;
+	case PERIOD_DAY:
 		start.tm_mday += offset;
-	else if (period == PERIOD_WEEK)
+		break;
+	case PERIOD_WEEK:
 		start.tm_mday += 7 * offset - (t.tm_wday + 6) % 7;
-	else if (period == PERIOD_MONTH)
-		start = (struct tm){ .tm_year = t.tm_year,
-				     .tm_mon = t.tm_mon + offset,
-				     .tm_mday = 1 };
-	else
-		start = (struct tm){ .tm_year = t.tm_year + offset, .tm_mday = 1 };
+		break;
+	case PERIOD_MONTH:
+		start.tm_mon += offset;
+		break;
+	case PERIOD_QUARTER:
+		start.tm_mon += 3 * offset - t.tm_mon % 3;
+		break;
+	case PERIOD_YEAR:
+		start.tm_mon = 12 * offset;
+		break;
+	}
+	return from_local_fields(start);
+}
 
-	gint64 local = timegm(&start);
-	int interval = g_time_zone_adjust_time(configured_zone, G_TIME_TYPE_DAYLIGHT, &local);
-
-	return (local - g_time_zone_get_offset(configured_zone, interval) / 60 * 60) * TIME_SECOND;
+bool time_check_series(Time first, Time last, Period period, GError **error)
+{
+	if (first > last || time_period_start(first, period, MAX_SERIES_PERIODS) > last)
+		return true;
+	error_set(error, EX_USAGE, "there are more than %d %ss from %s to %s", MAX_SERIES_PERIODS,
+		  period_names[period], time_format_period(first, PERIOD_DAY).text,
+		  time_format_period(last, PERIOD_DAY).text);
+	return fail_hint(error, "count by a longer period, or narrow it with --since and --until");
 }
 
 Time record_time(const Record *record, const char *name)

@@ -141,14 +141,17 @@ static bool count_event(Record *event, void *data, GError **error)
 }
 
 /* Adds a row for every period that has no events, as `search --by` does. */
-static void add_empty_periods(Stats *stats)
+static bool add_empty_periods(Stats *stats, GError **error)
 {
 	Time first = stats->first, last = stats->last;
 
 	series_span(stats->grouping->window, &first, &last);
+	if (!time_check_series(first, last, stats->grouping->period, error))
+		return false;
 	for (Time time = first; time <= last;
 	     time = time_period_start(time, stats->grouping->period, 1))
 		group_of(stats, time, NULL);
+	return true;
 }
 
 static void set_label(Record *row, const char *name, const char *text)
@@ -209,8 +212,8 @@ bool events_stats(Store *store, const EventGrouping *grouping, RecordFn take, vo
 			&stats, error) ||
 	    !count_batch(&stats, error))
 		return false;
-	if (grouping->period >= 0 && !grouping->by_type)
-		add_empty_periods(&stats);
+	if (grouping->period >= 0 && !grouping->by_type && !add_empty_periods(&stats, error))
+		return false;
 	for (GTreeNode *at = g_tree_node_first(stats.groups); at; at = g_tree_node_next(at)) {
 		g_autoptr(Record) row = row_of(g_tree_node_key(at), grouping);
 

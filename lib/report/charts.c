@@ -43,20 +43,40 @@ const char *period_field(const Record *record)
 	return record_get(record, "period").bytes ? "period" : NULL;
 }
 
+Period period_of_name(const char *text)
+{
+	size_t length = strlen(text);
+
+	if (length < strlen("2024-03"))
+		return length == strlen("2024Q1") && text[4] == 'Q' ? PERIOD_QUARTER : PERIOD_YEAR;
+	if (length < strlen("2024-03-01"))
+		return PERIOD_MONTH;
+	return length == strlen("2024-03-01T09") ? PERIOD_HOUR : PERIOD_DAY;
+}
+
 int period_number(const char *text)
 {
-	size_t length = text ? strlen(text) : 0;
-	int year = length >= strlen("2024") ? atoi(text) : 0;
-	int month = length >= strlen("2024-03") ? atoi(text + strlen("2024-")) : 1;
-	int day = length >= strlen("2024-03-01") ? atoi(text + strlen("2024-03-")) : 1;
+	int year = text && strlen(text) >= strlen("2024") ? atoi(text) : 0;
+
+	if (year < 1 || year > 9999)
+		return -1;
+
+	Period period = period_of_name(text);
+	int month = period <= PERIOD_MONTH ? atoi(text + strlen("2024-")) : 1;
+	int day = period <= PERIOD_DAY ? atoi(text + strlen("2024-03-")) : 1;
 	GDate date = { 0 };
 
-	if (year < 1 || year > 9999 || !g_date_valid_dmy(day, month, year))
+	if (period == PERIOD_QUARTER)
+		return strchr("1234", text[5]) ? year * 4 + text[5] - '1' : -1;
+	if (!g_date_valid_dmy(day, month, year))
 		return -1;
-	if (length < strlen("2024-03-01"))
-		return length < strlen("2024-03") ? year : year * 12 + month;
+	if (period >= PERIOD_MONTH)
+		return period == PERIOD_YEAR ? year : year * 12 + month;
 	g_date_set_dmy(&date, day, month, year);
-	return (int)g_date_get_julian(&date);
+
+	int days = (int)g_date_get_julian(&date);
+
+	return period == PERIOD_HOUR ? days * 24 + atoi(text + strlen("2024-03-01T")) : days;
 }
 
 typedef struct {
@@ -77,7 +97,7 @@ static int by_number(const void *a, const void *b)
 static void renumber_weeks(Column *columns, size_t count)
 {
 	for (size_t i = 0; i < count; i++)
-		if (strlen(columns[i].period) < strlen("2024-03-01") || columns[i].number % 7 != 1)
+		if (period_of_name(columns[i].period) != PERIOD_DAY || columns[i].number % 7 != 1)
 			return;
 	for (size_t i = 0; i < count; i++)
 		columns[i].number /= 7;

@@ -21,9 +21,7 @@ static bool is_by_type(const Record *record)
 
 static const char *length_of_period(const Record *record)
 {
-	size_t length = strlen(record_text_or_empty(record, "period"));
-
-	return length == strlen("2024") ? "year" : length == strlen("2024-03") ? "month" : "day";
+	return period_names[period_of_name(record_text_or_empty(record, "period"))];
 }
 
 #define NORMAL_LABEL(page) PAGE_TEXT(page, "正常稿", "Normal")

@@ -167,10 +167,12 @@ void chart_bar(Page *page, const Bar *bar);
 /* Writes a legend that says what the two colours of a chart mean. */
 void chart_legend(Page *page, const char *first, const char *second);
 
-/* Returns the name of the field that holds a record's day, week, month or year, or NULL. */
+/* Returns the name of the field that holds a record's day, month or other period, or NULL. */
 const char *period_field(const Record *record);
+/* Returns the kind of period that a name such as "2024Q1" has. A week is named like a day. */
+Period period_of_name(const char *text);
 /*
- * Numbers a day, month or year, such as "2024-03", so that consecutive periods differ by one.
+ * Numbers a period, such as "2024-03", so that consecutive periods differ by one.
  * Returns -1 if the text is not a period.
  */
 int period_number(const char *text);

@@ -378,6 +378,6 @@ mark() {
 	events stats --by year | gives '[.[]]' '["2024",3,5,4,1]'
 	GAOKU_TZ=Pacific/Auckland events stats --by day --since 2024-05-31 | gives '.period, .events' \
 		'2024-05-31 0 2024-06-01 1'
-	fails 64 'day, week' events stats --by hour
+	fails 64 'day, week' events stats --by decade
 	fails 64 'one period' events stats --by day,year
 }

@@ -8,7 +8,7 @@ static void check_time(Time time)
 
 	g_assert_true(time_parse(time_format(time).text, &again, NULL));
 	g_assert_cmpint(again, ==, time);
-	for (Period period = PERIOD_DAY; period <= PERIOD_YEAR; period++) {
+	for (Period period = PERIOD_HOUR; period <= PERIOD_YEAR; period++) {
 		g_assert_cmpint(time_period_start(time, period, 0), <=, time);
 		g_assert_cmpint(time_period_start(time, period, 1), >, time);
 		g_assert_true(*time_format_period(time, period).text);

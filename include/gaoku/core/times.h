@@ -19,8 +19,18 @@ typedef int64_t Time;
 typedef enum { DATE_ORDER_UNKNOWN = -1, DATE_ORDER_DMY, DATE_ORDER_MDY } DateOrder;
 extern const char *const date_order_names[];
 
-/* A calendar period. Weeks begin on Monday. */
-typedef enum { PERIOD_DAY, PERIOD_WEEK, PERIOD_MONTH, PERIOD_YEAR } Period;
+/*
+ * A period of the local calendar and clock. Weeks begin on Monday. An hour that the end of summer
+ * time repeats is one period of two hours, just as its day is one of 25.
+ */
+typedef enum {
+	PERIOD_HOUR,
+	PERIOD_DAY,
+	PERIOD_WEEK,
+	PERIOD_MONTH,
+	PERIOD_QUARTER,
+	PERIOD_YEAR,
+} Period;
 extern const char *const period_names[];
 
 /*
@@ -94,10 +104,15 @@ typedef struct {
 
 /* Formats a time as ISO 8601, with the offset of the configured zone. */
 TimeText time_format(Time time);
-/* Formats the period that holds a time: "2024-03-01", the week's Monday, "2024-03" or "2024". */
+/*
+ * Formats the period that holds a time: "2024-03-01T09", "2024-03-01", the week's Monday,
+ * "2024-03", "2024Q1" or "2024".
+ */
 TimeText time_format_period(Time time, Period period);
 /* Returns the start of the period that holds `time`, moved by `offset` periods. */
 Time time_period_start(Time time, Period period, int offset);
+/* Fails with EX_USAGE if a series with a row for each period from `first` to `last` is too long. */
+bool time_check_series(Time first, Time last, Period period, GError **error);
 
 /* Returns the time in a field, or TIME_NONE if the field is missing or is not a time. */
 Time record_time(const Record *record, const char *name);
