@@ -1,4 +1,7 @@
-/* Implements the time zone, the clock, calendar periods and windows. time_parse.c parses times. */
+/*
+ * Implements the time zone, the clock, calendar periods and windows. time_parse.c parses the times
+ * of records, and time_typed.c those of options and settings.
+ */
 #include "gaoku/core/times.h"
 
 #include <stdlib.h>
@@ -9,7 +12,7 @@ const char *const period_names[] = { "hour", "day", "week", "month", "quarter", 
 
 static GTimeZone *configured_zone;
 static Time configured_now = TIME_NONE;
-/* false if GAOKU_NOW is a date alone, which means the end of that day */
+/* false if GAOKU_NOW is a day or another period, which means the end of it */
 static bool configured_now_has_clock;
 
 GTimeZone *time_zone_find(const char *name, GError **error)
@@ -32,11 +35,13 @@ bool time_configure(const char *zone, const char *now, GError **error)
 	configured_now = TIME_NONE;
 	if (!configured_zone || !now)
 		return configured_zone;
-	if (!time_parse_in(now, configured_zone, DATE_ORDER_UNKNOWN, &configured_now,
-			   &configured_now_has_clock, error))
+
+	TypedTime typed;
+
+	if (!time_parse_typed(now, &typed, error))
 		return fail_prefix(error, "GAOKU_NOW: ");
-	if (!configured_now_has_clock)
-		configured_now = time_period_start(configured_now, PERIOD_DAY, 1);
+	configured_now_has_clock = typed.is_moment;
+	configured_now = typed.is_moment ? typed.start : typed.end;
 	return true;
 }
 
@@ -55,62 +60,45 @@ Time time_now(void)
 	return configured_now == TIME_NONE ? time_clock() : configured_now;
 }
 
+Time time_today(void)
+{
+	bool is_end_of_day = configured_now != TIME_NONE && !configured_now_has_clock;
+
+	return time_period_start(time_now() - is_end_of_day, PERIOD_DAY, 0);
+}
+
 bool time_parse(const char *text, Time *time, GError **error)
 {
 	return time_parse_in(text, configured_zone, DATE_ORDER_UNKNOWN, time, NULL, error);
 }
 
-bool time_parse_span(const char *text, Time *span, GError **error)
-{
-	static const char units[] = "smhdw";
-	static const Time lengths[] = { TIME_SECOND, TIME_MINUTE, TIME_HOUR, TIME_DAY,
-					7 * TIME_DAY };
-	size_t digits = strspn(text, "0123456789");
-	const char *unit = text[digits] ? strchr(units, text[digits]) : NULL;
-
-	if (!digits || digits > 5 || !unit || text[digits + 1])
-		return fail(error, EX_DATAERR,
-			    "\"%s\" is not a span such as 90s, 15m, 12h, 3d or 2w", text);
-	*span = strtol(text, NULL, 10) * lengths[unit - units];
-	return true;
-}
-
-static bool parse_window_end(const char *text, bool is_until, Time *end, GError **error)
-{
-	g_autofree char *first_day = NULL;
-	Period period = PERIOD_DAY;
-	bool has_clock;
-
-	if (time_parse_span(text, end, NULL)) {
-		*end = time_now() - *end;
-		return true;
-	}
-	if (g_regex_match_simple("^\\d{4}([-/]\\d\\d?)?$", text, 0, 0)) {
-		period = text[4] ? PERIOD_MONTH : PERIOD_YEAR;
-		first_day = g_strdup_printf("%.4s-%s-01", text, text[4] ? text + 5 : "01");
-	}
-	if (!time_parse_in(first_day ?: text, configured_zone, DATE_ORDER_UNKNOWN, end, &has_clock,
-			   error))
-		return fail_hint(error, "give a date such as 2024-03-01, or a span such as 3d");
-	if (is_until)
-		*end = has_clock ? *end + 1 : time_period_start(*end, period, 1);
-	return true;
-}
-
 bool window_set_since(Window *window, const char *text, GError **error)
 {
-	Time span;
+	TypedTime typed;
 
-	window->to_now = window->until == TIME_END && time_parse_span(text, &span, NULL);
+	if (!time_parse_typed(text, &typed, error))
+		return false;
+
+	Time end = typed.is_moment ? time_now() + configured_now_has_clock
+				   : time_period_start(time_today(), PERIOD_DAY, 1);
+	bool is_past = typed.start < end || typed.start == typed.end;
+
+	window->since = typed.start;
+	window->to_now = window->until == TIME_END && typed.is_relative && is_past;
 	if (window->to_now && configured_now != TIME_NONE)
-		window->until = configured_now + configured_now_has_clock;
-	return parse_window_end(text, false, &window->since, error);
+		window->until = end;
+	return true;
 }
 
 bool window_set_until(Window *window, const char *text, GError **error)
 {
+	TypedTime typed;
+
+	if (!time_parse_typed(text, &typed, error))
+		return false;
+	window->until = typed.end;
 	window->to_now = false;
-	return parse_window_end(text, true, &window->until, error);
+	return true;
 }
 
 /* Returns the zone's offset in seconds. It is cut to whole minutes, as ISO 8601 needs. */
@@ -211,6 +199,16 @@ Time time_period_start(Time time, Period period, int offset)
 		break;
 	}
 	return from_local_fields(start);
+}
+
+Time time_add_months(Time time, int months)
+{
+	struct tm fields = local_fields(time);
+	Time last_day = time_period_start(time, PERIOD_MONTH, months + 1) - 1;
+
+	fields.tm_mon += months;
+	fields.tm_mday = MIN(fields.tm_mday, local_fields(last_day).tm_mday);
+	return from_local_fields(fields) + (time % TIME_SECOND + TIME_SECOND) % TIME_SECOND;
 }
 
 bool time_check_series(Time first, Time last, Period period, GError **error)

@@ -36,19 +36,21 @@ static bool read_bound(const BuiltinCall *call, const char *name, bool *has, Dec
 }
 
 /*
- * Reads the "since" or "until" argument. A span such as 30d is refused, because it would mean a
- * different time for each worker and for a resumed run.
+ * Reads the "since" or "until" argument. A relative time such as 30d or "yesterday" is refused,
+ * because it would mean a different time for each worker and for a resumed run.
  */
 static bool read_time(const BuiltinCall *call, const char *name,
 		      bool (*set)(Window *window, const char *text, GError **error), Window *window,
 		      GError **error)
 {
 	const char *text = call_text(call, name);
-	Time span;
+	TypedTime typed;
 
-	if (text && time_parse_span(text, &span, NULL))
-		return fail(error, EX_CONFIG, "%s must be a date or a time, not a span like \"%s\"",
-			    name, text);
+	if (text && time_parse_typed(text, &typed, NULL) && typed.is_relative)
+		return fail(
+			error, EX_CONFIG,
+			"%s must be a date or a time, not a span or a relative time like \"%s\"",
+			name, text);
 	return !text || set(window, text, error) || fail_prefix(error, "%s: ", name);
 }
 

@@ -1,20 +1,24 @@
 /* Parses job schedules, and works out the period that a time belongs to. */
 #include "gaoku/jobs/schedule.h"
 
+#include "gaoku/core/text.h"
+
 #define FIRST_MONDAY_MS (4 * TIME_DAY)
 #define MAX_CLOCK_SKEW_MS (30 * TIME_SECOND)
 
 static bool add_start(Schedule *schedule, const char *text, GError **error)
 {
-	if (!g_str_is_ascii(text) ||
-	    !g_regex_match_simple("^([01]?\\d|2[0-3]):[0-5]\\d$", text, 0, 0))
+	g_autofree char *valid = g_utf8_make_valid(text, -1);
+	g_autofree char *folded = text_fold(valid);
+
+	if (!g_regex_match_simple("^([01]?[0-9]|2[0-3]):[0-5][0-9]$", folded, 0, 0))
 		return fail(error, EX_USAGE, "--at: \"%s\" is not a time of day such as 07:00",
 			    text);
 	if (schedule->count == MAX_DAILY_STARTS)
 		return fail(error, EX_USAGE, "--at takes at most %d times", MAX_DAILY_STARTS);
 	schedule->starts[schedule->count++] =
-		g_ascii_strtoll(text, NULL, 10) * TIME_HOUR +
-		g_ascii_strtoll(strchr(text, ':') + 1, NULL, 10) * TIME_MINUTE;
+		g_ascii_strtoll(folded, NULL, 10) * TIME_HOUR +
+		g_ascii_strtoll(strchr(folded, ':') + 1, NULL, 10) * TIME_MINUTE;
 	return true;
 }
 
@@ -23,7 +27,7 @@ bool schedule_parse(const char *every, const char *at, Schedule *schedule, GErro
 	g_auto(GStrv) starts = g_regex_split_simple("\\s*(?:,|，)\\s*", at ?: "", 0, 0);
 
 	*schedule = (Schedule){ .every = at ? TIME_DAY : 0 };
-	if (every && !time_parse_span(every, &schedule->every, error))
+	if (every && !time_parse_fixed_span(every, &schedule->every, error))
 		return fail_prefix_as(error, EX_USAGE, "--every: ");
 	if (every && !schedule->every)
 		return fail(error, EX_USAGE,

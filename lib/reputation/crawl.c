@@ -36,13 +36,13 @@ static bool read_weights(GArray *weights, GError **error)
 
 static bool read_day(const char *date, TimeText *day, GError **error)
 {
-	Time time;
-	bool has_clock;
+	TypedTime typed;
 
-	if (!time_parse_in(date, time_zone(), DATE_ORDER_UNKNOWN, &time, &has_clock, error))
+	if (!time_parse_typed_day(date, &typed, error))
 		return fail_as(error, EX_USAGE);
-	*day = time_format_period(time, PERIOD_DAY);
-	return !has_clock || fail(error, EX_USAGE, "\"%s\" is a time, not a day", date);
+	*day = time_format_period(typed.start, PERIOD_DAY);
+	return (!typed.is_moment && typed.start == time_period_start(typed.end, PERIOD_DAY, -1)) ||
+	       fail(error, EX_USAGE, "\"%s\" is a time, not a day", date);
 }
 
 /* Opens the day's folder, which is named as the date was typed, or else in the form 2024-03-01. */

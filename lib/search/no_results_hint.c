@@ -22,7 +22,7 @@ static const char *advice_on(const SearchRequest *request)
 			if (g_regex_match_simple(foreign_syntax[i].pattern, *text, 0, 0))
 				return foreign_syntax[i].advice;
 	if (request->window.to_now && time_now() - request->window.since < TIME_HOUR)
-		return "in a span, m stands for minutes; three months are 90d";
+		return "in a span, m stands for minutes; three months are 3mo";
 	if (request->event)
 		return "--event takes an id, as events list shows them";
 	if (request->conditions)

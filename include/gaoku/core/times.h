@@ -52,6 +52,8 @@ Time time_clock(void);
  * else the real time.
  */
 Time time_now(void);
+/* Returns the start of today. If GAOKU_NOW is a date alone, today is that date. */
+Time time_today(void);
 
 /*
  * Parses a time in any form that gaoku-records(5) lists. A time without an offset is in `zone`.
@@ -62,15 +64,34 @@ bool time_parse_in(const char *text, GTimeZone *zone, DateOrder order, Time *tim
 /* Parses a time in the configured zone, and refuses a date whose day and month are ambiguous. */
 bool time_parse(const char *text, Time *time, GError **error);
 
-/* Parses a duration such as "90s", "15m", "12h", "3d" or "2w" into milliseconds. */
-bool time_parse_span(const char *text, Time *span, GError **error);
+/*
+ * Parses a duration such as "90s", "2w", "3mo" or "3天" into milliseconds. Months and years are
+ * those of the calendar, counted back from now.
+ */
+bool time_parse_span(const char *text, Time *length, GError **error);
+/* Works like time_parse_span(), but refuses months and years, whose length varies. */
+bool time_parse_fixed_span(const char *text, Time *length, GError **error);
+
+/* What a person means by a time: every t with start <= t < end. A span back from now is empty. */
+typedef struct {
+	Time start, end;
+	bool is_moment;	  /* false for a whole day or other period */
+	bool is_relative; /* true if the meaning depends on when it is read, as with "3d" or "昨天"
+			   */
+} TypedTime;
+
+/*
+ * Parses the time in an option or a setting, in any form that gaoku(7) lists. Fails with
+ * EX_DATAERR. It is not for the fields of records.
+ */
+bool time_parse_typed(const char *text, TypedTime *time, GError **error);
+/* Works like time_parse_typed(), but refuses a period that is longer than a day. */
+bool time_parse_typed_day(const char *text, TypedTime *time, GError **error);
 
 /* A time window, which holds every time t with since <= t < until. */
 typedef struct {
 	Time since, until;
-	/*
-	 * True if the time range's start was given as a duration before now, and no end was given.
-	 */
+	/* True if the start was given relative to now, as "3d" or "上周", and no end was given. */
 	bool to_now;
 } Window;
 
@@ -80,9 +101,9 @@ typedef struct {
 	}
 
 /*
- * These functions set one end of a time range from a time, a duration before now, or a whole day,
- * month or year. If the variable GAOKU_NOW overrides "now", a range that counts back from it also
- * ends there.
+ * These functions set one end of a window from text that time_parse_typed() takes. A period is
+ * included whole. If GAOKU_NOW overrides "now", a window that starts with a span also ends there,
+ * and one that starts with a word such as "yesterday" ends with that day.
  */
 bool window_set_since(Window *window, const char *text, GError **error);
 bool window_set_until(Window *window, const char *text, GError **error);
@@ -111,6 +132,8 @@ TimeText time_format(Time time);
 TimeText time_format_period(Time time, Period period);
 /* Returns the start of the period that holds `time`, moved by `offset` periods. */
 Time time_period_start(Time time, Period period, int offset);
+/* Moves a time by calendar months. A day that the new month lacks becomes its last day. */
+Time time_add_months(Time time, int months);
 /* Fails with EX_USAGE if a series with a row for each period from `first` to `last` is too long. */
 bool time_check_series(Time first, Time last, Period period, GError **error);
 
