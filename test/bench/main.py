@@ -19,10 +19,10 @@ from pathlib import Path
 from figures import Figure, markdown
 from lab import Lab
 
-NAMES = ["segment", "accuracy", "entities", "hotwords", "ingest", "search", "phrases", "reload",
+NAMES = ["segment", "accuracy", "entities", "hotwords", "ingest", "store", "phrases", "reload",
          "scaling", "cluster", "reindex", "filing", "ik", "graph", "docflow", "crawl", "faq",
          "vectors", "media", "baidu"]
-PEERS = ["jieba", "rjieba", "onnxruntime"]
+PEERS = ["jieba", "rjieba", "onnxruntime", "tantivy"]
 
 
 def parse_arguments() -> argparse.Namespace:
