@@ -69,29 +69,45 @@ static gunichar decode_escape(const char **cursor, const char *end)
 	return c == 0 || (c & 0xf800) == 0xd800 ? 0xfffd : c;
 }
 
-void json_append_text(GString *out, Json value)
+/*
+ * Decodes a JSON string to `out`, and returns the end of the text. The text is never longer than
+ * what stands between the quotes.
+ */
+static char *put_decoded(char *out, Json string)
 {
-	if (json_type(value) != JSON_STRING) {
-		if (json_is_set(value))
-			json_append_compact(out, value);
-		return;
-	}
-
-	const char *p = value.bytes + 1, *end = value.bytes + value.size - 1, *escape;
+	const char *p = string.bytes + 1, *end = string.bytes + string.size - 1, *escape;
 
 	while ((escape = memchr(p, '\\', end - p))) {
-		g_string_append_len(out, p, escape - p);
+		out = mempcpy(out, p, escape - p);
 		p = escape;
 		while (*p == '\\')
-			g_string_append_unichar(out, decode_escape(&p, end));
+			out += g_unichar_to_utf8(decode_escape(&p, end), out);
 	}
-	g_string_append_len(out, p, end - p);
+	return mempcpy(out, p, end - p);
+}
+
+void json_append_text(GString *out, Json value)
+{
+	size_t used = out->len;
+
+	if (json_type(value) == JSON_STRING) {
+		g_string_set_size(out, used + value.size);
+		g_string_truncate(out, put_decoded(out->str + used, value) - out->str);
+	} else if (json_is_set(value)) {
+		json_append_compact(out, value);
+	}
 }
 
 char *json_text(Json value)
 {
 	if (!json_is_set(value))
 		return NULL;
+	if (json_type(value) == JSON_STRING) {
+		char *text = g_malloc(value.size);
+
+		*put_decoded(text, value) = '\0';
+		return text;
+	}
 
 	GString *out = g_string_sized_new(value.size);
 
@@ -166,12 +182,14 @@ static bool strings_equal(Json a, Json b)
 
 bool json_equal(Json a, Json b)
 {
+	if (a.size == b.size &&
+	    (!a.size || a.bytes == b.bytes || memcmp(a.bytes, b.bytes, a.size) == 0))
+		return true;
+
 	JsonType type = json_type(a);
 
 	if (type != json_type(b))
 		return false;
-	if (type == JSON_MISSING || (a.size == b.size && memcmp(a.bytes, b.bytes, a.size) == 0))
-		return true;
 	if (type == JSON_STRING)
 		return strings_equal(a, b);
 	return type >= JSON_ARRAY && items_equal(a, b);

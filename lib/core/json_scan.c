@@ -97,6 +97,46 @@ static bool accept_word(Scanner *s, const char *word)
 	return true;
 }
 
+/*
+ * Returns the end of a string without escapes or of a whole number that starts at `p`. Returns NULL
+ * for any other value, and if nothing follows it.
+ */
+static inline const char *skip_simple_value(const char *p, const char *end)
+{
+	if (p == end)
+		return NULL;
+	if (*p == '"') {
+		p = json_skip_plain(p + 1, end);
+		return end - p > 1 && *p == '"' ? p + 1 : NULL;
+	}
+	if (*p < '0' || *p > '9')
+		return NULL;
+	if (*p++ != '0')
+		while (p < end && *p >= '0' && *p <= '9')
+			p++;
+	return p < end ? p : NULL;
+}
+
+/*
+ * Skips the rest of an object that has only simple values and no white space, as entities have,
+ * which is much faster than the general scanner. Consumes nothing of any other object.
+ */
+static bool accept_simple_object(Scanner *s)
+{
+	for (const char *p = s->p, *end = s->end; p < end && *p == '"'; p++) {
+		if (!(p = skip_simple_value(p, end)) || *p != ':' ||
+		    !(p = skip_simple_value(p + 1, end)))
+			return false;
+		if (*p == '}') {
+			s->p = p + 1;
+			return true;
+		}
+		if (*p != ',')
+			return false;
+	}
+	return false;
+}
+
 static bool scan_value(Scanner *s, size_t depth);
 
 static bool scan_key(Scanner *s)
@@ -113,7 +153,7 @@ static bool scan_items(Scanner *s, char close, size_t depth)
 		error_set(s->error, EX_DATAERR, "values are nested too deeply");
 		return fail_hint(s->error, "GAOKU_MAX_DEPTH raises the limit");
 	}
-	if (accept_token(s, close))
+	if ((close == '}' && accept_simple_object(s)) || accept_token(s, close))
 		return true;
 	do {
 		if ((close == '}' && !scan_key(s)) || !scan_value(s, depth - 1))

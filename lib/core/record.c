@@ -11,11 +11,19 @@ Record *record_ref(Record *record)
 	return g_atomic_rc_box_acquire(record);
 }
 
+static void field_clear_value(Field *field)
+{
+	if (field->owns_value)
+		g_free((void *)field->value.bytes);
+	if (field->text)
+		g_free(field->text);
+}
+
 static void field_clear(Field *field)
 {
-	g_free(field->name);
-	g_free(field->owned);
-	g_free(field->text);
+	if (field->owns_name)
+		g_free(field->name);
+	field_clear_value(field);
 }
 
 static void record_clear(void *data)
@@ -25,7 +33,8 @@ static void record_clear(void *data)
 	for (size_t i = 0; i < record->count; i++)
 		field_clear(&record->fields[i]);
 	g_free(record->fields);
-	g_free(record->line);
+	if (record->line)
+		g_atomic_rc_box_release(record->line);
 }
 
 void record_unref(Record *record)
@@ -39,22 +48,50 @@ GPtrArray *record_array_new(void)
 	return g_ptr_array_new_with_free_func((GDestroyNotify)record_unref);
 }
 
+/* Returns true if a record still uses enough of its line for a copy to keep all of it alive. */
+static bool is_line_worth_sharing(const Record *record)
+{
+	size_t used = 0;
+
+	for (size_t i = 0; i < record->count; i++)
+		used += record->fields[i].owns_value ? 0 : record->fields[i].value.size;
+	return record->line && used >= g_atomic_rc_box_get_size(record->line) / 4;
+}
+
+/* Moves the names and values of a new copy's fields into a line of its own. */
+static void pack_fields(Record *copy)
+{
+	char *p = copy->line = g_atomic_rc_box_alloc(record_size(copy));
+
+	for (Field *field = copy->fields; field < copy->fields + copy->count; field++) {
+		char *name = p, *value = stpcpy(name, field->name) + 1;
+
+		p = mempcpy(value, field->value.bytes, field->value.size);
+		*field = (Field){ name, { value, p - value }, .prefix = field->prefix };
+	}
+}
+
 Record *record_copy(const Record *record)
 {
 	Record *copy = record_new();
 
 	if (!record)
 		return copy;
-
-	char *p = copy->line = g_malloc(record_size(record));
-
-	for (size_t i = 0; i < record->count; i++) {
-		Json value = record->fields[i].value;
-
-		field_add(copy, g_strdup(record->fields[i].name))->value = (Json){ p, value.size };
-		p = mempcpy(p, value.bytes, value.size);
-	}
 	copy->origin = record->origin;
+	copy->count = copy->capacity = record->count;
+	copy->fields = g_memdup2(record->fields, record->count * sizeof(Field));
+	if (!is_line_worth_sharing(record)) {
+		pack_fields(copy);
+		return copy;
+	}
+	copy->line = g_atomic_rc_box_acquire(record->line);
+	for (Field *field = copy->fields; field < copy->fields + copy->count; field++) {
+		if (field->owns_name)
+			field->name = g_strdup(field->name);
+		if (field->owns_value)
+			field->value.bytes = g_memdup2(field->value.bytes, field->value.size);
+		field->text = NULL;
+	}
 	return copy;
 }
 
@@ -148,19 +185,28 @@ bool record_is(const Record *record, const char *name, const char *text)
 /* Sets a field, taking ownership of its JSON bytes and of its decoded text, which may be NULL. */
 static void store(Record *record, const char *name, char *bytes, size_t size, char *text)
 {
-	Field *field = field_find(record, name) ?: field_add(record, g_strdup(name));
+	Field *field = field_find(record, name) ?: field_add(record, g_strdup(name), true);
 
-	g_free(field->owned);
-	g_free(field->text);
-	*field = (Field){ field->name, { bytes, size }, bytes, text };
+	field_clear_value(field);
+	field->value = (Json){ bytes, size };
+	field->owns_value = true;
+	field->text = text;
+}
+
+static bool has_bytes(const Record *record, const char *name, Json value)
+{
+	Json old = record_get(record, name);
+
+	return old.size == value.size &&
+	       (old.bytes == value.bytes || memcmp(old.bytes, value.bytes, value.size) == 0);
 }
 
 void record_set(Record *record, const char *name, Json value)
 {
-	if (value.size)
-		store(record, name, g_memdup2(value.bytes, value.size), value.size, NULL);
-	else
+	if (!value.size)
 		record_remove(record, name);
+	else if (!has_bytes(record, name, value))
+		store(record, name, g_memdup2(value.bytes, value.size), value.size, NULL);
 }
 
 void record_take_bytes(Record *record, const char *name, GString *json)
@@ -187,7 +233,11 @@ void record_take_text(Record *record, const char *name, char *text)
 
 void record_set_text(Record *record, const char *name, const char *text)
 {
-	record_take_text(record, name, g_strdup(text));
+	Json old = record_get(record, name);
+	bool is_plain_string = json_type(old) == JSON_STRING && !memchr(old.bytes, '\\', old.size);
+
+	if (!text || !is_plain_string || !json_is_text(old, text))
+		record_take_text(record, name, g_strdup(text));
 }
 
 void record_set_int(Record *record, const char *name, int64_t number)
@@ -238,8 +288,11 @@ void record_rename(Record *record, const char *from, const char *to)
 
 	Field *field = field_find(record, from);
 
-	g_free(field->name);
+	if (field->owns_name)
+		g_free(field->name);
 	field->name = name;
+	field->prefix = name_prefix(name);
+	field->owns_name = true;
 }
 
 void record_copy_field(Record *record, const Record *from, const char *name)
@@ -262,9 +315,14 @@ bool record_equal(const Record *a, const Record *b)
 {
 	if (a->count != b->count)
 		return false;
-	for (size_t i = 0; i < a->count; i++)
-		if (!json_equal(a->fields[i].value, record_get(b, a->fields[i].name)))
+	for (size_t i = 0; i < a->count; i++) {
+		const Field *field = &a->fields[i], *other = &b->fields[i];
+
+		if (!json_equal(field->value, field->name == other->name
+						      ? other->value
+						      : record_get(b, field->name)))
 			return false;
+	}
 	return true;
 }
 

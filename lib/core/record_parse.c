@@ -19,13 +19,17 @@ static bool split_field(Record *record, const char **cursor, const char *end, si
 	if (!json_scan(cursor, end, depth - 1, &value, error))
 		return false;
 
-	g_autofree char *name = json_text(key);
+	/* A name without escapes stays in the line, where a NUL replaces its closing quote. */
+	bool has_escapes = memchr(key.bytes, '\\', key.size);
+	g_autofree char *decoded = has_escapes ? json_text(key) : NULL;
+	char *name = decoded ?: (char *)key.bytes + 1;
 
+	((char *)key.bytes)[key.size - 1] = '\0';
 	if (field_find(record, name))
 		return fail(error, EX_DATAERR, "the field \"%s\" comes twice", name);
 	if (record->count == limits.fields)
 		return fail(error, EX_DATAERR, "more than %zu fields", limits.fields);
-	field_add(record, g_steal_pointer(&name))->value = value;
+	field_add(record, g_steal_pointer(&decoded) ?: name, has_escapes)->value = value;
 	return true;
 }
 
@@ -48,7 +52,7 @@ static Record *parse_object(Json object, size_t depth, GError **error)
 {
 	g_autoptr(Record) record = record_new();
 
-	record->line = g_malloc(object.size + 1);
+	record->line = g_atomic_rc_box_alloc(object.size + 1);
 	memcpy(record->line, object.size ? object.bytes : "", object.size);
 	record->line[object.size] = '\0';
 
@@ -71,7 +75,7 @@ Json record_closing_space(const Record *record)
 {
 	const Field *last = record->count ? &record->fields[record->count - 1] : NULL;
 
-	if (!last || last->owned)
+	if (!last || last->owns_value)
 		return (Json){ 0 };
 
 	const char *space = last->value.bytes + last->value.size;
