@@ -87,9 +87,7 @@ static bool run_program(char **words, GError **error)
 		if (g_strcmp0(name, words[0]) != 0 && g_strcmp0(name, prefixed) != 0)
 			continue;
 
-		g_autofree char *self = g_file_read_link("/proc/self/exe", NULL);
-		g_autofree char *folder = g_path_get_dirname(self ?: "");
-		g_autofree char *path = g_build_filename(folder, name, NULL);
+		g_autofree char *path = config_program_file(name);
 
 		words[0] = (char *)name;
 		execv(path, words);

@@ -1,5 +1,6 @@
 /* ingest reads files and folders, and prints clean article records. */
 #include "gaoku/article/documents.h"
+#include "gaoku/core/config.h"
 #include "gaoku/core/rows.h"
 #include "gaoku/ingest/clean.h"
 #include "gaoku/ingest/deletion_flag.h"
@@ -158,8 +159,7 @@ static bool finish(const Ingest *ingest, GError **error)
 
 static bool exec_ingest_source(GError **error)
 {
-	g_autofree char *self = g_file_read_link("/proc/self/exe", NULL);
-	g_autofree char *program = g_canonicalize_filename("../ingest-source", self);
+	g_autofree char *program = config_program_file("ingest-source");
 
 	execv(program, arguments);
 	return fail_errno(error, EX_UNAVAILABLE, "could not run \"%s\"", program);

@@ -34,17 +34,11 @@ static void clean_environment(const char *name)
 /* Runs a program from the folder that holds this executable, and waits for it to exit. */
 static bool run_program(char **words, int *status, GError **error)
 {
-	g_autofree char *self = g_file_read_link("/proc/self/exe", error);
-
-	if (!self)
-		return fail_as(error, EX_OSERR);
-
-	g_autofree char *folder = g_path_get_dirname(self);
 	g_auto(GStrv) argv = g_strdupv(words);
 	int result;
 
 	g_free(argv[0]);
-	argv[0] = g_build_filename(folder, words[0], NULL);
+	argv[0] = config_program_file(words[0]);
 	if (!g_spawn_sync("/", argv, NULL, G_SPAWN_CHILD_INHERITS_STDIN, NULL, NULL, NULL, NULL,
 			  &result, error))
 		return fail_as(error, EX_UNAVAILABLE);

@@ -29,12 +29,19 @@ char *config_home_file(const char *name)
 	return g_build_filename(config_home(), name, NULL);
 }
 
-char *config_share_file(const char *name)
+char *config_program_file(const char *name)
 {
 	g_autofree char *program = g_file_read_link("/proc/self/exe", NULL);
-	g_autofree char *relative = g_build_filename("../../share/gaoku", name, NULL);
+	g_autofree char *relative = g_build_filename("..", name, NULL);
 
 	return g_canonicalize_filename(relative, program);
+}
+
+char *config_share_file(const char *name)
+{
+	g_autofree char *relative = g_build_filename("../share/gaoku", name, NULL);
+
+	return config_program_file(relative);
 }
 
 static const char *from_environment(const char *section, const char *name)

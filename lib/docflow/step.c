@@ -10,8 +10,7 @@
 /* Returns the environment for operators, with the folder of gaoku's programs first on the PATH. */
 static GStrv new_environment(void)
 {
-	g_autofree char *program = g_file_read_link("/proc/self/exe", NULL);
-	g_autofree char *folder = g_path_get_dirname(program ?: ".");
+	g_autofree char *folder = config_program_file(".");
 	g_autofree char *path = g_strjoin(":", folder, g_getenv("PATH") ?: "/usr/bin:/bin", NULL);
 	GStrv environment = g_environ_setenv(g_get_environ(), "PATH", path, true);
 

@@ -55,5 +55,7 @@ const char *config_user(void);
 const char *config_home(void);
 /* Returns a new path to a file in the home folder. */
 char *config_home_file(const char *name);
+/* Returns a new path to a file in this program's folder, such as another of gaoku's programs. */
+char *config_program_file(const char *name);
 /* Returns a new path to a data file that ships with gaoku, located relative to the program. */
 char *config_share_file(const char *name);

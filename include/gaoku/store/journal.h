@@ -12,7 +12,7 @@
 #include "gaoku/store/store.h"
 
 /*
- * When a command is run over SSH, gaoku's SSH front end passes it the id for its journal record in
+ * When a command is run over SSH, the SSH gate passes it the id for its journal record in
  * this environment variable, so that the audit log can cite that id.
  */
 #define CHANGE_VARIABLE "GAOKU_CHANGE"
@@ -40,6 +40,11 @@ typedef struct {
 typedef struct {
 	size_t articles, events, others;
 } ChangeCounts;
+
+static inline size_t change_counts_total(const ChangeCounts *counts)
+{
+	return counts->articles + counts->events + counts->others;
+}
 
 /*
  * Starts recording a change in the journal. Every later edit through this store belongs to that

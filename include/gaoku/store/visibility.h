@@ -1,7 +1,7 @@
 /*
  * These functions hide taken-down articles from an account that may not see them.
  *
- * gaoku's SSH front end turns the restriction on for the program that it runs. The store then
+ * The SSH gate turns the restriction on for the program that it runs. The store then
  * reads, selects and counts as if it held only enabled articles, so no option of any program can
  * reveal the others.
  */

@@ -30,7 +30,7 @@ static bool print_dry_run(Cli *cli, const ChangeCounts *counts, GError **error)
 
 	if (cli_is_for_person(cli))
 		return cli_printf(cli, error, "would change %s\n", what);
-	record_set_int(summary, "count", counts->articles + counts->events + counts->others);
+	record_set_int(summary, "count", change_counts_total(counts));
 	record_set_int(summary, "articles", counts->articles);
 	record_set_int(summary, "events", counts->events);
 	return cli_emit(summary, cli, error);

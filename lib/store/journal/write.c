@@ -26,16 +26,17 @@ struct Journal {
 };
 
 /*
- * A change id has no vowels, so it spells no word and no number that a spreadsheet would convert.
+ * A change id has no vowels, so it spells no word. It starts with a letter, so a spreadsheet does
+ * not convert it to a number.
  */
 char *journal_new_change_id(void)
 {
 	static const char alphabet[] = "bcdfghjkmnpqrstvwxz23456789";
-	enum { LETTERS = 19 };
+	int letter_count = (int)strcspn(alphabet, "23456789");
 	char *id = g_malloc0(CHANGE_ID_CHARACTERS + 1);
 
 	for (size_t i = 0; i < CHANGE_ID_CHARACTERS; i++)
-		id[i] = alphabet[g_random_int_range(0, i ? (int)strlen(alphabet) : LETTERS)];
+		id[i] = alphabet[g_random_int_range(0, i ? (int)strlen(alphabet) : letter_count)];
 	return id;
 }
 
@@ -99,7 +100,7 @@ static size_t *count_of(Journal *journal, const char *collection)
 }
 
 /*
- * Stores the journal's record of a change, under the id that gaoku's SSH front end chose for it, or
+ * Stores the journal's record of a change, under the id that the SSH gate chose for it, or
  * else under an unused random id.
  */
 static bool create_change(Journal *journal, GError **error)
@@ -225,7 +226,7 @@ static bool complete_change(Record **change, G_GNUC_UNUSED size_t index, void *d
 			    G_GNUC_UNUSED GError **error)
 {
 	const Journal *journal = data;
-	size_t count = journal->counts.articles + journal->counts.events + journal->counts.others;
+	size_t count = change_counts_total(&journal->counts);
 
 	if (!*change || !count)
 		return edit_erase(change, index, NULL, error);
