@@ -3,18 +3,25 @@
 #include "gaoku/nlp/annotator.h"
 #include "gaoku/nlp/line_segmenter.h"
 #include "gaoku/nlp/word_file.h"
+#include "gaoku/store/articles.h"
+#include "gaoku/store/stored_words.h"
 #include "gaoku/store/wordlib.h"
 
 #include <unistd.h>
 
+/* With --skip-stored, articles are looked up in the store in batches of about this size. */
+enum { MAX_LOOKUP_BYTES = 512 << 10, RECORD_OVERHEAD_BYTES = 1 << 10 };
+
 static struct {
-	bool fast, text, tokens;
+	bool fast, skips_stored, text, tokens;
 	char **word_files;
 	size_t jobs;
 } options;
 
 static const Flag flags[] = {
 	{ "fast", 0, NULL, flag_switch, &options.fast, "Leave out the entity tagger" },
+	{ "skip-stored", 0, NULL, flag_switch, &options.skips_stored,
+	  "Add nothing to an article whose entities are stored and current" },
 	{ "text", 0, NULL, flag_switch, &options.text,
 	  "Read plain lines, and print each line's words separated by spaces" },
 	{ "tokens", 0, NULL, flag_switch, &options.tokens,
@@ -29,6 +36,9 @@ static const Flag flags[] = {
 typedef struct {
 	Cli *cli;
 	Analyzer *analyzer;
+	Store *store;
+	GPtrArray *waiting; /* the articles that are still to be looked up in the store */
+	size_t waiting_bytes;
 	Annotator *annotator;
 	LineSegmenter *segmenter;
 	bool interactive; /* the input is a terminal, so each line is answered at once */
@@ -83,12 +93,64 @@ static bool print_article(Record *article, void *data, GError **error)
 	return true;
 }
 
+/* Passes an article on without its own words and outdated entities, so the stored ones stay. */
+static bool skip_article(Context *context, Record *article, GError **error)
+{
+	article_copy_words(article, NULL);
+	if (!entities_are_current(article))
+		entities_remove(article);
+	return annotator_pass(context->annotator, article, error);
+}
+
+/* Gives the waiting articles to the annotator, which skips those that are stored and tagged. */
+static bool look_up_waiting(Context *context, GError **error)
+{
+	GPtrArray *articles = context->waiting;
+	g_autofree const char **ids = g_new(const char *, articles->len + 1);
+
+	for (size_t i = 0; i < articles->len; i++)
+		ids[i] = record_text_or_empty(articles->pdata[i], "id");
+
+	g_autoptr(GPtrArray) stored =
+		store_get(context->store, ARTICLES, ids, articles->len, error);
+
+	for (size_t i = 0; stored && i < articles->len; i++) {
+		Record *article = articles->pdata[i];
+		bool ok = article_needs_no_tagging(article, stored->pdata[i])
+				  ? skip_article(context, article, error)
+				  : annotator_add(article, context->annotator, error);
+
+		if (!ok)
+			return false;
+	}
+	g_ptr_array_set_size(articles, 0);
+	context->waiting_bytes = 0;
+	return stored;
+}
+
+static bool add_article(Context *context, Record *article, GError **error)
+{
+	if (!options.skips_stored)
+		return annotator_add(article, context->annotator, error);
+	if (!article_check_text(article, error))
+		return false;
+	g_ptr_array_add(context->waiting, record_ref(article));
+	context->waiting_bytes += record_size(article) + RECORD_OVERHEAD_BYTES;
+	return context->waiting_bytes < MAX_LOOKUP_BYTES || look_up_waiting(context, error);
+}
+
+static bool flush_articles(Context *context, GError **error)
+{
+	return (!context->waiting->len || look_up_waiting(context, error)) &&
+	       annotator_flush(context->annotator, error);
+}
+
 static bool take_article(Record *article, void *data, GError **error)
 {
 	Context *context = data;
 
-	return annotator_add(article, context->annotator, error) &&
-	       (!context->interactive || annotator_flush(context->annotator, error));
+	return add_article(context, article, error) &&
+	       (!context->interactive || flush_articles(context, error));
 }
 
 static bool take_line(const char *line, size_t size, Origin origin, void *data, GError **error)
@@ -131,22 +193,26 @@ static bool segment_records(Context *context, GError **error)
 	g_autoptr(Annotator) annotator = context->annotator = annotator_new(
 		context->analyzer, ANNOTATE_WORDS | (options.fast ? 0 : ANNOTATE_ENTITIES),
 		options.jobs, print_article, context);
+	g_autoptr(GPtrArray) waiting = context->waiting = record_array_new();
 
 	if (options.tokens)
 		cli_set_columns(context->cli, "");
 	return cli_read(context->cli, options.text ? read_lines : read_ndjson,
 			&(LineHandler){ take_line, context }, take_article, context, error) &&
-	       annotator_flush(annotator, error);
+	       flush_articles(context, error);
 }
 
 static bool run(Cli *cli, GError **error)
 {
+	if (options.skips_stored && (options.text || options.tokens))
+		return fail(error, EX_USAGE, "--skip-stored does not go with --text or --tokens");
+
 	g_autoptr(Store) store = store_open(error);
 
 	if (!store)
 		return false;
 	g_autoptr(Analyzer) analyzer = wordlib_analyzer(store, error);
-	Context context = { cli, analyzer,
+	Context context = { cli, analyzer, store,
 			    .interactive = !cli_args(cli)[0] && isatty(STDIN_FILENO) };
 
 	if (!analyzer || (options.word_files && !add_word_files(cli, analyzer->lexicon, error)))

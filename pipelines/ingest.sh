@@ -10,7 +10,7 @@
 #   --overwrite                  overwrite stored articles, however unlike the new ones they are
 #   --reason TEXT                note in the journal why this is loaded
 #   --dry-run                    count what would change, and change nothing
-#   --split-round-ups              store each story of a round-up as an article
+#   --split-digests              store each story of a round-up as an article
 # shellcheck source=common.sh
 source "$(dirname "$(realpath "$0")")/common.sh"
 
@@ -49,7 +49,7 @@ put() {
 
 load() {
 	ingest "$rejects" "${window[@]}" "$@" "${options[@]}" |
-		segment "$rejects" |
+		segment "$rejects" --skip-stored |
 		put
 }
 

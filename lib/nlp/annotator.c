@@ -17,13 +17,15 @@ struct Annotator {
 
 typedef struct Batch {
 	GPtrArray *articles;
-	GPtrArray *untagged; /* The articles in this batch whose entities have to be found. */
+	/* The articles in this batch whose entities, and whose words, have to be found. */
+	GPtrArray *untagged, *unsegmented;
 	size_t size;
 } Batch;
 
 static Batch *batch_new(void)
 {
-	return g_memdup2(&(Batch){ record_array_new(), g_ptr_array_new(), 0 }, sizeof(Batch));
+	return g_memdup2(&(Batch){ record_array_new(), g_ptr_array_new(), g_ptr_array_new(), 0 },
+			 sizeof(Batch));
 }
 
 static void batch_free(void *data)
@@ -32,6 +34,7 @@ static void batch_free(void *data)
 
 	g_ptr_array_unref(batch->articles);
 	g_ptr_array_unref(batch->untagged);
+	g_ptr_array_unref(batch->unsegmented);
 	g_free(batch);
 }
 
@@ -61,14 +64,12 @@ static void annotate(void *item, void *data)
 {
 	const Annotator *annotator = data;
 	const Batch *batch = item;
-	GPtrArray *to_segment =
-		annotator->wanted & ANNOTATE_WORDS ? batch->articles : batch->untagged;
 
 	if (batch->untagged->len)
 		add_entities(annotator->tagger, (Record **)batch->untagged->pdata,
 			     batch->untagged->len);
-	for (size_t i = 0; i < to_segment->len; i++)
-		analyzer_write_words(annotator->analyzer, to_segment->pdata[i]);
+	for (size_t i = 0; i < batch->unsegmented->len; i++)
+		analyzer_write_words(annotator->analyzer, batch->unsegmented->pdata[i]);
 }
 
 static bool emit_batch(void *item, void *data, GError **error)
@@ -108,25 +109,37 @@ static bool send_batch(Annotator *annotator, GError **error)
 	return pool_add(annotator->pool, batch, error);
 }
 
+bool annotator_pass(Annotator *annotator, Record *article, GError **error)
+{
+	Batch *batch = annotator->batch;
+
+	g_ptr_array_add(batch->articles, record_ref(article));
+	batch->size += record_size(article) + 256;
+	return batch->size < MAX_BATCH_BYTES || send_batch(annotator, error);
+}
+
 bool annotator_add(Record *article, void *data, GError **error)
 {
 	Annotator *annotator = data;
-	Batch *batch = annotator->batch;
 
 	if (!article_check_text(article, error))
 		return false;
 	if (!annotator->wanted)
 		return annotator->take(article, annotator->data, error);
-	if (annotator->wanted & ANNOTATE_ENTITIES && !entities_are_current(article)) {
+
+	bool needs_tagging =
+		annotator->wanted & ANNOTATE_ENTITIES && !entities_are_current(article);
+
+	if (needs_tagging) {
 		if (!annotator->tagger)
 			annotator->tagger = tagger_open(annotator->analyzer->dictionary, error);
 		if (!annotator->tagger)
 			return false;
-		g_ptr_array_add(batch->untagged, article);
+		g_ptr_array_add(annotator->batch->untagged, article);
 	}
-	g_ptr_array_add(batch->articles, record_ref(article));
-	batch->size += record_size(article) + 256;
-	return batch->size < MAX_BATCH_BYTES || send_batch(annotator, error);
+	if (needs_tagging || annotator->wanted & ANNOTATE_WORDS)
+		g_ptr_array_add(annotator->batch->unsegmented, article);
+	return annotator_pass(annotator, article, error);
 }
 
 bool annotator_flush(Annotator *annotator, GError **error)

@@ -76,6 +76,13 @@ bool lexicon_image_has_label(GBytes *image, const char *label)
 	       memcmp(layer.label.bytes, label, strlen(label)) == 0;
 }
 
+char *lexicon_label(const Lexicon *lexicon)
+{
+	const ImageSection *label = &lexicon->layers[lexicon->count - 1].label;
+
+	return lexicon->count > SHIPPED + 1 ? g_utf8_make_valid(label->bytes, label->size) : NULL;
+}
+
 bool lexicon_add(Lexicon *lexicon, GBytes *image, GError **error)
 {
 	g_assert(lexicon->count < MAX_LAYERS);

@@ -6,12 +6,11 @@
  * This stays true whatever anyone writes later, so articles need no stamp and runs need no lock. A
  * run examines only the articles written since the position, and those that contain a changed word.
  */
+#include "gaoku/store/stored_words.h"
 #include "reindex_private.h"
 #include "word_changes.h"
 
 #include <inttypes.h>
-
-#define CHECKPOINT "reindex"
 
 enum { MAX_PASSES = 10 };
 
@@ -75,13 +74,14 @@ static char *describe_dictionary(const Analyzer *analyzer)
 	return g_strdup_printf(GAOKU_VERSION ":%016" PRIx64, dictionary_hash(analyzer->dictionary));
 }
 
-static bool commit(WordChanges *changes, const char *dictionary, const char *position,
-		   GError **error)
+static bool commit(WordChanges *changes, const Analyzer *analyzer, const char *dictionary,
+		   const char *position, GError **error)
 {
 	g_autoptr(Record) note = record_new();
 
 	record_set_text(note, "dictionary", dictionary);
 	record_set_text(note, "position", position);
+	stored_words_note_library(note, analyzer);
 	return word_changes_commit(changes, note, error);
 }
 
@@ -89,10 +89,10 @@ bool reindex_save_checkpoint(Store *store, const Analyzer *analyzer, const char 
 			     GError **error)
 {
 	g_autoptr(WordChanges) changes = word_changes_open(
-		store, CHECKPOINT, &(WordSource){ .lexicon = analyzer->lexicon }, error);
+		store, REINDEX_CHECKPOINT, &(WordSource){ .lexicon = analyzer->lexicon }, error);
 	g_autofree char *dictionary = describe_dictionary(analyzer);
 
-	return changes && commit(changes, dictionary, position, error);
+	return changes && commit(changes, analyzer, dictionary, position, error);
 }
 
 static bool note_id(Record *article, void *ids, G_GNUC_UNUSED GError **error)
@@ -152,8 +152,9 @@ bool reindex_update_words(Reindex *run, const Analyzer *analyzer, bool all, GErr
 	if (!position || !*position)
 		return position;
 
-	g_autoptr(WordChanges) changes = word_changes_open(
-		run->store, CHECKPOINT, &(WordSource){ .lexicon = analyzer->lexicon }, error);
+	g_autoptr(WordChanges) changes =
+		word_changes_open(run->store, REINDEX_CHECKPOINT,
+				  &(WordSource){ .lexicon = analyzer->lexicon }, error);
 
 	if (!changes)
 		return false;
@@ -170,7 +171,7 @@ bool reindex_update_words(Reindex *run, const Analyzer *analyzer, bool all, GErr
 	if (!resegment_each(&task, since, affected, error))
 		return false;
 	return run->dry_run || (repeat_passes(&task, &position, error) &&
-				commit(changes, dictionary, position, error));
+				commit(changes, analyzer, dictionary, position, error));
 }
 
 bool reindex_changed(Reindex *run, GError **error)

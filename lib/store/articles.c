@@ -4,6 +4,7 @@
 #include "gaoku/nlp/annotator.h"
 #include "gaoku/store/corrections.h"
 #include "gaoku/store/media_text.h"
+#include "gaoku/store/stored_words.h"
 #include "gaoku/store/tombstones.h"
 
 const char *const status_names[] = { "ENABLE", "DISABLE", "DELETE", NULL };
@@ -85,11 +86,13 @@ bool article_normalise(Record *article, GError **error)
 	       normalise_choice(article, "archiveStatus", filers, error);
 }
 
-void article_prepare(Record *article, const Analyzer *analyzer)
+void article_prepare(Record *article)
 {
 	bool clears_entities = json_type(record_get(article, "entities")) == JSON_NULL;
 
-	analyzer_write_words(analyzer, article);
+	article_copy_words(article, NULL);
+	if (!entities_fit_text(article))
+		entities_remove(article);
 	if (clears_entities)
 		record_set(article, "entities", JSON("null"));
 }
@@ -233,22 +236,6 @@ static void drop_stale_media(Record *next, const Record *stored)
 }
 
 /*
- * Divides the article into words again if merging with the stored article left it with a text or
- * entities that differ from the incoming record's.
- */
-static void update_words(Record *next, const Record *given, const Analyzer *analyzer)
-{
-	static const char *const sources[] = { "title", "content", "entityStamp", "entities" };
-
-	for (size_t i = 0; i < G_N_ELEMENTS(sources); i++) {
-		if (!record_field_equal(next, given, sources[i])) {
-			analyzer_write_words(analyzer, next);
-			return;
-		}
-	}
-}
-
-/*
  * Returns true if `given` is an older version of the source row than the stored article. A record
  * with a `_version` is left to the loader, which reports it as a conflict.
  */
@@ -286,46 +273,23 @@ static void merge_source_stamp(Record *next, const Record *stored, const Record 
 	}
 }
 
-static bool has_same_text(const Record *a, const Record *b)
+bool article_has_same_text(const Record *a, const Record *b)
 {
 	return record_field_equal(a, b, "title") && record_field_equal(a, b, "content");
-}
-
-/*
- * Returns true if an incoming record has only an id and a few fields, as a spreadsheet row does.
- * Such a record is treated as an edit of the stored article.
- */
-static bool is_amendment(const Record *given, const Record *stored)
-{
-	bool is_partial = record_text(stored, "content") && !record_get(given, "content").bytes;
-
-	return is_partial && record_text(given, LOAD_ORIGIN) &&
-	       !record_get(given, "status").bytes && !record_get(given, PARENT_ID).bytes;
-}
-
-static void merge_corrections(Record *next, const Record *stored, const Record *given)
-{
-	if (!stored) {
-		record_remove(next, CORRECTED_FIELDS);
-	} else if (article_is_load(given, stored) && !is_amendment(given, stored)) {
-		corrections_keep(next, stored, given);
-	} else {
-		corrections_note(next, stored);
-	}
 }
 
 /* Keeps the stored entities if the given ones are for another text, such as an uncorrected one. */
 static void merge_entities(Record *next, const Record *stored, const Record *given)
 {
-	if (!record_get(given, "entityStamp").size || has_same_text(next, given) ||
-	    !has_same_text(next, stored) || entities_fit_text(next))
+	if (!record_get(given, "entityStamp").size || article_has_same_text(next, given) ||
+	    !article_has_same_text(next, stored) || entities_fit_text(next))
 		return;
 	record_copy_field(next, stored, "entities");
 	record_copy_field(next, stored, "entityStamp");
 }
 
 void article_apply_rules(Record *next, const Record *stored, const Record *given,
-			 const Analyzer *analyzer)
+			 const Analyzer *analyzer, bool reuses_words)
 {
 	if (is_older_row(given, stored)) {
 		revert(next, stored);
@@ -334,12 +298,12 @@ void article_apply_rules(Record *next, const Record *stored, const Record *given
 	merge_source_stamp(next, stored, given);
 	record_keep_status(next, stored);
 	set_defaults(next, stored, given);
-	merge_corrections(next, stored, given);
+	corrections_merge(next, stored, given);
 	merge_filing(next, stored, given);
 	merge_pedia(next, stored, given);
 	drop_stale_media(next, stored);
 	merge_entities(next, stored, given);
-	update_words(next, given, analyzer);
+	article_update_words(next, reuses_words ? stored : NULL, given, analyzer);
 }
 
 bool article_renew_entities(Record *next, const Record *stored, const Analyzer *analyzer,
@@ -348,8 +312,17 @@ bool article_renew_entities(Record *next, const Record *stored, const Analyzer *
 	bool has_lost_entities =
 		record_get(stored, "entityStamp").size && !record_get(next, "entityStamp").size;
 
-	return !has_lost_entities || has_same_text(next, stored) ||
+	return !has_lost_entities || article_has_same_text(next, stored) ||
 	       annotate_article(analyzer, next, error);
+}
+
+bool article_needs_no_tagging(const Record *given, const Record *stored)
+{
+	for (const char *const *field = text_field_names; *field; field++)
+		if (record_get(given, *field).bytes && !record_field_equal(given, stored, *field) &&
+		    !article_was_loaded_with(stored, *field, given))
+			return false;
+	return entities_are_current(stored);
 }
 
 bool article_apply_edit(Record *next, const Record *stored, const Analyzer *analyzer,
@@ -357,7 +330,7 @@ bool article_apply_edit(Record *next, const Record *stored, const Analyzer *anal
 {
 	corrections_note(next, stored);
 	drop_stale_media(next, stored);
-	if (has_same_text(next, stored))
+	if (article_has_same_text(next, stored))
 		return true;
 	if (!record_field_equal(next, stored, "content"))
 		record_remove(next, "pedia");

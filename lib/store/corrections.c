@@ -50,19 +50,43 @@ static bool is_whole_article(const Record *given, const Record *stored)
 	return true;
 }
 
-/*
- * An article that did not come through ingest has no field that tells its origin. It counts as a
- * reload from the source, rather than an edit, only if it is complete.
+/* Returns true if a record from a file has only an id and a few fields, as a spreadsheet row does.
  */
-bool article_is_load(const Record *given, const Record *stored)
+static bool is_amendment(const Record *given, const Record *stored)
 {
+	if (record_get(given, "content").bytes || !record_text(stored, "content"))
+		return false;
+	return record_text(given, LOAD_ORIGIN) && !record_get(given, "status").bytes &&
+	       !record_get(given, PARENT_ID).bytes;
+}
+
+WriteKind article_write_kind(const Record *given, const Record *stored)
+{
+	/* Only a record that was read from the store has a version. */
 	if (json_is_set(record_get(given, "_version")))
-		return false;
-	if (is_copy_of_stored(given, stored) && record_field_equal(given, stored, "updateTime"))
-		return false;
-	if (article_came_through_ingest(given) || record_get(given, SUPERSEDED).bytes)
-		return !is_copy_of_stored(given, stored);
-	return !article_came_through_ingest(stored) && is_whole_article(given, stored);
+		return WRITE_EDIT;
+
+	bool is_copy = is_copy_of_stored(given, stored);
+
+	/* Someone read the article as it is now, and dropped the version to force the write. */
+	if (is_copy && record_field_equal(given, stored, "updateTime"))
+		return WRITE_EDIT;
+	if (article_came_through_ingest(given) || record_get(given, SUPERSEDED).bytes) {
+		/* An older copy of the stored article has only inherited the marks of ingest. */
+		if (is_copy)
+			return WRITE_EDIT;
+		/*
+		 * A row without the content amends the article, unless it is the source's takedown
+		 * or its update to a round-up's story, which have no content either.
+		 */
+		return is_amendment(given, stored) ? WRITE_AMENDMENT : WRITE_LOAD;
+	}
+	/* This article's source sends it through ingest, so the record is from somewhere else. */
+	if (article_came_through_ingest(stored))
+		return WRITE_EDIT;
+	/* No field tells the origin. A source sends the whole article, and an editor only a part.
+	 */
+	return is_whole_article(given, stored) ? WRITE_LOAD : WRITE_EDIT;
 }
 
 /* Hashes a field's value. A missing field hashes as empty, and a time ignores its zone. */
@@ -192,4 +216,14 @@ void corrections_keep(Record *next, const Record *stored, const Record *given)
 			record_remove(hashes, field);
 	}
 	set_hashes(next, hashes);
+}
+
+void corrections_merge(Record *next, const Record *stored, const Record *given)
+{
+	if (!stored)
+		record_remove(next, CORRECTED_FIELDS);
+	else if (article_write_kind(given, stored) == WRITE_LOAD)
+		corrections_keep(next, stored, given);
+	else
+		corrections_note(next, stored);
 }

@@ -15,8 +15,15 @@ static bool is_from_other_origin(const Record *given, const Record *stored)
 {
 	if (article_source_stamp(given, "source").size && !record_text(given, LOAD_ORIGIN))
 		return !article_source_stamps_agree(given, stored, "source") &&
-		       article_is_load(given, stored);
-	return record_text(given, LOAD_ORIGIN) && article_is_load(given, stored);
+		       article_write_kind(given, stored) != WRITE_EDIT;
+	return record_text(given, LOAD_ORIGIN) && article_write_kind(given, stored) != WRITE_EDIT;
+}
+
+/* Returns true if the title and content are the same, which outweighs any other difference. */
+static bool is_identical(const Record *given, const Record *stored)
+{
+	return json_is_set(record_get(given, "title")) &&
+	       json_is_set(record_get(given, "content")) && article_has_same_text(given, stored);
 }
 
 static bool can_be_compared(const Record *given, const Record *stored)
@@ -53,6 +60,8 @@ static char *shown_title(const Record *article)
 bool article_check_collision(const Record *given, const Record *stored, GError **error)
 {
 	if (!stored || record_is_true(given, LOAD_OVERWRITES))
+		return true;
+	if (is_identical(given, stored))
 		return true;
 	if (!is_from_other_origin(given, stored) || !can_be_compared(given, stored))
 		return true;

@@ -1,21 +1,27 @@
 /*
- * This file loads records into the store in batches. Other threads segment a batch while the
- * caller's thread merges the previous batch with the stored records. If the back end allows it,
- * further threads do the writing.
+ * This file loads records into the store in batches. While most articles need new words, other
+ * threads segment a batch as the caller's thread merges the previous batch with the stored records.
+ * Otherwise the merge reuses the stored words, and segments the few articles that need it. If the
+ * back end allows it, further threads do the writing.
  */
 #include "gaoku/store/loader.h"
 #include "gaoku/core/config.h"
 #include "gaoku/core/ordered_pool.h"
+#include "gaoku/nlp/annotator.h"
 #include "gaoku/store/articles.h"
 #include "gaoku/store/backend.h"
 #include "gaoku/store/bulk_edit.h"
+#include "gaoku/store/corrections.h"
 #include "gaoku/store/id_collisions.h"
 #include "gaoku/store/journal.h"
+#include "gaoku/store/stored_words.h"
 #include "gaoku/store/tombstones.h"
 #include "gaoku/store/wordlib.h"
 
 enum {
 	MAX_BATCH_BYTES = 4 << 20,
+	/* A batch of this size stays in the processor's cache while it is compared. */
+	MAX_UNCHANGED_BATCH_BYTES = 256 << 10,
 	RECORD_OVERHEAD_BYTES = 1 << 10,
 	/*
 	 * The number of threads that divide text into words. More would only wait for the thread
@@ -36,10 +42,13 @@ struct Loader {
 	 */
 	Analyzer *analyzer;
 	EventNames *events;
-	GPtrArray *batch; /* the batch that is being filled */
+	bool reuses_words; /* the stored articles' words come from the current word library */
+	GPtrArray *batch;  /* the batch that is being filled */
 	size_t batch_bytes;
 	Pool *segmenters, *writers;
-	GHashTable *in_flight; /* the ids of the records that are being written */
+	bool expects_new_words; /* most articles of the last merged batch had to be segmented */
+	bool expects_no_change; /* the last finished batch changed no record */
+	GHashTable *in_flight;	/* the ids of the records that are being written */
 	LoadCounts counts;
 };
 
@@ -74,7 +83,7 @@ static Record *merge_record(const Loader *loader, const Record *stored, const Re
 	}
 	if (loader->analyzer) {
 		record_remove(next, LOAD_OVERWRITES);
-		article_apply_rules(next, stored, given, loader->analyzer);
+		article_apply_rules(next, stored, given, loader->analyzer, loader->reuses_words);
 	} else {
 		record_keep_status(next, stored);
 	}
@@ -92,8 +101,8 @@ static bool brings_change(const Loader *loader, const Record *stored, const Reco
 {
 	g_autoptr(Record) same = record_copy(stored);
 
-	for (TextField field = 0; loader->analyzer && field < TEXT_FIELDS; field++)
-		record_copy_field(same, next, words_field_names[field]);
+	if (loader->analyzer)
+		article_copy_words(same, next);
 	return !stored || !record_equal(same, next);
 }
 
@@ -105,7 +114,19 @@ typedef struct {
 	Edits edits;
 	EditBatch *batch;
 	GError **collisions; /* for each record, the error of an id collision, or NULL */
+	size_t new_texts;    /* how many of the records brought a text that was not stored */
 } BatchWrite;
+
+/*
+ * Returns true if a load brought current entities, but for a text that an editor has corrected, and
+ * the corrected text has none or those of an older model.
+ */
+static bool leaves_correction_untagged(const Record *next, const Record *given)
+{
+	return record_get(next, CORRECTED_FIELDS).bytes && article_has_text(given) &&
+	       !article_has_same_text(next, given) && entities_are_current(given) &&
+	       !entities_are_current(next);
+}
 
 /*
  * Finds the named entities again in an article whose text has changed, unless --replace or a null
@@ -117,8 +138,11 @@ static bool renew_entities(const Loader *loader, Record *next, const Record *sto
 	bool are_cleared = loader->options.mode == LOAD_REPLACE ||
 			   json_type(record_get(given, "entities")) == JSON_NULL;
 
-	return !loader->analyzer || are_cleared ||
-	       article_renew_entities(next, stored, loader->analyzer, error);
+	if (!loader->analyzer || are_cleared)
+		return true;
+	if (leaves_correction_untagged(next, given))
+		return annotate_article(loader->analyzer, next, error);
+	return article_renew_entities(next, stored, loader->analyzer, error);
 }
 
 /*
@@ -145,9 +169,22 @@ static bool apply_restore(Record **record, size_t index, void *data, G_GNUC_UNUS
 	return true;
 }
 
+/* Segments an incoming article once. A null in `entities`, which asks to clear them, is kept. */
+static void segment_given(const Loader *loader, Record *article)
+{
+	if (!loader->analyzer || article_has_words(article))
+		return;
+
+	bool clears_entities = json_type(record_get(article, "entities")) == JSON_NULL;
+
+	analyzer_write_words(loader->analyzer, article);
+	if (clears_entities)
+		record_set(article, "entities", JSON("null"));
+}
+
 static bool apply_merge(Record **record, size_t index, void *data, GError **error)
 {
-	const BatchWrite *job = data;
+	BatchWrite *job = data;
 	const Loader *loader = job->loader;
 	Record *given = job->given->pdata[index];
 	GError **collision = &job->collisions[index];
@@ -155,6 +192,10 @@ static bool apply_merge(Record **record, size_t index, void *data, GError **erro
 	g_clear_error(collision);
 	if (loader->analyzer && !article_check_collision(given, *record, collision))
 		return loader->options.collision || fail_with(error, collision);
+	/* A new article's fields then have the same order whether or not its batch was segmented.
+	 */
+	if (!*record)
+		segment_given(loader, given);
 
 	Json version = record_get(given, "_version");
 	g_autoptr(Record) next = merge_record(loader, *record, given);
@@ -163,6 +204,7 @@ static bool apply_merge(Record **record, size_t index, void *data, GError **erro
 	job->conflicts[index] = stale && brings_change(loader, *record, next);
 	if (stale)
 		return true;
+	job->new_texts += loader->analyzer && !article_has_same_text(next, *record);
 	if (!renew_entities(loader, next, *record, given, error))
 		return false;
 	record_unref(*record);
@@ -182,13 +224,12 @@ static void count_result(Loader *loader, const Record *record, Change change, bo
 		loader->options.conflict(record, loader->options.data);
 }
 
-static void prepare_batch(void *item, void *data)
+static void segment_batch(void *item, void *loader)
 {
 	const GPtrArray *batch = item;
-	const Loader *loader = data;
 
-	for (size_t i = 0; loader->analyzer && i < batch->len; i++)
-		article_prepare(batch->pdata[i], loader->analyzer);
+	for (size_t i = 0; i < batch->len; i++)
+		segment_given(loader, batch->pdata[i]);
 }
 
 static BatchWrite *batch_write_new(const Loader *loader, GPtrArray *batch)
@@ -246,6 +287,8 @@ static bool begin_writing(void *batch, void *data, GError **error)
 		batch_write_free(job);
 		return false;
 	}
+	loader->expects_new_words = loader->analyzer && (!loader->reuses_words ||
+							 2 * job->new_texts > job->edits.count);
 	for (size_t i = 0; i < job->edits.count; i++)
 		g_hash_table_add(loader->in_flight, (char *)job->edits.ids[i]);
 	return pool_add(loader->writers, job, error);
@@ -271,6 +314,7 @@ static bool finish_writing(void *item, void *data, GError **error)
 	const BatchWrite *job = item;
 	const Edits *edits = &job->edits;
 	Loader *loader = data;
+	size_t written_before = loader->counts.created + loader->counts.updated;
 
 	for (size_t i = 0; i < edits->count; i++)
 		g_hash_table_remove(loader->in_flight, edits->ids[i]);
@@ -278,7 +322,11 @@ static bool finish_writing(void *item, void *data, GError **error)
 		return false;
 	for (size_t i = 0; i < edits->count; i++) {
 		Record *record = job->given->pdata[i];
+		bool is_rejected = job->collisions[i] || (edits->refusals && edits->refusals[i]);
 
+		/* A reject is saved with its words, whether or not its batch was segmented. */
+		if (is_rejected)
+			segment_given(loader, record);
 		/*
 		 * An id collision is not reported if the id was purged, since neither article is
 		 * then stored.
@@ -299,6 +347,8 @@ static bool finish_writing(void *item, void *data, GError **error)
 		else if (!reject(loader, record, edits->refusals[i], error))
 			return false;
 	}
+	loader->expects_no_change =
+		loader->counts.created + loader->counts.updated == written_before;
 	return true;
 }
 
@@ -306,7 +356,7 @@ Loader *loader_new(Store *store, const LoadOptions *options, GError **error)
 {
 	g_autoptr(Loader) loader = g_new0(Loader, 1);
 	bool has_rules = options->mode != LOAD_RESTORE && !strcmp(options->collection, ARTICLES);
-	PoolTask segment = { prepare_batch, begin_writing, (GDestroyNotify)g_ptr_array_unref,
+	PoolTask segment = { segment_batch, begin_writing, (GDestroyNotify)g_ptr_array_unref,
 			     loader };
 	PoolTask write = { write_batch, finish_writing, batch_write_free, loader };
 
@@ -314,13 +364,14 @@ Loader *loader_new(Store *store, const LoadOptions *options, GError **error)
 	loader->options = *options;
 	loader->collection = g_strdup(options->collection);
 	loader->batch = record_array_new();
-	loader->segmenters = pool_new(has_rules ? SEGMENT_THREADS : 1, segment);
+	loader->segmenters = pool_new(SEGMENT_THREADS, segment);
 	loader->writers = pool_new(store->backend->writers ?: 1, write);
 	loader->in_flight = g_hash_table_new(g_str_hash, g_str_equal);
 	if (has_rules) {
 		loader->events = event_names_new(store);
 		loader->analyzer = wordlib_analyzer(store, error);
-		if (!loader->analyzer)
+		if (!loader->analyzer || !stored_words_are_current(store, loader->analyzer,
+								   &loader->reuses_words, error))
 			return NULL;
 	}
 	return g_steal_pointer(&loader);
@@ -340,11 +391,13 @@ void loader_free(Loader *loader)
 
 static bool send_batch(Loader *loader, GError **error)
 {
-	GPtrArray *batch = loader->batch;
+	g_autoptr(GPtrArray) batch = loader->batch;
 
 	loader->batch = record_array_new();
 	loader->batch_bytes = 0;
-	return pool_add(loader->segmenters, batch, error);
+	if (loader->expects_new_words)
+		return pool_add(loader->segmenters, g_steal_pointer(&batch), error);
+	return pool_drain(loader->segmenters, error) && begin_writing(batch, loader, error);
 }
 
 static bool flush(Loader *loader, GError **error)
@@ -405,6 +458,14 @@ static void note_source(const Loader *loader, const Record *article)
 	journal_note_source(loader->store, source ?: record_text(article, LOAD_ORIGIN));
 }
 
+/* Large batches save commits and requests. A local store that is only being read has neither. */
+static size_t batch_limit(const Loader *loader)
+{
+	bool is_local = !loader->store->backend->writers;
+
+	return is_local && loader->expects_no_change ? MAX_UNCHANGED_BATCH_BYTES : MAX_BATCH_BYTES;
+}
+
 bool loader_add(Record *record, void *data, GError **error)
 {
 	Loader *loader = data;
@@ -418,9 +479,13 @@ bool loader_add(Record *record, void *data, GError **error)
 	if (loader->analyzer)
 		note_source(loader, record);
 	/* Queue a copy, since the caller may keep using the record while another thread has it. */
-	g_ptr_array_add(loader->batch, record_copy(record));
+	Record *copy = record_copy(record);
+
+	if (loader->analyzer)
+		article_prepare(copy);
+	g_ptr_array_add(loader->batch, copy);
 	loader->batch_bytes += record_size(record) + RECORD_OVERHEAD_BYTES;
-	return loader->batch_bytes < MAX_BATCH_BYTES || send_batch(loader, error);
+	return loader->batch_bytes < batch_limit(loader) || send_batch(loader, error);
 }
 
 bool loader_finish(Loader *loader, LoadCounts *counts, GError **error)

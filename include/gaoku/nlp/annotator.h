@@ -26,6 +26,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Annotator, annotator_free)
 
 /* Queues an article to be annotated. This function can be used as a RecordFn. */
 bool annotator_add(Record *article, void *annotator, GError **error);
+/* Queues an article that keeps its place in the order, but is not annotated. */
+bool annotator_pass(Annotator *annotator, Record *article, GError **error);
 /* Finishes all queued articles and passes them to the callback. More may be added afterwards. */
 bool annotator_flush(Annotator *annotator, GError **error);
 

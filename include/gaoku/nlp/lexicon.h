@@ -104,6 +104,8 @@ void lexicon_free(Lexicon *lexicon);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Lexicon, lexicon_free)
 
 bool lexicon_add(Lexicon *lexicon, GBytes *image, GError **error);
+/* Returns a new copy of the label of the last list that was added, or NULL if none was. */
+char *lexicon_label(const Lexicon *lexicon);
 
 WordFlags lexicon_find(const Lexicon *lexicon, const char *word, size_t size);
 

@@ -24,6 +24,7 @@ bool record_is_enabled(const Record *record);
 
 /* Returns true if the article has a `title` or a `content` field. */
 bool article_has_text(const Record *article);
+bool article_has_same_text(const Record *a, const Record *b);
 /* Fails with EX_DATAERR if a record has no title or content and did not come from the store. */
 bool article_require_text(const Record *article, GError **error);
 
@@ -43,20 +44,26 @@ extern const char *const filing_fields[];
 /* Validates an incoming article and puts its values in canonical form. Fails with EX_DATAERR. */
 bool article_normalise(Record *article, GError **error);
 
-/* Segments a normalised article into words. No store is needed, so any thread may call this. */
-void article_prepare(Record *article, const Analyzer *analyzer);
+/* Removes an incoming article's words, and its entities if they are from another text. */
+void article_prepare(Record *article);
 
 /*
  * Completes an article before it is written: sets defaults, keeps editors' changes and updates the
  * fields that derive from the text. `next` is the incoming article `given` merged into `stored`,
- * which is NULL for a new article.
+ * which is NULL for a new article. `given` has been through article_prepare() or has just been
+ * segmented. `reuses_words` says that the stored words are current; see stored_words.h.
  */
 void article_apply_rules(Record *next, const Record *stored, const Record *given,
-			 const Analyzer *analyzer);
+			 const Analyzer *analyzer, bool reuses_words);
 
 /* Finds an article's entities again if article_apply_rules() dropped them for a changed text. */
 bool article_renew_entities(Record *next, const Record *stored, const Analyzer *analyzer,
 			    GError **error);
+/*
+ * Returns true if loading `given` would leave the text of `stored` as it is, and that text has
+ * current entities. An editor may have corrected the text. `stored` may be NULL.
+ */
+bool article_needs_no_tagging(const Record *given, const Record *stored);
 /*
  * Completes an editor's change that set fields of `next` directly: marks those fields as
  * corrections, and updates the fields that derive from them.

@@ -12,11 +12,15 @@
 #define CORRECTED_FIELDS "correctedFields"
 
 bool article_came_through_ingest(const Record *article);
-/*
- * Returns true if the incoming record is a reload of the stored article from its source, and not an
- * edit by an editor.
- */
-bool article_is_load(const Record *given, const Record *stored);
+
+typedef enum {
+	WRITE_LOAD,	 /* the article as its source has it */
+	WRITE_AMENDMENT, /* an editor's values for a few fields, which ingest read from a file */
+	WRITE_EDIT,	 /* any other change by an editor */
+} WriteKind;
+
+/* Decides whether an incoming record is a reload of the stored article or an editor's change. */
+WriteKind article_write_kind(const Record *given, const Record *stored);
 
 bool article_is_corrected(const Record *article, const char *field);
 /*
@@ -32,3 +36,8 @@ void corrections_note(Record *next, const Record *stored);
  * `stored`. A correction is dropped if the source has changed that field.
  */
 void corrections_keep(Record *next, const Record *stored, const Record *given);
+/*
+ * Settles the corrections of `next`, the result of merging `given` into `stored`, which may be
+ * NULL. A load keeps the stored corrections, and an editor's change adds to them.
+ */
+void corrections_merge(Record *next, const Record *stored, const Record *given);

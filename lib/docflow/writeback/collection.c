@@ -80,7 +80,7 @@ static bool apply_article_rules(const Collection *collection, const DocumentChan
 
 	record_remove(given, "_version");
 	record_remove(given, SOURCE_STAMP);
-	article_apply_rules(next, change->image, given, collection->analyzer);
+	article_apply_rules(next, change->image, given, collection->analyzer, false);
 	return article_renew_entities(next, change->image, collection->analyzer, error);
 }
 
