@@ -5,6 +5,8 @@
 #include "gaoku/core/text.h"
 #include "gaoku/core/times.h"
 
+enum { MAX_EXCERPT_CHARS = 80 };
+
 const char *const date_order_names[] = { "dmy", "mdy", NULL };
 
 typedef struct {
@@ -331,6 +333,11 @@ static bool parse_calendar_time(TimeParser *parser, GTimeZone *zone, DateOrder o
 	return to_time(parser, zone, time, error);
 }
 
+char *time_text_excerpt(const char *text)
+{
+	return g_utf8_substring(text, 0, MIN(g_utf8_strlen(text, -1), MAX_EXCERPT_CHARS));
+}
+
 bool time_parse_in(const char *text, GTimeZone *zone, DateOrder order, Time *time, bool *has_clock,
 		   GError **error)
 {
@@ -339,8 +346,11 @@ bool time_parse_in(const char *text, GTimeZone *zone, DateOrder order, Time *tim
 	g_autofree char *folded = with_minutes(g_strstrip(text_fold(valid)));
 	TimeParser parser = { .p = folded };
 
-	if (!take_epoch(&parser, time) && !parse_calendar_time(&parser, zone, order, time, error))
-		return fail_prefix(error, "\"%.80s\" ", valid);
+	if (!take_epoch(&parser, time) && !parse_calendar_time(&parser, zone, order, time, error)) {
+		g_autofree char *quoted = time_text_excerpt(valid);
+
+		return fail_prefix(error, "\"%s\" ", quoted);
+	}
 	if (has_clock)
 		*has_clock = parser.has_clock;
 	return true;

@@ -120,9 +120,9 @@ typedef struct {
 
 static Input input_of(const char *text)
 {
-	char *valid = g_utf8_make_valid(text, -1);
+	g_autofree char *valid = g_utf8_make_valid(text, -1);
 
-	return (Input){ valid, normalise(valid) };
+	return (Input){ time_text_excerpt(valid), normalise(valid) };
 }
 
 static void input_clear(Input *input)
@@ -137,7 +137,7 @@ typedef enum { OTHER_FORM, PARSED, REFUSED } Outcome;
 
 static Outcome refuse(const Input *input, const char *cause, const char *hint, GError **error)
 {
-	error_set(error, EX_DATAERR, "\"%.80s\" %s", input->typed, cause);
+	error_set(error, EX_DATAERR, "\"%s\" %s", input->typed, cause);
 	if (hint)
 		error_hint(error, "%s", hint);
 	return REFUSED;
@@ -311,7 +311,7 @@ static Outcome parse_absolute(const Input *input, const char *text, TypedTime *t
 	if (parse_date(text, time, error))
 		return PARSED;
 	if (!g_str_equal(text, input->typed))
-		fail_prefix(error, "\"%.80s\": ", input->typed);
+		fail_prefix(error, "\"%s\": ", input->typed);
 	return REFUSED;
 }
 

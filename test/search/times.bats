@@ -99,6 +99,7 @@ reaches() {
 	fails 64 'twelve months' search --until 2026年13月
 	GAOKU_NOW=2026-03-31 fails 64 'not in the calendar' search --since 上月30日
 	fails 64 'not a date, a period or a span' search --since 两三天
+	fails 64 '天" is not a date' search --since "$(printf '天%.0s' {1..100})"
 	fails 64 'thousand years' search --since 2026y
 	fails 64 'no fixed length' jobctl run a --every 1mo -- true
 }

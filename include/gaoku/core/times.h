@@ -61,6 +61,8 @@ Time time_today(void);
  */
 bool time_parse_in(const char *text, GTimeZone *zone, DateOrder order, Time *time, bool *has_clock,
 		   GError **error);
+/* Returns a new string with as much of a time's UTF-8 text as an error message should quote. */
+char *time_text_excerpt(const char *text);
 /* Parses a time in the configured zone, and refuses a date whose day and month are ambiguous. */
 bool time_parse(const char *text, Time *time, GError **error);
 
