@@ -25,7 +25,7 @@ endif
 BUILD ?= build
 
 LIBRARIES := glib-2.0 sqlite3 libcjson libxml-2.0 zlib minizip icu-i18n icu-uc libcurl mysqlclient hiredis \
-	libmicrohttpd libsodium
+	libmicrohttpd libsodium libzstd
 # Asked for when first used, which may be after the packages were installed.
 includes = $(eval includes := $(patsubst -I%,-isystem %,$(shell pkg-config --cflags $(LIBRARIES))))$(includes)
 libs = $(eval libs := $(shell pkg-config --libs $(LIBRARIES)) -lcsv -lstdc++ -lm)$(libs)

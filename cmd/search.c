@@ -23,6 +23,8 @@ static const Flag flags[] = {
 	{ "exact", 0, NULL, flag_switch, &options.exact, "Match only whole words" },
 	{ "fuzzy", 0, NULL, flag_switch, &options.fuzzy,
 	  "Match some of a query's words, best first" },
+	{ "literal", 0, NULL, flag_switch, &request.literal,
+	  "Match quotation marks, hyphens and spaces too" },
 	{ "min-match", 0, "N|N%", flag_text, &request.min_match,
 	  "With --fuzzy, so many of the words (default: 1)" },
 	{ "any", 0, NULL, flag_switch, &request.any, "Let one of several queries suffice" },
@@ -59,9 +61,8 @@ static const Flag flags[] = {
 typedef struct {
 	Cli *cli;
 	Search *search;
-	HitCounts *counts;
 	bool snippets, media_hits;
-	size_t hits, rows;
+	size_t hits;
 } Context;
 
 static bool take_hit(Record *article, void *data, GError **error)
@@ -72,10 +73,6 @@ static bool take_hit(Record *article, void *data, GError **error)
 	cli_progress(context->cli, 1);
 	if (!event_names_fill(context->search->events, article, error))
 		return false;
-	if (context->counts) {
-		hit_counts_add(context->counts, article);
-		return true;
-	}
 	if (context->media_hits)
 		search_add_media_hits(context->search, article);
 	if (!context->snippets)
@@ -106,29 +103,20 @@ static bool print_hits(Context *context, Store *store, GError **error)
 	return !options.limit || store_each(store, &selection, take_hit, context, error);
 }
 
-static bool print_row(Record *row, void *data, GError **error)
-{
-	Context *context = data;
-
-	return context->rows++ >= options.limit || cli_emit(row, context->cli, error);
-}
-
 static bool print_counts(Context *context, Store *store, GError **error)
 {
-	g_autoptr(HitCounts) counts = context->counts =
-		hit_counts_new(options.by, store_time_field(options.collection), request.window);
-	Selection selection = { options.collection, context->search->query,
-				.only_field = hit_counts_field(counts) };
+	g_auto(HitCounts) counts = { options.by, .window = request.window };
 
 	cli_set_columns(context->cli, "");
-	if (!store_each(store, &selection, take_hit, context, error))
+	if (!hit_counts_read(&counts, store, options.collection, context->search, error))
 		return false;
-	if (context->hits && hit_counts_is_blank(counts))
+	context->hits = counts.counts.total;
+	if (context->hits && hit_counts_is_blank(&counts))
 		cli_remark(context->cli,
 			   "warning: no hit has the field \"%s\"\nhint: store get ID shows a "
 			   "record's fields",
-			   hit_counts_field(counts));
-	return hit_counts_each(counts, print_row, context, error);
+			   counts.counts.by[0].field ?: store_time_field(options.collection));
+	return hit_counts_each(&counts, options.limit, cli_emit, context->cli, error);
 }
 
 static bool print_results(Context *context, Store *store, GError **error)

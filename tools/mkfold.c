@@ -1,9 +1,15 @@
-/* The build tool mkfold prints the C tables behind fold_char(), from ICU's character data. */
+/*
+ * The build tool mkfold prints the C tables behind fold_char() and match_text_set(), from ICU's
+ * character data.
+ */
 #include "gaoku/core/text.h"
+#include "gaoku/nlp/match_text.h"
 
 #include <stdio.h>
 #include <unicode/uchar.h>
 #include <unicode/unorm2.h>
+#include <unicode/uspoof.h>
+#include <unicode/ustring.h>
 #include <unicode/utrans.h>
 
 enum { PAGE = 256, PAGES = 0x1100 };
@@ -74,30 +80,125 @@ static UChar32 fold(UTransliterator *rules, UChar32 c, UErrorCode *status)
 	return lowest;
 }
 
-int main(void)
+/* The state of the generator. */
+typedef struct {
+	UTransliterator *rules;
+	USpoofChecker *confusables;
+	GString *spellings; /* The rows of char_spellings so far. */
+	int spelling_count;
+	UErrorCode status;
+} Tables;
+
+static int fold_delta(Tables *tables, UChar32 c)
 {
-	UErrorCode status = U_ZERO_ERROR;
-	UTransliterator *rules =
-		utrans_openU(u"Traditional-Simplified", -1, UTRANS_FORWARD, NULL, 0, NULL, &status);
+	return fold(tables->rules, c, &tables->status) - c;
+}
+
+static int dropped_class(UChar32 c)
+{
+	static const UChar title_marks_and_dots[] = u"《》〈〉\u2329\u232a`｀·\u0387•‧∙⋅・･";
+
+	if (u_strchr32(u"\n\v\f\r\x85\u2028\u2029", c) && c)
+		return CHAR_LINE_BREAK;
+	if (u_isUWhiteSpace(c))
+		return CHAR_SPACE;
+	if (u_hasBinaryProperty(c, UCHAR_DASH))
+		return CHAR_HYPHEN;
+	if (u_charType(c) == U_CONTROL_CHAR || u_strchr32(title_marks_and_dots, c) ||
+	    u_hasBinaryProperty(c, UCHAR_QUOTATION_MARK) ||
+	    u_hasBinaryProperty(c, UCHAR_DEFAULT_IGNORABLE_CODE_POINT))
+		return CHAR_IGNORED;
+	return CHAR_FOLDED;
+}
+
+/*
+ * Writes the usual spelling of a look-alike character, and returns its length in UTF-16 units, or 0
+ * if the character is no look-alike. Text that is copied from a PDF file often has radicals in
+ * place of Han characters, and years are often written with a circle for 〇.
+ */
+static int32_t usual_spelling(Tables *tables, UChar32 c, UChar *text, int32_t capacity)
+{
+	int type = u_getIntPropertyValue(c, UCHAR_DECOMPOSITION_TYPE);
+	UChar given[2];
+	int32_t length = 0;
+
+	U16_APPEND_UNSAFE(given, length, c);
+	if (c == u'○' || c == u'◯') {
+		text[0] = u'〇';
+		return 1;
+	}
+	if (ublock_getCode(c) == UBLOCK_CJK_RADICALS_SUPPLEMENT) {
+		length = uspoof_getSkeleton(tables->confusables, 0, given, length, text, capacity,
+					    &tables->status);
+		return char_is_han(only_char(text, length, c)) ? length : 0;
+	}
+	if (type == U_DT_NONE || type == U_DT_CANONICAL || type == U_DT_FRACTION)
+		return 0;
+	return unorm2_normalize(unorm2_getNFKCInstance(&tables->status), given, length, text,
+				capacity, &tables->status);
+}
+
+static int char_class(Tables *tables, UChar32 c)
+{
+	UChar text[64];
+	gunichar spelling[MAX_SPELLING_CHARACTERS] = { 0 };
+	int count = 0;
+
+	if (dropped_class(c))
+		return dropped_class(c);
+	for (int32_t i = 0, length = usual_spelling(tables, c, text, G_N_ELEMENTS(text));
+	     i < length;) {
+		UChar32 part;
+
+		U16_NEXT(text, i, length, part);
+		if (count == MAX_SPELLING_CHARACTERS || dropped_class(part))
+			return CHAR_FOLDED;
+		spelling[count++] = part + fold_delta(tables, part);
+	}
+	if (!count || (count == 1 && (UChar32)spelling[0] == c + fold_delta(tables, c)))
+		return CHAR_FOLDED;
+	g_string_append_printf(tables->spellings, "{ %u, %u, %u, %u },\n", spelling[0], spelling[1],
+			       spelling[2], spelling[3]);
+	return CHAR_RESPELLED + tables->spelling_count++;
+}
+
+/* Prints a two-level table with a value for each code point. Pages of zeros share one row. */
+static void print_table(Tables *tables, const char *declaration, const char *pages_name,
+			int (*value_of)(Tables *tables, UChar32 c))
+{
 	int pages[PAGES] = { 0 }, used = 1;
 
-	puts("#include \"gaoku/core/text.h\"\nconst int32_t fold_deltas[][256] = { { 0 },");
-	for (int page = 0; page < PAGES && U_SUCCESS(status); page++) {
-		for (UChar32 c = page * PAGE; c < (page + 1) * PAGE; c++) {
-			int delta = fold(rules, c, &status) - c;
+	printf("const %s[][256] = { { 0 },\n", declaration);
+	for (UChar32 c = 0; c < PAGES * PAGE && U_SUCCESS(tables->status); c++) {
+		int value = value_of(tables, c);
 
-			if (!delta)
-				continue;
-			pages[page] = pages[page] ?: used++;
-			printf("[%d][%d] = %d,\n", pages[page], c % PAGE, delta);
-		}
+		if (!value)
+			continue;
+		pages[c / PAGE] = pages[c / PAGE] ?: used++;
+		printf("[%d][%d] = %d,\n", pages[c / PAGE], c % PAGE, value);
 	}
-	puts("};\nconst uint16_t fold_pages[0x1100] = {");
+	printf("};\nconst uint16_t %s[0x1100] = {\n", pages_name);
 	for (int page = 0; page < PAGES; page++)
 		printf("%d,\n", pages[page]);
 	puts("};");
-	utrans_close(rules);
-	if (U_FAILURE(status))
-		fprintf(stderr, "mkfold: ICU failed: %s\n", u_errorName(status));
-	return U_FAILURE(status) || fflush(stdout) != 0;
+}
+
+int main(void)
+{
+	Tables tables = { .spellings = g_string_new(NULL) };
+
+	tables.rules = utrans_openU(u"Traditional-Simplified", -1, UTRANS_FORWARD, NULL, 0, NULL,
+				    &tables.status);
+	tables.confusables = uspoof_open(&tables.status);
+	puts("#include \"gaoku/core/text.h\"\n#include \"gaoku/nlp/match_text.h\"");
+	print_table(&tables, "int32_t fold_deltas", "fold_pages", fold_delta);
+	print_table(&tables, "uint16_t char_classes", "char_class_pages", char_class);
+	printf("const gunichar char_spellings[][MAX_SPELLING_CHARACTERS] = {\n%s};\n",
+	       tables.spellings->str);
+	g_string_free(tables.spellings, true);
+	uspoof_close(tables.confusables);
+	utrans_close(tables.rules);
+	if (U_FAILURE(tables.status))
+		fprintf(stderr, "mkfold: ICU failed: %s\n", u_errorName(tables.status));
+	return U_FAILURE(tables.status) || fflush(stdout) != 0;
 }

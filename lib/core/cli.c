@@ -226,6 +226,13 @@ bool cli_require_success(Cli *cli, const char *undone, GError **error)
 	return end_output(cli, error) && cli_require_clean_input(cli, undone, error);
 }
 
+/* Prints a note that library code gave to g_message(), such as the progress of a long upgrade. */
+static void say_note(G_GNUC_UNUSED const char *domain, G_GNUC_UNUSED GLogLevelFlags level,
+		     const char *message, void *cli)
+{
+	cli_say(cli, "%s", message);
+}
+
 static int run(const Command *command, const char *program, const char *name, int argc, char **argv)
 {
 	Cli cli = {
@@ -249,6 +256,7 @@ static int run(const Command *command, const char *program, const char *name, in
 	signal(SIGXFSZ, SIG_IGN);
 	threads_fit_address_space();
 	permissions_init();
+	g_log_set_handler(NULL, G_LOG_LEVEL_MESSAGE, say_note, &cli);
 	if (config_load(&error)) {
 		cli_parse(&cli, command, name, argc, argv);
 		command->run(&cli, &error);

@@ -3,98 +3,81 @@
 #include "gaoku/core/text.h"
 #include "gaoku/search/search.h"
 
-struct HitCounts {
-	const char *by, *time_field;
-	/* The Period by which hits are grouped, or -1 if they are grouped by a field's values. */
-	int period;
-	Window window;
-	Time first, last;
-	GHashTable *by_key; /* the counts, keyed by the period's name or the value's JSON */
-	size_t missing;
-};
+#include <inttypes.h>
 
-HitCounts *hit_counts_new(const char *by, const char *time_field, Window window)
+void hit_counts_clear(HitCounts *counts)
 {
-	HitCounts counts = { by,     time_field,	text_choice(period_names, by),
-			     window, .first = TIME_END, .last = TIME_NONE };
-
-	counts.by_key = string_map_new(NULL);
-	return g_memdup2(&counts, sizeof(counts));
+	counts_clear(&counts->counts);
 }
 
-void hit_counts_free(HitCounts *counts)
+typedef struct {
+	Counts *counts;
+	const char *collection;
+	EventNames *events;
+} NamedCounter;
+
+static bool count_with_names(Record *article, void *data, GError **error)
 {
-	g_hash_table_unref(counts->by_key);
-	g_free(counts);
+	const NamedCounter *counter = data;
+
+	if (!event_names_fill(counter->events, article, error))
+		return false;
+	counts_add_record(counter->counts, counter->collection, article);
+	return true;
 }
 
-const char *hit_counts_field(const HitCounts *counts)
+/* Returns whether a field has the names of events, which an article gets only when it is read. */
+static bool has_event_names(const char *path)
 {
-	return counts->period < 0 ? counts->by : counts->time_field;
+	return (g_str_has_prefix(path, "relationEvent") ||
+		g_str_has_prefix(path, "archiveReason")) &&
+	       strcmp(path, "relationEvent.eventId") != 0;
+}
+
+bool hit_counts_read(HitCounts *counts, Store *store, const char *collection, const Search *search,
+		     GError **error)
+{
+	int period = text_choice(period_names, counts->by);
+
+	counts->counts =
+		(Counts){ { { period < 0 ? counts->by : NULL, period } }, .dimensions = 1 };
+	if (!has_event_names(counts->by))
+		return store_count_by(store, collection, search->query, &counts->counts, error);
+	return store_each(store, &(Selection){ collection, search->query, .order = ORDER_ANY },
+			  count_with_names,
+			  &(NamedCounter){ &counts->counts, collection, search->events }, error);
 }
 
 static size_t count_of(const HitCounts *counts, const char *key)
 {
-	return GPOINTER_TO_SIZE(g_hash_table_lookup(counts->by_key, key));
-}
+	GHashTable *groups = counts->counts.groups;
+	const CountGroup *group = groups ? g_hash_table_lookup(groups, key) : NULL;
 
-static void count(HitCounts *counts, const char *key)
-{
-	g_hash_table_insert(counts->by_key, g_strdup(key),
-			    GSIZE_TO_POINTER(count_of(counts, key) + 1));
-}
-
-/* Counts a record's values of the field. A value that occurs several times in it counts once. */
-static void add_values(HitCounts *counts, const Record *record)
-{
-	g_autoptr(GArray) values = record_values(record, counts->by);
-	g_autoptr(GHashTable) seen = string_map_new(NULL);
-
-	for (size_t i = 0; i < values->len; i++) {
-		Json value = g_array_index(values, Json, i);
-		g_autofree char *text = json_text(value);
-		GString *key = g_string_new(json_type(value) == JSON_STRING ? NULL : text);
-
-		if (!key->len)
-			json_append_string(key, text);
-		if (!g_hash_table_contains(seen, key->str))
-			count(counts, key->str);
-		g_hash_table_add(seen, g_string_free(key, false));
-	}
-	counts->missing += !values->len;
-}
-
-void hit_counts_add(HitCounts *counts, const Record *record)
-{
-	Time time = counts->period < 0 ? TIME_NONE : record_time(record, counts->time_field);
-
-	if (counts->period < 0) {
-		add_values(counts, record);
-	} else if (time == TIME_NONE) {
-		counts->missing++;
-	} else {
-		count(counts, time_format_period(time, counts->period).text);
-		counts->first = MIN(counts->first, time);
-		counts->last = MAX(counts->last, time);
-	}
+	return group ? group->count : 0;
 }
 
 bool hit_counts_is_blank(const HitCounts *counts)
 {
-	return !g_hash_table_size(counts->by_key);
+	GHashTable *groups = counts->counts.groups;
+
+	return !groups || g_hash_table_size(groups) == (count_of(counts, "null") > 0);
 }
 
 typedef struct {
 	const HitCounts *counts;
+	size_t left; /* The number of rows that may still be passed on. */
 	RecordFn take;
 	void *data;
 } RowWriter;
 
-static bool emit_row(const RowWriter *rows, const char *json, size_t count, GError **error)
+static bool emit_row(RowWriter *rows, const char *json, size_t count, GError **error)
 {
 	g_autoptr(Record) row = record_new();
 	const char *by = rows->counts->by;
 
+	if (!rows->left)
+		return true;
+	rows->left--;
 	record_set(row, strcmp(by, "count") ? by : "value", (Json){ json, strlen(json) });
 	record_set_int(row, "count", count);
 	return rows->take(row, rows->data, error);
@@ -110,46 +93,79 @@ void series_span(Window window, Time *first, Time *last)
 		*last = MAX(time_now(), *last);
 }
 
-static bool each_period(const RowWriter *rows, GError **error)
+static bool each_period(RowWriter *rows, GError **error)
 {
 	const HitCounts *counts = rows->counts;
-	Time first = counts->first, last = counts->last;
+	const GArray *met = counts->counts.periods[0];
+	Period period = counts->counts.by[0].period;
+	Time first = met ? g_array_index(met, Window, 0).since : TIME_END;
+	Time last = met ? g_array_index(met, Window, met->len - 1).since : TIME_NONE;
 
 	series_span(counts->window, &first, &last);
-	for (Time time = first; time <= last; time = time_period_start(time, counts->period, 1)) {
-		TimeText name = time_format_period(time, counts->period);
-		g_autofree char *json = g_strconcat("\"", name.text, "\"", NULL);
+	for (Time time = first; time <= last && rows->left;
+	     time = time_period_start(time, period, 1)) {
+		g_autofree char *key =
+			g_strdup_printf("%" PRId64, time_period_start(time, period, 0));
+		g_autofree char *json =
+			g_strconcat("\"", time_format_period(time, period).text, "\"", NULL);
 
-		if (!emit_row(rows, json, count_of(counts, name.text), error))
+		if (!emit_row(rows, json, count_of(counts, key), error))
 			return false;
 	}
 	return true;
 }
 
-static int commoner_first(const void *a, const void *b, void *counts)
+static int commoner_first(const void *a, const void *b)
 {
-	size_t left = count_of(counts, a), right = count_of(counts, b);
+	const CountGroup *left = *(CountGroup *const *)a, *right = *(CountGroup *const *)b;
 
-	return COMPARE(right, left) ?: strcmp(a, b);
+	return COMPARE(right->count, left->count) ?: strcmp(left->key, right->key);
 }
 
-static bool each_value(const RowWriter *rows, GError **error)
+/* Returns the `limit` commonest groups, sorted. It sorts only those that may still be among them.
+ */
+static GPtrArray *commonest(GHashTable *groups, size_t limit)
 {
-	g_autoptr(GList) keys = g_list_sort_with_data(g_hash_table_get_keys(rows->counts->by_key),
-						      commoner_first, (void *)rows->counts);
+	GPtrArray *best = g_ptr_array_new();
+	const CountGroup *last = NULL;
 
-	for (const GList *key = keys; key; key = key->next)
-		if (!emit_row(rows, key->data, count_of(rows->counts, key->data), error))
+	EACH_ENTRY(key, group, groups) {
+		if ((last && commoner_first(&group, &last) > 0) || strcmp(key, "null") == 0)
+			continue;
+		g_ptr_array_add(best, group);
+		if (best->len / 2 < limit)
+			continue;
+		g_ptr_array_sort(best, commoner_first);
+		g_ptr_array_set_size(best, limit);
+		last = best->pdata[limit - 1];
+	}
+	g_ptr_array_sort(best, commoner_first);
+	return best;
+}
+
+static bool each_value(RowWriter *rows, GError **error)
+{
+	if (hit_counts_is_blank(rows->counts) || !rows->left)
+		return true;
+
+	g_autoptr(GPtrArray) groups = commonest(rows->counts->counts.groups, rows->left);
+
+	for (size_t i = 0; i < groups->len; i++) {
+		const CountGroup *group = groups->pdata[i];
+
+		if (!emit_row(rows, group->key, group->count, error))
 			return false;
+	}
 	return true;
 }
 
-bool hit_counts_each(const HitCounts *counts, RecordFn take, void *data, GError **error)
+bool hit_counts_each(const HitCounts *counts, size_t limit, RecordFn take, void *data,
+		     GError **error)
 {
-	RowWriter rows = { counts, take, data };
-	bool ok = counts->period < 0 ? each_value(&rows, error) : each_period(&rows, error);
+	RowWriter rows = { counts, limit, take, data };
+	bool ok = counts->counts.by[0].field ? each_value(&rows, error) : each_period(&rows, error);
 
-	if (ok && counts->missing)
-		return emit_row(&rows, "null", counts->missing, error);
+	if (ok && count_of(counts, "null"))
+		return emit_row(&rows, "null", count_of(counts, "null"), error);
 	return ok;
 }

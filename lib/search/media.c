@@ -2,17 +2,20 @@
 #include "gaoku/core/compare.h"
 #include "gaoku/core/text.h"
 #include "gaoku/search/search.h"
-#include "gaoku/store/media_text.h"
+#include "gaoku/store/schema.h"
 
-bool search_has_caption(const Record *article, const char *wanted, G_GNUC_UNUSED void *search)
+bool search_has_caption(const Record *article, const char *wanted, void *data)
 {
+	const Search *search = data;
+	const Analyzer *analyzer = search->mode == MATCH_EXACT ? search->analyzer : NULL;
+	g_autoptr(Query) query = query_text_as(NULL, wanted, search->literal, analyzer);
 	g_autoptr(GArray) captions = article_captions(article);
+	g_autoptr(Record) caption = record_new();
 
 	for (size_t i = 0; i < captions->len; i++) {
-		g_autofree char *text = caption_text(g_array_index(captions, Json, i));
-		g_autofree char *folded = text_fold(text);
-
-		if (strstr(folded, wanted))
+		record_take_text(caption, "content",
+				 caption_text(g_array_index(captions, Json, i)));
+		if (query_matches(query, schema_of(ARTICLES), caption))
 			return true;
 	}
 	return false;

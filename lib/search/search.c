@@ -1,7 +1,7 @@
 /* Builds the store query for a search request. */
 #include "gaoku/search/search.h"
 #include "gaoku/core/text.h"
-#include "gaoku/store/media_text.h"
+#include "gaoku/store/schema.h"
 #include "gaoku/store/wordlib.h"
 
 const char *const search_scope_names[] = { "title", "content", "media", NULL };
@@ -41,41 +41,36 @@ bool search_check_window(Window window, GError **error)
 		    time_format(window.since).text);
 }
 
-static Query *in_media(Search *search, QueryTest test, const char *text)
+/* Returns a query for a text in a field, compared as the search's options say. */
+static Query *text_in(const Search *search, const char *field, const char *text)
 {
-	g_autofree char *folded = text_fold(text);
-
-	return query_add(query_add(query_all_of(), query_text(MEDIA_TEXT, folded)),
-			 query_test(test, folded, search));
+	return query_text_as(field, text, search->literal,
+			     search->mode == MATCH_EXACT ? search->analyzer : NULL);
 }
 
 static Query *phrase(Search *search, const char *text)
 {
 	if (search->scope == IN_MEDIA)
-		return in_media(search, search_has_caption, text);
+		return query_add(query_add(query_all_of(),
+					   query_text_as(MEDIA_TEXT, text, search->literal, NULL)),
+				 query_test(search_has_caption, text, search));
 	if (search->scope != IN_TITLE)
-		return query_text(search->scope == IN_CONTENT ? "content" : NULL, text);
-	return query_add(query_add(query_some_of(1), query_text("title", text)),
-			 query_text("subTitle", text));
+		return text_in(search, search->scope == IN_CONTENT ? "content" : NULL, text);
+	return query_add(query_add(query_some_of(1), text_in(search, "title", text)),
+			 text_in(search, "subTitle", text));
 }
 
-/*
- * Folds a query's case and character width. An exact query is also trimmed, because no word begins
- * or ends with white space.
- */
-static char *folded_query(const Search *search, const char *text)
+/* Returns a new copy of a query. An exact one is trimmed, since no word begins with white space. */
+static char *query_as_meant(const Search *search, const char *text)
 {
 	g_autofree char *trimmed = text_trimmed(text);
 
-	return text_fold(search->mode == MATCH_EXACT && *trimmed ? trimmed : text);
+	return g_strdup(search->mode == MATCH_EXACT && *trimmed ? trimmed : text);
 }
 
-static Query *exact(Search *search, const char *text)
+static void add_mark(Search *search, const char *text)
 {
-	g_autofree char *folded = folded_query(search, text);
-
-	return query_add(query_add(query_all_of(), phrase(search, folded)),
-			 query_test(search_has_words, folded, search));
+	g_ptr_array_add(search->marks, text_in(search, NULL, text));
 }
 
 /*
@@ -130,50 +125,71 @@ static Query *fuzzy(Search *search, const char *text, const char *min_match, GEr
 
 	for (size_t i = 0; i < words->len; i++) {
 		query_add(query, phrase(search, words->pdata[i]));
-		g_ptr_array_add(search->marks, g_strdup(words->pdata[i]));
+		add_mark(search, words->pdata[i]);
 	}
 	return query;
-}
-
-static Query *literal(Search *search, const char *text)
-{
-	return search->mode == MATCH_EXACT ? exact(search, text) : phrase(search, text);
 }
 
 static bool add_texts(Search *search, const SearchRequest *request, GError **error)
 {
 	g_autoptr(Query) texts = request->any ? query_some_of(1) : query_all_of();
 
-	for (char **text = request->texts; text && *text; text++) {
+	for (char **given = request->texts; given && *given; given++) {
+		g_autofree char *text = query_as_meant(search, *given);
 		Query *one = request->mode == MATCH_FUZZY
-				     ? fuzzy(search, *text, request->min_match, error)
-				     : literal(search, *text);
+				     ? fuzzy(search, text, request->min_match, error)
+				     : phrase(search, text);
 
 		if (!one)
 			return false;
 		query_add(texts, one);
-		g_ptr_array_add(search->marks, folded_query(search, *text));
+		add_mark(search, text);
 	}
 	if (texts->children->len)
 		query_add(search->query, g_steal_pointer(&texts));
-	for (char **text = request->excluded; text && *text; text++)
-		query_add(search->query, query_not(literal(search, *text)));
+	for (char **given = request->excluded; given && *given; given++) {
+		g_autofree char *text = query_as_meant(search, *given);
+
+		query_add(search->query, query_not(phrase(search, text)));
+	}
 	return true;
 }
 
 /*
- * Adds an --entity filter. Captions have no entities, so with --in media the article's own text
- * must name the entity.
+ * Returns a query for the articles that name an entity. Captions have no entities, so with --in
+ * media the article's own text must name it. A word that the word lists have as a name counts as an
+ * entity wherever it occurs.
  */
+static Query *naming(Search *search, const char *name)
+{
+	Query *in_text = query_some_of(1), *any = query_some_of(1);
+	g_autofree char *folded = text_fold(name);
+
+	for (const char *const *field = schema_of(ARTICLES)->texts; *field; field++)
+		if (search_looks_in(search, *field))
+			query_add(in_text, query_text(*field, name));
+	if (lexicon_find(search->analyzer->lexicon, folded, strlen(folded)).types & NAME_TYPES)
+		return query_add(any, in_text);
+	for (TextField field = 0; field < TEXT_FIELDS; field++) {
+		for (EntityType type = 0; type <= ENTITY_ORG; type++) {
+			g_autofree char *term = entity_name_term(type, field, name);
+
+			if (search_looks_in(search, text_field_names[field]))
+				query_add(any, query_equals(ENTITY_NAMES, term));
+		}
+	}
+
+	Query *untagged = query_add(query_all_of(), query_equals(ENTITY_NAMES, UNTAGGED));
+
+	query_add(query_add(untagged, in_text), query_test(search_finds_entity, name, search));
+	return query_add(any, untagged);
+}
+
 static void add_entity(Search *search, const char *name)
 {
-	g_autofree char *folded = text_fold(name);
-	bool media = search->scope == IN_MEDIA;
-
-	query_add(search->query, media ? query_text(NULL, name) : phrase(search, name));
-	query_add(search->query, query_test(search_has_entity, folded, search));
-	if (!media)
-		g_ptr_array_add(search->marks, g_strdup(folded));
+	query_add(search->query, naming(search, name));
+	if (search->scope != IN_MEDIA)
+		add_mark(search, name);
 }
 
 static bool add_faces(Search *search, const SearchRequest *request, GError **error)
@@ -192,8 +208,12 @@ static bool add_faces(Search *search, const SearchRequest *request, GError **err
 
 		if (!*name)
 			return fail(error, EX_USAGE, "--face is empty; give a person's name");
-		query_add(search->query, in_media(search, search_has_face, name));
-		g_ptr_array_add(search->faces, text_fold(name));
+
+		char *folded = text_fold(name);
+
+		query_add(search->query, query_text(MEDIA_TEXT, folded));
+		query_add(search->query, query_test(search_has_face, folded, search));
+		g_ptr_array_add(search->faces, folded);
 	}
 	return true;
 }
@@ -299,7 +319,8 @@ Search *search_new(Store *store, const SearchRequest *request, GError **error)
 	g_autoptr(Search) search = g_new(Search, 1);
 
 	*search = (Search){ query_all_of(), .mode = request->mode, .scope = request->scope };
-	search->marks = g_ptr_array_new_with_free_func(g_free);
+	search->literal = request->literal;
+	search->marks = g_ptr_array_new_with_free_func((GDestroyNotify)query_free);
 	search->faces = g_ptr_array_new_with_free_func(g_free);
 	search->events = event_names_new(store);
 	if (!check_blanks(request, error) || !open_nlp(search, store, request, error))

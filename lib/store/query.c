@@ -2,21 +2,32 @@
  * This file builds queries, tests records against them, and widens them to what an index can
  * answer.
  */
-#include "gaoku/core/text.h"
 #include "gaoku/store/schema.h"
 
 static Query *query_new(Query query)
 {
 	query.children = g_ptr_array_new_with_free_func((GDestroyNotify)query_free);
-	return g_memdup2(&query, sizeof(query));
+	return g_atomic_rc_box_dup(sizeof(query), &query);
+}
+
+Query *query_ref(const Query *query)
+{
+	return g_atomic_rc_box_acquire((Query *)query);
+}
+
+static void query_clear(void *data)
+{
+	Query *query = data;
+
+	g_ptr_array_unref(query->children);
+	g_free(query->field);
+	g_free(query->value);
+	match_text_clear(&query->wanted);
 }
 
 void query_free(Query *query)
 {
-	g_ptr_array_unref(query->children);
-	g_free(query->field);
-	g_free(query->value);
-	g_free(query);
+	g_atomic_rc_box_release_full(query, query_clear);
 }
 
 Query *query_all_of(void)
@@ -35,8 +46,8 @@ Query *query_add(Query *parent, Query *child)
 		g_ptr_array_add(parent->children, child);
 		return parent;
 	}
-	while (child->children->len)
-		g_ptr_array_add(parent->children, g_ptr_array_steal_index(child->children, 0));
+	for (size_t i = 0; i < child->children->len; i++)
+		g_ptr_array_add(parent->children, query_ref(child->children->pdata[i]));
 	query_free(child);
 	return parent;
 }
@@ -46,9 +57,20 @@ Query *query_not(Query *child)
 	return query_add(query_new((Query){ .kind = QUERY_NOT }), child);
 }
 
+Query *query_text_as(const char *field, const char *text, bool literal, const Analyzer *analyzer)
+{
+	Query query = { QUERY_TEXT, .field = g_strdup(field), .value = match_key(text),
+			.analyzer = analyzer, .weight = 1 };
+
+	query.literal = literal || !*query.value;
+	match_text_set(&query.wanted, text, query.literal);
+	query.wanted.source = NULL;
+	return query_new(query);
+}
+
 Query *query_text(const char *field, const char *text)
 {
-	return query_new((Query){ QUERY_TEXT, .field = g_strdup(field), .value = text_fold(text) });
+	return query_text_as(field, text, false, NULL);
 }
 
 Query *query_equals(const char *path, const char *value)
@@ -68,50 +90,77 @@ Query *query_test(QueryTest test, const char *value, void *data)
 		(Query){ QUERY_TEST, .value = g_strdup(value), .test = test, .data = data });
 }
 
-/* A record that is being tested. Each text field is folded once, however many queries read it. */
+/* A record that is being tested. Each text is converted once, however many queries read it. */
 typedef struct {
 	const Schema *schema;
 	const Record *record;
-	char *folded[MAX_TEXT_FIELDS], *media;
+	/* The text fields and then the media text, each in its usual and its literal form. */
+	MatchText texts[MAX_TEXT_FIELDS + 1][2];
+	char *media;
 } TestedRecord;
+
+static bool occurs_in(const Query *query, const MatchText *text)
+{
+	return !query->wanted.count ||
+	       match_text_find(text, &query->wanted, query->analyzer, &(size_t){ 0 });
+}
 
 static bool has_text(const Query *query, TestedRecord *tested)
 {
 	for (size_t i = 0; tested->schema->texts[i]; i++) {
 		const char *field = tested->schema->texts[i];
+		MatchText *text = &tested->texts[i][query->literal];
 
 		if (query->field && strcmp(query->field, field) != 0)
 			continue;
-		if (!tested->folded[i])
-			tested->folded[i] = text_fold(record_text_or_empty(tested->record, field));
-		if (strstr(tested->folded[i], query->value))
+		if (!text->source || (query->analyzer && !text->boundaries))
+			match_text_read(text, tested->record, field, query->literal,
+					query->analyzer);
+		if (occurs_in(query, text))
 			return true;
 	}
 	return false;
 }
 
+/* Tests the media text, which has no words. A test of the captions must check for whole words. */
 static bool has_media_text(const Query *query, TestedRecord *tested)
 {
+	MatchText *text = &tested->texts[MAX_TEXT_FIELDS][query->literal];
+
 	if (!tested->media)
-		tested->media = article_media_text(tested->record);
-	return tested->media && strstr(tested->media, query->value);
+		tested->media = article_media_text(tested->record) ?: g_strdup("");
+	if (!text->source)
+		match_text_set(text, tested->media, query->literal);
+	return match_text_find(text, &query->wanted, false, &(size_t){ 0 });
+}
+
+typedef struct {
+	int field;
+	const char *value;
+	bool found;
+} TermSearch;
+
+static void compare_term(int field, const char *value, G_GNUC_UNUSED size_t size, void *data)
+{
+	TermSearch *search = data;
+
+	search->found |= field == search->field && g_strcmp0(value, search->value) == 0;
 }
 
 static bool has_value(const Query *query, const TestedRecord *tested)
 {
-	int key = schema_key(tested->schema, query->field);
+	if (strcmp(query->field, ENTITY_NAMES) == 0) {
+		TermSearch search = { schema_term_field(tested->schema, ENTITY_NAMES),
+				      .value = query->value };
 
-	if (key >= 0) {
-		g_autofree char *value =
-			schema_key_value(&tested->schema->keys[key], tested->record);
-
-		return strcmp(value, query->value) == 0;
+		schema_each_term(tested->schema, tested->record, compare_term, &search);
+		return search.found;
 	}
 
-	g_autoptr(GArray) values = record_values(tested->record, query->field);
+	g_autoptr(GArray) values = schema_values(tested->schema, tested->record, query->field);
 
-	for (size_t i = 0; i < values->len; i++)
-		if (json_is_text(g_array_index(values, Json, i), query->value))
+	EACH(Json, value, values)
+		if (json_is_set(*value) ? json_is_text(*value, query->value) : !*query->value)
 			return true;
 	return !values->len && !*query->value;
 }
@@ -154,24 +203,34 @@ bool query_matches(const Query *query, const Schema *schema, const Record *recor
 	TestedRecord tested = { schema, .record = record };
 	bool found = !query || matches(query, &tested);
 
-	for (size_t i = 0; i < MAX_TEXT_FIELDS; i++)
-		g_free(tested.folded[i]);
+	for (size_t i = 0; i <= MAX_TEXT_FIELDS; i++) {
+		match_text_clear(&tested.texts[i][false]);
+		match_text_clear(&tested.texts[i][true]);
+	}
 	g_free(tested.media);
 	return found;
 }
 
+static bool is_indexed_text(const Query *query, const Schema *schema)
+{
+	if (query->kind != QUERY_TEXT || !*query->value || !schema->texts[0])
+		return false;
+	if (query_is_of_media(query))
+		return schema->is_article;
+	return !query->field || g_strv_contains(schema->texts, query->field);
+}
+
 static Query *widen_leaf(const Query *query, const Schema *schema, bool *exact)
 {
-	if (query->kind == QUERY_TIME)
-		return query_time(query->since, query->until);
-	if (query->kind == QUERY_EQUALS && schema_key(schema, query->field) >= 0)
-		return query_equals(query->field, query->value);
-	if (query->kind == QUERY_TEXT && schema->texts[0] &&
-	    (!query->field || g_strv_contains(schema->texts, query->field)))
-		return query_text(query->field, query->value);
-	*exact = false;
-	return query_is_of_media(query) && schema->media ? query_text(query->field, query->value)
-							 : query_all_of();
+	if (query->kind == QUERY_TIME ||
+	    (query->kind == QUERY_EQUALS && schema_key(schema, query->field) >= 0))
+		return query_ref(query);
+	if (!is_indexed_text(query, schema)) {
+		*exact = false;
+		return query_all_of();
+	}
+	*exact &= !query->literal && !query->analyzer && !query_is_of_media(query);
+	return query_ref(query);
 }
 
 Query *query_widen(const Query *query, const Schema *schema, bool *exact)
@@ -188,6 +247,8 @@ Query *query_widen(const Query *query, const Schema *schema, bool *exact)
 	}
 	if (query->kind != QUERY_ALL_OF && query->kind != QUERY_SOME_OF)
 		return widen_leaf(query, schema, exact);
+	if (query->kind == QUERY_SOME_OF && !query->min_matches)
+		return query_all_of();
 
 	bool all = query->kind == QUERY_ALL_OF || query->min_matches == query->children->len;
 	Query *wide = all ? query_all_of() : query_some_of(1);

@@ -5,18 +5,18 @@
 static const Schema articles = {
 	"publishTime",
 	{ "title", "subTitle", "content" },
-	{ { "status", "ENABLE" },
+	{ { "status", "\"ENABLE\"" },
 	  { "relationEvent.eventId", NULL },
-	  { "archiveStatus", "NONE" },
+	  { "archiveStatus", "\"NONE\"" },
 	  { "materialType", NULL } },
-	.media = true,
+	.is_article = true,
 };
 
 static const struct {
 	const char *collection;
 	Schema schema;
 } others[] = {
-	{ EVENTS, { "eventTime", { "eventName" }, .keys = { { "status", "ENABLE" } } } },
+	{ EVENTS, { "eventTime", { "eventName" }, .keys = { { "status", "\"ENABLE\"" } } } },
 	{ WORDS, { "createTime", .keys = { { "list", NULL }, { "type", NULL } } } },
 	{ FEEDBACK, { .time = "createTime" } },
 	{ ANALYSES, { .time = "updateTime" } },
@@ -77,9 +77,9 @@ int schema_key(const Schema *schema, const char *path)
 char *schema_key_value(const KeyField *key, const Record *record)
 {
 	g_autoptr(GArray) values = record_values(record, key->path);
+	Json fallback = { key->fallback, key->fallback ? strlen(key->fallback) : 0 };
 
-	return values->len ? json_text(g_array_index(values, Json, 0))
-			   : g_strdup(key->fallback ?: "");
+	return json_text(values->len ? g_array_index(values, Json, 0) : fallback) ?: g_strdup("");
 }
 
 bool store_check_name(const char *collection, GError **error)

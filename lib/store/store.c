@@ -62,86 +62,50 @@ bool store_get_one(Store *store, const char *collection, const char *id, Record 
 	return found;
 }
 
-/* A PostFilter tests the conditions that the back end could not, and stops at the limit. */
+/* A PostFilter tests the records that the back end could not decide, and stops at the limit. */
 typedef struct {
 	const Selection *selection;
-	bool exact;
 	size_t matched;
 	RecordFn callback;
 	void *data;
 } PostFilter;
 
-static bool is_hidden(const Selection *selection, const Record *record)
-{
-	if (visibility_filters(selection->collection))
-		return !record_is_enabled(record);
-	return !selection->with_tombstones && record_is_tombstone(record);
-}
-
-static bool filter_record(Record *record, bool stale, bool *stop, void *data, GError **error)
+static bool filter_record(Record *record, bool needs_test, bool *stop, void *data, GError **error)
 {
 	PostFilter *filter = data;
 	const Selection *selection = filter->selection;
 
-	if (stale && is_hidden(selection, record))
-		return true;
-	if ((stale || !filter->exact) &&
+	if (needs_test &&
 	    !query_matches(selection->query, schema_of(selection->collection), record))
 		return true;
 	*stop = ++filter->matched == selection->limit;
 	return filter->callback(record, filter->data, error);
 }
 
-/* Returns true if a query requires particular statuses, and so cannot match a tombstone. */
-static bool requires_status(const Query *query)
+/* Returns a new query for the records of a selection that are not hidden. */
+static Query *visible_query(const Selection *selection)
 {
-	size_t requiring = 0;
+	Query *query = query_all_of();
 
-	if (query->kind == QUERY_EQUALS)
-		return strcmp(query->field, "status") == 0 &&
-		       strcmp(query->value, TOMBSTONE_STATUS) != 0;
-	for (size_t i = 0; i < query->children->len; i++)
-		requiring += requires_status(query->children->pdata[i]);
-	if (query->kind == QUERY_SOME_OF)
-		return requiring == query->children->len;
-	return query->kind == QUERY_ALL_OF && requiring > 0;
-}
-
-/* Returns a new query that the back end can answer, and that matches no hidden record. */
-static Query *widen(const Store *store, const Selection *selection, bool *exact)
-{
-	Query *wide = query_widen(selection->query, schema_of(selection->collection), exact);
-	size_t max_terms = store->backend->max_terms;
-	bool hides_tombstones =
-		!selection->with_tombstones && store_keeps_history(selection->collection);
-	Query *visible;
-
-	/* Reserve one term for the visibility condition that is added below. */
-	if (max_terms)
-		wide = query_trim(wide, max_terms - 1, exact);
+	if (selection->query)
+		query_add(query, query_ref(selection->query));
 	if (visibility_filters(selection->collection))
-		visible = query_equals("status", status_names[STATUS_ENABLE]);
-	else if (hides_tombstones && !requires_status(wide))
-		visible = query_not(query_equals("status", TOMBSTONE_STATUS));
-	else
-		return wide;
-	return query_add(query_add(query_all_of(), wide), visible);
+		query_add(query, query_equals("status", status_names[STATUS_ENABLE]));
+	else if (!selection->with_tombstones && store_keeps_history(selection->collection))
+		query_add(query, query_not(query_equals("status", TOMBSTONE_STATUS)));
+	return query;
 }
 
 bool store_each(Store *store, const Selection *selection, RecordFn callback, void *data,
 		GError **error)
 {
-	PostFilter filter = { selection, true, 0, callback, data };
-	g_autoptr(Query) query = widen(store, selection, &filter.exact);
-	Selection wide = *selection;
+	g_autoptr(Query) query = visible_query(selection);
+	Selection visible = *selection;
+	PostFilter filter = { &visible, 0, callback, data };
 
-	wide.query = query;
-	if (!filter.exact) {
-		wide.limit = 0;
-		wide.only_field = NULL;
-	}
+	visible.query = query;
 	return store_check_unlocked(store, selection->collection, error) &&
-	       store->backend->scan(store->backend, &wide, filter_record, &filter, error);
+	       store->backend->scan(store->backend, &visible, filter_record, &filter, error);
 }
 
 GPtrArray *store_select(Store *store, const Selection *selection, GError **error)
@@ -153,23 +117,55 @@ GPtrArray *store_select(Store *store, const Selection *selection, GError **error
 	return g_steal_pointer(&records);
 }
 
-static bool count_one(G_GNUC_UNUSED Record *record, void *count, G_GNUC_UNUSED GError **error)
+typedef struct {
+	const char *collection;
+	Counts *counts;
+} RecordCounter;
+
+static bool count_record(Record *record, void *data, G_GNUC_UNUSED GError **error)
 {
-	++*(size_t *)count;
+	const RecordCounter *counter = data;
+
+	counts_add_record(counter->counts, counter->collection, record);
 	return true;
+}
+
+bool store_count_by(Store *store, const char *collection, const Query *query, Counts *counts,
+		    GError **error)
+{
+	g_autoptr(Query) visible = visible_query(&(Selection){ collection, .query = query });
+	Selection selection = { collection, visible, .order = ORDER_ANY };
+	PostFilter filter = { &selection, 0, count_record, &(RecordCounter){ collection, counts } };
+
+	if (counts->dimensions == 1)
+		selection.only_field = counts->by[0].field ?: store_time_field(collection);
+	if (!store_check_unlocked(store, collection, error))
+		return false;
+	return store->backend->count(store->backend, &selection, counts, filter_record, &filter,
+				     error);
 }
 
 bool store_count(Store *store, const char *collection, const Query *query, size_t *count,
 		 GError **error)
 {
-	bool exact = true;
-	Selection selection = { collection, .query = query };
-	g_autoptr(Query) wide = widen(store, &selection, &exact);
+	g_auto(Counts) counts = { 0 };
+	bool ok = store_count_by(store, collection, query, &counts, error);
 
-	*count = 0;
-	if (exact)
-		return store->backend->count(store->backend, collection, wide, count, error);
-	return store_each(store, &selection, count_one, count, error);
+	*count = counts.total;
+	return ok;
+}
+
+void record_set_score(Record *record, double score)
+{
+	char digits[G_ASCII_DTOSTR_BUF_SIZE];
+
+	g_ascii_formatd(digits, sizeof(digits), "%.6g", score);
+	record_set(record, SCORE_FIELD, (Json){ digits, strlen(digits) });
+}
+
+bool store_upgrade(Store *store, GError **error)
+{
+	return !store->backend->upgrade || store->backend->upgrade(store->backend, error);
 }
 
 GPtrArray *store_collections(Store *store, GError **error)

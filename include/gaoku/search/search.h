@@ -4,6 +4,7 @@
 #pragma once
 
 #include "gaoku/store/articles.h"
+#include "gaoku/store/counts.h"
 
 #define STATUS_HELP "ENABLE (the default), DISABLE, DELETE, several with commas, or all"
 
@@ -29,7 +30,7 @@ extern const char *const search_scope_names[];
 typedef struct {
 	const char *collection; /* The collection to search, or NULL to search the articles. */
 	char **texts, **excluded, **entities, **material_types, **conditions, **faces;
-	bool any, unfiled;
+	bool any, unfiled, literal;
 	MatchMode mode;
 	SearchScope scope;
 	/*
@@ -48,13 +49,14 @@ typedef struct {
 
 typedef struct {
 	Query *query;
-	/* The texts to highlight in search hits, folded to ignore case and character width. */
+	/* The texts to highlight in search hits, each as a Query of the kind QUERY_TEXT. */
 	GPtrArray *marks;
 	EventNames *events;
 	/* The word segmenter. It is NULL unless the query needs text divided into words. */
 	Analyzer *analyzer;
 	MatchMode mode;
 	SearchScope scope;
+	bool literal;	/* Whether texts are compared character for character. */
 	Tagger *tagger; /* tags the articles that were stored without entities */
 	/* The case-folded names of the people whose faces are searched for in videos. */
 	GPtrArray *faces;
@@ -69,16 +71,13 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Search, search_free)
 /* A new string that tells a person the likely reason why a request found nothing. */
 char *search_explain_nothing(Store *store, const SearchRequest *request, GError **error);
 
+/* Returns whether the search's scope includes the title, subTitle or content. */
+bool search_looks_in(const Search *search, const char *field);
+/* This QueryTest tags an article, and tests that one of the entities found has the given name. */
+bool search_finds_entity(const Record *article, const char *name, void *search);
 /*
- * These query predicates take an article, a case-folded text and a Search. The first tests that the
- * text occurs in the article on word boundaries, and the second that it is the name of one of the
- * article's entities.
- */
-bool search_has_words(const Record *article, const char *wanted, void *search);
-bool search_has_entity(const Record *article, const char *wanted, void *search);
-/*
- * These query predicates test an article's video. The first checks that a case-folded text occurs
- * within one caption, and the second that it names a face recognised with enough confidence.
+ * These query predicates test an article's video. The first checks that a text occurs within one
+ * caption, and the second that a folded text names a face recognised with enough confidence.
  */
 bool search_has_caption(const Record *article, const char *wanted, void *search);
 bool search_has_face(const Record *article, const char *wanted, void *search);
@@ -114,24 +113,24 @@ GArray *search_matches_in(const Search *search, const char *text);
  */
 void series_span(Window window, Time *first, Time *last);
 
-/* Counts records by period or by the values of a field. */
-typedef struct HitCounts HitCounts;
+/* The hits of a search, counted by period or by the values of a field. */
+typedef struct {
+	const char *by; /* The name of a period, or the path of a field. */
+	Window window;	/* Every period in this window gets a row. */
+	Counts counts;
+} HitCounts;
 
-/*
- * Creates a counter that groups search hits by `by`, which is the name of a time period or the path
- * of a field. Every period in `window` gets a row.
- */
-HitCounts *hit_counts_new(const char *by, const char *time_field, Window window);
-void hit_counts_free(HitCounts *counts);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(HitCounts, hit_counts_free)
+void hit_counts_clear(HitCounts *counts);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(HitCounts, hit_counts_clear)
 
-/* Returns the only field that the counter reads from a record. */
-const char *hit_counts_field(const HitCounts *counts);
-void hit_counts_add(HitCounts *counts, const Record *record);
+/* Counts a search's hits in a collection. */
+bool hit_counts_read(HitCounts *counts, Store *store, const char *collection, const Search *search,
+		     GError **error);
 /* Returns whether none of the counted records had the field. */
 bool hit_counts_is_blank(const HitCounts *counts);
 /*
- * Passes {BY, count} rows to the callback: periods in time order, or values with the commonest
- * first. A last row counts the records that lack the field.
+ * Passes at most `limit` {BY, count} rows to the callback: periods in time order, or values with
+ * the commonest first. A last row counts the records that lack the field.
  */
-bool hit_counts_each(const HitCounts *counts, RecordFn take, void *data, GError **error);
+bool hit_counts_each(const HitCounts *counts, size_t limit, RecordFn take, void *data,
+		     GError **error);

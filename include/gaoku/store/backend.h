@@ -1,16 +1,17 @@
 /*
  * This is the interface that a back end of the store implements. A back end knows nothing about
- * merging, `_version` or a collection's rules, and receives only queries from query_widen().
+ * merging, `_version` or a collection's rules.
  */
 #pragma once
 
+#include "gaoku/store/counts.h"
 #include "gaoku/store/schema.h"
 
 /*
- * Raise STORE_FORMAT, and add a migration, when stored data changes its shape. Format 2 added the
- * index of MEDIA_TEXT; data without that index stays in format 1.
+ * Raise STORE_FORMAT, and add a migration, when stored data changes its shape. Release 0.1.0 wrote
+ * formats 1 and 2, of which only the second has an index of MEDIA_TEXT.
  */
-enum { FIRST_FORMAT = 1, STORE_FORMAT = 2 };
+enum { FIRST_FORMAT = 1, STORE_FORMAT = 3 };
 
 /* A stored record, with the back end's token that identifies this state of the record. */
 typedef struct {
@@ -37,10 +38,11 @@ typedef struct {
 } RecordWrite;
 
 /*
- * Receives a record from a scan. `stale` is true if the record may have changed since it matched
- * the query. Set *stop to end the scan early.
+ * Receives a record from a scan. `needs_test` is true if the record may not match the query,
+ * because the index could not decide or the record has changed since. Such a record is always
+ * whole, and does not count towards the selection's limit. Set *stop to end the scan early.
  */
-typedef bool (*ScanFn)(Record *record, bool stale, bool *stop, void *data, GError **error);
+typedef bool (*ScanFn)(Record *record, bool needs_test, bool *stop, void *data, GError **error);
 
 /* The callbacks that receive the records of a damaged collection. An unknown `id` is NULL. */
 typedef struct {
@@ -71,11 +73,17 @@ struct Backend {
 	bool (*publish)(Backend *backend, const char *collection, GError **error);
 	bool (*scan)(Backend *backend, const Selection *selection, ScanFn callback, void *data,
 		     GError **error);
-	bool (*count)(Backend *backend, const char *collection, const Query *query, size_t *count,
-		      GError **error);
+	/*
+	 * Adds to `counts` the hits that the index can decide and group. Passes every other
+	 * candidate to the callback, as `scan` does.
+	 */
+	bool (*count)(Backend *backend, const Selection *selection, Counts *counts, ScanFn callback,
+		      void *data, GError **error);
 	char *(*change_mark)(Backend *backend, const char *collection, GError **error);
 	/* Returns the collections' names as a new sorted array of new strings. */
 	GPtrArray *(*collections)(Backend *backend, GError **error);
+	/* Brings what an earlier release stored to STORE_FORMAT. This member may be NULL. */
+	bool (*upgrade)(Backend *backend, GError **error);
 	/* Rewrites the files without erased data. This member is NULL if a server does that. */
 	bool (*compact)(Backend *backend, GError **error);
 	/* While `on` is true, reads see one snapshot, as far as the back end supports that. */
@@ -91,8 +99,6 @@ struct Backend {
 	 */
 	bool allows_truncated_file;
 	size_t writers; /* how many other threads may call `write` while the store is in use */
-	/* The maximum number of simple conditions in one query, or 0 for no limit. */
-	size_t max_terms;
 	const VersionOps *versions; /* the calls for rebuilding an index; see index_versions.h */
 };
 

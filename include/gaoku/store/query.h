@@ -5,6 +5,7 @@
 #pragma once
 
 #include "gaoku/core/times.h"
+#include "gaoku/nlp/match_text.h"
 
 typedef enum {
 	/*
@@ -25,9 +26,18 @@ typedef bool (*QueryTest)(const Record *record, const char *value, void *data);
 typedef struct Query {
 	QueryKind kind;
 	GPtrArray *children;
-	size_t min_matches; /* how many children of a QUERY_SOME_OF must match */
+	/*
+	 * How many children of a QUERY_SOME_OF must match. With 0, it matches every record, and its
+	 * children only add to the score.
+	 */
+	size_t min_matches;
 	char *field;
-	char *value;
+	char *value; /* In a QUERY_TEXT, this is the match_key() of the text, and may be empty. */
+	/* The other members of a QUERY_TEXT; see query_text_as(). */
+	MatchText wanted;
+	bool literal;
+	const Analyzer *analyzer;
+	double weight; /* The factor by which the text counts in a score, which is 1 at first. */
 	Time since, until;
 	QueryTest test;
 	void *data;
@@ -39,8 +49,16 @@ Query *query_some_of(size_t min_matches);
 Query *query_add(Query *parent, Query *child);
 Query *query_not(Query *child);
 
-/* Matches if the folded text occurs in the field, or in any text field if `field` is NULL. */
+/*
+ * Matches if the text occurs in the field, or in any text field if `field` is NULL. Typography is
+ * ignored as match_text.h describes, unless that leaves nothing of the text.
+ */
 Query *query_text(const char *field, const char *text);
+/*
+ * Is like query_text(), but compares character for character if `literal` is true. If `analyzer` is
+ * not NULL, only whole words match, and it segments the fields that have no stored words.
+ */
+Query *query_text_as(const char *field, const char *text, bool literal, const Analyzer *analyzer);
 /* Matches if a value at the path, as text, equals `value`. "" matches a missing value. */
 Query *query_equals(const char *path, const char *value);
 /* Matches if since <= the collection's time field < until. An undated record never matches. */
@@ -48,5 +66,7 @@ Query *query_time(Time since, Time until);
 /* Matches if `test` returns true. No index helps, so combine it with a narrower query. */
 Query *query_test(QueryTest test, const char *value, void *data);
 
+/* Returns another reference to a query, which query_free() releases. */
+Query *query_ref(const Query *query);
 void query_free(Query *query);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Query, query_free)

@@ -37,6 +37,7 @@
 enum { MAX_ID_BYTES = 512 };
 
 typedef struct Store Store;
+typedef struct Counts Counts;
 
 Store *store_open(GError **error);
 void store_free(Store *store);
@@ -77,7 +78,12 @@ typedef struct {
 	const char *only_field;
 	/* If true, the tombstones that purged records leave are selected too; see tombstones.h. */
 	bool with_tombstones;
+	/* If true, each record that is read in ORDER_RELEVANCE gets its score in SCORE_FIELD. */
+	bool with_scores;
 } Selection;
+
+#define SCORE_FIELD "_score"
+void record_set_score(Record *record, double score);
 
 /* Passes the selected records to the callback, which may use the store. Reads a page at a time. */
 bool store_each(Store *store, const Selection *selection, RecordFn callback, void *data,
@@ -86,6 +92,9 @@ bool store_each(Store *store, const Selection *selection, RecordFn callback, voi
 GPtrArray *store_select(Store *store, const Selection *selection, GError **error);
 bool store_count(Store *store, const char *collection, const Query *query, size_t *count,
 		 GError **error);
+
+/* Brings what an earlier release stored to the present format. A search or a write does so too. */
+bool store_upgrade(Store *store, GError **error);
 
 /* Returns a new sorted array of the names of all collections. */
 GPtrArray *store_collections(Store *store, GError **error);

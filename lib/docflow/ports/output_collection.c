@@ -151,7 +151,7 @@ static bool erase(Store *store, const char *name, const char *run, const GPtrArr
 
 bool collection_empty(Store *store, const char *name, const char *run, GError **error)
 {
-	const Selection some = { name, NULL, ORDER_ID, ERASE_BATCH_RECORDS, .only_field = "id" };
+	const Selection some = { name, NULL, ORDER_ANY, ERASE_BATCH_RECORDS, .only_field = "id" };
 
 	while (store_refresh(store, name, error)) {
 		g_autoptr(GPtrArray) records = store_select(store, &some, error);

@@ -38,7 +38,6 @@ Backend *cluster_backend_new(GError **error)
 		.salvage = cluster_salvage,
 		.free = cluster_free,
 		.writers = 3,
-		.max_terms = MAX_QUERY_TERMS,
 		.versions = &cluster_versions,
 	};
 	cluster->live = string_map_new(g_free);

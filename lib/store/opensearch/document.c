@@ -56,14 +56,16 @@ void document_append(GString *out, const Schema *schema, const Record *record,
 		append_text(out, schema->keys[i].path, "", value);
 	}
 	for (const char *const *field = schema->texts; *field; field++) {
-		g_autofree char *folded = text_fold(record_text_or_empty(record, *field));
+		g_autofree char *folded = match_key(record_text_or_empty(record, *field));
 
 		append_text(out, *field, TEXT_SUFFIX, folded);
 	}
 
-	g_autofree char *media = schema->media ? article_media_text(record) : NULL;
+	g_autofree char *media = schema->is_article ? article_media_text(record) : NULL;
 
-	append_text(out, MEDIA_TEXT, TEXT_SUFFIX, media ?: "");
+	g_autofree char *media_key = match_key(media ?: "");
+
+	append_text(out, MEDIA_TEXT, TEXT_SUFFIX, media_key);
 	g_string_append_c(out, '}');
 }
 

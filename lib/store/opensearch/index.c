@@ -59,7 +59,7 @@ static bool read_index(const Cluster *cluster, const char *collection, JsonIter 
 	*index = index_named(cluster, collection, suffix ? strtoul(suffix + 2, NULL, 10) : 0);
 	index->live = json_member(aliases, index->alias).size;
 	index->writable = json_member(aliases, write_alias).size;
-	index->schema.media &= format_of(cluster, member.value) > FIRST_FORMAT;
+	index->schema.is_article &= format_of(cluster, member.value) > FIRST_FORMAT;
 	return strcmp(name, index->name) == 0 &&
 	       json_is_text(json_member(mark_of(cluster, member.value), "collection"), collection);
 }

@@ -29,7 +29,7 @@ static void add_fields(cJSON *properties, const Schema *schema)
 
 		add_field(properties, name, "text");
 	}
-	if (schema->media)
+	if (schema->is_article)
 		add_field(properties, MEDIA_TEXT TEXT_SUFFIX, "text");
 }
 
@@ -38,7 +38,7 @@ static void add_mark(cJSON *mappings, const Cluster *cluster, const char *collec
 	cJSON *mark = cJSON_AddObjectToObject(cJSON_AddObjectToObject(mappings, "_meta"), "gaoku");
 
 	cJSON_AddNumberToObject(mark, "format",
-				schema_of(collection)->media ? STORE_FORMAT : FIRST_FORMAT);
+				schema_of(collection)->is_article ? STORE_FORMAT : FIRST_FORMAT);
 	cJSON_AddStringToObject(mark, "prefix", cluster->prefix);
 	cJSON_AddStringToObject(mark, "collection", collection);
 }

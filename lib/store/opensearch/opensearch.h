@@ -315,8 +315,8 @@ bool cluster_write(Backend *backend, const char *collection, RecordWrite *writes
 bool cluster_publish(Backend *backend, const char *collection, GError **error);
 bool cluster_scan(Backend *backend, const Selection *selection, ScanFn callback, void *data,
 		  GError **error);
-bool cluster_count(Backend *backend, const char *collection, const Query *query, size_t *count,
-		   GError **error);
+bool cluster_count(Backend *backend, const Selection *selection, Counts *counts, ScanFn callback,
+		   void *data, GError **error);
 char *cluster_change_mark(Backend *backend, const char *collection, GError **error);
 GPtrArray *cluster_collections(Backend *backend, GError **error);
 bool cluster_check(Backend *backend, ProblemFn report, void *data, GError **error);

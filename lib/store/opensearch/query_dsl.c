@@ -17,7 +17,7 @@ static void append_text(GString *out, const Schema *schema, const Query *query)
 		if (query->field && strcmp(query->field, schema->texts[i]) != 0)
 			continue;
 		g_string_append_printf(out, "%s\"%s" TEXT_SUFFIX "^%d\"", separator,
-				       schema->texts[i], 4 >> i);
+				       schema->texts[i], schema_text_weight(i));
 		separator = ",";
 	}
 	json_append_string(g_string_append(out, "],\"query\":"), query->value);
@@ -64,7 +64,7 @@ static void append_list(GString *out, const Schema *schema, const Query *query)
 
 void clause_append(GString *out, const Schema *schema, const Query *query)
 {
-	if (query_is_of_media(query) && !schema->media)
+	if (query_is_of_media(query) && !schema->is_article)
 		g_string_append(out, "{\"match_all\":{}}");
 	else if (query->kind == QUERY_TEXT)
 		append_text(out, schema, query);

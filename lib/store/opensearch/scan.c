@@ -97,9 +97,18 @@ typedef struct {
 	 */
 	const char *field;
 	const char *column; /* The name that the requested field has in the index. */
+	bool is_exact; /* Whether the cluster's hits match the selection without a further test. */
 	ScanFn callback;
 	void *data;
 } Scan;
+
+/* Returns a new query that the cluster can answer, and that matches all that a selection does. */
+static Query *widen(const Selection *selection, bool *is_exact)
+{
+	*is_exact = true;
+	return query_trim(query_widen(selection->query, schema_of(selection->collection), is_exact),
+			  MAX_QUERY_TERMS, is_exact);
+}
 
 static Record *partial_record(const Scan *scan, Json hit)
 {
@@ -121,7 +130,7 @@ static bool emit_record(Json hit, bool *stop, void *data, GError **error)
 	g_autoptr(Record) record =
 		scan->column ? partial_record(scan, hit) : document_record(hit, error);
 
-	return record && scan->callback(record, false, stop, scan->data, error);
+	return record && scan->callback(record, !scan->is_exact, stop, scan->data, error);
 }
 
 static const char *column_of(const Schema *schema, const char *field)
@@ -142,36 +151,44 @@ bool cluster_scan(Backend *backend, const Selection *selection, ScanFn callback,
 		[ORDER_ANY] = "\"_doc\"",
 	};
 	Cluster *cluster = (Cluster *)backend;
-	const char *field = selection->only_field;
+	bool is_exact;
+	g_autoptr(Query) query = widen(selection, &is_exact);
+	const char *field = is_exact ? selection->only_field : NULL;
 	bool scored = selection->order == ORDER_RELEVANCE;
 	bool resumable = !scored && selection->order != ORDER_ANY;
-	Scan scan = { field, column_of(schema_of(selection->collection), field), callback, data };
+	Scan scan = { field, column_of(schema_of(selection->collection), field), is_exact, callback,
+		      data };
 	Index index;
 
 	if (!prepare_search(cluster, selection->collection, &index, error))
 		return false;
 
-	g_autoptr(GString) body = query_body(&index, selection->query, scored);
+	g_autoptr(GString) body = query_body(&index, query, scored);
 
 	g_string_append_printf(body, ",\"sort\":[%s]", sorts[selection->order]);
 	if (scan.column)
 		g_string_append_printf(
 			body, ",\"stored_fields\":\"_none_\",\"docvalue_fields\":[\"id\",\"%s\"]",
 			scan.column);
-	Scroll scroll = { index.alias, body->str, selection->limit, .resumable = resumable };
+	Scroll scroll = { index.alias, body->str, is_exact ? selection->limit : 0,
+			  .resumable = resumable };
 
 	return !*index.name || cluster_scroll(cluster, &scroll, emit_record, &scan, error);
 }
 
 /* Counts with a search, because _count would silently ignore missing shards. */
-bool cluster_count(Backend *backend, const char *collection, const Query *query, size_t *count,
-		   GError **error)
+bool cluster_count(Backend *backend, const Selection *selection, Counts *counts, ScanFn callback,
+		   void *data, GError **error)
 {
 	Cluster *cluster = (Cluster *)backend;
+	bool is_exact;
+	g_autoptr(Query) query = widen(selection, &is_exact);
 	g_auto(Reply) reply = { 0 };
 	Index index;
 
-	if (!prepare_search(cluster, collection, &index, error))
+	if (!is_exact || counts->dimensions)
+		return cluster_scan(backend, selection, callback, data, error);
+	if (!prepare_search(cluster, selection->collection, &index, error))
 		return false;
 	if (!*index.name)
 		return true;
@@ -184,6 +201,6 @@ bool cluster_count(Backend *backend, const char *collection, const Query *query,
 
 	int64_t total = reply_total(&reply);
 
-	*count = MAX(total, 0);
+	counts->total += MAX(total, 0);
 	return total >= 0 || fail(error, EX_PROTOCOL, "the cluster's answer has no count");
 }

@@ -2,12 +2,11 @@
  * This file checks a SQLite store: its pages, its text indexes, and that each record's indexed
  * columns match its JSON.
  */
-#include "sqlite.h"
+#include "../index/inverted_index.h"
 
 typedef struct {
 	ProblemFn report;
 	void *data;
-	Collection collection;
 } Checker;
 
 static bool check_pages(Sqlite *s, const Checker *checker, GError **error)
@@ -29,13 +28,14 @@ static bool check_pages(Sqlite *s, const Checker *checker, GError **error)
  * Describes how a record's JSON differs from its indexed columns, or returns NULL if they agree.
  * The row's columns are the JSON, the id, the time and the key fields.
  */
-static const char *head_problem(const Schema *schema, sqlite3_stmt *row)
+static const char *head_problem(Sqlite *s, const Schema *schema, sqlite3_stmt *row)
 {
 	if (sqlite3_column_type(row, 1) == SQLITE_NULL)
 		return "a record has no entry in the index of ids";
 
-	const char *json = sql_text(row, 0);
-	g_autoptr(Record) record = record_parse(json ?: "", sqlite3_column_bytes(row, 0), NULL);
+	Json json;
+	g_autoptr(Record) record =
+		sql_json(s, row, 0, &json, NULL) ? record_parse(json.bytes, json.size, NULL) : NULL;
 
 	if (!record)
 		return "the record is missing or is not JSON";
@@ -62,10 +62,9 @@ static bool check_heads(Sqlite *s, const Collection *c, void *data, GError **err
 			    c->name, c->name);
 	bool ok;
 
-	checker->collection = *c;
 	while (sql_next(s, rows, &ok, error)) {
 
-		const char *problem = head_problem(c->schema, rows);
+		const char *problem = head_problem(s, c->schema, rows);
 
 		if (problem)
 			checker->report(c->name, sql_text(rows, 1), problem, checker->data);
@@ -73,35 +72,26 @@ static bool check_heads(Sqlite *s, const Collection *c, void *data, GError **err
 	return ok;
 }
 
-/*
- * Checks the full-text index, under the write lock. FTS5's integrity-check compares the index with
- * the text only if it is given a rank of 1.
- */
-static bool check_text(Sqlite *s, const Checker *checker, GError **error)
+static bool add_checksum(G_GNUC_UNUSED Sqlite *s, const Collection *c, const IndexedRow *rows,
+			 size_t count, void *sum, G_GNUC_UNUSED GError **error)
 {
-	const Collection *c = &checker->collection;
-	g_autoptr(GError) cause = NULL;
-
-	if (!c->schema->texts[0] ||
-	    sql_execute(s, &cause, "INSERT INTO %s (%s, rank) VALUES ('integrity-check', 1)",
-			c->text_index, c->text_index))
-		return true;
-	if (!s->damaged)
-		return fail_with(error, &cause);
-	checker->report(c->name, NULL, "the text index differs from the text", checker->data);
+	*(uint64_t *)sum += inverted_checksum_rows(c->schema, rows, count);
 	return true;
 }
 
-static bool check_media(Sqlite *s, const Checker *checker, GError **error)
+/* Compares a collection's inverted index with the one that its records would give. */
+static bool check_index(Sqlite *s, const Collection *c, void *data, GError **error)
 {
-	const Collection *c = &checker->collection;
-	g_autoptr(GError) cause = NULL;
-	bool sound = true;
+	const Checker *checker = data;
+	g_autofree char *bodies = g_strconcat(c->name, ".body", NULL);
+	InvertedIndex *index = inverted_open(s, c, c->text_version);
+	uint64_t stored = inverted_checksum(index), expected = 0;
 
-	if (*c->media_index && !sqlite_check_media_index(s, c, &sound, &cause) && !s->damaged)
-		return fail_with(error, &cause);
-	if (cause || !sound)
-		checker->report(c->name, NULL, "the index of media differs from the records",
+	if (!inverted_close(index, error) ||
+	    !sqlite_each_batch(s, c, bodies, add_checksum, &expected, error))
+		return false;
+	if (stored != expected)
+		checker->report(c->name, NULL, "the text index differs from the text",
 				checker->data);
 	return true;
 }
@@ -113,9 +103,12 @@ static bool check_all(Sqlite *s, Checker *checker, GError **error)
 	if (!names || (s->db && !check_pages(s, checker, error)))
 		return false;
 	for (size_t i = 0; i < names->len; i++) {
-		if (!sqlite_transact(s, names->pdata[i], ACCESS_READ, check_heads, checker, error))
+		const char *name = names->pdata[i];
+
+		if (!sqlite_transact(s, name, ACCESS_READ, check_heads, checker, error))
 			return false;
-		if (!check_text(s, checker, error) || !check_media(s, checker, error))
+		if (schema_of(name)->texts[0] &&
+		    !sqlite_transact(s, name, ACCESS_SEARCH, check_index, checker, error))
 			return false;
 	}
 	return true;
@@ -129,9 +122,6 @@ bool sqlite_check(Backend *backend, ProblemFn report, void *data, GError **error
 
 	if (check_all(s, &(Checker){ report, .data = data }, &cause))
 		return true;
-	if (error_is(cause, EX_NOPERM))
-		error_hint(&cause,
-			   "SQLite checks a text index only where it may write; check a copy");
 	if (!s->damaged)
 		return fail_with(error, &cause);
 	report(NULL, NULL, cause->message, data);

@@ -1,26 +1,24 @@
 /*
- * This file rewrites the database so that neither it nor its log has a trace of erased records. A
- * text index only marks a row as deleted, and the positions that it keeps are enough to rebuild the
- * text.
+ * This file rewrites the database so that neither it nor its log has a trace of erased records. The
+ * index only marks a row as no longer live, and the positions that it keeps are enough to rebuild
+ * the text.
  */
-#include "sqlite.h"
+#include "../index/inverted_index.h"
 
 enum { MAX_CHECKPOINT_TRIES = 600, CHECKPOINT_PAUSE_US = G_USEC_PER_SEC / 10 };
 
-static bool merge_index(Sqlite *s, const char *table, GError **error)
+static bool merge_index(Sqlite *s, const Collection *c, int version, GError **error)
 {
-	return sql_execute(s, error, "INSERT INTO %s (%s) VALUES ('optimize')", table, table);
+	InvertedIndex *index = inverted_open(s, c, version);
+
+	inverted_compact(index);
+	return inverted_close(index, error);
 }
 
 static bool merge_indexes(Sqlite *s, const Collection *c, G_GNUC_UNUSED void *data, GError **error)
 {
-	g_autofree char *next_index = g_strdup_printf("\"%s.text.%d\"", c->name, c->next_version);
-
-	if (!merge_index(s, c->text_index, error))
-		return false;
-	if (c->next_version && !merge_index(s, next_index, error))
-		return false;
-	return !*c->media_index || merge_index(s, c->media_index, error);
+	return merge_index(s, c, c->text_version, error) &&
+	       (!c->next_version || merge_index(s, c, c->next_version, error));
 }
 
 /*

@@ -1,6 +1,6 @@
 /* This file opens or creates the SQLite database, finds its collections and runs transactions. */
+#include "../index/inverted_index.h"
 #include "gaoku/core/files.h"
-#include "sqlite.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -13,9 +13,6 @@ enum {
 	APPLICATION_ID = 0x67616f6b,
 	LOCK_TIMEOUT_MS = 60 * 60 * 1000, /* how long a writer waits for another */
 	LOCK_POLL_INTERVAL_MS = 4,
-	/* The read cache is small: a search reads most pages once, and fresh memory costs more. */
-	READ_CACHE_KIB = 512,
-	WRITE_CACHE_KIB = 16000,
 };
 
 /*
@@ -66,7 +63,7 @@ static bool create_file(Sqlite *s, GError **error)
 	unlink(temp_path);
 
 	bool ok = open_file(s, temp_path, SQLITE_OPEN_CREATE, error) &&
-		  sql_execute(s, error, schema, APPLICATION_ID, FIRST_FORMAT);
+		  sql_execute(s, error, schema, APPLICATION_ID, STORE_FORMAT);
 
 	g_clear_pointer(&s->db, sqlite3_close);
 	/* A log that a deleted store left behind must not be replayed into the new store. */
@@ -106,7 +103,7 @@ static bool read_pragma(Sqlite *s, const char *name, int *value, GError **error)
 	return ok;
 }
 
-static bool check_format(Sqlite *s, GError **error)
+bool sqlite_read_format(Sqlite *s, GError **error)
 {
 	int application, format;
 
@@ -120,6 +117,7 @@ static bool check_format(Sqlite *s, GError **error)
 			    "the store \"%s\" has format %d, which needs a newer gaoku; this one "
 			    "knows %d",
 			    s->path, format, STORE_FORMAT);
+	s->format = format;
 	return true;
 }
 
@@ -131,7 +129,7 @@ static bool open_store(Sqlite *s, GError **error)
 	if (s->backend.allows_truncated_file &&
 	    !sql_execute(s, error, "PRAGMA writable_schema = ON"))
 		return false;
-	return check_format(s, error) && sqlite_register_text(s, error) &&
+	return sqlite_read_format(s, error) &&
 	       sql_execute(s, error, "PRAGMA journal_size_limit = %d; PRAGMA cache_size = -%d",
 			   64 << 20, READ_CACHE_KIB);
 }
@@ -145,7 +143,7 @@ static bool sqlite_connect(Sqlite *s, Access wanted, GError **error)
 		if (errno != ENOENT)
 			return fail_errno(error, EX_NOPERM, "could not open the store \"%s\"",
 					  s->path);
-		if (wanted == ACCESS_READ)
+		if (wanted != ACCESS_WRITE)
 			return true;
 		if (!create_once(s, error))
 			return false;
@@ -172,35 +170,36 @@ static bool find_collection(Sqlite *s, Collection *c, GError **error)
 	c->text_version = sqlite3_column_int(find, 2);
 	c->next_version = sqlite3_column_int(find, 3);
 	c->last_version = sqlite3_column_int(find, 4);
-	sqlite3_snprintf(sizeof(c->text_index), c->text_index, "\"%w.text.%d\"", c->name,
-			 c->text_version);
-	if (c->schema->media)
-		sqlite_find_media_index(s, c);
 	return true;
+}
+
+bool sqlite_create_body_and_indexes(Sqlite *s, const Collection *c, int version, GError **error)
+{
+	const char *name = c->name;
+
+	if (!sql_execute(s, error,
+			 "CREATE TABLE \"%w.body\" (row INTEGER PRIMARY KEY, json TEXT NOT NULL)",
+			 name))
+		return false;
+	if (!c->schema->texts[0])
+		return sql_execute(s, error,
+				   "CREATE INDEX \"%w.time\" ON \"%w.head\" (time DESC, id)", name,
+				   name);
+	return sql_execute(s, error, "CREATE INDEX \"%w.revision\" ON \"%w.head\" (revision)", name,
+			   name) &&
+	       inverted_create(s, c, version, error);
 }
 
 static bool create_collection(Sqlite *s, const Collection *c, GError **error)
 {
-	const char *name = c->name;
-
-	if (!sql_execute(
-		    s, error,
-		    "INSERT INTO collection VALUES (%Q, 0, '', random(), 1, 0, 1);"
-		    "CREATE TABLE \"%w.head\" (row INTEGER PRIMARY KEY, id TEXT NOT NULL UNIQUE,"
-		    " revision INTEGER NOT NULL, time INTEGER NOT NULL,"
-		    " key0 TEXT, key1 TEXT, key2 TEXT, key3 TEXT);"
-		    "CREATE TABLE \"%w.body\" (row INTEGER PRIMARY KEY, json TEXT NOT NULL);"
-		    "CREATE INDEX \"%w.time\" ON \"%w.head\" (time DESC, id)",
-		    name, name, name, name, name))
-		return false;
-	if (!c->schema->texts[0])
-		return true;
-	return sql_execute(s, error,
-			   "CREATE INDEX \"%w.key1\" ON \"%w.head\" (key1) WHERE key1 <> '';"
-			   "CREATE INDEX \"%w.down\" ON \"%w.head\" (time DESC, id) "
-			   "WHERE " TAKEN_DOWN,
-			   name, name, name, name) &&
-	       sqlite_create_text_index(s, c, 1, error);
+	return sql_execute(
+		       s, error,
+		       "INSERT INTO collection VALUES (%Q, 0, '', random(), 1, 0, 1);"
+		       "CREATE TABLE \"%w.head\" (row INTEGER PRIMARY KEY, id TEXT NOT NULL UNIQUE,"
+		       " revision INTEGER NOT NULL, time INTEGER NOT NULL,"
+		       " key0 TEXT, key1 TEXT, key2 TEXT, key3 TEXT)",
+		       c->name, c->name) &&
+	       sqlite_create_body_and_indexes(s, c, 1, error);
 }
 
 /*
@@ -240,8 +239,14 @@ bool sqlite_transact(Sqlite *s, const char *name, Access access, TransactionFn w
 	if (!s->db)
 		return true;
 
+	bool needs_index = access != ACCESS_READ && schema_of(name)->texts[0];
+
+	if (needs_index && !sqlite_upgrade(s, error))
+		return false;
+
 	bool in_transaction = !sqlite3_get_autocommit(s->db);
-	bool ok = (in_transaction || sql_execute(s, error, access ? "BEGIN IMMEDIATE" : "BEGIN")) &&
+	const char *begin = access == ACCESS_WRITE ? "BEGIN IMMEDIATE" : "BEGIN";
+	bool ok = (in_transaction || sql_execute(s, error, begin)) &&
 		  run_on_collection(s, name, access, work, data, error) &&
 		  (in_transaction || sql_execute(s, error, "COMMIT"));
 
@@ -250,22 +255,12 @@ bool sqlite_transact(Sqlite *s, const char *name, Access access, TransactionFn w
 	return ok;
 }
 
-/* Runs a query and returns the first column of each row, as new strings. */
+/* Is like sql_strings(), but opens the store. A store that does not exist gives no rows. */
 static GPtrArray *select_strings(Sqlite *s, const char *format, const char *name, GError **error)
 {
-	g_autoptr(GPtrArray) values = g_ptr_array_new_with_free_func(g_free);
-
 	if (!sqlite_connect(s, ACCESS_READ, error))
 		return NULL;
-	if (!s->db)
-		return g_steal_pointer(&values);
-
-	g_autoptr(sqlite3_stmt) rows = sql_prepare(s, error, format, name);
-	bool ok;
-
-	while (sql_next(s, rows, &ok, error))
-		g_ptr_array_add(values, g_strdup(sql_text(rows, 0)));
-	return ok ? g_steal_pointer(&values) : NULL;
+	return s->db ? sql_strings(s, error, format, name) : g_ptr_array_new();
 }
 
 /*
@@ -300,11 +295,21 @@ static bool freeze(Backend *backend, bool on, GError **error)
 	return sql_execute(s, error, "%s", on ? "BEGIN" : end);
 }
 
+static bool upgrade(Backend *backend, GError **error)
+{
+	Sqlite *s = (Sqlite *)backend;
+
+	if (!sqlite_connect(s, ACCESS_READ, error))
+		return false;
+	return !s->db || (sqlite_upgrade(s, error) && sqlite_reclaim_pages(s, error));
+}
+
 static void sqlite_free(Backend *backend)
 {
 	Sqlite *s = (Sqlite *)backend;
 
 	sqlite3_close(s->db);
+	record_codec_free(s->codec);
 	g_free(s->path);
 	g_free(s);
 }
@@ -320,6 +325,7 @@ Backend *sqlite_backend_new(const char *path)
 		.count = sqlite_count,
 		.change_mark = change_mark,
 		.collections = sqlite_collections,
+		.upgrade = upgrade,
 		.compact = sqlite_compact,
 		.freeze = freeze,
 		.check = sqlite_check,
@@ -328,5 +334,6 @@ Backend *sqlite_backend_new(const char *path)
 		.versions = &sqlite_versions,
 	};
 	s->path = g_strdup(path);
+	s->codec = record_codec_new();
 	return &s->backend;
 }

@@ -1,5 +1,5 @@
 /*
- * This file drops full-text indexes, whether they are sound or damaged.
+ * This file drops the tables of indexes, whether they are sound or damaged.
  *
  * DROP TABLE walks a table's pages to free them, so it fails on a damaged page. Such a table is
  * removed from the schema instead, and VACUUM later reclaims its pages. Until then an empty marker
@@ -9,7 +9,7 @@
 
 #define VACUUM_MARKER "vacuum_pending"
 
-bool sqlite_has_table(Sqlite *s, const char *table)
+static bool has_table(Sqlite *s, const char *table)
 {
 	return sqlite3_table_column_metadata(s->db, "main", table, NULL, NULL, NULL, NULL, NULL,
 					     NULL) == SQLITE_OK;
@@ -34,48 +34,54 @@ static bool check_table_pages(Sqlite *s, const char *table, bool *is_sound, GErr
 	return ok;
 }
 
-static bool drop_table(Sqlite *s, const char *table, GError **error)
+/* Creating the marker table anew also makes other connections reload the schema. */
+bool sqlite_request_vacuum(Sqlite *s, GError **error)
 {
-	bool is_sound = false;
-
-	if (!sqlite_has_table(s, table))
-		return true;
-	if (!s->damaged && !check_table_pages(s, table, &is_sound, error))
-		return false;
-	if (is_sound)
-		return sql_execute(s, error, "DROP TABLE \"%w\"", table);
-	if (!remove_from_schema(s, table, error))
-		return false;
-	/*
-	 * Recreating the empty table that flags a pending VACUUM also makes other connections
-	 * reload the schema.
-	 */
 	return sql_execute(s, error,
 			   "DROP TABLE IF EXISTS " VACUUM_MARKER ";"
 			   "CREATE TABLE " VACUUM_MARKER " (unused)");
 }
 
-/* Drops an FTS5 table part by part. DROP TABLE would make FTS5 open the possibly damaged index. */
-bool sqlite_drop_fts(Sqlite *s, const char *table, GError **error)
+static bool drop_table(Sqlite *s, const char *table, GError **error)
 {
-	static const char *const parts[] = { "data", "idx", "docsize", "config", "content" };
+	bool is_sound = false;
 
-	if (!remove_from_schema(s, table, error))
+	if (!s->damaged && !check_table_pages(s, table, &is_sound, error))
 		return false;
-	for (size_t i = 0; i < G_N_ELEMENTS(parts); i++) {
-		g_autofree char *part = g_strconcat(table, "_", parts[i], NULL);
+	if (is_sound)
+		return sql_execute(s, error, "DROP TABLE \"%w\"", table);
+	return remove_from_schema(s, table, error) && sqlite_request_vacuum(s, error);
+}
 
-		if (!drop_table(s, part, error))
+/* A virtual table has no pages. DROP TABLE would make its module open the tables behind it. */
+bool sqlite_drop_tables(Sqlite *s, const char *pattern, GError **error)
+{
+	static const char list[] = "SELECT name FROM sqlite_schema"
+				   " WHERE type = 'table' AND name GLOB %Q AND rootpage %s 0";
+	g_autoptr(GPtrArray) virtual = sql_strings(s, error, list, pattern, "=");
+	g_autoptr(GPtrArray) real = virtual ? sql_strings(s, error, list, pattern, ">") : NULL;
+
+	for (size_t i = 0; real && i < virtual->len; i++)
+		if (!remove_from_schema(s, virtual->pdata[i], error))
 			return false;
-	}
-	return true;
+	for (size_t i = 0; real && i < real->len; i++)
+		if (!drop_table(s, real->pdata[i], error))
+			return false;
+	return real;
+}
+
+bool sqlite_drop_text_index(Sqlite *s, const Collection *c, int version, GError **error)
+{
+	g_autofree char *pattern = g_strdup_printf("%s.text.%d_*", c->name, version);
+
+	return sqlite_drop_tables(s, pattern, error);
 }
 
 bool sqlite_reclaim_pages(Sqlite *s, GError **error)
 {
 	g_autoptr(GError) cause = NULL;
 
-	if (!sqlite_has_table(s, VACUUM_MARKER))
+	if (!has_table(s, VACUUM_MARKER))
 		return true;
 	if (sql_execute(s, &cause, "VACUUM; DROP TABLE IF EXISTS " VACUUM_MARKER))
 		return true;

@@ -1,9 +1,8 @@
 /*
- * This file builds a new version of a SQLite text index, in short transactions. FTS5 can remove a
- * row only given the text that it indexed, so a writer that changes or erases a text also removes
- * it from the new version. A later pass then adds the row again.
+ * This file builds a new version of a SQLite collection's index, in short transactions. A writer
+ * that changes or erases a record removes it from the new version, and a later pass adds it again.
  */
-#include "sqlite.h"
+#include "../index/inverted_index.h"
 
 typedef struct {
 	IndexBuild build;
@@ -13,26 +12,20 @@ typedef struct {
 
 static bool list_tables(Sqlite *s, const Collection *c, void *versions, GError **error)
 {
-	g_autofree char *prefix = g_strconcat(c->name, ".text.", NULL);
-	g_autoptr(sqlite3_stmt) tables = sql_prepare(
-		s, error, "SELECT name FROM sqlite_schema WHERE name GLOB '%q*' AND rootpage = 0",
-		prefix);
+	g_autoptr(sqlite3_stmt) numbers =
+		sql_prepare(s, error,
+			    "SELECT DISTINCT CAST(substr(name, length('%q.text.') + 1) AS INTEGER)"
+			    " FROM sqlite_schema WHERE name GLOB '%q.text.[1-9]*_*'",
+			    c->name, c->name);
 	bool ok;
 
-	while (sql_next(s, tables, &ok, error)) {
-
-		const char *name = sql_text(tables, 0);
-		gint64 number;
-
-		if (!g_ascii_string_to_signed(name + strlen(prefix), 10, 1, INT_MAX, &number, NULL))
-			continue;
-
+	while (sql_next(s, numbers, &ok, error)) {
+		int number = sqlite3_column_int(numbers, 0);
 		IndexVersion version = { number, .state = VERSION_LIVE };
 
 		if (number != c->text_version)
 			version.state = number < c->text_version ? VERSION_OLD : VERSION_UNFINISHED;
-
-		g_strlcpy(version.name, name, sizeof(version.name));
+		g_snprintf(version.name, sizeof(version.name), "%s.text.%d", c->name, number);
 		g_array_append_val(versions, version);
 	}
 	return ok;
@@ -42,7 +35,7 @@ static GArray *list(Backend *backend, const char *name, GError **error)
 {
 	g_autoptr(GArray) versions = g_array_new(false, false, sizeof(IndexVersion));
 
-	if (!sqlite_transact((Sqlite *)backend, name, ACCESS_READ, list_tables, versions, error))
+	if (!sqlite_transact((Sqlite *)backend, name, ACCESS_SEARCH, list_tables, versions, error))
 		return NULL;
 	g_array_sort(versions, version_compare);
 	return g_steal_pointer(&versions);
@@ -85,7 +78,7 @@ static bool claim_version(Sqlite *s, const Collection *c, void *data, GError **e
 	build->number = c->last_version + 1;
 	if (c->next_version && !sqlite_drop_text_index(s, c, c->next_version, error))
 		return false;
-	return sqlite_create_text_index(s, c, build->number, error) &&
+	return inverted_create(s, c, build->number, error) &&
 	       set_versions(s, c, c->text_version, build->number, error);
 }
 
@@ -116,29 +109,26 @@ static bool index_rows(Sqlite *s, const Collection *c, void *data, GError **erro
 	if (!check_claim(batch->build, c, error))
 		return false;
 
-	g_autoptr(sqlite3_stmt) index = sqlite_prepare_indexing(s, c, c->next_version, error);
+	g_autoptr(GArray) rows = g_array_new(false, false, sizeof(IndexedRow));
+	g_autoptr(sqlite3_stmt) find = sql_prepare(
+		s, error, "SELECT 1 FROM \"%w.head\" WHERE revision = ? AND row = ?", c->name);
 
-	if (!index)
+	if (!find)
 		return false;
-	g_autoptr(sqlite3_stmt) find_unindexed =
-		sql_prepare(s, error,
-			    "SELECT 1 FROM \"%w.head\" WHERE row = ?2 AND revision = ?1 AND"
-			    " ?2 NOT IN (SELECT id FROM \"%w.text.%d_docsize\")",
-			    c->name, c->name, c->next_version);
-
-	for (size_t i = 0; find_unindexed && i < batch->count; i++) {
+	for (size_t i = 0; i < batch->count; i++) {
 		const StoredRecord *stored = &batch->records[i];
-		bool is_unindexed;
+		bool is_current;
 
-		sqlite3_bind_int64(find_unindexed, 1, stored->revision[0]);
-		sqlite3_bind_int64(find_unindexed, 2, stored->revision[1]);
-		if (!sql_has_row(s, find_unindexed, &is_unindexed, error))
+		sqlite3_bind_int64(find, 1, stored->revision[0]);
+		sqlite3_bind_int64(find, 2, stored->revision[1]);
+		if (!sql_has_row(s, find, &is_current, error))
 			return false;
-		if (is_unindexed && !sqlite_index_text(s, c, index, NULL, stored->record,
-						       stored->revision[1], error))
-			return false;
+		if (is_current)
+			g_array_append_vals(
+				rows, &(IndexedRow){ stored->revision[1], stored->record, false },
+				1);
 	}
-	return find_unindexed;
+	return inverted_update_version(s, c, c->next_version, rows, error);
 }
 
 static bool fill(IndexBuild *build, const StoredRecord *records, size_t count, GError **error)
@@ -160,9 +150,7 @@ static bool block(IndexBuild *build, GError **error)
 
 static bool switch_index(Sqlite *s, const Collection *c, void *build, GError **error)
 {
-	if (!check_claim(build, c, error) || !set_versions(s, c, c->next_version, 0, error))
-		return false;
-	return !*c->media_index || sqlite_build_media_index(s, c, error);
+	return check_claim(build, c, error) && set_versions(s, c, c->next_version, 0, error);
 }
 
 static bool go_live(IndexBuild *build, G_GNUC_UNUSED char **position, GError **error)

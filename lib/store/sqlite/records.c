@@ -1,6 +1,8 @@
 /* This file reads and writes SQLite records by id. */
-#include "gaoku/core/compare.h"
-#include "sqlite.h"
+#include "../index/inverted_index.h"
+#include "gaoku/core/text.h"
+
+enum { MAX_BATCH_BYTES = 16 << 20, RECORD_OVERHEAD_BYTES = 1 << 10 };
 
 static bool look_up(Sqlite *s, const Collection *c, void *data, GError **error)
 {
@@ -42,30 +44,18 @@ bool sqlite_get(Backend *backend, const char *name, const char *const *ids, size
  * columns, all take the same parameters: row, expected revision, id, new revision, time and the
  * keys.
  */
-enum {
-	CREATE_HEAD,
-	UPDATE_HEAD,
-	ERASE_HEAD,
-	SET_BODY,
-	ERASE_BODY,
-	INDEX_TEXT,
-	INDEX_NEXT,
-	FIND_IN_NEXT,
-	STATEMENT_COUNT
-};
+enum { CREATE_HEAD, UPDATE_HEAD, ERASE_HEAD, SET_BODY, ERASE_BODY, STATEMENT_COUNT };
 
 typedef struct {
 	Sqlite *s;
 	const Collection *collection;
 	sqlite3_stmt *statements[STATEMENT_COUNT];
-	GString *json;
 } Writer;
 
 static void writer_clear(Writer *w)
 {
 	for (size_t i = 0; i < STATEMENT_COUNT; i++)
 		sqlite3_finalize(w->statements[i]);
-	g_string_free(w->json, true);
 }
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Writer, writer_clear)
@@ -86,18 +76,7 @@ static bool prepare(Writer *w, GError **error)
 	for (size_t i = 0; i < G_N_ELEMENTS(formats); i++)
 		if (!(w->statements[i] = sql_prepare(w->s, error, formats[i], c->name)))
 			return false;
-	if (!c->schema->texts[0])
-		return true;
-	w->statements[INDEX_TEXT] = sqlite_prepare_indexing(w->s, c, c->text_version, error);
-	if (!w->statements[INDEX_TEXT] || !c->next_version)
-		return w->statements[INDEX_TEXT];
-	w->statements[INDEX_NEXT] = sqlite_prepare_indexing(w->s, c, c->next_version, error);
-	if (!w->statements[INDEX_NEXT])
-		return false;
-	w->statements[FIND_IN_NEXT] =
-		sql_prepare(w->s, error, "SELECT 1 FROM \"%w.text.%d_docsize\" WHERE id = ?",
-			    c->name, c->next_version);
-	return w->statements[FIND_IN_NEXT];
+	return true;
 }
 
 /*
@@ -129,95 +108,100 @@ static bool write_head(Writer *w, RecordWrite *write, int64_t *row, GError **err
 	return true;
 }
 
-static bool write_body(Writer *w, const Record *record, int64_t row, GError **error)
+bool sqlite_write_body(Sqlite *s, const Collection *c, sqlite3_stmt *statement, int64_t row,
+		       const Record *record, GError **error)
 {
-	sqlite3_stmt *body = w->statements[record ? SET_BODY : ERASE_BODY];
+	g_autoptr(GString) json = record && !c->schema->texts[0] ? record_json(record) : NULL;
 
-	sqlite3_bind_int64(body, 1, row);
-	if (record) {
-		record_append(g_string_truncate(w->json, 0), record);
-		sqlite3_bind_text64(body, 2, w->json->str, w->json->len, SQLITE_STATIC,
-				    SQLITE_UTF8);
+	sqlite3_bind_int64(statement, 1, row);
+	if (json) {
+		sqlite3_bind_text64(statement, 2, json->str, json->len, SQLITE_STATIC, SQLITE_UTF8);
+	} else if (record) {
+		const GString *encoded = record_encode(s->codec, record, error);
+
+		if (!encoded)
+			return false;
+		sqlite3_bind_blob64(statement, 2, encoded->str, encoded->len, SQLITE_STATIC);
 	}
-	return sql_run(w->s, body, error);
+	return sql_run(s, statement, error);
 }
 
-static bool index_text(Writer *w, int statement, const char *command, const Record *record,
-		       int64_t row, GError **error)
-{
-	return !record || sqlite_index_text(w->s, w->collection, w->statements[statement], command,
-					    record, row, error);
-}
-
-/* Removes a record's old text from the index version being built, if that already has it. */
-static bool remove_from_next_index(Writer *w, const Record *old, int64_t row, GError **error)
-{
-	sqlite3_stmt *find = w->statements[FIND_IN_NEXT];
-	bool found;
-
-	if (!find || !old)
-		return true;
-	sqlite3_bind_int64(find, 1, row);
-	if (!sql_has_row(w->s, find, &found, error))
-		return false;
-	return !found || index_text(w, INDEX_NEXT, "delete", old, row, error);
-}
-
-static bool needs_indexing(const Schema *schema, const RecordWrite *write)
-{
-	for (const char *const *field = schema->texts; *field; field++)
-		if (!write->old.record || !write->next ||
-		    !record_field_equal(write->old.record, write->next, *field))
-			return true;
-	return false;
-}
-
-static int by_row(const void *a, const void *b)
-{
-	return COMPARE(((const RowWrite *)a)->row, ((const RowWrite *)b)->row);
-}
-
-/*
- * Writes a batch of records. Their indexed columns are written first, which assigns the row
- * numbers. FTS5 can then be given the rows in ascending order, which is 3 times as fast.
+/* Indexes written rows, and takes them out of an index that is being built, which adds them later.
  */
+static bool index_rows(Sqlite *s, const Collection *c, GArray *rows, GError **error)
+{
+	if (!inverted_update_version(s, c, c->text_version, rows, error))
+		return false;
+	EACH(IndexedRow, row, rows)
+		*row = (IndexedRow){ .row = row->row };
+	return !c->next_version || inverted_update_version(s, c, c->next_version, rows, error);
+}
+
+typedef struct {
+	RecordWrite *writes;
+	size_t count;
+} WriteBatch;
+
 static bool write_all(Sqlite *s, const Collection *c, void *data, GError **error)
 {
-	GArray *writes = data;
-	g_auto(Writer) w = { s, c, .json = g_string_new(NULL) };
-	RowWrite *row_writes = (RowWrite *)writes->data;
+	const WriteBatch *batch = data;
+	g_autoptr(GArray) rows = g_array_sized_new(false, false, sizeof(IndexedRow), batch->count);
+	g_auto(Writer) w = { s, .collection = c };
 
 	if (!prepare(&w, error))
 		return false;
-	for (size_t i = 0; i < writes->len; i++)
-		if (!write_head(&w, row_writes[i].write, &row_writes[i].row, error))
-			return false;
-	/* The sort must be stable, because an erased row's number may be reused in the batch. */
-	g_array_sort(writes, by_row);
-	for (size_t i = 0; i < writes->len; i++)
-		if (!row_writes[i].write->lost &&
-		    !write_body(&w, row_writes[i].write->next, row_writes[i].row, error))
-			return false;
-	for (size_t i = 0; i < writes->len; i++) {
-		const RecordWrite *write = row_writes[i].write;
-		int64_t row = row_writes[i].row;
+	for (RecordWrite *write = batch->writes; write < batch->writes + batch->count; write++) {
+		IndexedRow row = { .record = write->next };
 
-		if (write->lost || !needs_indexing(c->schema, write))
-			continue;
-		if (!remove_from_next_index(&w, write->old.record, row, error) ||
-		    !index_text(&w, INDEX_TEXT, "delete", write->old.record, row, error) ||
-		    !index_text(&w, INDEX_TEXT, NULL, write->next, row, error))
+		if (!write_head(&w, write, &row.row, error))
 			return false;
+		if (write->lost)
+			continue;
+		if (!sqlite_write_body(s, c, w.statements[write->next ? SET_BODY : ERASE_BODY],
+				       row.row, write->next, error))
+			return false;
+		/* A caller that changed the stored record in place has no old state to compare. */
+		row.keeps_text = inverted_text_is_same(c->schema, write->old.record, write->next) &&
+				 write->old.record != write->next;
+		g_array_append_val(rows, row);
 	}
-	return sqlite_index_media(s, c, row_writes, writes->len, error);
+	return !c->schema->texts[0] || index_rows(s, c, rows, error);
 }
 
 bool sqlite_write(Backend *backend, const char *name, RecordWrite *writes, size_t count,
 		  GError **error)
 {
-	g_autoptr(GArray) row_writes = g_array_sized_new(false, false, sizeof(RowWrite), count);
+	return sqlite_transact((Sqlite *)backend, name, ACCESS_WRITE, write_all,
+			       &(WriteBatch){ writes, count }, error);
+}
 
-	for (size_t i = 0; i < count; i++)
-		g_array_append_vals(row_writes, &(RowWrite){ .write = &writes[i] }, 1);
-	return sqlite_transact((Sqlite *)backend, name, ACCESS_WRITE, write_all, row_writes, error);
+bool sqlite_each_batch(Sqlite *s, const Collection *c, const char *table, BatchFn callback,
+		       void *data, GError **error)
+{
+	g_autoptr(sqlite3_stmt) bodies =
+		sql_prepare(s, error, "SELECT row, json FROM \"%w\" ORDER BY row", table);
+	g_autoptr(GArray) rows = g_array_new(false, false, sizeof(IndexedRow));
+	g_autoptr(GPtrArray) records = record_array_new();
+	size_t size = 0;
+	bool ok;
+
+	while (sql_next(s, bodies, &ok, error)) {
+		Json json;
+		Record *record = NULL;
+
+		if (sql_json(s, bodies, 1, &json, NULL) && text_check(json.bytes, json.size, NULL))
+			record = record_from_json(json, NULL);
+		g_ptr_array_add(records, record);
+		g_array_append_vals(
+			rows, &(IndexedRow){ sqlite3_column_int64(bodies, 0), record, false }, 1);
+		size += json.size + RECORD_OVERHEAD_BYTES;
+		if (size < MAX_BATCH_BYTES)
+			continue;
+		if (!callback(s, c, (IndexedRow *)rows->data, rows->len, data, error))
+			return false;
+		g_array_set_size(rows, 0);
+		g_ptr_array_set_size(records, 0);
+		size = 0;
+	}
+	return ok && callback(s, c, (IndexedRow *)rows->data, rows->len, data, error);
 }

@@ -67,10 +67,12 @@ static bool visit_row(const SalvageScan *scan, int64_t row, const char *id, GErr
 	StepResult result = step(scan->s, body, error);
 
 	if (result == STEP_ROW) {
-		const char *bytes = sqlite3_column_blob(body, 0);
-		Json json = { bytes ?: "", sqlite3_column_bytes(body, 0) };
+		Json json;
 
-		return scan->to->callback(id, json, scan->to->data, error);
+		if (sql_json(scan->s, body, 0, &json, NULL))
+			return scan->to->callback(id, json, scan->to->data, error);
+		report(scan, id, "could not read the record: its compressed form is damaged");
+		return true;
 	}
 	if (result == STEP_FAILED)
 		return false;

@@ -3,58 +3,138 @@
  * table, and their records are then fetched a page at a time, each page in its own short
  * transaction.
  */
-#include "sqlite.h"
+#include "../index/inverted_index.h"
 
 enum { MAX_PAGE_RECORDS = 256, MAX_PAGE_BYTES = 4 << 20 };
 
 typedef struct {
+	Sqlite *s;
 	const Selection *selection;
-	/*
-	 * The number in the name of the temporary table that holds the hits, or 0 until that table
-	 * is created.
-	 */
+	Counts *counts; /* If this is set, the hits that can be counted are not selected. */
+	/* The number in the name of the temporary table of the hits, or 0 while there is none. */
 	unsigned table;
+	sqlite3_stmt *add_hit;
+	bool has_uncertain_hits;
 	int64_t revision, place;
+	size_t passed;
 	GPtrArray *page;
-	bool stale[MAX_PAGE_RECORDS];
+	bool needs_test[MAX_PAGE_RECORDS];
 } Scan;
 
-static const char *order_by(Order order, bool ranked)
+/*
+ * Creates the table of the hits, in order. `from` is SQL that gives each hit's row, time, id, score
+ * and whether it is certain to match.
+ */
+static bool sort_hits(Scan *scan, const char *from, const WhereClause *clause, GError **error)
 {
-	if (order == ORDER_ANY)
-		return "+head.row";
-	if (order == ORDER_RELEVANCE && ranked)
-		return "text.rank, time DESC, id";
-	return order == ORDER_ID ? "id" : order == ORDER_OLDEST ? "time, id" : "time DESC, id";
-}
-
-static bool find_hits(Sqlite *s, const Collection *c, void *data, GError **error)
-{
-	Scan *scan = data;
+	static const char *const orders[] = {
+		[ORDER_NEWEST] = "time DESC, id",
+		[ORDER_OLDEST] = "time, id",
+		[ORDER_ID] = "id",
+		[ORDER_RELEVANCE] = "score DESC, time DESC, id",
+		[ORDER_ANY] = "+row",
+	};
 	const Selection *selection = scan->selection;
-	g_auto(WhereClause) clause = clause_new(c, selection->query);
-	/*
-	 * A negated query visits every row, which is slow in index order, so a unary "+" stops
-	 * SQLite from using the index.
-	 */
-	const char *unindexed = selection->query->kind == QUERY_NOT && !selection->limit ? "+" : "";
+	bool is_limited = selection->limit && !scan->has_uncertain_hits;
+	Sqlite *s = scan->s;
 
 	scan->table = ++s->scans;
+	if (!sql_execute(
+		    s, error,
+		    "CREATE TEMP TABLE hits%u (place INTEGER PRIMARY KEY, row, score, certain)",
+		    scan->table))
+		return false;
+
+	g_autoptr(sqlite3_stmt) sort = sql_prepare(s, error,
+						   "INSERT INTO hits%u SELECT NULL, row, score, "
+						   "certain FROM %s ORDER BY %s LIMIT %lld",
+						   scan->table, from, orders[selection->order],
+						   is_limited ? (long long)selection->limit : -1);
+
+	if (sort && clause)
+		clause_bind(clause, sort);
+	return sort && sql_run(s, sort, error);
+}
+
+static bool count_with_sql(Scan *scan, const Collection *c, const WhereClause *clause,
+			   GError **error)
+{
+	g_autoptr(sqlite3_stmt) count =
+		sql_prepare(scan->s, error, "SELECT count(*) FROM \"%w.head\" WHERE %s", c->name,
+			    clause->sql->str);
+	bool ok;
+
+	if (count)
+		clause_bind(clause, count);
+	if (sql_next(scan->s, count, &ok, error))
+		scan->counts->total += sqlite3_column_int64(count, 0);
+	return ok;
+}
+
+static bool find_with_sql(Scan *scan, const Collection *c, GError **error)
+{
+	g_auto(WhereClause) clause = clause_new(c, scan->selection->query);
+
+	if (scan->counts && !scan->counts->dimensions && clause.is_exact)
+		return count_with_sql(scan, c, &clause, error);
+
+	g_autofree char *from = g_strdup_printf(
+		"(SELECT row, time, id, 0 AS score, %d AS certain FROM \"%s.head\" WHERE %s)",
+		clause.is_exact, c->name, clause.sql->str);
+
+	scan->has_uncertain_hits = !clause.is_exact;
+	return sort_hits(scan, from, &clause, error);
+}
+
+/* This HitFn adds a hit to the temporary table `found`, in which the hits wait to be sorted. */
+static bool add_hit(int64_t row, double score, bool is_certain, void *data, GError **error)
+{
+	Scan *scan = data;
+
+	if (!scan->add_hit) {
+		if (!sql_execute(scan->s, error,
+				 "CREATE TEMP TABLE IF NOT EXISTS found"
+				 " (row INTEGER PRIMARY KEY, score, certain)"))
+			return false;
+		scan->add_hit = sql_prepare(scan->s, error, "REPLACE INTO found VALUES (?, ?, ?)");
+		if (!scan->add_hit)
+			return false;
+	}
+	scan->has_uncertain_hits |= !is_certain;
+	sqlite3_bind_int64(scan->add_hit, 1, row);
+	sqlite3_bind_double(scan->add_hit, 2, score);
+	sqlite3_bind_int(scan->add_hit, 3, is_certain);
+	return sql_run(scan->s, scan->add_hit, error);
+}
+
+static bool find_in_index(Scan *scan, const Collection *c, GError **error)
+{
+	InvertedIndex *index = inverted_open(scan->s, c, c->text_version);
+
+	if (scan->counts)
+		inverted_count(index, scan->selection->query, scan->counts, add_hit, scan);
+	else
+		inverted_select(index, scan->selection, add_hit, scan);
+
+	bool has_hits = scan->add_hit;
+
+	g_clear_pointer(&scan->add_hit, sqlite3_finalize);
+	if (!inverted_close(index, error))
+		return false;
+
+	g_autofree char *from =
+		g_strdup_printf("found CROSS JOIN \"%s.head\" USING (row)", c->name);
+
+	return !has_hits || (sort_hits(scan, from, NULL, error) &&
+			     sql_execute(scan->s, error, "DELETE FROM found"));
+}
+
+static bool find_hits(G_GNUC_UNUSED Sqlite *s, const Collection *c, void *data, GError **error)
+{
+	Scan *scan = data;
+
 	scan->revision = c->revision;
-	if (!sql_execute(s, error,
-			 "CREATE TEMP TABLE hits%u (place INTEGER PRIMARY KEY, row INTEGER)",
-			 scan->table))
-		return false;
-
-	g_autoptr(sqlite3_stmt) find = sql_prepare(
-		s, error, "INSERT INTO hits%u (row) SELECT head.row %s ORDER BY %s%s LIMIT %lld",
-		scan->table, clause.sql->str, unindexed, order_by(selection->order, clause.ranked),
-		selection->limit ? (long long)selection->limit : -1);
-
-	if (!find)
-		return false;
-	clause_bind(&clause, find);
-	return sql_run(s, find, error);
+	return (c->schema->texts[0] ? find_in_index : find_with_sql)(scan, c, error);
 }
 
 /*
@@ -91,90 +171,86 @@ static Record *partial_record(sqlite3_stmt *row, const char *field)
 	return record;
 }
 
+/* Returns how many records to fetch next. Few are needed just before a limit is reached. */
+static size_t page_records(const Scan *scan)
+{
+	size_t limit = scan->selection->limit;
+
+	return limit ? MIN(limit + scan->passed, MAX_PAGE_RECORDS) : MAX_PAGE_RECORDS;
+}
+
 static bool fetch_page(Sqlite *s, const Collection *c, void *data, GError **error)
 {
 	Scan *scan = data;
-	const char *field = scan->selection->only_field, *column = head_column(c->schema, field);
-	g_autoptr(sqlite3_stmt) rows = sql_prepare(
-		s, error,
-		"SELECT place, revision, CASE WHEN revision > %lld THEN"
-		" (SELECT json FROM \"%w.body\" AS body WHERE body.row = head.row) END, id, %s"
-		" FROM hits%u CROSS JOIN \"%w.head\" AS head USING (row)"
-		" WHERE place > %lld ORDER BY place LIMIT %d",
-		column ? (long long)scan->revision : 0, c->name, column ?: "NULL", scan->table,
-		c->name, (long long)scan->place, MAX_PAGE_RECORDS);
+	const Selection *selection = scan->selection;
+	const char *field = selection->only_field, *column = head_column(c->schema, field);
+	g_autoptr(sqlite3_stmt) rows =
+		sql_prepare(s, error,
+			    "SELECT place, revision > ?1 OR NOT certain,"
+			    " CASE WHEN revision > ?1 OR NOT certain OR %d THEN"
+			    " (SELECT json FROM \"%w.body\" AS body WHERE body.row = head.row) "
+			    "END, id, %s, score"
+			    " FROM hits%u CROSS JOIN \"%w.head\" AS head USING (row)"
+			    " WHERE place > %lld ORDER BY place LIMIT %d",
+			    !column, c->name, column ?: "NULL", scan->table, c->name,
+			    (long long)scan->place, (int)page_records(scan));
 	bool ok;
 
+	if (rows)
+		sqlite3_bind_int64(rows, 1, scan->revision);
 	for (size_t size = 0; sql_next(s, rows, &ok, error) && size <= MAX_PAGE_BYTES;) {
-
-		bool stale = sqlite3_column_int64(rows, 1) > scan->revision;
-		Record *record = column && !stale ? partial_record(rows, field)
-						  : sql_record(s, rows, 2, error);
+		bool needs_test = sqlite3_column_int(rows, 1);
+		Record *record = column && !needs_test ? partial_record(rows, field)
+						       : sql_record(s, rows, 2, error);
 
 		if (!record)
 			return false;
-		size += sqlite3_column_bytes(rows, 2);
+		if (selection->with_scores && selection->order == ORDER_RELEVANCE)
+			record_set_score(record, sqlite3_column_double(rows, 5));
+		size += record_size(record);
 		scan->place = sqlite3_column_int64(rows, 0);
-		scan->stale[scan->page->len] = stale;
+		scan->needs_test[scan->page->len] = needs_test;
 		g_ptr_array_add(scan->page, record);
 	}
+	scan->passed += scan->page->len;
 	return ok;
 }
 
-static bool emit_pages(Sqlite *s, Scan *scan, ScanFn callback, void *data, GError **error)
+static bool emit_pages(Scan *scan, ScanFn callback, void *data, GError **error)
 {
 	bool stop = false;
 
 	do {
 		g_ptr_array_set_size(scan->page, 0);
-		if (!sqlite_transact(s, scan->selection->collection, ACCESS_READ, fetch_page, scan,
-				     error))
+		if (!sqlite_transact(scan->s, scan->selection->collection, ACCESS_READ, fetch_page,
+				     scan, error))
 			return false;
 		for (size_t i = 0; i < scan->page->len && !stop; i++)
-			if (!callback(scan->page->pdata[i], scan->stale[i], &stop, data, error))
+			if (!callback(scan->page->pdata[i], scan->needs_test[i], &stop, data,
+				      error))
 				return false;
 	} while (scan->page->len && !stop);
 	return true;
 }
 
-bool sqlite_scan(Backend *backend, const Selection *selection, ScanFn callback, void *data,
-		 GError **error)
+/* With NULL for `counts`, this function passes every hit to the callback. */
+bool sqlite_count(Backend *backend, const Selection *selection, Counts *counts, ScanFn callback,
+		  void *data, GError **error)
 {
 	Sqlite *s = (Sqlite *)backend;
 	g_autoptr(GPtrArray) page = record_array_new();
-	Scan scan = { selection, .page = page };
+	Scan scan = { s, selection, counts, .page = page };
 
-	if (!sqlite_transact(s, selection->collection, ACCESS_READ, find_hits, &scan, error))
+	if (!sqlite_transact(s, selection->collection, ACCESS_SEARCH, find_hits, &scan, error))
 		return false;
 	if (!scan.table)
 		return true;
-	return emit_pages(s, &scan, callback, data, error) &&
+	return emit_pages(&scan, callback, data, error) &&
 	       sql_execute(s, error, "DROP TABLE hits%u", scan.table);
 }
 
-typedef struct {
-	const Query *query;
-	size_t *count;
-} CountRequest;
-
-static bool count_hits(Sqlite *s, const Collection *c, void *data, GError **error)
+bool sqlite_scan(Backend *backend, const Selection *selection, ScanFn callback, void *data,
+		 GError **error)
 {
-	const CountRequest *wanted = data;
-	g_auto(WhereClause) clause = clause_new(c, wanted->query);
-	g_autoptr(sqlite3_stmt) count =
-		sql_prepare(s, error, "SELECT count(*) %s", clause.sql->str);
-	bool ok;
-
-	if (!count)
-		return false;
-	clause_bind(&clause, count);
-	*wanted->count = sql_next(s, count, &ok, error) ? sqlite3_column_int64(count, 0) : 0;
-	return ok;
-}
-
-bool sqlite_count(Backend *backend, const char *name, const Query *query, size_t *count,
-		  GError **error)
-{
-	return sqlite_transact((Sqlite *)backend, name, ACCESS_READ, count_hits,
-			       &(CountRequest){ query, count }, error);
+	return sqlite_count(backend, selection, NULL, callback, data, error);
 }

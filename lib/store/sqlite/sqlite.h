@@ -3,9 +3,9 @@
  * tables:
  *
  * NAME.head has a narrow row for each record, with its id, revision, time and keys. NAME.body has
- * the record's JSON, under the same row number. NAME.text.V is version V of an FTS5 index of single
- * characters over the bodies. NAME.media is a similar index of MEDIA_TEXT, created once a record
- * has any.
+ * the record's JSON, under the same row number. A collection without text is queried with SQL on
+ * NAME.head. In a collection with text, the JSON is compressed, and version V of an inverted index
+ * in the tables NAME.text.V_* answers the queries.
  *
  * A collection's revision grows with each write transaction. No statement stays open while a
  * callback runs, so a slow pipe never keeps the log from being emptied.
@@ -13,21 +13,21 @@
 #pragma once
 
 #include "gaoku/store/index_versions.h"
+#include "record_codec.h"
 
 #include <sqlite3.h>
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(sqlite3_stmt, sqlite3_finalize)
 
-/*
- * This SQL condition selects taken-down records. It defines a partial index, which SQLite uses only
- * for a query that repeats the condition.
- */
-#define TAKEN_DOWN "key0 <> 'ENABLE'"
+/* The read cache is small: a search reads most pages once, and fresh memory costs more. */
+enum { READ_CACHE_KIB = 512, WRITE_CACHE_KIB = 16000 };
 
 typedef struct {
 	Backend backend;
 	char *path;
 	sqlite3 *db; /* The SQLite connection, which is NULL until the database file exists. */
+	int format;
+	RecordCodec *codec;
 	unsigned scans;
 	bool damaged; /* the last failure was caused by a corrupt file */
 } Sqlite;
@@ -45,19 +45,17 @@ typedef struct {
 	int next_version; /* the text index version that is being built, or 0 */
 	/* The highest version number of the text index whose build was ever started. */
 	int last_version;
-	char text_index[144]; /* the quoted table name of the live text index */
-	/*
-	 * The quoted table name of the full-text index of video captions and face names, or "" if
-	 * there is none.
-	 */
-	char media_index[144];
 } Collection;
 
 /* Sets `error` from the connection's last SQLite error, and returns false. */
 bool sql_failed(Sqlite *s, GError **error);
+/* Notes that an error was caused by damage, adds a hint to it, and returns false. */
+bool sqlite_note_damage(Sqlite *s, GError **error);
 /* Prepares SQL from a sqlite3_mprintf() format. Bind users' text; never put it in the format. */
 sqlite3_stmt *sql_prepare(Sqlite *s, GError **error, const char *format, ...);
 bool sql_execute(Sqlite *s, GError **error, const char *format, ...);
+/* Runs a query and returns the first column of each row, as new strings. */
+GPtrArray *sql_strings(Sqlite *s, GError **error, const char *format, ...);
 /* Steps a statement once and resets it. sql_has_row() also reports whether it gave a row. */
 bool sql_run(Sqlite *s, sqlite3_stmt *statement, GError **error);
 bool sql_has_row(Sqlite *s, sqlite3_stmt *statement, bool *found, GError **error);
@@ -68,7 +66,8 @@ bool sql_step(Sqlite *s, sqlite3_stmt *statement, bool *row, GError **error);
  * the rows from an error. A NULL statement, from a failed sql_prepare(), counts as an error.
  */
 bool sql_next(Sqlite *s, sqlite3_stmt *statement, bool *ok, GError **error);
-/* Parses a column that holds a record's JSON. */
+/* Decodes a column of NAME.body. The JSON is valid until the next record is read or written. */
+bool sql_json(Sqlite *s, sqlite3_stmt *statement, int column, Json *json, GError **error);
 Record *sql_record(Sqlite *s, sqlite3_stmt *statement, int column, GError **error);
 
 static inline const char *sql_text(sqlite3_stmt *statement, int column)
@@ -76,7 +75,9 @@ static inline const char *sql_text(sqlite3_stmt *statement, int column)
 	return (const char *)sqlite3_column_text(statement, column);
 }
 
-typedef enum { ACCESS_READ, ACCESS_WRITE } Access;
+/* ACCESS_SEARCH reads the index too, and so needs a store of the present format, as writing does.
+ */
+typedef enum { ACCESS_READ, ACCESS_SEARCH, ACCESS_WRITE } Access;
 
 /* Chooses whether the open connection waits for a lock, which is the default, or fails at once. */
 void sqlite_set_waiting(Sqlite *s, bool waits);
@@ -90,45 +91,44 @@ typedef bool (*TransactionFn)(Sqlite *s, const Collection *collection, void *dat
 bool sqlite_transact(Sqlite *s, const char *name, Access access, TransactionFn work, void *data,
 		     GError **error);
 
-/* Registers the tokenizer and the SQL functions that the text indexes need on a connection. */
-bool sqlite_register_text(Sqlite *s, GError **error);
-bool sqlite_create_text_index(Sqlite *s, const Collection *collection, int version, GError **error);
-bool sqlite_has_table(Sqlite *s, const char *table);
-bool sqlite_drop_fts(Sqlite *s, const char *table, GError **error);
-/* Frees the pages of damaged indexes that were dropped, if any. Call it outside a transaction. */
-bool sqlite_reclaim_pages(Sqlite *s, GError **error);
+/* Sets s->format from the file, and fails if the file is not a store that this release knows. */
+bool sqlite_read_format(Sqlite *s, GError **error);
+/* Upgrades a store of an earlier format. Call it outside a transaction. */
+bool sqlite_upgrade(Sqlite *s, GError **error);
+/* Creates a collection's tables and indexes, apart from NAME.head. */
+bool sqlite_create_body_and_indexes(Sqlite *s, const Collection *collection, int version,
+				    GError **error);
+
+/* Drops the tables whose names match a GLOB pattern, whether they are sound or damaged. */
+bool sqlite_drop_tables(Sqlite *s, const char *pattern, GError **error);
 bool sqlite_drop_text_index(Sqlite *s, const Collection *collection, int version, GError **error);
-/* Prepares the statement that sqlite_index_text() needs. */
-sqlite3_stmt *sqlite_prepare_indexing(Sqlite *s, const Collection *collection, int version,
-				      GError **error);
-/* Adds a record's text to an index if `command` is NULL, or removes it if `command` is "delete". */
-bool sqlite_index_text(Sqlite *s, const Collection *collection, sqlite3_stmt *index,
-		       const char *command, const Record *record, int64_t row, GError **error);
+/* Notes in the store that sqlite_reclaim_pages() has work to do. */
+bool sqlite_request_vacuum(Sqlite *s, GError **error);
+/* Shrinks the file if that was requested. Call it outside a transaction. */
+bool sqlite_reclaim_pages(Sqlite *s, GError **error);
 
-/* A pending write of a record, paired with the record's SQLite row number. */
+/* Runs a statement that takes a row number and the stored form of a record. */
+bool sqlite_write_body(Sqlite *s, const Collection *collection, sqlite3_stmt *statement,
+		       int64_t row, const Record *record, GError **error);
+
+/* The new state of a row, for the inverted index. */
 typedef struct {
-	RecordWrite *write;
 	int64_t row;
-} RowWrite;
+	const Record *record; /* The row's record, or NULL to remove the row from the index. */
+	bool keeps_text;      /* True if the row's texts are already indexed as they are. */
+} IndexedRow;
 
-void sqlite_media_text(sqlite3_context *context, int count, sqlite3_value **args);
-void sqlite_find_media_index(Sqlite *s, Collection *collection);
-/* Builds the media index from the stored records, replacing any existing media index. */
-bool sqlite_build_media_index(Sqlite *s, const Collection *collection, GError **error);
-/* Updates the media index for a batch of writes. Call it after the bodies are written. */
-bool sqlite_index_media(Sqlite *s, const Collection *collection, const RowWrite *row_writes,
-			size_t count, GError **error);
-/* Sets *sound if the media index matches the records. Fails if the index itself is corrupt. */
-bool sqlite_check_media_index(Sqlite *s, const Collection *collection, bool *sound, GError **error);
+typedef bool (*BatchFn)(Sqlite *s, const Collection *collection, const IndexedRow *rows,
+			size_t count, void *data, GError **error);
+/* Passes a table of bodies to the callback in batches. A record that is unreadable is NULL. */
+bool sqlite_each_batch(Sqlite *s, const Collection *collection, const char *table, BatchFn callback,
+		       void *data, GError **error);
 
-/*
- * The "FROM ... WHERE ..." part of a SQL query, with its bound values. The table of the records'
- * indexed columns has the alias `head`.
- */
+/* A SQL condition on the table NAME.head, with its bound values. */
 typedef struct {
 	GString *sql;
 	GPtrArray *values;
-	bool ranked; /* True if the SQL joins a full-text index, which provides a `rank` column. */
+	bool is_exact; /* False if the condition may select more records than the query. */
 } WhereClause;
 
 WhereClause clause_new(const Collection *collection, const Query *query);
@@ -142,8 +142,8 @@ bool sqlite_write(Backend *backend, const char *name, RecordWrite *writes, size_
 		  GError **error);
 bool sqlite_scan(Backend *backend, const Selection *selection, ScanFn callback, void *data,
 		 GError **error);
-bool sqlite_count(Backend *backend, const char *name, const Query *query, size_t *count,
-		  GError **error);
+bool sqlite_count(Backend *backend, const Selection *selection, Counts *counts, ScanFn callback,
+		  void *data, GError **error);
 bool sqlite_salvage(Backend *backend, const char *name, const SalvageSink *to, GError **error);
 bool sqlite_compact(Backend *backend, GError **error);
 GPtrArray *sqlite_collections(Backend *backend, GError **error);

@@ -27,12 +27,15 @@ bool sql_failed(Sqlite *s, GError **error)
 
 	error_set(error, status_of(code), "could not use the store \"%s\": %s", s->path,
 		  has_cause ? strerror(system) : sqlite3_errmsg(s->db));
-	s->damaged = code == SQLITE_CORRUPT || code == SQLITE_NOTADB;
-	if (s->damaged)
-		error_hint(error,
-			   "reindex.sh --full mends a text index; for other damage, save what "
-			   "store dump can read, move the file away and restore a dump");
-	return false;
+	s->damaged = false;
+	return (code == SQLITE_CORRUPT || code == SQLITE_NOTADB) && sqlite_note_damage(s, error);
+}
+
+bool sqlite_note_damage(Sqlite *s, GError **error)
+{
+	s->damaged = true;
+	return fail_hint(error, "reindex.sh --full mends a text index; for other damage, save what "
+				"store dump can read, move the file away and restore a dump");
 }
 
 sqlite3_stmt *sql_prepare(Sqlite *s, GError **error, const char *format, ...)
@@ -79,6 +82,24 @@ bool sql_next(Sqlite *s, sqlite3_stmt *statement, bool *ok, GError **error)
 	return row;
 }
 
+GPtrArray *sql_strings(Sqlite *s, GError **error, const char *format, ...)
+{
+	g_autoptr(GPtrArray) values = g_ptr_array_new_with_free_func(g_free);
+	va_list args;
+	bool ok;
+
+	va_start(args, format);
+	char *sql = sqlite3_vmprintf(format, args);
+	va_end(args);
+
+	g_autoptr(sqlite3_stmt) rows = sql_prepare(s, error, "%s", sql);
+
+	sqlite3_free(sql);
+	while (sql_next(s, rows, &ok, error))
+		g_ptr_array_add(values, g_strdup(sql_text(rows, 0)));
+	return ok ? g_steal_pointer(&values) : NULL;
+}
+
 bool sql_has_row(Sqlite *s, sqlite3_stmt *statement, bool *found, GError **error)
 {
 	bool ok = sql_step(s, statement, found, error);
@@ -92,11 +113,20 @@ bool sql_run(Sqlite *s, sqlite3_stmt *statement, GError **error)
 	return sql_has_row(s, statement, &(bool){ false }, error);
 }
 
-Record *sql_record(Sqlite *s, sqlite3_stmt *statement, int column, GError **error)
+bool sql_json(Sqlite *s, sqlite3_stmt *statement, int column, Json *json, GError **error)
 {
 	const char *bytes = sqlite3_column_blob(statement, column);
+
+	return record_decode(s->codec,
+			     (Json){ bytes ?: "", sqlite3_column_bytes(statement, column) }, json,
+			     error);
+}
+
+Record *sql_record(Sqlite *s, sqlite3_stmt *statement, int column, GError **error)
+{
+	Json json;
 	Record *record =
-		record_from_json((Json){ bytes, sqlite3_column_bytes(statement, column) }, error);
+		sql_json(s, statement, column, &json, error) ? record_from_json(json, error) : NULL;
 
 	if (!record)
 		fail_prefix_as(error, EX_IOERR,

@@ -1,35 +1,7 @@
-/* This file turns a Query into SQL. Users' text is always bound, and is quoted for FTS5. */
+/* This file turns a Query on a collection without text into SQL. Users' text is always bound. */
 #include "sqlite.h"
 
 #include <inttypes.h>
-
-/* Returns true if one index answers the whole query: the media index or else the text index. */
-static bool is_text_only(const Query *query, bool media)
-{
-	if (query->kind != QUERY_ALL_OF && query->kind != QUERY_SOME_OF)
-		return query->kind == QUERY_TEXT && query_is_of_media(query) == media;
-	for (size_t i = 0; i < query->children->len; i++)
-		if (!is_text_only(query->children->pdata[i], media))
-			return false;
-	return query->children->len > 0;
-}
-
-static void append_match(GString *match, const Query *query)
-{
-	if (query->kind == QUERY_TEXT) {
-		g_autoptr(GString) phrase = g_string_new(query->value);
-
-		g_string_replace(phrase, "\"", "\"\"", 0);
-		g_string_append_printf(match, "%s%s\"%s\"", query->field ?: "",
-				       query->field ? ": " : "", phrase->str);
-		return;
-	}
-	for (size_t i = 0; i < query->children->len; i++) {
-		g_string_append(match, !i ? "(" : query->kind == QUERY_ALL_OF ? " AND " : " OR ");
-		append_match(match, query->children->pdata[i]);
-	}
-	g_string_append_c(match, ')');
-}
 
 static void append_condition(WhereClause *clause, const Collection *c, const Query *query);
 
@@ -50,41 +22,12 @@ static void append_list(WhereClause *clause, const Collection *c, bool any, void
 	g_string_append_c(clause->sql, ')');
 }
 
-static bool asks_for_taken_down(const Collection *c, const Query *query)
-{
-	const Query *child = query->kind == QUERY_NOT ? query->children->pdata[0] : NULL;
-
-	return child && child->kind == QUERY_EQUALS && schema_key(c->schema, child->field) == 0 &&
-	       strcmp(child->value, "ENABLE") == 0;
-}
-
 static void append_condition(WhereClause *clause, const Collection *c, const Query *query)
 {
-	bool media = is_text_only(query, true);
-
-	if (media && !*c->media_index) {
-		g_string_append_c(clause->sql, '1');
-	} else if (media || is_text_only(query, false)) {
-		GString *match = g_string_new(NULL);
-
-		append_match(match, query);
-		g_ptr_array_add(clause->values, g_string_free(match, false));
-		g_string_append_printf(clause->sql, "+head.row IN (SELECT rowid FROM %s(?))",
-				       media ? c->media_index : c->text_index);
-	} else if (query->kind == QUERY_EQUALS) {
-		int key = schema_key(c->schema, query->field);
-
+	if (query->kind == QUERY_EQUALS) {
 		g_ptr_array_add(clause->values, g_strdup(query->value));
-		g_string_append_printf(clause->sql, "(key%d = ?", key);
-		/*
-		 * The extra condition that the key is not empty lets SQLite use the partial index
-		 * that omits empty values.
-		 */
-		if (*query->value)
-			g_string_append_printf(clause->sql, " AND key%d <> ''", key);
-		g_string_append_c(clause->sql, ')');
-	} else if (asks_for_taken_down(c, query)) {
-		g_string_append(clause->sql, TAKEN_DOWN);
+		g_string_append_printf(clause->sql, "key%d = ?",
+				       schema_key(c->schema, query->field));
 	} else if (query->kind == QUERY_TIME) {
 		g_string_append_printf(clause->sql, "(time >= %" PRId64 " AND time < %" PRId64 ")",
 				       query->since, query->until);
@@ -95,42 +38,12 @@ static void append_condition(WhereClause *clause, const Collection *c, const Que
 	}
 }
 
-/*
- * Builds the SQL clause for a query. If every hit must contain some text, a CROSS JOIN makes SQLite
- * search the text index first; with a plain join it would scan the table of records first.
- */
 WhereClause clause_new(const Collection *c, const Query *query)
 {
-	WhereClause clause = { g_string_new("FROM "), g_ptr_array_new_with_free_func(g_free),
-			       false };
-	const Query *const *parts = &query;
-	g_autoptr(GString) match = g_string_new(NULL);
-	g_autoptr(GPtrArray) others = g_ptr_array_new();
-	size_t count = 1;
-	bool media = false;
+	WhereClause clause = { g_string_new(NULL), g_ptr_array_new_with_free_func(g_free), true };
+	g_autoptr(Query) wide = query_widen(query, c->schema, &clause.is_exact);
 
-	if (query->kind == QUERY_ALL_OF) {
-		parts = (const Query *const *)query->children->pdata;
-		count = query->children->len;
-	}
-	for (size_t i = 0; i < count && *c->media_index; i++)
-		media |= is_text_only(parts[i], true);
-	for (size_t i = 0; i < count; i++)
-		media &= !is_text_only(parts[i], false);
-	for (size_t i = 0; i < count; i++)
-		if (is_text_only(parts[i], media))
-			append_match(g_string_append(match, match->len ? " AND " : ""), parts[i]);
-		else
-			g_ptr_array_add(others, (void *)parts[i]);
-	clause.ranked = match->len > 0;
-	if (clause.ranked) {
-		g_ptr_array_add(clause.values, g_strdup(match->str));
-		g_string_append_printf(clause.sql, "%s(?) AS text CROSS JOIN ",
-				       media ? c->media_index : c->text_index);
-	}
-	g_string_append_printf(clause.sql, "\"%s.head\" AS head WHERE %s", c->name,
-			       clause.ranked ? "head.row = text.rowid AND " : "");
-	append_list(&clause, c, false, others->pdata, others->len);
+	append_condition(&clause, c, wide);
 	return clause;
 }
 

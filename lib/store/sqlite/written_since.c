@@ -37,28 +37,38 @@ static int64_t revision_at(const Collection *c, const char *position)
 	return revision;
 }
 
+/*
+ * Reads ids in order of revision and row. It stops at the revision that the collection had when it
+ * began, since later writes lie after any position that the caller can have taken before.
+ */
 typedef struct {
 	const char *position;
-	int64_t row, last_row; /* last_row ends the scan even if rows keep being added */
+	int64_t revision, row; /* The last id that was read. The row is 0 before the first page. */
+	int64_t last_revision;
 	GPtrArray *page;
 } IdScan;
 
 static bool fetch_ids(Sqlite *s, const Collection *c, void *data, GError **error)
 {
 	IdScan *scan = data;
-	g_autoptr(sqlite3_stmt) rows =
-		sql_prepare(s, error,
-			    "SELECT row, id, (SELECT max(row) FROM \"%w.head\") FROM \"%w.head\""
-			    " WHERE row > %lld AND row <= %lld AND revision > %lld"
-			    " ORDER BY row LIMIT %d",
-			    c->name, c->name, (long long)scan->row, (long long)scan->last_row,
-			    (long long)revision_at(c, scan->position), PAGE_IDS);
+
+	if (!scan->last_revision) {
+		scan->revision = revision_at(c, scan->position) + 1;
+		scan->last_revision = c->revision;
+	}
+
+	g_autoptr(sqlite3_stmt) rows = sql_prepare(
+		s, error,
+		"SELECT revision, row, id FROM \"%w.head\" WHERE (revision, row) > (%lld, %lld)"
+		" AND revision <= %lld ORDER BY revision, row LIMIT %d",
+		c->name, (long long)scan->revision, (long long)scan->row,
+		(long long)scan->last_revision, PAGE_IDS);
 	bool ok;
 
 	while (sql_next(s, rows, &ok, error)) {
-		scan->row = sqlite3_column_int64(rows, 0);
-		scan->last_row = MIN(scan->last_row, sqlite3_column_int64(rows, 2));
-		g_ptr_array_add(scan->page, g_strdup(sql_text(rows, 1)));
+		scan->revision = sqlite3_column_int64(rows, 0);
+		scan->row = sqlite3_column_int64(rows, 1);
+		g_ptr_array_add(scan->page, g_strdup(sql_text(rows, 2)));
 	}
 	return ok;
 }
@@ -67,7 +77,7 @@ bool sqlite_written_since(Backend *backend, const char *name, const char *positi
 			  void *data, GError **error)
 {
 	g_autoptr(GPtrArray) page = g_ptr_array_new_with_free_func(g_free);
-	IdScan scan = { position, 0, INT64_MAX, page };
+	IdScan scan = { position, .page = page };
 
 	do {
 		g_ptr_array_set_size(page, 0);

@@ -1,0 +1,53 @@
+/*
+ * Counts hold the number of records that a query selects, in total and in groups. A back end adds
+ * what its index can count, and the store adds the other records one by one.
+ */
+#pragma once
+
+#include "gaoku/store/store.h"
+
+enum { MAX_DIMENSIONS = 4 };
+
+/* A Dimension groups records by the values of a field, or by a period of their time field. */
+typedef struct {
+	const char *field; /* The path of the field, or NULL to group by `period`. */
+	Period period;
+} Dimension;
+
+/* The records that have the same value in each dimension. A record may be in several groups. */
+typedef struct {
+	size_t count;
+	/*
+	 * A JSON value for each dimension, joined by commas: a field's value, the Time at which a
+	 * period starts, or null for none.
+	 */
+	char key[];
+} CountGroup;
+
+struct Counts {
+	Dimension by[MAX_DIMENSIONS];
+	size_t dimensions;
+	size_t total;
+	GHashTable *groups; /* Each CountGroup under its key, or NULL while there is none. */
+	GArray *periods[MAX_DIMENSIONS]; /* The periods met so far, as sorted Windows. */
+};
+
+void counts_clear(Counts *counts);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Counts, counts_clear)
+
+/* Adds to the count of one group, but not to the total. */
+void counts_add_group(Counts *counts, const char *key, size_t more);
+/*
+ * Adds 1 to the count of every group that a combination of values names, but not to the total.
+ * `values` has an array of distinct JSON strings for each dimension.
+ */
+void counts_add_combinations(Counts *counts, GPtrArray *const *values);
+/* Adds a record to the total and to its groups. */
+void counts_add_record(Counts *counts, const char *collection, const Record *record);
+
+/* Returns the period of a dimension that holds a time, which must not be TIME_NONE. */
+Window counts_period(Counts *counts, size_t dimension, Time time);
+
+/* Adds the records that a query selects to counts whose dimensions are set. */
+bool store_count_by(Store *store, const char *collection, const Query *query, Counts *counts,
+		    GError **error);

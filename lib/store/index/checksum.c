@@ -1,0 +1,79 @@
+/*
+ * This file sums hashes of postings. The sum does not depend on how the rows are divided into
+ * segments, so an index can be compared with what its records would give.
+ */
+#include "gaoku/core/text.h"
+#include "segments.h"
+
+typedef struct {
+	int64_t partition;
+	SegmentKind kind;
+	uint64_t sum;
+} Checksum;
+
+static void add_postings(Checksum *checksum, Term term, PostingReader *postings)
+{
+	uint64_t seed = text_hash((const char *)term.bytes, term.size,
+				  checksum->partition * SEGMENT_KINDS + checksum->kind);
+
+	while (postings_next(postings)) {
+		const uint8_t *payload = postings_payload(postings);
+
+		if (payload && rows_have(&postings->segment->live, postings->row))
+			checksum->sum += text_hash((const char *)payload, postings->payload_size,
+						   seed + postings->row);
+	}
+}
+
+static void add_segment(Checksum *checksum, const Segment *segment)
+{
+	g_auto(TermReader) terms = { .segment = segment };
+	g_auto(PostingReader) postings = { .segment = segment };
+
+	for (bool more = terms_seek(&terms, BYTE_TERM(0)); more; more = terms_next(&terms)) {
+		postings_open(&postings, terms.place);
+		add_postings(checksum, terms.term, &postings);
+	}
+}
+
+uint64_t inverted_checksum(InvertedIndex *index)
+{
+	Checksum checksum = { partition_count(index), .sum = 0 };
+
+	while (checksum.partition-- > 0 && !index->error) {
+		g_auto(Partition) partition = partition_read(index, checksum.partition);
+
+		for (checksum.kind = 0; checksum.kind < SEGMENT_KINDS; checksum.kind++)
+			EACH(Segment, segment, partition.segments[checksum.kind])
+				add_segment(&checksum, segment);
+	}
+	return checksum.sum;
+}
+
+/* This ListFn reads a list that is in memory, as if it were the whole stream of a segment. */
+static void add_list(Term term, const PostingList *list, void *checksum)
+{
+	static Segment all;
+	const uint8_t *entries = bytes_pad(list->entries);
+	PostingReader postings = { &all, -1, .next = entries, .end = entries + list->entries->len,
+				   .payloads = { list->payloads, 0, list->payloads->len } };
+
+	if (!rows_have(&all.live, 0))
+		memset(&all.live, 0xff, sizeof(all.live));
+	add_postings(checksum, term, &postings);
+}
+
+uint64_t inverted_checksum_rows(const Schema *schema, const IndexedRow *rows, size_t count)
+{
+	Checksum checksum = { 0 };
+
+	for (size_t first = 0, end = 0; first < count; first = end) {
+		checksum.partition = rows[first].row / PARTITION_ROWS;
+		while (end < count && rows[end].row / PARTITION_ROWS == checksum.partition)
+			end++;
+		for (checksum.kind = 0; checksum.kind < SEGMENT_KINDS; checksum.kind++)
+			segment_build(&(Segment){ 0 }, checksum.kind, schema, rows + first,
+				      end - first, add_list, &checksum);
+	}
+	return checksum.sum;
+}

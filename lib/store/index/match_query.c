@@ -1,0 +1,196 @@
+/* This file evaluates a query tree on one partition. Each condition narrows the rows for the next.
+ */
+#include "matching.h"
+
+void rows_add_term(RowSet *rows, const Partition *partition, Term term)
+{
+	EACH(Segment, segment, partition->segments[SEGMENT_VALUES]) {
+		g_auto(TermReader) terms = { .segment = segment };
+		g_auto(PostingReader) postings = { .segment = segment };
+
+		if (!terms_find(&terms, term))
+			continue;
+		if (terms.place.rows == segment->written_rows) {
+			rows_unite(rows, &segment->live);
+			continue;
+		}
+		for (postings_open(&postings, terms.place); postings_next(&postings);)
+			if (rows_have(&segment->live, postings.row))
+				rows_add(rows, postings.row);
+	}
+}
+
+void partition_times(const Partition *partition, const RowSet *rows, Time *times)
+{
+	EACH_ROW(row, rows)
+		times[row] = TIME_NONE;
+	EACH(Segment, segment, partition->segments[SEGMENT_VALUES]) {
+		g_auto(PostingReader) postings = { .segment = segment };
+		RowSet wanted = segment->live;
+
+		rows_intersect(&wanted, rows);
+		if (rows_are_empty(&wanted))
+			continue;
+		for (postings_find(&postings, BYTE_TERM(TIME_TERM)); postings_next(&postings);) {
+			bool is_wanted = rows_have(&wanted, postings.row) &&
+					 postings.payload_size == sizeof(Time);
+			const uint8_t *payload = is_wanted ? postings_payload(&postings) : NULL;
+
+			if (!payload)
+				continue;
+			memcpy(&times[postings.row], payload, sizeof(Time));
+			times[postings.row] = GINT64_FROM_LE(times[postings.row]);
+		}
+	}
+}
+
+static void match_time(const Partition *partition, const Query *query, const RowSet *within,
+		       Matches *matches)
+{
+	if (partition->latest < query->since || partition->earliest >= query->until)
+		return;
+
+	g_autofree Time *times = g_new(Time, PARTITION_ROWS);
+
+	partition_times(partition, within, times);
+	EACH_ROW(row, within)
+		if (times[row] >= query->since && times[row] < query->until)
+			rows_add(&matches->certain, row);
+	matches->possible = matches->certain;
+}
+
+static void match_value(const Partition *partition, const Query *query, const RowSet *within,
+			Matches *matches)
+{
+	int field = schema_term_field(partition->index->collection->schema, query->field);
+	size_t size = strlen(query->value);
+	uint8_t term[1 + MAX_TERM_BYTES] = { field };
+
+	if (field < 0) {
+		matches->possible = *within;
+		return;
+	}
+	if (size <= MAX_TERM_BYTES) {
+		memcpy(term + 1, query->value, size);
+		rows_add_term(&matches->certain, partition, (Term){ term, 1 + size });
+	}
+	rows_add_term(&matches->possible, partition, BYTE_TERM(field + IRREGULAR_FIELD));
+	rows_subtract(&matches->certain, &matches->possible);
+	rows_unite(&matches->possible, &matches->certain);
+	rows_intersect(&matches->certain, within);
+	rows_intersect(&matches->possible, within);
+}
+
+bool query_has_text(const Query *query)
+{
+	for (size_t i = 0; i < query->children->len; i++)
+		if (query_has_text(query->children->pdata[i]))
+			return true;
+	return query->kind == QUERY_TEXT;
+}
+
+/* Evaluates the conditions without a text first, since they are cheap and leave fewer rows. */
+static void match_all(const Partition *partition, const Query *query, const RowSet *within,
+		      GHashTable *known, Matches *matches)
+{
+	Matches child;
+
+	matches->certain = matches->possible = *within;
+	for (int with_text = 0; with_text < 2; with_text++) {
+		for (size_t i = 0; i < query->children->len; i++) {
+			if (query_has_text(query->children->pdata[i]) != with_text)
+				continue;
+			match_query(partition, query->children->pdata[i], &matches->possible, known,
+				    &child);
+			rows_intersect(&matches->certain, &child.certain);
+			matches->possible = child.possible;
+		}
+	}
+}
+
+/* Counts one more match for each of some rows, and adds those that have enough to a set. */
+static void count_matches(const RowSet *rows, uint32_t *counts, size_t needed, RowSet *enough)
+{
+	if (needed == 1) {
+		rows_unite(enough, rows);
+		return;
+	}
+	EACH_ROW(row, rows)
+		if (++counts[row] >= needed)
+			rows_add(enough, row);
+}
+
+static void match_some(const Partition *partition, const Query *query, const RowSet *within,
+		       GHashTable *known, Matches *matches)
+{
+	size_t needed = query->min_matches, counted_rows = needed > 1 ? PARTITION_ROWS : 0;
+	g_autofree uint32_t *certain = g_new0(uint32_t, counted_rows);
+	g_autofree uint32_t *possible = g_new0(uint32_t, counted_rows);
+	RowSet open = *within;
+	Matches child;
+
+	if (!needed)
+		matches->certain = matches->possible = *within;
+	for (size_t i = 0; needed && i < query->children->len; i++) {
+		match_query(partition, query->children->pdata[i], &open, known, &child);
+		count_matches(&child.certain, certain, needed, &matches->certain);
+		count_matches(&child.possible, possible, needed, &matches->possible);
+		rows_subtract(&open, &matches->certain);
+	}
+}
+
+static void match_none(const Partition *partition, const Query *query, const RowSet *within,
+		       GHashTable *known, Matches *matches)
+{
+	Matches child;
+
+	match_query(partition, query->children->pdata[0], within, known, &child);
+	matches->certain = matches->possible = *within;
+	rows_subtract(&matches->certain, &child.possible);
+	rows_subtract(&matches->possible, &child.certain);
+}
+
+static void match_text(const Partition *partition, const Query *query, const RowSet *within,
+		       GHashTable *known, Matches *matches)
+{
+	const Matches *found = known ? g_hash_table_lookup(known, query) : NULL;
+
+	if (!found) {
+		match_phrase(partition, query, within, matches, NULL);
+		return;
+	}
+	*matches = *found;
+	rows_intersect(&matches->certain, within);
+	rows_intersect(&matches->possible, within);
+}
+
+void match_query(const Partition *partition, const Query *query, const RowSet *within,
+		 GHashTable *known, Matches *matches)
+{
+	*matches = (Matches){ 0 };
+	if (rows_are_empty(within))
+		return;
+	switch (query->kind) {
+	case QUERY_ALL_OF:
+		match_all(partition, query, within, known, matches);
+		break;
+	case QUERY_SOME_OF:
+		match_some(partition, query, within, known, matches);
+		break;
+	case QUERY_NOT:
+		match_none(partition, query, within, known, matches);
+		break;
+	case QUERY_TEXT:
+		match_text(partition, query, within, known, matches);
+		break;
+	case QUERY_EQUALS:
+		match_value(partition, query, within, matches);
+		break;
+	case QUERY_TIME:
+		match_time(partition, query, within, matches);
+		break;
+	case QUERY_TEST:
+		matches->possible = *within;
+		break;
+	}
+}

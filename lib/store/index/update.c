@@ -1,0 +1,161 @@
+/* This file brings the inverted index up to date with written rows, and decides when to merge. */
+#include "gaoku/core/compare.h"
+#include "segments.h"
+
+/*
+ * Segments are merged once this many are of about one size. Each posting is thus rewritten a few
+ * times, and a partition never has many segments.
+ */
+enum { MERGE_FACTOR = 8, SMALLEST_TIER_ROWS = 32 };
+
+bool inverted_text_is_same(const Schema *schema, const Record *old, const Record *next)
+{
+	if (!old || !next)
+		return false;
+	for (const char *const *field = schema->texts; *field; field++)
+		if (!record_field_equal(old, next, *field))
+			return false;
+	for (const char *const *field = words_field_names; *field; field++)
+		if (!record_field_equal(old, next, *field))
+			return false;
+
+	g_autofree char *old_media = article_media_text(old);
+	g_autofree char *next_media = article_media_text(next);
+
+	return g_strcmp0(old_media, next_media) == 0;
+}
+
+/* Takes rows out of the segments in which they are live, and erases segments that become empty. */
+static void remove_rows(GArray *segments, const RowSet *rows)
+{
+	for (size_t i = segments->len; i-- > 0;) {
+		Segment *segment = &g_array_index(segments, Segment, i);
+		unsigned before = rows_count(&segment->live);
+
+		rows_subtract(&segment->live, rows);
+
+		unsigned after = rows_count(&segment->live);
+
+		if (!after) {
+			segment_erase(segment);
+			g_array_remove_index(segments, i);
+		} else if (after < before) {
+			segment_save(segment);
+		}
+	}
+}
+
+/* Returns a bit for each segment that has fewer live rows than `limit`. */
+static uint64_t smaller_than(const GArray *segments, unsigned limit)
+{
+	uint64_t chosen = 0;
+
+	for (size_t i = 0; i < segments->len; i++)
+		chosen |= (uint64_t)(rows_count(&g_array_index(segments, Segment, i).live) < limit)
+			  << i;
+	return chosen;
+}
+
+/* Returns a bit for each segment in which more than `percent` of the rows are no longer live. */
+static uint64_t wasteful(const GArray *segments, unsigned percent)
+{
+	uint64_t chosen = 0;
+
+	for (size_t i = 0; i < segments->len; i++) {
+		const Segment *segment = &g_array_index(segments, Segment, i);
+		unsigned dead = segment->written_rows - rows_count(&segment->live);
+
+		chosen |= (uint64_t)(dead * 100 > segment->written_rows * percent) << i;
+	}
+	return chosen;
+}
+
+/* Returns a bit for each segment that should be merged next, or 0 if none should. */
+static uint64_t choose_merge(const GArray *segments)
+{
+	uint64_t below = 0;
+
+	for (unsigned limit = SMALLEST_TIER_ROWS; limit / MERGE_FACTOR <= PARTITION_ROWS;
+	     limit *= MERGE_FACTOR) {
+		uint64_t chosen = smaller_than(segments, limit);
+
+		if (__builtin_popcountll(chosen & ~below) >= MERGE_FACTOR)
+			return chosen;
+		below = chosen;
+	}
+	return wasteful(segments, 50);
+}
+
+static void update_segments(Partition *partition, SegmentKind kind, const IndexedRow *rows,
+			    size_t count)
+{
+	GArray *segments = partition->segments[kind];
+	RowSet changed = { 0 };
+
+	for (size_t i = 0; i < count; i++)
+		if (kind != SEGMENT_TEXT || !rows[i].keeps_text)
+			rows_add(&changed, rows[i].row % PARTITION_ROWS);
+	if (rows_are_empty(&changed))
+		return;
+	remove_rows(segments, &changed);
+
+	Segment added = segment_new(partition, kind);
+	SegmentWriter writer = { .segment = &added };
+
+	segment_build(&added, kind, partition->index->collection->schema, rows, count,
+		      segment_write_list, &writer);
+	segment_write_finish(&writer);
+	if (added.written_rows)
+		g_array_append_val(segments, added);
+
+	/* New records no longer go to a partition that has become full, so it is merged whole. */
+	bool became_full = rows_have(&added.live, PARTITION_ROWS - 1) &&
+			   !rows_have(&partition->rows, PARTITION_ROWS - 1);
+
+	if (became_full && segments->len > 1)
+		segments_merge(partition, kind, UINT64_MAX);
+	for (uint64_t chosen; !partition->index->error && (chosen = choose_merge(segments));)
+		segments_merge(partition, kind, chosen);
+}
+
+void inverted_update(InvertedIndex *index, const IndexedRow *rows, size_t count)
+{
+	for (size_t first = 0, end = 0; first < count && !index->error; first = end) {
+		g_auto(Partition) partition =
+			partition_read(index, rows[first].row / PARTITION_ROWS);
+
+		while (end < count && rows[end].row / PARTITION_ROWS == partition.number)
+			end++;
+		for (SegmentKind kind = 0; kind < SEGMENT_KINDS; kind++)
+			update_segments(&partition, kind, rows + first, end - first);
+	}
+}
+
+static int by_row(const void *a, const void *b)
+{
+	return COMPARE(((const IndexedRow *)a)->row, ((const IndexedRow *)b)->row);
+}
+
+bool inverted_update_version(Sqlite *s, const Collection *c, int version, GArray *rows,
+			     GError **error)
+{
+	InvertedIndex *index = inverted_open(s, c, version);
+
+	g_array_sort(rows, by_row);
+	inverted_update(index, (IndexedRow *)rows->data, rows->len);
+	return inverted_close(index, error);
+}
+
+void inverted_compact(InvertedIndex *index)
+{
+	for (int64_t number = partition_count(index); number-- > 0 && !index->error;) {
+		g_auto(Partition) partition = partition_read(index, number);
+
+		for (SegmentKind kind = 0; kind < SEGMENT_KINDS; kind++) {
+			uint64_t chosen = wasteful(partition.segments[kind], 0);
+
+			if (chosen)
+				segments_merge(&partition, kind, chosen);
+		}
+	}
+}
