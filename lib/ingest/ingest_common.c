@@ -99,40 +99,18 @@ static bool assign_url_ids(IngestOutput *output, const GPtrArray *articles, GErr
 	return url_ids_assign(output->url_ids, articles, error);
 }
 
-/*
- * Rejects articles whose id belongs to a different stored article. The store's own check would come
- * too late for a round-up, because its stories have other ids and would take down whatever is
- * stored under the round-up's id.
- */
-static GPtrArray *reject_collisions(IngestOutput *output, const GPtrArray *articles, GError **error)
+static bool reject_collision(const Reject *reject, void *output, GError **error)
 {
-	g_autofree const char **ids = record_ids(articles);
-	g_autoptr(GPtrArray) stored = store_get(output->store, ARTICLES, ids, articles->len, error);
-	g_autoptr(GPtrArray) kept = record_array_new();
-
-	if (!stored || !roundups_reassemble(output->store, ids, stored, error))
-		return NULL;
-	for (size_t i = 0; i < articles->len; i++) {
-		Record *article = articles->pdata[i];
-		g_autoptr(GError) cause = NULL;
-
-		if (article_check_collision(article, stored->pdata[i], &cause))
-			g_ptr_array_add(kept, record_ref(article));
-		else if (!cli_reject_and_report(
-				 &(Reject){ record_origin(article), article, .cause = cause },
-				 output->cli, error))
-			return NULL;
-	}
-	return g_steal_pointer(&kept);
+	return cli_reject_and_report(reject, ((IngestOutput *)output)->cli, error);
 }
 
 static bool print_split(IngestOutput *output, const GPtrArray *articles, GError **error)
 {
-	g_autoptr(GPtrArray) kept = reject_collisions(output, articles, error);
-	RoundupSplitOptions options = { output->store, ingest_options.reconcile, print_article,
-					ingest_output_withdraw, output };
+	RoundupSplitOptions options = { output->store,	  ingest_options.reconcile,
+					print_article,	  ingest_output_withdraw,
+					reject_collision, output };
 
-	return kept && roundups_split(&options, kept, error);
+	return roundups_split(&options, articles, error);
 }
 
 static bool flush_pending(IngestOutput *output, GError **error)

@@ -7,6 +7,7 @@
  */
 #pragma once
 
+#include "gaoku/core/reader.h"
 #include "gaoku/store/articles.h"
 
 /* Returns {title, content} for each story, or an empty array if the article cannot be split. */
@@ -27,6 +28,11 @@ GPtrArray *roundup_stored_stories(Store *store, const char *parent_id, GError **
 GPtrArray *roundups_stored_stories(Store *store, const char *const *ids, size_t count,
 				   GError **error);
 
+/*
+ * Returns a new copy of what an incoming round-up should be compared with: the record `whole`
+ * that is stored under its id, or else its reassembled stories. Returns NULL if there is neither.
+ */
+Record *roundup_as_stored(const Record *whole, const GPtrArray *stories);
 /*
  * `found` holds the record stored under each id, or NULL. Where a round-up is stored as stories
  * instead, replaces that element with the reassembled round-up, to compare it with an incoming row.
@@ -88,6 +94,12 @@ typedef struct {
 	 * replace.
 	 */
 	RecordFn on_withdrawal;
+	/*
+	 * A callback that receives each article whose id belongs to an unrelated one. The store's
+	 * own check would come too late for a round-up, because its stories have other ids and
+	 * would take down whatever is stored under the round-up's id.
+	 */
+	RejectFn on_collision;
 	void *data;
 } RoundupSplitOptions;
 

@@ -30,20 +30,22 @@ static Record *reassemble(const GPtrArray *stories)
 	return roundup;
 }
 
+Record *roundup_as_stored(const Record *whole, const GPtrArray *stories)
+{
+	Record *roundup = !whole || record_is_true(whole, SUPERSEDED) ? reassemble(stories) : NULL;
+
+	return roundup || !whole ? roundup : record_copy(whole);
+}
+
 bool roundups_reassemble(Store *store, const char *const *ids, GPtrArray *found, GError **error)
 {
 	g_autoptr(GPtrArray) story_lists = roundups_stored_stories(store, ids, found->len, error);
 
 	for (size_t i = 0; story_lists && i < found->len; i++) {
-		if (found->pdata[i] && !record_is_true(found->pdata[i], SUPERSEDED))
-			continue;
+		Record *roundup = roundup_as_stored(found->pdata[i], story_lists->pdata[i]);
 
-		Record *roundup = reassemble(story_lists->pdata[i]);
-
-		if (roundup) {
-			record_unref(found->pdata[i]);
-			found->pdata[i] = roundup;
-		}
+		record_unref(found->pdata[i]);
+		found->pdata[i] = roundup;
 	}
 	return story_lists;
 }

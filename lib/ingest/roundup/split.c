@@ -2,6 +2,7 @@
 #include "gaoku/ingest/roundups.h"
 #include "gaoku/store/bulk_edit.h"
 #include "gaoku/store/corrections.h"
+#include "gaoku/store/id_collisions.h"
 #include "gaoku/store/tombstones.h"
 
 /*
@@ -193,6 +194,19 @@ static bool split(const Roundup *roundup, GError **error)
 	return replace_stories(roundup, stories, error);
 }
 
+static bool split_unless_colliding(const Roundup *roundup, GError **error)
+{
+	g_autoptr(Record) stored = roundup_as_stored(roundup->whole, roundup->stored);
+	g_autoptr(GError) cause = NULL;
+	Record *article = roundup->article;
+
+	if (article_check_collision(article, stored, &cause))
+		return split(roundup, error);
+	return roundup->options->on_collision(
+		&(Reject){ record_origin(article), article, .cause = cause },
+		roundup->options->data, error);
+}
+
 /*
  * Replaces with NULL the tombstones among the stored records of a round-up and its stories, and
  * notes whether any of them was purged.
@@ -227,7 +241,7 @@ bool roundups_split(const RoundupSplitOptions *options, const GPtrArray *article
 				    .stored = story_lists->pdata[i] };
 
 		remove_tombstones(&roundup);
-		if (!split(&roundup, error))
+		if (!split_unless_colliding(&roundup, error))
 			return false;
 	}
 	return story_lists;
