@@ -1,5 +1,5 @@
 /* Builds the store query for a search request. */
-#include "gaoku/search/search.h"
+#include "build.h"
 #include "gaoku/core/text.h"
 #include "gaoku/store/schema.h"
 #include "gaoku/store/wordlib.h"
@@ -48,7 +48,7 @@ static Query *text_in(const Search *search, const char *field, const char *text)
 			     search->mode == MATCH_EXACT ? search->analyzer : NULL);
 }
 
-static Query *phrase(Search *search, const char *text)
+Query *search_phrase(Search *search, const char *text)
 {
 	if (search->scope == IN_MEDIA)
 		return query_add(query_add(query_all_of(),
@@ -68,66 +68,9 @@ static char *query_as_meant(const Search *search, const char *text)
 	return g_strdup(search->mode == MATCH_EXACT && *trimmed ? trimmed : text);
 }
 
-static void add_mark(Search *search, const char *text)
+void search_add_mark(Search *search, const char *text)
 {
 	g_ptr_array_add(search->marks, text_in(search, NULL, text));
-}
-
-/*
- * Returns a query's distinct folded words. Punctuation and stop words are left out, unless the
- * query has nothing else.
- */
-static GPtrArray *significant_words(const Analyzer *analyzer, const char *text)
-{
-	GPtrArray *found = g_ptr_array_new_with_free_func(g_free);
-	g_auto(Words) words = { 0 };
-
-	analyzer_segment(analyzer, text, strlen(text), NULL, &words);
-	for (int lenient = 0; lenient < 2 && !found->len; lenient++) {
-		for (const Word *word = words.at; word < words.at + words.count; word++) {
-			g_autofree char *spelling = g_strndup(word->text, word->size);
-			g_autofree char *folded = text_fold(spelling);
-			bool is_noise =
-				strcmp(word->tag.name, "w") == 0 ||
-				lexicon_find(analyzer->lexicon, word->text, word->size).stop;
-
-			if ((lenient || !is_noise) &&
-			    !g_ptr_array_find_with_equal_func(found, folded, g_str_equal, NULL))
-				g_ptr_array_add(found, g_steal_pointer(&folded));
-		}
-	}
-	return found;
-}
-
-static bool parse_min_match(const char *text, size_t words, size_t *minimum, GError **error)
-{
-	char *rest;
-	uint64_t number = g_ascii_strtoull(text, &rest, 10);
-	bool percent = strcmp(rest, "%") == 0;
-
-	if (!g_ascii_isdigit(*text) || (*rest && !percent) || (percent && number > 100))
-		return fail(error, EX_USAGE,
-			    "--min-match: \"%s\" is neither a number nor a percentage", text);
-	number = MIN(percent ? number * words / 100 : number, words);
-	*minimum = MAX(number, 1);
-	return true;
-}
-
-static Query *fuzzy(Search *search, const char *text, const char *min_match, GError **error)
-{
-	g_autoptr(GPtrArray) words = significant_words(search->analyzer, text);
-	size_t minimum;
-
-	if (!parse_min_match(min_match ?: "1", words->len, &minimum, error))
-		return NULL;
-
-	Query *query = query_some_of(minimum);
-
-	for (size_t i = 0; i < words->len; i++) {
-		query_add(query, phrase(search, words->pdata[i]));
-		add_mark(search, words->pdata[i]);
-	}
-	return query;
 }
 
 static bool add_texts(Search *search, const SearchRequest *request, GError **error)
@@ -137,20 +80,20 @@ static bool add_texts(Search *search, const SearchRequest *request, GError **err
 	for (char **given = request->texts; given && *given; given++) {
 		g_autofree char *text = query_as_meant(search, *given);
 		Query *one = request->mode == MATCH_FUZZY
-				     ? fuzzy(search, text, request->min_match, error)
-				     : phrase(search, text);
+				     ? search_fuzzy(search, text, request->min_match, error)
+				     : search_phrase(search, text);
 
 		if (!one)
 			return false;
 		query_add(texts, one);
-		add_mark(search, text);
+		search_add_mark(search, text);
 	}
 	if (texts->children->len)
 		query_add(search->query, g_steal_pointer(&texts));
 	for (char **given = request->excluded; given && *given; given++) {
 		g_autofree char *text = query_as_meant(search, *given);
 
-		query_add(search->query, query_not(phrase(search, text)));
+		query_add(search->query, query_not(search_phrase(search, text)));
 	}
 	return true;
 }
@@ -189,7 +132,7 @@ static void add_entity(Search *search, const char *name)
 {
 	query_add(search->query, naming(search, name));
 	if (search->scope != IN_MEDIA)
-		add_mark(search, name);
+		search_add_mark(search, name);
 }
 
 static bool add_faces(Search *search, const SearchRequest *request, GError **error)

@@ -1,0 +1,28 @@
+/* Prints the number of a search's hits, in total or by group. */
+#include "output.h"
+
+static bool print_groups(Context *context, GError **error)
+{
+	const char *collection = context->request->collection;
+	g_auto(HitCounts) counts = { context->options->by, .window = context->request->window };
+
+	cli_set_columns(context->cli, "");
+	if (!hit_counts_read(&counts, context->store, collection, context->search, error))
+		return false;
+	context->hits = counts.counts.total;
+	if (context->hits && hit_counts_is_blank(&counts))
+		cli_remark(context->cli,
+			   "warning: no hit has the field \"%s\"\nhint: store get ID shows a "
+			   "record's fields",
+			   counts.counts.by[0].field ?: store_time_field(collection));
+	return hit_counts_each(&counts, context->options->limit, cli_emit, context->cli, error);
+}
+
+bool print_counts(Context *context, GError **error)
+{
+	if (context->options->by)
+		return print_groups(context, error);
+	return store_count(context->store, context->request->collection, context->search->query,
+			   &context->hits, error) &&
+	       cli_print_count(context->cli, MIN(context->hits, context->options->limit), error);
+}

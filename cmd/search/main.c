@@ -1,0 +1,100 @@
+/* The search program finds and counts articles. */
+#include "output.h"
+
+static SearchRequest request = { .collection = ARTICLES, .window = WINDOW_ALL };
+static OutputOptions output = { .order = { order_names, -1 }, .limit = SIZE_MAX };
+
+static struct {
+	bool phrase, exact, fuzzy;
+	Choice scope;
+} options = { .scope = { search_scope_names, IN_ALL } };
+
+static const Flag flags[] = {
+	{ "phrase", 0, NULL, flag_switch, &options.phrase, "Match any substring (the default)" },
+	{ "exact", 0, NULL, flag_switch, &options.exact, "Match only whole words" },
+	{ "fuzzy", 0, NULL, flag_switch, &options.fuzzy,
+	  "Match some of a query's words, best first" },
+	{ "literal", 0, NULL, flag_switch, &request.literal,
+	  "Match quotation marks, hyphens and spaces too" },
+	{ "min-match", 0, "N|N%", flag_text, &request.min_match,
+	  "With --fuzzy, so many of the words (default: 1)" },
+	{ "any", 0, NULL, flag_switch, &request.any, "Let one of several queries suffice" },
+	{ "not", 0, "TEXT", flag_texts, &request.excluded, "Leave out articles that have TEXT" },
+	{ "in", 0, "PART", flag_choice, &options.scope,
+	  "Look only in the title, the content, or the text of the media" },
+	{ "entity", 0, "NAME", flag_texts, &request.entities,
+	  "Only articles that name this person, place or organisation" },
+	{ "face", 0, "NAME", flag_texts, &request.faces,
+	  "Only articles whose video shows this person" },
+	{ "confidence", 0, "X", flag_text, &request.confidence,
+	  "With --face, at least so certain, from 0 to 100" },
+	{ "since", 0, "TIME", flag_since, &request.window,
+	  "From this date or time, or 3d or 12h ago" },
+	{ "until", 0, "TIME", flag_until, &request.window,
+	  "Up to this time, or all through this date" },
+	{ "material-type", 0, "TYPE", flag_texts, &request.material_types,
+	  "Only this material type" },
+	{ "status", 0, "STATUS", flag_text, &request.statuses, STATUS_HELP },
+	{ "event", 0, "ID", flag_text, &request.event, "Only articles filed under this event" },
+	{ "unfiled", 0, NULL, flag_switch, &request.unfiled, "Only articles filed under no event" },
+	{ "where", 0, "FIELD=VALUE", flag_texts, &request.conditions,
+	  "Only where a field has a value" },
+	{ "sort", 0, "ORDER", flag_choice, &output.order,
+	  "newest (the default), oldest, id or relevance" },
+	{ "limit", 'n', "N", flag_count, &output.limit, "Print at most N" },
+	{ "count", 0, NULL, flag_switch, &output.count, "Print only the number of hits" },
+	{ "by", 0, "WHAT", flag_text, &output.by,
+	  "Count by hour, day, week, month, quarter, year or a field" },
+	{ "collection", 'c', "NAME", flag_text, &request.collection, "Search another collection" },
+	{ 0 },
+};
+
+static bool complete_request(Cli *cli, GError **error)
+{
+	if (options.phrase + options.exact + options.fuzzy > 1)
+		return fail(error, EX_USAGE, "give only one of --phrase, --exact and --fuzzy");
+	if (request.min_match && !options.fuzzy)
+		return fail(error, EX_USAGE, "--min-match needs --fuzzy");
+	request.texts = cli_args(cli);
+	request.mode = options.fuzzy ? MATCH_FUZZY : options.exact ? MATCH_EXACT : MATCH_PHRASE;
+	request.scope = options.scope.value;
+	return store_check_name(request.collection, error);
+}
+
+static bool run(Cli *cli, GError **error)
+{
+	if (!complete_request(cli, error))
+		return false;
+	g_autoptr(Store) store = store_open(error);
+
+	if (!store)
+		return false;
+	g_autoptr(Search) search = search_new(store, &request, error);
+	Context context = { cli, store, &request, &output, .search = search };
+	bool is_counting = output.count || output.by;
+
+	if (!search || !(is_counting ? print_counts : print_hits)(&context, error))
+		return false;
+	if (context.hits || !output.limit || !cli_stderr_is_terminal(cli))
+		return true;
+	g_autofree char *reason = search_explain_nothing(store, &request, error);
+
+	if (reason)
+		cli_say(cli, "%s", reason);
+	return reason;
+}
+
+int main(int argc, char **argv)
+{
+	static const Command command = {
+		.name = "search",
+		.args = "[QUERY...]",
+		.doc = "Print the articles whose title, subtitle or content has every QUERY.",
+		.flags = flags,
+		.uses = CLI_WRITES | CLI_TEXTS,
+		.columns = "id,publishTime,title",
+		.run = run,
+	};
+
+	return cli_main(&command, argc, argv);
+}
