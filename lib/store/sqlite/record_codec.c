@@ -8,10 +8,11 @@
  * - For each packed field, three varints and its packed words. The varints are the size of those
  *   words plus 1, the offset of the text's value in the JSON, and the offset where the words go.
  * - A zero byte.
- * - The JSON, without the values of the packed fields.
+ * - The JSON, without the values of the packed fields, in the form of two_byte_text.h.
  */
 #include "record_codec.h"
 #include "gaoku/nlp/entities.h"
+#include "two_byte_text.h"
 #include "varint.h"
 
 #include <zstd.h>
@@ -39,6 +40,22 @@ static const char tags[TAG_COUNT][4] = {
 	"vd", "uv", "z", "uz", "eng", "mq", "ng", "ug", "vg", "ud", "tg", "h",	"nrf", "g",  "ag",
 	"df", "rz", "y", "x",  "o",   "rr", "rg", "e",	"dg", "mg", "vi", "vq", "nw",  "nx", "un",
 };
+
+/*
+ * This compression dictionary has what most articles share. It is part of the store's format. It is
+ * not trained on the stored records, since it would then keep text that has been purged.
+ */
+static const char dictionary[] =
+	"{\"id\":\"\",\"title\":\"\",\"subTitle\":\"\",\"content\":\"\",\"source\":\"\",\"author\":\""
+	"\",\"publishTime\":\"20T00:00:00+08:00\",\"url\":\"https://www..com.cn/.html\","
+	"\"materialType\":\"\",\"systemSource\":\"\",\"_origin\":\"file\",\"pedia\":[{\"term\":\""
+	"\",\"positions\":[[\"relationEvent\":{\"eventId\":\"\"},\"archiveReason\":{\"entities\":["
+	"{\"text\":\"\",\"type\":\"PERSON\",\"field\":\"title\",\"start\":1,\"end\":1},"
+	"{\"text\":\"\",\"type\":\"ORG\",\"field\":\"content\",\"start\":1,\"end\":1},"
+	"{\"text\":\"\",\"type\":\"POSITION\",\"field\":\"content\",\"start\":1,\"end\":1}],"
+	"\"entityStamp\":\"\",\"titleNLP\":,\"contentNLP\":,\"status\":\"ENABLE\","
+	"\"materialAdditionalType\":\"NORMAL\",\"archiveStatus\":\"NONE\",\"createTime\":\"20"
+	"+08:00\",\"updateTime\":\"20+08:00\",\"_version\":1}";
 
 struct RecordCodec {
 	ZSTD_CCtx *compressor;
@@ -211,10 +228,11 @@ const GString *record_encode(RecordCodec *codec, const Record *record, GError **
 		ZSTD_CCtx_setParameter(codec->compressor, ZSTD_c_compressionLevel,
 				       COMPRESSION_LEVEL);
 		ZSTD_CCtx_setParameter(codec->compressor, ZSTD_c_checksumFlag, 1);
+		ZSTD_CCtx_loadDictionary(codec->compressor, dictionary, sizeof(dictionary) - 1);
 	}
 	split_record(codec, record);
 	varint_append(frame, 0);
-	bytes_append(frame, codec->json->str, codec->json->len);
+	two_byte_append(frame, codec->json->str, codec->json->len);
 	g_string_set_size(result, ZSTD_compressBound(frame->len));
 
 	size_t size =
@@ -290,8 +308,11 @@ static bool join_record(RecordCodec *codec)
 			return false;
 	}
 
-	const char *json = (const char *)p;
-	size_t json_size = p < end ? end - p : 0;
+	codec->json->len = 0;
+	two_byte_append_utf8(codec->json, (const char *)p, p < end ? end - p : 0);
+
+	const char *json = (const char *)bytes_pad(codec->json);
+	size_t json_size = codec->json->len;
 
 	codec->result->len = 0;
 	for (size_t i = 0; i < count; i++) {
@@ -326,7 +347,10 @@ bool record_decode(RecordCodec *codec, Json stored, Json *json, GError **error)
 
 	if (size > MAX_FRAME_BYTES)
 		return fail(error, EX_DATAERR, "its compressed form is damaged");
-	codec->decompressor = codec->decompressor ?: ZSTD_createDCtx();
+	if (!codec->decompressor) {
+		codec->decompressor = ZSTD_createDCtx();
+		ZSTD_DCtx_loadDictionary(codec->decompressor, dictionary, sizeof(dictionary) - 1);
+	}
 	g_string_set_size(codec->frame, size);
 	if (ZSTD_decompressDCtx(codec->decompressor, codec->frame->str, size, stored.bytes,
 				stored.size) != size ||

@@ -5,6 +5,7 @@
 #pragma once
 
 #include <glib.h>
+#include <stdbool.h>
 #include <stdint.h>
 
 enum { MAX_VARINT_BYTES = 10, PADDING_BYTES = 16 };
