@@ -24,7 +24,7 @@ is_mended() {
 	local version=0
 
 	store dump -c articles >before
-	for part in data:leaf data:internal idx:leaf docsize:leaf config:leaf; do
+	for part in data:leaf data:internal terms:leaf segments:leaf; do
 		zero_page "$DB" "articles.text.$((++version))_${part%:*}" "${part#*:}"
 		run -65 store check
 		"$ROOT/pipelines/reindex.sh" --full
@@ -36,17 +36,15 @@ is_mended() {
 @test "a page of the index that holds another table's rows is mended" {
 	local from to
 
-	from=$(page_of "$DB" articles.body) to=$(page_of "$DB" articles.text.1_config)
+	from=$(page_of "$DB" articles.body) to=$(page_of "$DB" articles.text.1_segments)
 	dd if="$DB" of="$DB" bs=8192 skip=$((from - 1)) seek=$((to - 1)) count=1 conv=notrunc status=none
 	"$ROOT/pipelines/reindex.sh" --full
 	is_mended
 }
 
 @test "several damaged indexes are mended in one run" {
-	store put <<<'{"id":"b1","mediaText":["屏幕上的字"]}'
 	zero_page "$DB" articles.text.1_data
 	zero_page "$DB" events.text.1_data
-	zero_page "$DB" articles.media_data
 	"$ROOT/pipelines/reindex.sh" --full
 	is_mended
 }
@@ -62,8 +60,7 @@ is_mended() {
 @test "pages that a killed prune had not yet reclaimed are reclaimed by the next run" {
 	zero_page "$DB" articles.text.1_data
 	reindex
-	run -137 env ASAN_OPTIONS=detect_leaks=0 strace -o /dev/null -e trace=pwrite64 \
-		-e inject=pwrite64:signal=KILL:when=60 reindex --prune
+	run -137 killed_at pwrite64 60 reindex --prune
 	fails 65 'never used' store check
 	"$ROOT/pipelines/reindex.sh" --full
 	is_mended

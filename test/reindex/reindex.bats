@@ -638,7 +638,7 @@ erase_document() {
 	local version=0
 
 	for damage in 'DELETE FROM "@_data" WHERE id > 10' \
-		'UPDATE "@_data" SET block = x'\''ffffffffffffff'\' 'DROP TABLE "@_config"'; do
+		'UPDATE "@_terms" SET block = x'\''ffffffffffffff'\' 'DROP TABLE "@_segments"'; do
 		tamper "${damage/@/articles.text.$((++version))}"
 		run ! store check
 		reindex

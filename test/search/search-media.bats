@@ -4,6 +4,7 @@
 # bats file_tags=sqlite,cluster
 
 load ../support/helpers
+load ../support/damage
 
 videos() {
 	store put <<-'EOF'
@@ -19,16 +20,10 @@ finds() {
 	same "$(search --count "${@:2}")" "$(wc -w <<<"$1")"
 }
 
-# Makes the store as the first format had it, with no index of media.
+# Makes the cluster's index as the first format had it, with no index of media.
 first_format() {
 	local index=${TEST_PREFIX:-}material_storage_v1
 
-	if [[ -z ${GAOKU_TEST_CLUSTER:-} ]]; then
-		tamper "PRAGMA user_version = 1; PRAGMA writable_schema = ON;
-			DELETE FROM sqlite_schema WHERE name = 'articles.media'; PRAGMA writable_schema = RESET;
-			$(printf 'DROP TABLE "articles.media_%s";' data idx docsize config content)"
-		return
-	fi
 	cluster GET "/$index" | jq '.[] | {aliases, mappings, settings: {analysis: .settings.index.analysis}}
 		| del(.mappings.properties.mediaSmart) | .mappings._meta.gaoku.format = 1' >index.json
 	cluster GET "/$index/_search" | jq -c '.hits.hits[] | {index: {_id}}, (._source | del(.mediaSmart))' >bulk
@@ -38,11 +33,7 @@ first_format() {
 }
 
 format() {
-	if [[ -z ${GAOKU_TEST_CLUSTER:-} ]]; then
-		sqlite3 "$GAOKU_HOME/gaoku.db" 'PRAGMA user_version'
-	else
-		cluster GET "/${TEST_PREFIX}material_storage" | jq '.[].mappings._meta.gaoku.format'
-	fi
+	cluster GET "/${TEST_PREFIX}material_storage" | jq '.[].mappings._meta.gaoku.format'
 }
 
 @test "--in media finds a part of one caption, and other searches do not look there" {
@@ -129,6 +120,7 @@ format() {
 }
 
 @test "a store in the first format answers as it is, and then gains the index" {
+	needs_cluster
 	videos
 	first_format
 	finds a --in media 开通
@@ -140,7 +132,7 @@ format() {
 	store put <<<'{"id":"c","mediaText":[{"text":"地铁开通"}]}'
 	finds 'c a' --in media 开通
 	reindex
-	same "$(format)" 2
+	same "$(format)" 3
 	finds 'c a' --in media 开通
 	finds b --face 苏晚晴 --confidence 50
 	store check
@@ -149,10 +141,10 @@ format() {
 @test "store check notices a damaged index of media, and reindex mends it" {
 	needs_sqlite
 	videos
-	tamper 'DELETE FROM "articles.media_content" WHERE id = 1'
-	run ! store check
-	has "$output" 'the index of media differs'
+	uncompress_articles "$GAOKU_HOME/gaoku.db"
+	tamper "UPDATE \"articles.body\" SET json = replace(json, '开通', '启用')"
+	fails 65 'the text index differs' store check
 	reindex
 	store check
-	finds a --in media 开通
+	finds a --in media 启用
 }

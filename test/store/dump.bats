@@ -105,12 +105,16 @@ dump_damaged() {
 	needs_sqlite
 	bridges 6 | store put
 	store put -c notes <<<'{"id":"n"}'
+	uncompress_articles "$DB"
+	store put <<<'{"id":"b6","title":"压缩"}'
+	flip_bit "$DB" articles.body json 'row = 7' 800
 	sqlite3 "$DB" "UPDATE \"articles.body\" SET json = substr(json, 1, 30) WHERE row = 2;
 		UPDATE \"articles.body\" SET json = replace(json, '北京', CAST(x'ff' AS TEXT)) WHERE row = 3;
 		DELETE FROM \"articles.body\" WHERE row = 4"
 	dump_damaged 'articles: b1: could not read the record'
 	has "$stderr" 'articles: b2: could not read the record'
 	has "$stderr" 'articles: b3: the record is missing'
+	has "$stderr" 'articles: b6: could not read the record'
 	gives .id 'b0 b4 b5 n' <saved
 	is_refused saved
 	elsewhere new store restore --partial saved
@@ -120,6 +124,7 @@ dump_damaged() {
 @test "a record that is damaged but can be read is saved and named, and the dump fails" {
 	needs_sqlite
 	bridges 3 | store put
+	uncompress_articles "$DB"
 	sqlite3 "$DB" "DELETE FROM \"articles.head\" WHERE row = 1;
 		UPDATE \"articles.body\" SET json = replace(json, '走访北京', '走访上海') WHERE row = 2"
 	dump_damaged 'articles: b0: the record has no entry in the index of ids'
@@ -222,7 +227,7 @@ dump_damaged() {
 	store restore older
 	fails 66 'could not find' store get b1
 	lacks "$(store dump)" 撤回的
-	run -1 grep -rl 撤回的 "$GAOKU_HOME"
+	same "$(files_with 撤回的)" ''
 
 	store enable b1
 	store restore older

@@ -3,6 +3,7 @@
 # shellcheck disable=SC2154 # bats's run sets output and stderr
 
 load ../support/helpers
+load ../support/damage
 
 setup() {
 	scratch_home
@@ -23,16 +24,11 @@ unstamped_dump() {
 	store dump | sed -E 's/"(create|update)Time":"[^"]*"//g'
 }
 
-# killed_at CALL N COMMAND...: SIGKILL comes with its Nth such system call, if it makes so many.
-killed_at() {
-	ASAN_OPTIONS=detect_leaks=0 strace -o /dev/null -e "trace=$1" \
-		-e "inject=$1:signal=KILL:when=$2" "${@:3}"
-}
-
 # damaged SQL PROBLEM
 damaged() {
 	rm -rf "$GAOKU_HOME"
 	articles 3 | store put
+	uncompress_articles "$DB"
 	store check
 	sqlite3 "$DB" "$1"
 	fails 65 "$2" store check
@@ -145,6 +141,28 @@ damaged() {
 	damaged 'UPDATE "articles.body" SET json = substr(json, 1, 30)' 'is not JSON'
 	damaged 'UPDATE "articles.head" SET time = 0' 'indexed under another time'
 	damaged "UPDATE \"articles.head\" SET key0 = 'DELETE'" 'differs from what it is indexed under'
+}
+
+@test "a flipped bit in a compressed record is noticed, and is never printed as text" {
+	articles 3 | store put
+	flip_bit "$DB" articles.body json 'row = 2' 800
+	fails 65 'articles: 1: the record is missing or is not JSON' store check
+	fails 74 'its compressed form is damaged' store get 1
+	store get 0 2 | gives .id '0 2'
+}
+
+@test "a purge takes the text out of the compressed record and out of the index" {
+	local secret
+
+	secret=$(printf '知情人周慕白举报该厂私设暗管%s，' {1..40})
+	articles 3 | jq -c --arg secret "$secret𠮷" 'select(.id == 1).content = $secret' | store put
+	has "$(files_with 暗管37，知情人)" "$DB"
+	cp "$DB" whole
+	sqlite3 "$DB" 'DELETE FROM "articles.body"; VACUUM'
+	same "$(files_with 暗管37，知情人) $(files_with 𠮷)" " $DB"
+	cp whole "$DB"
+	store delete --purge 1
+	same "$(files_with 暗管37，知情人 𠮷)" ''
 }
 
 @test "a file that is overwritten in part, cut short or no database is not taken for sound" {

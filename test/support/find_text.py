@@ -1,15 +1,26 @@
 """Usage: find_text.py FOLDER TEXT... < DUMP
 
 Prints each file under the folder, and each record of the dump, that has one of the texts. It looks
-through the encodings that gaoku uses: JSON escapes, GB18030, base64 and zlib.
+through the encodings that gaoku uses: JSON escapes, GB18030, base64, zlib and compressed records.
+A text of one character is also found as a term of the inverted index of articles' contents.
 """
 
 import base64
 import json
 import pathlib
 import re
+import shutil
+import subprocess
 import sys
 import zlib
+
+FIND_RECORDS = pathlib.Path(shutil.which("store")).resolve().parents[1] / "unit/find_records"
+CONTENT_FIELD = 2
+
+
+def contents(path):
+    data = path.read_bytes()
+    return data + subprocess.check_output([FIND_RECORDS, path]) if ".db" in path.name else data
 
 
 def decodings(data):
@@ -24,13 +35,15 @@ def decodings(data):
 
 
 def spellings(text):
-    return text.encode(), text.encode("gb18030"), json.dumps(text)[1:-1].encode()
+    yield from (text.encode(), text.encode("gb18030"), json.dumps(text)[1:-1].encode())
+    if len(text) == 1:
+        yield bytes([CONTENT_FIELD]) + ord(text).to_bytes(3, "big")
 
 
 def main():
     wanted = [spelling for text in sys.argv[2:] for spelling in spellings(text)]
     places = [(line[:200].decode(errors="replace").strip(), line) for line in sys.stdin.buffer]
-    places += [(path, path.read_bytes()) for path in pathlib.Path(sys.argv[1]).rglob("*")
+    places += [(path, contents(path)) for path in pathlib.Path(sys.argv[1]).rglob("*")
                if path.is_file()]
     for name, data in places:
         if any(spelling in decoded for decoded in decodings(data) for spelling in wanted):
