@@ -34,19 +34,21 @@ bool reindex_each_version(const Reindex *run, bool prunes, RecordFn callback, vo
 			  GError **error)
 {
 	Backend *backend = run->store->backend;
+	g_autoptr(GPtrArray) names = index_rebuilt_collections(backend, error);
 
-	for (const char *const *name = (const char *[]){ ARTICLES, EVENTS, NULL }; *name; name++) {
-		g_autoptr(GArray) all = backend->versions->list(backend, *name, error);
+	for (size_t at = 0; names && at < names->len; at++) {
+		const char *name = names->pdata[at];
+		g_autoptr(GArray) all = backend->versions->list(backend, name, error);
 
 		if (!all)
 			return false;
 		for (size_t i = 0; i < all->len; i++) {
-			g_autoptr(Record) row = visit(run, prunes, *name,
+			g_autoptr(Record) row = visit(run, prunes, name,
 						      &g_array_index(all, IndexVersion, i), error);
 
 			if (!row || !callback(row, data, error))
 				return false;
 		}
 	}
-	return true;
+	return names;
 }

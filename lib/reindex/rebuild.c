@@ -151,6 +151,20 @@ static bool rebuild_articles(Reindex *run, const Analyzer *analyzer, GError **er
 			: reindex_update_words(run, analyzer, true, error);
 }
 
+static bool rebuild_other_collections(Reindex *run, GError **error)
+{
+	g_autoptr(GPtrArray) names = index_rebuilt_collections(run->store->backend, error);
+
+	for (size_t i = 0; names && i < names->len; i++) {
+		g_autofree char *position = NULL;
+
+		if (strcmp(names->pdata[i], ARTICLES) != 0 &&
+		    !rebuild_index(run, names->pdata[i], NULL, &position, error))
+			return false;
+	}
+	return names;
+}
+
 /*
  * Applies the changes that were made to the word library during an index rebuild. Another run may
  * have applied them already, but the rebuild may have undone its work.
@@ -169,12 +183,11 @@ bool reindex_rebuild(Reindex *run, GError **error)
 	if (!mark)
 		return false;
 	g_autoptr(Analyzer) analyzer = wordlib_analyzer(run->store, error);
-	g_autofree char *position = NULL;
 
 	if (!analyzer)
 		return false;
 	if (run->dry_run)
 		return reindex_update_words(run, analyzer, true, error);
-	return rebuild_index(run, EVENTS, NULL, &position, error) &&
-	       rebuild_articles(run, analyzer, error) && follow_library(run, mark, error);
+	return rebuild_other_collections(run, error) && rebuild_articles(run, analyzer, error) &&
+	       follow_library(run, mark, error);
 }

@@ -6,6 +6,22 @@
 
 enum { MAX_DROP_TRIES = 120, DROP_PAUSE_US = G_USEC_PER_SEC / 2 };
 
+GPtrArray *index_rebuilt_collections(Backend *backend, GError **error)
+{
+	GPtrArray *names = backend->versions->copies_records
+				   ? g_ptr_array_new_with_free_func(g_free)
+				   : backend->collections(backend, error);
+
+	if (!names)
+		return NULL;
+	for (size_t i = names->len; i-- > 0;)
+		if (store_is_own(names->pdata[i]))
+			g_ptr_array_remove_index(names, i);
+	g_ptr_array_insert(names, 0, g_strdup(EVENTS));
+	g_ptr_array_insert(names, 0, g_strdup(ARTICLES));
+	return names;
+}
+
 bool index_version_drop(Backend *backend, const char *collection, const IndexVersion *version,
 			int max_tries, bool *in_use, GError **error)
 {
@@ -45,9 +61,10 @@ static bool drop_old_versions(Backend *backend, const char *collection, GError *
 bool store_erase_remnants(Store *store, GError **error)
 {
 	Backend *backend = store->backend;
+	g_autoptr(GPtrArray) names = index_rebuilt_collections(backend, error);
 
-	if (!drop_old_versions(backend, ARTICLES, error) ||
-	    !drop_old_versions(backend, EVENTS, error))
-		return false;
-	return !backend->compact || backend->compact(backend, error);
+	for (size_t i = 0; names && i < names->len; i++)
+		if (!drop_old_versions(backend, names->pdata[i], error))
+			return false;
+	return names && (!backend->compact || backend->compact(backend, error));
 }

@@ -74,6 +74,11 @@ struct VersionOps {
 	void (*end)(IndexBuild *build);
 };
 
+/*
+ * Returns a new array of the collections whose indexes are rebuilt: the articles, the events and
+ * then, unless a rebuild would copy their records, users' own.
+ */
+GPtrArray *index_rebuilt_collections(Backend *backend, GError **error);
 /* Drops an old index version, trying twice a second while *in_use says a search is reading it. */
 bool index_version_drop(Backend *backend, const char *collection, const IndexVersion *version,
 			int max_tries, bool *in_use, GError **error);
