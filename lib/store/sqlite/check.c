@@ -15,7 +15,6 @@ static bool check_pages(Sqlite *s, const Checker *checker, GError **error)
 	bool ok;
 
 	while (sql_next(s, check, &ok, error)) {
-
 		const char *finding = sql_text(check, 0);
 
 		if (strcmp(finding, "ok") != 0)
@@ -63,7 +62,6 @@ static bool check_heads(Sqlite *s, const Collection *c, void *data, GError **err
 	bool ok;
 
 	while (sql_next(s, rows, &ok, error)) {
-
 		const char *problem = head_problem(s, c->schema, rows);
 
 		if (problem)
@@ -100,18 +98,14 @@ static bool check_all(Sqlite *s, Checker *checker, GError **error)
 {
 	g_autoptr(GPtrArray) names = sqlite_collections(&s->backend, error);
 
-	if (!names || (s->db && !check_pages(s, checker, error)))
+	if (!names || !s->db)
+		return names;
+	if (!sqlite_require_present_format(s, error) || !check_pages(s, checker, error))
 		return false;
-	for (size_t i = 0; i < names->len; i++) {
-		const char *name = names->pdata[i];
-
-		if (!sqlite_transact(s, name, ACCESS_READ, check_heads, checker, error))
+	for (size_t i = 0; i < names->len; i++)
+		if (!sqlite_transact(s, names->pdata[i], ACCESS_READ, check_heads, checker, error))
 			return false;
-		if (schema_of(name)->texts[0] &&
-		    !sqlite_transact(s, name, ACCESS_SEARCH, check_index, checker, error))
-			return false;
-	}
-	return true;
+	return sqlite_each_indexed(s, ACCESS_SEARCH, check_index, checker, error);
 }
 
 /* Checks the whole store. Damage that stops the check is reported as a finding, not an error. */

@@ -21,21 +21,30 @@ static bool merge_indexes(Sqlite *s, const Collection *c, G_GNUC_UNUSED void *da
 	       (!c->next_version || merge_index(s, c, c->next_version, error));
 }
 
-/*
- * Empties the write-ahead log. It polls for readers to finish, because SQLite's own waiting would
- * keep writers out.
- */
+/* Empties the write-ahead log without waiting, because SQLite's waiting would keep writers out. */
+static int checkpoint(Sqlite *s)
+{
+	sqlite_set_waiting(s, false);
+
+	int code = sqlite3_wal_checkpoint_v2(s->db, "main", SQLITE_CHECKPOINT_TRUNCATE, NULL, NULL);
+
+	sqlite_set_waiting(s, true);
+	return code;
+}
+
+void sqlite_try_empty_log(Sqlite *s)
+{
+	checkpoint(s);
+}
+
 static bool empty_log(Sqlite *s, GError **error)
 {
 	int code = SQLITE_BUSY;
 
-	sqlite_set_waiting(s, false);
 	for (int tries = 0; code == SQLITE_BUSY && tries < MAX_CHECKPOINT_TRIES; tries++) {
 		g_usleep(tries ? CHECKPOINT_PAUSE_US : 0);
-		code = sqlite3_wal_checkpoint_v2(s->db, "main", SQLITE_CHECKPOINT_TRUNCATE, NULL,
-						 NULL);
+		code = checkpoint(s);
 	}
-	sqlite_set_waiting(s, true);
 	if (code == SQLITE_BUSY)
 		return fail(error, EX_TEMPFAIL,
 			    "could not empty \"%s-wal\": another program, such as store dump, is "
@@ -47,16 +56,8 @@ static bool empty_log(Sqlite *s, GError **error)
 bool sqlite_compact(Backend *backend, GError **error)
 {
 	Sqlite *s = (Sqlite *)backend;
-	g_autoptr(GPtrArray) names = sqlite_collections(backend, error);
 
-	if (!names || !s->db)
-		return names;
-	for (size_t i = 0; i < names->len; i++) {
-		const char *name = names->pdata[i];
-
-		if (schema_of(name)->texts[0] &&
-		    !sqlite_transact(s, name, ACCESS_WRITE, merge_indexes, NULL, error))
-			return false;
-	}
-	return sql_execute(s, error, "VACUUM") && empty_log(s, error);
+	if (!sqlite_each_indexed(s, ACCESS_WRITE, merge_indexes, NULL, error))
+		return false;
+	return !s->db || (sql_execute(s, error, "VACUUM") && empty_log(s, error));
 }

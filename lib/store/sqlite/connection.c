@@ -241,7 +241,7 @@ bool sqlite_transact(Sqlite *s, const char *name, Access access, TransactionFn w
 
 	bool needs_index = access != ACCESS_READ && schema_of(name)->texts[0];
 
-	if (needs_index && !sqlite_upgrade(s, error))
+	if (needs_index && !sqlite_require_present_format(s, error))
 		return false;
 
 	bool in_transaction = !sqlite3_get_autocommit(s->db);
@@ -260,7 +260,7 @@ static GPtrArray *select_strings(Sqlite *s, const char *format, const char *name
 {
 	if (!sqlite_connect(s, ACCESS_READ, error))
 		return NULL;
-	return s->db ? sql_strings(s, error, format, name) : g_ptr_array_new();
+	return s->db ? sql_strings(s, error, format, name) : g_ptr_array_new_with_free_func(g_free);
 }
 
 /*
@@ -272,6 +272,17 @@ GPtrArray *sqlite_collections(Backend *backend, GError **error)
 			      "SELECT DISTINCT substr(name, 1, length(name) - 5) FROM sqlite_schema"
 			      " WHERE name GLOB '*.head' OR name GLOB '*.body' ORDER BY 1",
 			      NULL, error);
+}
+
+bool sqlite_each_indexed(Sqlite *s, Access access, TransactionFn work, void *data, GError **error)
+{
+	g_autoptr(GPtrArray) names = sqlite_collections(&s->backend, error);
+
+	for (size_t i = 0; names && i < names->len; i++)
+		if (schema_of(names->pdata[i])->texts[0] &&
+		    !sqlite_transact(s, names->pdata[i], access, work, data, error))
+			return false;
+	return names;
 }
 
 static char *change_mark(Backend *backend, const char *name, GError **error)
@@ -301,7 +312,7 @@ static bool upgrade(Backend *backend, GError **error)
 
 	if (!sqlite_connect(s, ACCESS_READ, error))
 		return false;
-	return !s->db || (sqlite_upgrade(s, error) && sqlite_reclaim_pages(s, error));
+	return !s->db || sqlite_upgrade(s, error);
 }
 
 static void sqlite_free(Backend *backend)

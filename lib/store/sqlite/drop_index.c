@@ -9,12 +9,6 @@
 
 #define VACUUM_MARKER "vacuum_pending"
 
-static bool has_table(Sqlite *s, const char *table)
-{
-	return sqlite3_table_column_metadata(s->db, "main", table, NULL, NULL, NULL, NULL, NULL,
-					     NULL) == SQLITE_OK;
-}
-
 static bool remove_from_schema(Sqlite *s, const char *table, GError **error)
 {
 	return sql_execute(s, error,
@@ -77,11 +71,17 @@ bool sqlite_drop_text_index(Sqlite *s, const Collection *c, int version, GError 
 	return sqlite_drop_tables(s, pattern, error);
 }
 
+bool sqlite_vacuum_is_pending(Sqlite *s)
+{
+	return sql_number(s, NULL, "SELECT count(*) FROM sqlite_schema WHERE name = %Q",
+			  VACUUM_MARKER) > 0;
+}
+
 bool sqlite_reclaim_pages(Sqlite *s, GError **error)
 {
 	g_autoptr(GError) cause = NULL;
 
-	if (!has_table(s, VACUUM_MARKER))
+	if (!sqlite_vacuum_is_pending(s))
 		return true;
 	if (sql_execute(s, &cause, "VACUUM; DROP TABLE IF EXISTS " VACUUM_MARKER))
 		return true;

@@ -56,6 +56,8 @@ sqlite3_stmt *sql_prepare(Sqlite *s, GError **error, const char *format, ...);
 bool sql_execute(Sqlite *s, GError **error, const char *format, ...);
 /* Runs a query and returns the first column of each row, as new strings. */
 GPtrArray *sql_strings(Sqlite *s, GError **error, const char *format, ...);
+/* Runs a query that gives one number, which is not negative. Returns -1 on failure. */
+int64_t sql_number(Sqlite *s, GError **error, const char *format, ...);
 /* Steps a statement once and resets it. sql_has_row() also reports whether it gave a row. */
 bool sql_run(Sqlite *s, sqlite3_stmt *statement, GError **error);
 bool sql_has_row(Sqlite *s, sqlite3_stmt *statement, bool *found, GError **error);
@@ -75,8 +77,7 @@ static inline const char *sql_text(sqlite3_stmt *statement, int column)
 	return (const char *)sqlite3_column_text(statement, column);
 }
 
-/* ACCESS_SEARCH reads the index too, and so needs a store of the present format, as writing does.
- */
+/* ACCESS_SEARCH reads the indexes too, so it needs the present format, as writing does. */
 typedef enum { ACCESS_READ, ACCESS_SEARCH, ACCESS_WRITE } Access;
 
 /* Chooses whether the open connection waits for a lock, which is the default, or fails at once. */
@@ -90,11 +91,15 @@ typedef bool (*TransactionFn)(Sqlite *s, const Collection *collection, void *dat
  */
 bool sqlite_transact(Sqlite *s, const char *name, Access access, TransactionFn work, void *data,
 		     GError **error);
+/* Calls sqlite_transact() for each collection that has an inverted index. */
+bool sqlite_each_indexed(Sqlite *s, Access access, TransactionFn work, void *data, GError **error);
 
 /* Sets s->format from the file, and fails if the file is not a store that this release knows. */
 bool sqlite_read_format(Sqlite *s, GError **error);
-/* Upgrades a store of an earlier format. Call it outside a transaction. */
+/* Upgrades a store of an earlier format, and shrinks its file. Call it outside a transaction. */
 bool sqlite_upgrade(Sqlite *s, GError **error);
+/* Is like sqlite_upgrade(), but shrinks only a store that it upgraded, and warns if it cannot. */
+bool sqlite_require_present_format(Sqlite *s, GError **error);
 /* Creates a collection's tables and indexes, apart from NAME.head. */
 bool sqlite_create_body_and_indexes(Sqlite *s, const Collection *collection, int version,
 				    GError **error);
@@ -104,8 +109,11 @@ bool sqlite_drop_tables(Sqlite *s, const char *pattern, GError **error);
 bool sqlite_drop_text_index(Sqlite *s, const Collection *collection, int version, GError **error);
 /* Notes in the store that sqlite_reclaim_pages() has work to do. */
 bool sqlite_request_vacuum(Sqlite *s, GError **error);
+bool sqlite_vacuum_is_pending(Sqlite *s);
 /* Shrinks the file if that was requested. Call it outside a transaction. */
 bool sqlite_reclaim_pages(Sqlite *s, GError **error);
+/* Moves the write-ahead log into the file and truncates it, unless another program is using it. */
+void sqlite_try_empty_log(Sqlite *s);
 
 /* Runs a statement that takes a row number and the stored form of a record. */
 bool sqlite_write_body(Sqlite *s, const Collection *collection, sqlite3_stmt *statement,

@@ -38,17 +38,24 @@ bool sqlite_note_damage(Sqlite *s, GError **error)
 				"store dump can read, move the file away and restore a dump");
 }
 
-sqlite3_stmt *sql_prepare(Sqlite *s, GError **error, const char *format, ...)
+static sqlite3_stmt *prepare_list(Sqlite *s, GError **error, const char *format, va_list args)
 {
 	sqlite3_stmt *statement = NULL;
-	va_list args;
-
-	va_start(args, format);
 	char *sql = sqlite3_vmprintf(format, args);
-	va_end(args);
+
 	if (sqlite3_prepare_v2(s->db, sql, -1, &statement, NULL) != SQLITE_OK)
 		sql_failed(s, error);
 	sqlite3_free(sql);
+	return statement;
+}
+
+sqlite3_stmt *sql_prepare(Sqlite *s, GError **error, const char *format, ...)
+{
+	va_list args;
+
+	va_start(args, format);
+	sqlite3_stmt *statement = prepare_list(s, error, format, args);
+	va_end(args);
 	return statement;
 }
 
@@ -89,15 +96,24 @@ GPtrArray *sql_strings(Sqlite *s, GError **error, const char *format, ...)
 	bool ok;
 
 	va_start(args, format);
-	char *sql = sqlite3_vmprintf(format, args);
+	g_autoptr(sqlite3_stmt) rows = prepare_list(s, error, format, args);
 	va_end(args);
-
-	g_autoptr(sqlite3_stmt) rows = sql_prepare(s, error, "%s", sql);
-
-	sqlite3_free(sql);
 	while (sql_next(s, rows, &ok, error))
 		g_ptr_array_add(values, g_strdup(sql_text(rows, 0)));
 	return ok ? g_steal_pointer(&values) : NULL;
+}
+
+int64_t sql_number(Sqlite *s, GError **error, const char *format, ...)
+{
+	va_list args;
+	bool ok;
+
+	va_start(args, format);
+	g_autoptr(sqlite3_stmt) query = prepare_list(s, error, format, args);
+	va_end(args);
+	if (sql_next(s, query, &ok, error))
+		return sqlite3_column_int64(query, 0);
+	return ok ? 0 : -1;
 }
 
 bool sql_has_row(Sqlite *s, sqlite3_stmt *statement, bool *found, GError **error)

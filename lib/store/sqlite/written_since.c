@@ -81,7 +81,8 @@ bool sqlite_written_since(Backend *backend, const char *name, const char *positi
 
 	do {
 		g_ptr_array_set_size(page, 0);
-		if (!sqlite_transact((Sqlite *)backend, name, ACCESS_READ, fetch_ids, &scan, error))
+		if (!sqlite_transact((Sqlite *)backend, name, ACCESS_SEARCH, fetch_ids, &scan,
+				     error))
 			return false;
 		for (size_t i = 0; i < page->len; i++)
 			if (!callback(page->pdata[i], data, error))
