@@ -1,6 +1,5 @@
 /* graphgen writes the knowledge graph of a set of articles as vertex.csv and edge.csv. */
 #include "gaoku/article/article_input.h"
-#include "gaoku/core/config.h"
 #include "gaoku/graph/graph.h"
 #include "gaoku/search/search.h"
 #include "gaoku/store/wordlib.h"
@@ -38,7 +37,12 @@ static bool print_summary(Cli *cli, GraphCounts counts, GError **error)
 
 static bool build(Cli *cli, Store *store, Glossary *glossary, GError **error)
 {
-	g_autoptr(GraphFiles) files = graph_files_new(folder, dialect.value, error);
+	Dialect layout = dialect.value;
+
+	if (dialect.value < 0 && !dialect_configured(&layout, error))
+		return false;
+
+	g_autoptr(GraphFiles) files = graph_files_new(folder, layout, error);
 
 	if (!files)
 		return false;
@@ -58,9 +62,6 @@ static bool run(Cli *cli, GError **error)
 {
 	if (!folder || !*folder)
 		return fail(error, EX_USAGE, "name the folder to write to with --out DIR");
-	if (dialect.value < 0 &&
-	    !flag_choice(config_text("graph-dialect") ?: "bgraph", &dialect, error))
-		return fail_prefix(error, "graph-dialect: ") || fail_as(error, EX_CONFIG);
 
 	g_autoptr(Store) store = store_open(error);
 	g_autoptr(Analyzer) analyzer = store ? wordlib_analyzer(store, error) : NULL;

@@ -16,10 +16,9 @@ bool expect_arguments(const Cli *cli, size_t min, size_t max, const char *what, 
 
 int main(int argc, char **argv)
 {
-	static const Command *const verbs[] = { &near_verb,	&expand_verb,
-						&path_verb,	&publish_verb,
-						&versions_verb, &rollback_verb,
-						&prune_verb,	NULL };
+	static const Command *const verbs[] = { &near_verb,	&expand_verb,  &path_verb,
+						&update_verb,	&publish_verb, &versions_verb,
+						&rollback_verb, &prune_verb,   NULL };
 
 	visibility_exempt_store();
 	return cli_main_verbs("graphwalk", "Publish the knowledge graph, ask it, and draw it.",

@@ -1,15 +1,48 @@
 /*
- * Implements the subcommands of graphwalk that manage releases of the graph: publish, versions,
- * rollback and prune.
+ * Implements the subcommands of graphwalk that manage releases of the graph: update, publish,
+ * versions, rollback and prune.
  */
 #include "gaoku/graph/publish.h"
 #include "gaoku/core/config.h"
+#include "gaoku/graph/update.h"
+#include "gaoku/pedia/wiki.h"
+#include "gaoku/search/search.h"
 #include "verbs.h"
 
 #define COLUMNS "version,state,createTime,articles,vertices,edges"
 
 static GraphPublishOptions options;
+static GraphUpdateOptions updating = { .window = WINDOW_ALL, .reject = cli_reject };
 static size_t keep = 7;
+
+static bool emit_published(Cli *cli, Record *release, GError **error)
+{
+	if (!record_is(release, "state", RELEASE_LIVE))
+		cli_say(cli, "warning: version %s is kept, but a newer one went live meanwhile",
+			record_text(release, "version"));
+	return cli_emit(release, cli, error);
+}
+
+static bool update(Cli *cli, GError **error)
+{
+	if (!search_check_window(updating.window, error) ||
+	    !dialect_configured(&updating.dialect, error))
+		return false;
+
+	g_autofree char *glossary = wiki_configured_glossary();
+	g_autoptr(Store) store = store_open(error);
+	g_autoptr(Record) release = NULL;
+
+	updating.glossary = glossary;
+	updating.command = config_text("graph-command");
+	updating.data = cli;
+	if (!store || !graph_update(store, &updating, &release, error))
+		return false;
+	if (release)
+		return emit_published(cli, release, error);
+	cli_remark(cli, "the graph is up to date");
+	return true;
+}
 
 static bool publish(Cli *cli, GError **error)
 {
@@ -24,15 +57,12 @@ static bool publish(Cli *cli, GError **error)
 	if (!release)
 		return error_is(*error, EX_NOINPUT) &&
 		       fail_hint(error, "search | graphgen --out DIR writes such a folder");
-	if (!record_is(release, "state", RELEASE_LIVE))
-		cli_say(cli, "warning: version %s is kept, but a newer one went live meanwhile",
-			record_text(release, "version"));
 	if (!record_is(release, "unstored", "0"))
 		cli_remark(cli,
 			   "the store lacks %s of the articles; until it has them, they cannot be "
 			   "taken down",
 			   record_text(release, "unstored"));
-	return cli_emit(release, cli, error);
+	return emit_published(cli, release, error);
 }
 
 static bool versions(Cli *cli, GError **error)
@@ -68,6 +98,21 @@ static bool prune(Cli *cli, GError **error)
 
 	return erased && cli_emit_all(cli, erased, SIZE_MAX, error);
 }
+
+const Command update_verb = {
+	.name = "update",
+	.doc = "Build the graph of the stored articles from what has changed, and publish it.",
+	.flags = (const Flag[]){ { "orgs", 0, NULL, flag_switch, &updating.all_orgs,
+				   "Make a vertex of every organisation, as graphgen does" },
+				 { "since", 0, "TIME", flag_since, &updating.window,
+				   "Only the articles from this date or time, or 3d or 12h ago" },
+				 { "until", 0, "TIME", flag_until, &updating.window,
+				   "Only those up to this time, or all through this date" },
+				 { 0 } },
+	.uses = CLI_READS | CLI_WRITES,
+	.columns = COLUMNS,
+	.run = update,
+};
 
 const Command publish_verb = {
 	.name = "publish",

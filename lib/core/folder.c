@@ -1,11 +1,15 @@
-/* Lists a folder in a locale-independent order, and removes a folder tree. */
+/* Lists a folder in a locale-independent order, removes a folder tree, and locks a staging folder.
+ */
 #include "gaoku/core/folder.h"
+#include "gaoku/core/config.h"
+#include "gaoku/core/files.h"
 
 #include <dirent.h>
 #include <errno.h>
 #include <ftw.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/file.h>
 #include <unistd.h>
 
 enum { MAX_OPEN_FOLDERS = 16 };
@@ -53,4 +57,19 @@ bool folder_remove(const char *path, GError **error)
 	if (rmdir(path) == 0 || errno == ENOENT)
 		return true;
 	return fail_errno(error, EX_IOERR, "could not remove \"%s\"", path);
+}
+
+FILE *staging_lock(const char *name, GError **error)
+{
+	g_autofree char *folder = config_home_file("staging");
+	g_autofree char *path = g_strdup_printf("%s/%s.lock", folder, name);
+
+	if (!file_make_folder(folder, error))
+		return NULL;
+
+	g_autoptr(FILE) lock = fopen(path, "ae");
+
+	if (!lock || flock(fileno(lock), LOCK_EX) != 0)
+		return fail_errno_null(error, EX_CANTCREAT, "could not lock \"%s\"", path);
+	return g_steal_pointer(&lock);
 }

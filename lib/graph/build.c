@@ -1,33 +1,41 @@
-/* Builds the graph's vertices and edges from a stream of articles. */
-#include "gaoku/article/mentions.h"
+/* Builds the graph's vertices and edges from a stream of articles, or from their summaries. */
+#include "build.h"
 #include "gaoku/core/files.h"
-#include "gaoku/graph/graph.h"
+#include "gaoku/core/text.h"
 
 /* The vertex of an entity or an event. */
 typedef struct {
 	const char *id; /* The vertex's id, or NULL if an article has already taken that id. */
 	WordType type;
-	size_t weight; /* How often the current article mentions this vertex. */
-	/* The article's text field in which the mentions in `weight` were counted. */
-	TextField field;
+	VertexRow *row; /* The vertex's row, if the graph is also collected in tables. */
 } Vertex;
+
+/* What is known about one text of the summaries, which saves looking it up at every use. */
+typedef struct {
+	Vertex *vertex; /* The vertex that the text last stood for, which may be NULL. */
+	uint8_t kind;	/* The kind of the item that it then was. */
+	bool is_resolved, is_in_glossary;
+} TextUse;
 
 struct Graph {
 	const Analyzer *analyzer;
 	EventNames *events;
 	Glossary *glossary;
 	GraphFiles *files;
-	FILE *spool; /* The vertices to write at the end, as {id, type, title, titleNLP}. */
-	GStringChunk *texts;
+	/* The vertices to write at the end, one on a line: type, id, name and word boundaries. */
+	FILE *spool;
+	GStringChunk *storage;
 	GHashTable *ids; /* The set of vertex ids in use. */
 	/*
 	 * The graph's vertices. An entity's key is its type prefix and normalised name; an event's
 	 * key is EVENT_KEY and its id.
 	 */
 	GHashTable *vertices;
-	GPtrArray *linked; /* The vertices that the current article links to. */
+	TextTable *own_texts; /* The texts of the articles that graph_add() has summarised. */
+	GArray *uses;	      /* A TextUse for each text. */
+	Tables *tables;	      /* This is set only if the articles come straight from the store. */
 	GString *scratch;
-	ArticleWords segmented;
+	Words words;
 	GraphCounts counts;
 	bool all_orgs;
 };
@@ -51,10 +59,11 @@ Graph *graph_new(const Analyzer *analyzer, Store *store, Glossary *glossary, Gra
 		.files = files,
 		.all_orgs = all_orgs,
 		.spool = spool,
-		.texts = g_string_chunk_new(1 << 16),
+		.storage = g_string_chunk_new(1 << 16),
 		.ids = g_hash_table_new(g_str_hash, g_str_equal),
 		.vertices = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, g_free),
-		.linked = g_ptr_array_new(),
+		.own_texts = text_table_new(),
+		.uses = g_array_new(false, true, sizeof(TextUse)),
 		.scratch = g_string_new(NULL),
 	};
 	return graph;
@@ -64,12 +73,14 @@ void graph_free(Graph *graph)
 {
 	event_names_free(graph->events);
 	fclose(graph->spool);
-	g_string_chunk_free(graph->texts);
+	g_string_chunk_free(graph->storage);
 	g_hash_table_unref(graph->ids);
 	g_hash_table_unref(graph->vertices);
-	g_ptr_array_unref(graph->linked);
+	text_table_free(graph->own_texts);
+	g_array_unref(graph->uses);
+	g_clear_pointer(&graph->tables, tables_free);
 	g_string_free(graph->scratch, true);
-	article_words_clear(&graph->segmented);
+	words_clear(&graph->words);
 	g_free(graph);
 }
 
@@ -83,27 +94,21 @@ static const char *claim_id(Graph *graph, const char *wanted)
 		return NULL;
 	}
 
-	char *id = g_string_chunk_insert(graph->texts, line);
+	char *id = g_string_chunk_insert(graph->storage, line);
 
 	g_hash_table_add(graph->ids, id);
 	return id;
 }
 
-/*
- * Saves a vertex in a temporary file for graph_finish() to write. `words` is its name divided into
- * tagged words, as in the field titleNLP, or NULL.
- */
+/* Saves a vertex in a temporary file for graph_finish() to write. Its name must be one line. */
 static bool spool_vertex(Graph *graph, const char *id, WordType type, const char *name,
-			 const char *words, GError **error)
+			 const char *boundaries, GError **error)
 {
-	g_autoptr(Record) vertex = record_new();
-	GString *line = g_string_truncate(graph->scratch, 0);
+	const char *fields[] = { id, name, boundaries };
+	GString *line = g_string_append_c(g_string_truncate(graph->scratch, 0), 'A' + type);
 
-	record_set_text(vertex, "id", id);
-	record_set_int(vertex, "type", type);
-	record_set_text(vertex, "title", name);
-	record_set_text(vertex, "titleNLP", words);
-	record_append(line, vertex);
+	for (size_t i = 0; i < G_N_ELEMENTS(fields); i++)
+		g_string_append(g_string_append_c(line, '\t'), fields[i]);
 	g_string_append_c(line, '\n');
 	graph->counts.vertices++;
 	return spool_write(graph->spool, line->str, line->len, error);
@@ -112,157 +117,170 @@ static bool spool_vertex(Graph *graph, const char *id, WordType type, const char
 static Vertex *add_vertex(Graph *graph, const char *key, WordType type, const char *id,
 			  const char *name, GError **error)
 {
+	Vertex *vertex = g_new(Vertex, 1);
+
+	*vertex = (Vertex){ claim_id(graph, id), .type = type };
+	g_hash_table_insert(graph->vertices, g_string_chunk_insert(graph->storage, key), vertex);
+	if (!vertex->id)
+		return vertex;
+
+	g_autoptr(Record) titled = record_new();
+
+	record_set_text(titled, "title", name);
 	/*
 	 * The name of a person or a place counts as one word, so that no glossary term is matched
 	 * inside it.
 	 */
-	g_autofree char *words = type <= TYPE_POSITION ? g_strconcat(name, "/n", NULL) : NULL;
-	Vertex *vertex = g_new(Vertex, 1);
+	if (type <= TYPE_POSITION)
+		record_take_text(titled, "titleNLP", g_strconcat(name, "/n", NULL));
 
-	*vertex = (Vertex){ claim_id(graph, id), .type = type };
-	g_hash_table_insert(graph->vertices, g_string_chunk_insert(graph->texts, key), vertex);
-	if (vertex->id && !spool_vertex(graph, vertex->id, type, name, words, error))
-		return NULL;
-	return vertex;
+	g_autofree char *boundaries = title_boundaries(titled, graph->analyzer);
+	g_autofree char *line = graph_one_line(name);
+
+	if (graph->tables)
+		vertex->row = tables_add_vertex(
+			graph->tables, &(VertexRow){ type, .time = TIME_NONE }, vertex->id, line);
+	return spool_vertex(graph, vertex->id, type, line, boundaries, error) ? vertex : NULL;
 }
 
-/* Counts a mention. An edge's weight is the count in the first field that mentions the vertex. */
-static void link_to(Graph *graph, Vertex *vertex, TextField field)
+/* Finds or adds the vertex of a filing's event. *vertex is NULL if the event is not shown. */
+static bool find_event(Graph *graph, const char *json, Vertex **vertex, GError **error)
 {
-	if (vertex->id && !vertex->weight) {
-		g_ptr_array_add(graph->linked, vertex);
-		vertex->field = field;
-	}
-	vertex->weight += vertex->id && vertex->field == field;
-}
+	g_autoptr(Record) filing = record_from_json((Json){ json, strlen(json) }, error);
 
-static bool link_event(Graph *graph, Record *article, GError **error)
-{
-	g_autofree char *id = article_event_id(article);
+	if (!filing || (graph->tables && !event_names_fill(graph->events, filing, error)))
+		return false;
+
+	g_autofree char *id = article_event_id(filing);
 	const Record *event = NULL;
 
+	*vertex = NULL;
 	if (id && !event_names_find(graph->events, id, &event, error))
 		return false;
 	if (!id || !record_is_enabled(event))
 		return true;
 
 	g_autofree char *key = g_strconcat(EVENT_KEY, id, NULL);
-	Vertex *vertex = g_hash_table_lookup(graph->vertices, key);
 
-	if (!vertex) {
-		g_autofree char *carried =
-			json_text(json_member(record_get(article, "relationEvent"), "eventName"));
-		g_autofree char *vertex_id = g_strconcat(graph_id_prefixes[TYPE_EVENT], id, NULL);
+	if ((*vertex = g_hash_table_lookup(graph->vertices, key)))
+		return true;
 
-		vertex = add_vertex(graph, key, TYPE_EVENT, vertex_id,
-				    carried ?: record_text(event, "eventName") ?: id, error);
-	}
-	if (vertex)
-		link_to(graph, vertex, FIELD_CONTENT);
-	return vertex;
+	g_autofree char *carried =
+		json_text(json_member(record_get(filing, "relationEvent"), "eventName"));
+	g_autofree char *vertex_id = g_strconcat(graph_id_prefixes[TYPE_EVENT], id, NULL);
+
+	*vertex = add_vertex(graph, key, TYPE_EVENT, vertex_id,
+			     carried ?: record_text(event, "eventName") ?: id, error);
+	if (*vertex && (*vertex)->row)
+		(*vertex)->row->stored = event && strcmp((*vertex)->id, vertex_id) == 0;
+	return *vertex;
 }
 
 /*
- * Finds or adds the vertex for an entity mention. Names that are equal after normalisation share
- * one vertex, which keeps the first spelling seen.
+ * Finds or adds the vertex of an entity. Names that are equal after normalisation share one vertex,
+ * which keeps the first spelling seen.
  */
-static Vertex *vertex_for(Graph *graph, Mention mention, GError **error)
+static bool find_entity(Graph *graph, const char *spelling, WordType type, Vertex **vertex,
+			GError **error)
 {
-	GString *key = g_string_assign(graph->scratch, graph_id_prefixes[mention.type]);
+	GString *key = g_string_assign(graph->scratch, graph_id_prefixes[type]);
 
-	text_append_folded(key, mention.name, mention.size);
+	text_append_folded(key, spelling, strlen(spelling));
+	if ((*vertex = g_hash_table_lookup(graph->vertices, key->str)))
+		return true;
 
-	Vertex *vertex = g_hash_table_lookup(graph->vertices, key->str);
+	g_autofree char *name = graph_one_line(spelling);
+	g_autofree char *id = graph_id_of(type, name);
 
-	if (vertex)
-		return vertex;
-
-	g_autofree char *given = g_strndup(mention.name, mention.size);
-	g_autofree char *name = graph_one_line(given);
-	g_autofree char *id = graph_id_of(mention.type, name);
-
-	return add_vertex(graph, key->str, mention.type, id, name, error);
+	*vertex = add_vertex(graph, key->str, type, id, name, error);
+	return *vertex;
 }
 
-static bool link_mentions(Graph *graph, const Record *article, const Entities *entities,
-			  TextField field, GError **error)
+/* Adds one item of an article's summary: a term to the glossary, or else a pair of edges. */
+static bool add_item(Graph *graph, Vertex article, SummaryItem item, const char *text,
+		     GError **error)
 {
-	g_autoptr(GArray) mentions = g_array_new(false, false, sizeof(Mention));
+	TextUse *use = &g_array_index(graph->uses, TextUse, item.text);
 
-	mentions_find(graph->analyzer, article, entities, field, &graph->segmented, mentions);
-	for (size_t i = 0; i < mentions->len; i++) {
-		Mention mention = g_array_index(mentions, Mention, i);
-
-		if (mention.type == TYPE_ORG && !mention.listed && !graph->all_orgs)
-			continue;
-
-		Vertex *vertex = vertex_for(graph, mention, error);
-
-		if (!vertex)
+	if (item.kind == ITEM_TERM) {
+		if (!use->is_in_glossary)
+			glossary_add_term(graph->glossary, text);
+		use->is_in_glossary = true;
+		return true;
+	}
+	if (!use->is_resolved || use->kind != item.kind) {
+		if (item.kind == ITEM_FILING
+			    ? !find_event(graph, text, &use->vertex, error)
+			    : !find_entity(graph, text, item.kind, &use->vertex, error))
 			return false;
-		link_to(graph, vertex, field);
+		use->kind = item.kind;
+		use->is_resolved = true;
 	}
-	return true;
+
+	const Vertex *vertex = use->vertex;
+
+	if (!vertex || !vertex->id)
+		return true;
+	if (graph->tables)
+		g_array_append_vals(graph->tables->edges,
+				    &(EdgeRow){ article.row, vertex->row, item.weight }, 1);
+	graph->counts.edges += 2;
+	return graph_files_edges(graph->files, article.id, vertex->id, vertex->type, item.weight,
+				 error);
 }
 
-static bool write_edges(Graph *graph, const char *article_id, GError **error)
+static VertexRow *add_article_row(Tables *tables, const ArticleSummary *summary, const char *id)
 {
-	for (size_t i = 0; i < graph->linked->len; i++) {
-		Vertex *vertex = graph->linked->pdata[i];
+	/* An id that was changed to fit on one line cannot be looked up in the store. */
+	bool stored = strcmp(id, summary_id(summary)) == 0;
+	VertexRow fields = { TYPE_DOCUMENT, true, summary->roundup, stored,
+			     .time = stored ? summary->time : TIME_NONE };
 
-		if (!graph_files_edges(graph->files, article_id, vertex->id, vertex->type,
-				       vertex->weight, error))
+	return tables_add_vertex(tables, &fields, id, summary_title(summary));
+}
+
+static bool add_summary(Graph *graph, const ArticleSummary *summary, const TextTable *texts,
+			GError **error)
+{
+	Vertex article = { claim_id(graph, summary_id(summary)), .type = TYPE_DOCUMENT };
+
+	if (!article.id)
+		return true;
+	if (graph->tables)
+		article.row = add_article_row(graph->tables, summary, article.id);
+	graph->counts.articles++;
+	if (!spool_vertex(graph, article.id, TYPE_DOCUMENT, summary_title(summary),
+			  summary_boundaries(summary), error))
+		return false;
+	g_array_set_size(graph->uses, texts->texts->len);
+	for (size_t i = 0; i < summary->item_count; i++)
+		if (!add_item(graph, article, summary->items[i],
+			      texts->texts->pdata[summary->items[i].text], error))
 			return false;
-		vertex->weight = 0;
-		graph->counts.edges += 2;
-	}
-	g_ptr_array_set_size(graph->linked, 0);
 	return true;
-}
-
-static void learn_terms(Graph *graph, const Record *article)
-{
-	for (JsonIter it = json_iter(record_get(article, "pedia")); json_next(&it);) {
-		json_append_text(g_string_truncate(graph->scratch, 0),
-				 json_member(it.value, "term"));
-		glossary_add_term(graph->glossary, graph->scratch->str);
-	}
 }
 
 bool graph_add(Record *article, void *data, GError **error)
 {
 	Graph *graph = data;
-	const char *id = claim_id(graph, record_text(article, "id"));
+	g_autofree ArticleSummary *summary =
+		summary_new(article, graph->analyzer, graph->all_orgs, graph->own_texts);
 
-	if (!id)
-		return true;
-
-	g_auto(Entities) entities = entities_read(article);
-
-	graph->counts.articles++;
-	learn_terms(graph, article);
-	if (!spool_vertex(graph, id, TYPE_DOCUMENT, record_text_or_empty(article, "title"),
-			  record_text(article, "titleNLP"), error) ||
-	    !link_event(graph, article, error))
-		return false;
-	return link_mentions(graph, article, &entities, FIELD_CONTENT, error) &&
-	       link_mentions(graph, article, &entities, FIELD_TITLE, error) &&
-	       write_edges(graph, id, error);
+	return add_summary(graph, summary, graph->own_texts, error);
 }
 
-static bool write_vertex(char *line, size_t size, void *data, GError **error)
+static bool write_vertex(char *line, G_GNUC_UNUSED size_t size, void *data, GError **error)
 {
 	Graph *graph = data;
-	g_autoptr(Record) vertex = record_from_json((Json){ line, size }, error);
+	WordType type = *strsep(&line, "\t") - 'A';
+	const char *id = strsep(&line, "\t");
+	const char *name = strsep(&line, "\t");
 
-	if (!vertex)
-		return false;
-	article_words_read(&graph->segmented, graph->analyzer, vertex, FIELD_TITLE);
+	words_from_boundaries(&graph->words, name, line);
 
-	g_autoptr(GArray) terms = glossary_find(graph->glossary, &graph->segmented.words);
+	g_autoptr(GArray) terms = glossary_find(graph->glossary, &graph->words);
 
-	return graph_files_vertex(graph->files, record_text(vertex, "id"), graph->segmented.text,
-				  (WordType)json_int(record_get(vertex, "type"), 0), terms, error);
+	return graph_files_vertex(graph->files, id, name, type, terms, error);
 }
 
 bool graph_finish(Graph *graph, GraphCounts *counts, GError **error)
@@ -270,4 +288,22 @@ bool graph_finish(Graph *graph, GraphCounts *counts, GError **error)
 	*counts = graph->counts;
 	return glossary_compile(graph->glossary, error) &&
 	       spool_each_line(graph->spool, write_vertex, graph, error);
+}
+
+Tables *graph_build(const Analyzer *analyzer, Store *store, Glossary *glossary, GraphFiles *files,
+		    const GPtrArray *summaries, TextTable *texts, GError **error)
+{
+	g_autoptr(Graph) graph = graph_new(analyzer, store, glossary, files, false, error);
+	GraphCounts counts;
+
+	if (!graph)
+		return NULL;
+	graph->tables = tables_new();
+	for (size_t i = 0; i < summaries->len; i++)
+		if (!add_summary(graph, summaries->pdata[i], texts, error))
+			return NULL;
+	if (!graph_finish(graph, &counts, error))
+		return NULL;
+	graph->tables->edge_count = counts.edges;
+	return g_steal_pointer(&graph->tables);
 }

@@ -80,12 +80,15 @@ static bool is_article(WordType type, const char *id, const char *name)
 	return strcmp(id, word_id) != 0;
 }
 
-VertexRow *vertex_row_new(const VertexRow *fields, const char *id, const char *name)
+VertexRow *tables_add_vertex(Tables *tables, const VertexRow *fields, const char *id,
+			     const char *name)
 {
 	VertexRow *row = g_malloc(sizeof(VertexRow) + strlen(id) + strlen(name) + 2);
 
 	*row = *fields;
 	row->name = memcpy(stpcpy(row->id, id) + 1, name, strlen(name) + 1);
+	tables->articles += row->article;
+	g_ptr_array_add(tables->vertices, row);
 	return row;
 }
 
@@ -104,10 +107,8 @@ static bool add_vertex(Tables *tables, char **fields, size_t line, GError **erro
 		return fail_prefix(error, "could not read the type: ");
 
 	VertexRow values = { type, is_article(type, id, name), .time = TIME_NONE, .line = line };
-	VertexRow *row = vertex_row_new(&values, id, name);
+	VertexRow *row = tables_add_vertex(tables, &values, id, name);
 
-	tables->articles += row->article;
-	g_ptr_array_add(tables->vertices, row);
 	g_hash_table_insert(tables->by_id, row->id, row);
 	return true;
 }
@@ -133,6 +134,7 @@ static bool add_edge(Tables *tables, char **fields, G_GNUC_UNUSED size_t line, G
 	EdgeRow edge = { from->article ? from : to, from->article ? to : from, (float)weight };
 
 	g_array_append_val(tables->edges, edge);
+	tables->edge_count++;
 	return true;
 }
 

@@ -25,15 +25,18 @@ typedef struct {
 	Dialect dialect;
 	GPtrArray *vertices;
 	GHashTable *by_id;
-	GArray *edges; /* One EdgeRow for each CSV row, so most edges appear twice. */
+	/* The array of EdgeRow. When read from a file it has most edges twice, once for each way.
+	 */
+	GArray *edges;
+	size_t edge_count; /* The number of rows in edge.csv. */
 	size_t articles;
 	size_t archive_size; /* The number of articles in the store. */
 } Tables;
 
-/* Returns a copy of `fields` with the given id and name, in one block that g_free() releases. */
-VertexRow *vertex_row_new(const VertexRow *fields, const char *id, const char *name);
-
 Tables *tables_new(void);
+/* Adds a copy of `fields` with the given id and name, and returns it. `by_id` is not updated. */
+VertexRow *tables_add_vertex(Tables *tables, const VertexRow *fields, const char *id,
+			     const char *name);
 /* Reads a folder's graph. Fails with EX_DATAERR at the first fault, naming its file and line. */
 Tables *tables_read(const char *folder, const char *encoding, GError **error);
 void tables_free(Tables *tables);

@@ -2,6 +2,7 @@
  * Writes the rows of vertex.csv and edge.csv in either dialect, and replaces the files atomically.
  */
 #include "gaoku/graph/csv_writer.h"
+#include "gaoku/core/config.h"
 #include "gaoku/core/files.h"
 #include "gaoku/core/output.h"
 #include "gaoku/core/text.h"
@@ -13,6 +14,16 @@ const DialectLayout dialect_layouts[DIALECTS] = {
 	{ '#', { "id:ID#name#type#offset", "_outV:START_ID#_inV:END_ID#label:LABEL#weight" } },
 	{ ',', { "id:ID,name,:LABEL,offset", ":START_ID,:END_ID,:TYPE,weight:double" } },
 };
+
+bool dialect_configured(Dialect *dialect, GError **error)
+{
+	int choice;
+
+	if (!text_choose(dialect_names, config_text("graph-dialect") ?: "bgraph", &choice, error))
+		return fail_prefix_as(error, EX_CONFIG, "graph-dialect: ");
+	*dialect = choice;
+	return true;
+}
 
 const char *const graph_id_prefixes[TYPE_COUNT] = {
 	[TYPE_PERSON] = "pe-",	 [TYPE_POSITION] = "po-", [TYPE_ORG] = "or-",
@@ -32,8 +43,13 @@ char *graph_id_of(WordType type, const char *name)
 struct GraphFiles {
 	AtomicFile *vertices, *edges;
 	char separator;
-	GString *row;
+	/* The rows that are not written yet. Large writes are much cheaper than one for each row.
+	 */
+	GString *vertex_rows, *edge_rows;
+	GString *offsets;
 };
+
+enum { MAX_PENDING_BYTES = 256 << 10 };
 
 static AtomicFile *start_file(const char *folder, Dialect dialect, GraphFile file, GError **error)
 {
@@ -51,7 +67,9 @@ GraphFiles *graph_files_new(const char *folder, Dialect dialect, GError **error)
 	g_autoptr(GraphFiles) files = g_new0(GraphFiles, 1);
 
 	files->separator = dialect_layouts[dialect].separator;
-	files->row = g_string_new(NULL);
+	files->vertex_rows = g_string_new(NULL);
+	files->edge_rows = g_string_new(NULL);
+	files->offsets = g_string_new(NULL);
 	if (!file_make_output_folder(folder, error) ||
 	    !(files->vertices = start_file(folder, dialect, GRAPH_VERTICES, error)) ||
 	    !(files->edges = start_file(folder, dialect, GRAPH_EDGES, error)))
@@ -63,7 +81,9 @@ void graph_files_free(GraphFiles *files)
 {
 	g_clear_pointer(&files->vertices, atomic_file_free);
 	g_clear_pointer(&files->edges, atomic_file_free);
-	g_string_free(files->row, true);
+	g_string_free(files->vertex_rows, true);
+	g_string_free(files->edge_rows, true);
+	g_string_free(files->offsets, true);
 	g_free(files);
 }
 
@@ -94,14 +114,23 @@ void graph_append_cells(GString *row, char separator, const char *first, const c
 	}
 }
 
+static bool write_rows(AtomicFile *file, GString *rows, size_t min_bytes, GError **error)
+{
+	if (rows->len < min_bytes)
+		return true;
+
+	bool ok = atomic_file_write(file, rows->str, rows->len, error);
+
+	g_string_truncate(rows, 0);
+	return ok;
+}
+
 bool graph_files_vertex(GraphFiles *files, const char *id, const char *name, WordType type,
 			const GArray *terms, GError **error)
 {
-	g_autofree char *line = graph_one_line(name);
-	g_autoptr(GString) offsets = g_string_new(NULL);
-	GString *row = g_string_truncate(files->row, 0);
+	GString *offsets = g_string_truncate(files->offsets, 0), *row = files->vertex_rows;
 
-	graph_append_cells(row, files->separator, id, line, type);
+	graph_append_cells(row, files->separator, id, name, type);
 	/*
 	 * List the matched glossary terms from last to first, so that inserting markup for one does
 	 * not shift the offsets of the others.
@@ -109,30 +138,49 @@ bool graph_files_vertex(GraphFiles *files, const char *id, const char *name, Wor
 	for (size_t i = terms->len; i-- > 0;) {
 		TermMatch term = g_array_index(terms, TermMatch, i);
 
-		g_string_append_printf(offsets, "%c%u-%u", i + 1 == terms->len ? '[' : ',',
-				       term.start, term.end - 1);
+		json_append_int(g_string_append_c(offsets, offsets->len ? ',' : '['), term.start);
+		json_append_int(g_string_append_c(offsets, '-'), term.end - 1);
 	}
 	csv_append_cell(row, g_string_append(offsets, terms->len ? "]" : "")->str,
 			files->separator);
 	g_string_append_c(row, '\n');
-	return atomic_file_write(files->vertices, row->str, row->len, error);
+	return write_rows(files->vertices, row, MAX_PENDING_BYTES, error);
 }
 
 bool graph_files_edges(GraphFiles *files, const char *a, const char *b, WordType label,
 		       size_t weight, GError **error)
 {
-	GString *rows = g_string_truncate(files->row, 0);
+	GString *rows = files->edge_rows;
+	size_t start = rows->len;
 
-	for (int back = 0; back < 2; back++) {
-		graph_append_cells(rows, files->separator, back ? b : a, back ? a : b, label);
-		json_append_int(rows, weight);
-		g_string_append_c(rows, '\n');
-	}
-	return atomic_file_write(files->edges, rows->str, rows->len, error);
+	csv_append_cell(rows, a, files->separator);
+	g_string_append_c(rows, files->separator);
+
+	size_t first = rows->len - start;
+
+	csv_append_cell(rows, b, files->separator);
+	g_string_append_c(rows, files->separator);
+
+	size_t second = rows->len - start - first;
+
+	g_string_append_c(g_string_append(rows, word_type_names[label]), files->separator);
+	json_append_int(rows, weight);
+	g_string_append_c(rows, '\n');
+
+	/* The reverse edge is a copy of the row, with its first two cells exchanged. */
+	size_t size = rows->len - start;
+	char *row = g_string_set_size(rows, start + 2 * size)->str + start;
+	char *end = mempcpy(mempcpy(row + size, row + first, second), row, first);
+
+	memcpy(end, row + first + second, size - first - second);
+	return write_rows(files->edges, rows, MAX_PENDING_BYTES, error);
 }
 
 bool graph_files_commit(GraphFiles *files, GError **error)
 {
+	if (!write_rows(files->vertices, files->vertex_rows, 0, error) ||
+	    !write_rows(files->edges, files->edge_rows, 0, error))
+		return false;
 	if (!atomic_file_sync(files->vertices, error) || !atomic_file_sync(files->edges, error))
 		return false;
 	return atomic_file_commit(files->vertices, error) &&

@@ -150,7 +150,7 @@ bool graph_erase_from_folder(const char *folder, const GraphErasure *erasure, GE
 	       rewrite_file(folder, GRAPH_VERTICES, &plan, tables, error);
 }
 
-static VertexRow *row_of(const GraphIndex *index, Vertex vertex)
+static void add_row(Tables *tables, const GraphIndex *index, Vertex vertex)
 {
 	g_autofree char *id = vertex_id(index, vertex);
 	bool is_article = vertex < index->articles;
@@ -158,7 +158,7 @@ static VertexRow *row_of(const GraphIndex *index, Vertex vertex)
 			     index->entries[vertex].stored,
 			     .time = is_article ? index->times[vertex] : TIME_NONE };
 
-	return vertex_row_new(&fields, id, vertex_name(index, vertex));
+	tables_add_vertex(tables, &fields, id, vertex_name(index, vertex));
 }
 
 /*
@@ -169,10 +169,9 @@ static Tables *tables_of(const GraphIndex *index)
 {
 	Tables *tables = tables_new();
 
-	tables->articles = index->articles;
 	tables->archive_size = index->archive_size;
 	for (Vertex vertex = 0; vertex < index->vertices; vertex++)
-		g_ptr_array_add(tables->vertices, row_of(index, vertex));
+		add_row(tables, index, vertex);
 	for (Vertex article = 0; article < index->articles; article++) {
 		for (Links links = vertex_links(index, article); links.at < links.end; links.at++) {
 			EdgeRow edge = { tables->vertices->pdata[article],

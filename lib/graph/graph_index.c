@@ -1,15 +1,44 @@
 /* Packs a graph into its index, unpacks the index, and reads it with checks for damage. */
 #include "graph_index.h"
+#include "byte_planes.h"
 #include "gaoku/core/compare.h"
 #include "gaoku/core/mapped_image.h"
 #include "gaoku/core/text.h"
 
 #include <float.h>
 
-#define PACKED_KIND "gaoku packed graph 1"
+#define PACKED_KIND "gaoku packed graph 2"
+/* Release 0.1.0 stored the same sections without byte planes. */
+#define PLAIN_PACKED_KIND "gaoku packed graph 1"
 #define WHOLE_KIND "gaoku graph 1"
 
 enum { ARCHIVE_SIZE, TEXTS, ENTRIES, TIMES, STARTS, LINKS, SECTIONS };
+
+/* The layout of each section that a packed index holds as byte planes. */
+static const RowLayout row_layouts[SECTIONS] = {
+	[ENTRIES] = { sizeof(VertexEntry), .delta_words = 2 },
+	[TIMES] = { sizeof(Time), .delta_words = 0 },
+	[STARTS] = { sizeof(uint32_t), .delta_words = 1 },
+	[LINKS] = { sizeof(Link), .delta_words = 1 },
+};
+
+/* Applies a function of byte_planes.h to the sections. Returns an array that owns the results. */
+static GPtrArray *convert_sections(ImageSection *sections,
+				   void *(*convert)(ImageSection, RowLayout))
+{
+	GPtrArray *buffers = g_ptr_array_new_with_free_func(g_free);
+
+	for (size_t i = 0; i < SECTIONS; i++) {
+		if (!row_layouts[i].size)
+			continue;
+
+		void *converted = convert(sections[i], row_layouts[i]);
+
+		g_ptr_array_add(buffers, converted);
+		sections[i].bytes = converted;
+	}
+	return buffers;
+}
 
 static int compare_folded(const char *a, const char *b)
 {
@@ -30,12 +59,9 @@ static int compare_vertices(const void *left, const void *right)
 	return compare_folded(a->name, b->name) ?: a->type - b->type ?: strcmp(a->id, b->id);
 }
 
-static int compare_edges(const void *left, const void *right)
+static int compare_links(const void *left, const void *right, G_GNUC_UNUSED void *data)
 {
-	const EdgeRow *a = left, *b = right;
-
-	return (int)(a->article->number - b->article->number)
-		       ?: (int)(a->entity->number - b->entity->number);
+	return COMPARE(((const Link *)left)->to, ((const Link *)right)->to);
 }
 
 static uint32_t add_text(GString *texts, const char *text)
@@ -48,36 +74,43 @@ static uint32_t add_text(GString *texts, const char *text)
 
 /*
  * Creates a vertex's entry. An id that can be derived from the name is omitted, because such hashes
- * do not compress and would take most of the stored size.
+ * do not compress and would take most of the stored size. So is the title of a stored
+ * article, which queries read from the store.
  */
 static VertexEntry make_entry(const VertexRow *row, GString *texts)
 {
 	g_autofree char *derived = row->article ? NULL : graph_id_of(row->type, row->name);
 	uint32_t id = g_strcmp0(derived, row->id) ? add_text(texts, row->id) : 0;
+	uint32_t name = add_text(texts, row->article && row->stored ? "" : row->name);
 
-	return (VertexEntry){ id, add_text(texts, row->name), row->type, row->roundup, row->stored,
-			      0 };
+	return (VertexEntry){ id, name, row->type, row->roundup, row->stored, 0 };
 }
 
 /*
  * Builds the articles' adjacency lists, with one link for both directions of an edge. Fills the
  * zeroed array `starts` with the offset of each list.
  */
-static GArray *link_articles(Tables *tables, uint32_t *starts)
+static Link *link_articles(const Tables *tables, uint32_t *starts)
 {
-	GArray *links = g_array_new(false, false, sizeof(Link));
+	Link *links = g_new(Link, tables->edges->len + 1);
+	g_autofree uint32_t *ends = g_new0(uint32_t, tables->articles + 2);
+	uint32_t kept = 0;
 
-	g_array_sort(tables->edges, compare_edges);
-	for (size_t i = 0; i < tables->edges->len; i++) {
-		const EdgeRow *edge = &g_array_index(tables->edges, EdgeRow, i);
-
-		if (i && compare_edges(edge - 1, edge) == 0)
-			continue;
-		g_array_append_vals(links, &(Link){ edge->entity->number, edge->weight }, 1);
-		starts[edge->article->number + 1]++;
-	}
+	/* A counting sort groups the links by article, and leaves each group's end in `ends`. */
+	EACH(EdgeRow, edge, tables->edges)
+		ends[edge->article->number + 1]++;
 	for (size_t i = 0; i < tables->articles; i++)
-		starts[i + 1] += starts[i];
+		ends[i + 1] += ends[i];
+	EACH(EdgeRow, edge, tables->edges)
+		links[ends[edge->article->number]++] = (Link){ edge->entity->number, edge->weight };
+	for (size_t article = 0, first = 0; article < tables->articles; first = ends[article++]) {
+		g_qsort_with_data(links + first, ends[article] - first, sizeof(Link), compare_links,
+				  NULL);
+		for (size_t i = first; i < ends[article]; i++)
+			if (kept == starts[article] || links[kept - 1].to != links[i].to)
+				links[kept++] = links[i];
+		starts[article + 1] = kept;
+	}
 	return links;
 }
 
@@ -102,15 +135,16 @@ GBytes *graph_index_pack(Tables *tables, GError **error)
 		return fail_null(error, EX_DATAERR,
 				 "the graph has over 2 GiB of names, or 2^31 edges");
 
-	g_autoptr(GArray) links = link_articles(tables, starts);
-	const ImageSection sections[SECTIONS] = {
+	g_autofree Link *links = link_articles(tables, starts);
+	ImageSection sections[SECTIONS] = {
 		[ARCHIVE_SIZE] = { &(uint64_t){ tables->archive_size }, sizeof(uint64_t) },
 		[TEXTS] = { texts->str, texts->len },
 		[ENTRIES] = { entries, count * sizeof(*entries) },
 		[TIMES] = { times, articles * sizeof(*times) },
 		[STARTS] = { starts, (articles + 1) * sizeof(*starts) },
-		[LINKS] = { links->data, links->len * sizeof(Link) },
+		[LINKS] = { links, starts[articles] * sizeof(Link) },
 	};
+	g_autoptr(GPtrArray) buffers = convert_sections(sections, byte_planes_split);
 
 	return image_pack(PACKED_KIND, sections, SECTIONS);
 }
@@ -162,9 +196,15 @@ GBytes *graph_index_unpack(GBytes *packed, GError **error)
 	ImageSection sections[SECTIONS];
 	bool damaged = false;
 	GraphIndex one_way;
+	bool is_plain = image_unpack(packed, PLAIN_PACKED_KIND, sections, SECTIONS, NULL);
 
-	if (!image_unpack(packed, PACKED_KIND, sections, SECTIONS, error) ||
-	    !attach(&one_way, sections, true, error))
+	if (!is_plain && !image_unpack(packed, PACKED_KIND, sections, SECTIONS, error))
+		return NULL;
+
+	g_autoptr(GPtrArray) buffers =
+		is_plain ? NULL : convert_sections(sections, byte_planes_join);
+
+	if (!attach(&one_way, sections, true, error))
 		return NULL;
 	one_way.damaged = &damaged;
 	for (Vertex article = 0; article < one_way.articles; article++)

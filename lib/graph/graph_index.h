@@ -76,6 +76,7 @@ GBytes *graph_index_fetch(const Releases *releases, const Record *release, GErro
 bool graph_index_open(GraphIndex *index, GBytes *image, GError **error);
 void graph_index_close(GraphIndex *index);
 
+/* Returns a vertex's name, which may be "" for a stored article; see reader_name(). */
 const char *vertex_name(const GraphIndex *index, Vertex vertex);
 /* Returns the stored id of an article or an event, or "" if the id is derived from the name. */
 const char *vertex_stored_id(const GraphIndex *index, Vertex vertex);

@@ -42,7 +42,7 @@ static bool find_entities(GraphReader *reader, const char *name, TypeSet types, 
 	return true;
 }
 
-/* Finds an entity by id or an article by title. This scans every vertex, so it is tried last. */
+/* Finds an entity by id, or by title an article that is not stored. This scans every vertex. */
 static bool find_by_scan(GraphReader *reader, const char *text, GArray *found, GError **error)
 {
 	const GraphIndex *index = &reader->index;
@@ -54,11 +54,32 @@ static bool find_by_scan(GraphReader *reader, const char *text, GArray *found, G
 		const char *key = id ?: vertex_stored_id(index, vertex);
 
 		if (reader_is_article(reader, vertex))
-			key = vertex_name(index, vertex);
+			key = index->entries[vertex].stored ? "" : vertex_name(index, vertex);
 		if (*key && strcmp(key, text) == 0 && !add_if_live(reader, vertex, found, error))
 			return false;
 	}
 	return true;
+}
+
+/* Finds the stored articles that have a title. */
+static bool find_by_title(GraphReader *reader, const char *title, GArray *found, GError **error)
+{
+	/* The text index narrows the search, since a store has no index of whole titles. */
+	g_autoptr(Query) query = query_add(query_all_of(), query_text("title", title));
+	Selection selection = { ARTICLES, query_add(query, query_equals("title", title)), ORDER_ID,
+				.only_field = "id" };
+	g_autoptr(GPtrArray) articles = store_select(reader->store, &selection, error);
+
+	for (size_t i = 0; articles && i < articles->len; i++) {
+		const char *id = record_text_or_empty(articles->pdata[i], "id");
+		Vertex article;
+
+		if (graph_index_find_article(&reader->index, id, &article) &&
+		    reader->index.entries[article].stored &&
+		    !add_if_live(reader, article, found, error))
+			return false;
+	}
+	return articles;
 }
 
 /*
@@ -189,6 +210,8 @@ GArray *reader_find(GraphReader *reader, const char *name, GError **error)
 	    !add_if_live(reader, article, found, error))
 		return NULL;
 	if (!found->len && !find_by_scan(reader, text, found, error))
+		return NULL;
+	if (!found->len && *text && !find_by_title(reader, text, found, error))
 		return NULL;
 	if (!found->len && !fail_unknown(reader, text, bare, error))
 		return NULL;

@@ -4,6 +4,7 @@
 #include "gaoku/headline/headline.h"
 #include "gaoku/jobs/supervisor.h"
 #include "graph_index.h"
+#include "publish_tables.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -40,13 +41,10 @@ static bool note_event(Record *event, void *data, G_GNUC_UNUSED GError **error)
  */
 static bool annotate(Store *store, Tables *tables, GError **error)
 {
-	g_autoptr(Record) article = record_new();
-
 	for (size_t i = 0; i < tables->vertices->len; i++) {
 		VertexRow *row = tables->vertices->pdata[i];
 
-		record_set_text(article, "title", row->name);
-		row->roundup = row->article && article_is_roundup(article);
+		row->roundup = row->article && title_is_roundup(row->name);
 	}
 	return store_each(store, &(Selection){ ARTICLES, .only_field = "publishTime" },
 			  note_article, tables, error) &&
@@ -66,7 +64,7 @@ static Record *release_fields(const Tables *tables)
 	}
 	record_set_int(fields, "articles", tables->articles);
 	record_set_int(fields, "vertices", tables->vertices->len);
-	record_set_int(fields, "edges", tables->edges->len);
+	record_set_int(fields, "edges", tables->edge_count);
 	record_set_int(fields, "unstored", unstored);
 	record_set_text(fields, "dialect", dialect_names[tables->dialect]);
 	return fields;
@@ -95,12 +93,13 @@ static bool check_not_shrunk(const Releases *releases, const Tables *tables, con
 	if (!releases_live(releases, &live, error))
 		return false;
 	return check_count(live, "articles", (int64_t)tables->articles, folder, error) &&
-	       check_count(live, "edges", tables->edges->len, folder, error);
+	       check_count(live, "edges", (int64_t)tables->edge_count, folder, error);
 }
 
-static GStrv environment_for(const GraphPublishOptions *options, const char *folder,
-			     const char *version, Dialect dialect)
+static GStrv environment_for(const GraphPublishOptions *options, const char *version,
+			     Dialect dialect)
 {
+	const char *folder = options->folder;
 	g_autofree char *vertices =
 		g_build_filename(folder, graph_file_names[GRAPH_VERTICES], NULL);
 	g_autofree char *edges = g_build_filename(folder, graph_file_names[GRAPH_EDGES], NULL);
@@ -123,10 +122,10 @@ static GStrv environment_for(const GraphPublishOptions *options, const char *fol
  * Runs the shell command in the setting "graph-command". The command is passed in the environment,
  * as it may hold a password that ps would show.
  */
-static bool run_graph_command(const GraphPublishOptions *options, const char *folder,
-			      const char *version, Dialect dialect, GError **error)
+static bool run_graph_command(const GraphPublishOptions *options, const char *version,
+			      Dialect dialect, GError **error)
 {
-	g_auto(GStrv) environment = environment_for(options, folder, version, dialect);
+	g_auto(GStrv) environment = environment_for(options, version, dialect);
 	SupervisorOptions command = {
 		.argv = (char *[]){ "/bin/sh", "-c", "eval \"$GAOKU_GRAPH_COMMAND\" </dev/null",
 				    NULL },
@@ -156,17 +155,17 @@ static bool store_index(const Releases *releases, const char *version, Tables *t
 	return receipt;
 }
 
-static Record *publish_release(const Releases *releases, const GraphPublishOptions *options,
-			       const char *folder, Tables *tables, GError **error)
+Record *graph_publish_tables(Store *store, const GraphPublishOptions *options, Tables *tables,
+			     GError **error)
 {
+	const Releases *releases = &(Releases){ store, GRAPH_POINTER };
 	g_autoptr(Record) fields = release_fields(tables);
 	g_autofree char *version = release_begin(releases, fields, error);
 
 	if (!version)
 		return NULL;
 	if (store_index(releases, version, tables, fields, error) &&
-	    (!options->command ||
-	     run_graph_command(options, folder, version, tables->dialect, error)) &&
+	    (!options->command || run_graph_command(options, version, tables->dialect, error)) &&
 	    release_complete(releases, version, fields, error))
 		return release_switch(releases, version, error);
 	release_abandon(releases, version, NULL, NULL);
@@ -181,14 +180,17 @@ Record *graph_publish(Store *store, const GraphPublishOptions *options, GError *
 	 * build repoints.
 	 */
 	g_autofree char *real = realpath(options->folder, NULL);
-	const char *folder = real ?: options->folder;
-	g_autoptr(Tables) tables = tables_read(folder, options->encoding, error);
+	GraphPublishOptions resolved = *options;
+
+	resolved.folder = real ?: options->folder;
+
+	g_autoptr(Tables) tables = tables_read(resolved.folder, options->encoding, error);
 
 	if (!tables)
 		return NULL;
-	if (!options->force && !check_not_shrunk(&releases, tables, folder, error))
+	if (!options->force && !check_not_shrunk(&releases, tables, resolved.folder, error))
 		return NULL;
 	if (!annotate(store, tables, error))
 		return NULL;
-	return publish_release(&releases, options, folder, tables, error);
+	return graph_publish_tables(store, &resolved, tables, error);
 }

@@ -17,10 +17,15 @@
 
 #define ROUNDUP_TITLE "^(?:【[^】]*】)?\\p{Han}{0,4}?" FILLER "(?:" LABEL ")" FILLER "$"
 
-bool article_is_roundup(const Record *article)
+bool title_is_roundup(const char *title)
 {
 	static GRegex *cache;
-	g_autofree char *title = text_fold(record_text_or_empty(article, "title"));
+	g_autofree char *folded = text_fold(title);
 
-	return g_regex_match(regex_once(&cache, ROUNDUP_TITLE, 0), title, 0, NULL);
+	return g_regex_match(regex_once(&cache, ROUNDUP_TITLE, 0), folded, 0, NULL);
+}
+
+bool article_is_roundup(const Record *article)
+{
+	return title_is_roundup(record_text_or_empty(article, "title"));
 }

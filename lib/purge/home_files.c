@@ -14,7 +14,6 @@
 
 #include <errno.h>
 #include <fcntl.h>
-#include <sys/file.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -32,19 +31,14 @@ static void close_lock(void *lock)
 
 GPtrArray *lock_pipelines(GError **error)
 {
-	g_autofree char *folder = config_home_file("staging");
 	g_autoptr(GPtrArray) locks = g_ptr_array_new_with_free_func(close_lock);
 
-	if (!file_make_folder(folder, error))
-		return NULL;
 	for (const char *const *name = staging_names; *name; name++) {
-		g_autofree char *path = g_strdup_printf("%s/%s.lock", folder, *name);
-		FILE *lock = fopen(path, "ae");
+		FILE *lock = staging_lock(*name, error);
 
-		if (lock)
-			g_ptr_array_add(locks, lock);
-		if (!lock || flock(fileno(lock), LOCK_EX) != 0)
-			return fail_errno_null(error, EX_CANTCREAT, "could not lock \"%s\"", path);
+		if (!lock)
+			return NULL;
+		g_ptr_array_add(locks, lock);
 	}
 	return g_steal_pointer(&locks);
 }
@@ -301,6 +295,8 @@ bool clear_home_files(Purge *purge, GError **error)
 		if (!folder_remove(left, error))
 			return false;
 	}
-	return folder_remove(graph_cache, error) && media_sweep_scratch(purge->store, error) &&
+	return folder_remove(graph_cache, error) &&
+	       graph_erase_from_summaries(purge->store, purge->ids, error) &&
+	       media_sweep_scratch(purge->store, error) &&
 	       clear_folder(purge, config_home(), error);
 }

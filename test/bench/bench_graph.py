@@ -1,7 +1,8 @@
-"""graphgen against jieba's posseg, and graphwalk near against Kùzu and at ten times the news."""
+"""graphgen against jieba's posseg, graphwalk near against Kùzu, and graphwalk update."""
 
 import json
 import random
+import shutil
 import statistics
 from collections.abc import Iterator
 from pathlib import Path
@@ -15,6 +16,7 @@ from measure import (Command, medians, megabytes, output, peer_rate, speed_ratio
 
 RARE = 3  # articles in the news, and so ten times as many in the larger store
 NAMES = 11
+DAY_ARTICLES = 100
 SCHEMA = [
     "CREATE NODE TABLE Vertex(id STRING PRIMARY KEY, name STRING, type STRING, terms STRING)",
     "CREATE REL TABLE Edge(FROM Vertex TO Vertex, kind STRING, weight DOUBLE)",
@@ -83,6 +85,24 @@ def publish_tenfold(lab: Lab, analysed: Path) -> Figure:
                   detail=f"{peak:.0f} MB at most")
 
 
+def update_tenfold(lab: Lab, analysed: Path) -> Iterator[Figure]:
+    """The first update, one after a new day, and an idle one, on stored analysis."""
+    with analysed.open(encoding="utf-8") as file:
+        articles = list(map(json.loads, file))
+    copies = lab.write_tenfold("analysed-tenfold.ndjson", articles)
+    archive = Archive(lab.scratch / "update.home", 0)
+    timed(archive.command("store", "put", copies))
+    copies.unlink()
+    update = archive.command("graphwalk", "update")
+    full = timed(update).cpu
+    day = [{**article, "id": f"new-{article['id']}"} for article in articles[-DAY_ARTICLES:]]
+    timed(archive.command("store", "put", lab.write("day.ndjson", map(json.dumps, day))))
+    yield time_ratio("`graphwalk update` after a new day, against the first, on the ten-fold news",
+                     timed(update).cpu, full, most=0.1)
+    yield Figure("`graphwalk update` with nothing new", timed(update).cpu, " s", most=0.2)
+    shutil.rmtree(lab.scratch / "update.home")
+
+
 def run(lab: Lab) -> Iterator[Figure]:
     analysed = lab.scratch / "analysed.ndjson"
     archive = Archive(lab.scratch / "analysed.home", 0)
@@ -109,6 +129,7 @@ def run(lab: Lab) -> Iterator[Figure]:
     yield Figure("`graphwalk near` agrees with Cypher", 100 * agreed / len(asked), "%", least=100,
                  detail=f"{len(asked)} names, the ten commonest among them")
 
+    yield from update_tenfold(lab, analysed)
     yield publish_tenfold(lab, analysed)
     rare = chance.sample([name for _, _, name, articles in things if articles <= RARE], NAMES)
     times = [near_seconds(name, lab.tenfold_archive, archive) for name in rare]

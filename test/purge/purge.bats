@@ -58,11 +58,11 @@ is_gone() {
 @test "nothing is left after the nightly jobs, and the other article is as it was" {
 	file_under_suggestions
 	nightly.sh
-	graph.sh
+	graphwalk publish "$GAOKU_HOME/graph" >/dev/null
 	graphwalk near 林致远 >/dev/null
 	before=$(store get tea | jq -c 'del(.archiveReason, .updateTime, ._version)')
 	places=$(found)
-	for place in report.html vertex.csv graph-cache; do
+	for place in report.html vertex.csv graph-cache graph-update; do
 		has "$places" "$place"
 	done
 	store delete --purge secret
@@ -223,9 +223,7 @@ is_gone() {
 }
 
 @test "a purge waits for a pipeline that has read the article" {
-	# shellcheck disable=SC2016 # the script is the stand-in's
-	replace graphgen '"$real" "$@" && touch built && until [[ -e go ]]; do sleep 0.05; done'
-	graph.sh 3>&- &
+	GAOKU_GRAPH_COMMAND='touch built && until [ -e go ]; do sleep 0.05; done' graph.sh 3>&- &
 	pipeline=$!
 	eventually test -e built
 	store delete --purge secret 3>&- &

@@ -103,17 +103,14 @@ load_sample() {
 	hotwords --show nightly | gives 'select(.word == "茶叶") | .docs' 6
 }
 
-@test "when search dies halfway, yesterday's hot words and graph stay, and nightly.sh fails" {
+@test "when search dies halfway, yesterday's hot words stay, and nightly.sh fails" {
 	load_sample
 	"$pipelines/nightly.sh"
 	hotwords --show nightly >words.ndjson
-	cp -rL home/graph graph
 	# shellcheck disable=SC2016
 	replace search '"$real" "$@" --limit 2; kill -9 $$'
 	fails 137 'hotwords.sh failed' "$pipelines/nightly.sh"
-	has "$stderr" 'graph.sh failed'
 	hotwords --show nightly | cmp - words.ndjson
-	diff -r graph home/graph/
 }
 
 @test "nightly.sh skips pedia.sh without a glossary, and goes on after it fails" {

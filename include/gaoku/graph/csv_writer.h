@@ -8,6 +8,9 @@
 typedef enum { DIALECT_BGRAPH, DIALECT_NEO4J, DIALECTS } Dialect;
 extern const char *const dialect_names[];
 
+/* Reads the setting "graph-dialect". Fails with EX_CONFIG if it names no dialect. */
+bool dialect_configured(Dialect *dialect, GError **error);
+
 typedef enum { GRAPH_VERTICES, GRAPH_EDGES, GRAPH_FILES } GraphFile;
 extern const char *const graph_file_names[];
 
@@ -42,7 +45,7 @@ char *graph_one_line(const char *text);
 void graph_append_cells(GString *row, char separator, const char *first, const char *second,
 			WordType type);
 
-/* Writes one vertex. `terms` is an array of TermMatch, the glossary terms within the name. */
+/* Writes a vertex whose name is one line. `terms` holds a TermMatch for each term in the name. */
 bool graph_files_vertex(GraphFiles *files, const char *id, const char *name, WordType type,
 			const GArray *terms, GError **error);
 /* Writes two edges between `a` and `b`, one in each direction. */

@@ -27,3 +27,9 @@ bool graph_erase_from_versions(Store *store, const GraphErasure *erasure, GError
  * files are invalid.
  */
 bool graph_erase_from_folder(const char *folder, const GraphErasure *erasure, GError **error);
+/*
+ * Removes a set of purged ids from the summaries that graph_update() keeps, along with whatever is
+ * no longer in the store, since an earlier state of another article may hold the purged text. The
+ * caller must hold the lock on staging/graph.
+ */
+bool graph_erase_from_summaries(Store *store, GHashTable *articles, GError **error);

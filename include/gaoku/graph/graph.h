@@ -3,7 +3,7 @@
  * has an article at one end.
  *
  * Edges are written as articles arrive. Vertices wait in a temporary file, because a later article
- * may add a glossary term that occurs in their names. Only ids and names are held in memory.
+ * may add a glossary term that occurs in their names. Only ids, names and terms stay in memory.
  */
 #pragma once
 

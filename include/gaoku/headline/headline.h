@@ -50,3 +50,4 @@ static inline bool similarity_fits(HeadlineSimilarity similarity)
  * 今日要闻.
  */
 bool article_is_roundup(const Record *article);
+bool title_is_roundup(const char *title);

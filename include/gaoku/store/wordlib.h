@@ -13,6 +13,11 @@
 
 /* Returns a new analyzer that uses the word library. */
 Analyzer *wordlib_analyzer(Store *store, GError **error);
+/*
+ * Works like wordlib_analyzer(), but includes every stored word even while another program is still
+ * compiling a change. Use it for results that are kept under the library's change mark.
+ */
+Analyzer *wordlib_settled_analyzer(Store *store, GError **error);
 
 /* Passes the entries of one word list to the callback, all from one snapshot. */
 bool wordlib_each(Store *store, WordList list, RecordFn callback, void *data, GError **error);

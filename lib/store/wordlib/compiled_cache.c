@@ -122,16 +122,16 @@ bool wordlib_change_with_image(Store *store, WordlibChangeFn change, void *data,
 
 /*
  * Sets *image to the compiled word library, compiling it if needed. *image stays NULL if there
- * never was a library.
+ * never was a library. With `may_lag`, the image may lack a change that is being made.
  */
-static bool open_image(Store *store, GBytes **image, GError **error)
+static bool open_image(Store *store, bool may_lag, GBytes **image, GError **error)
 {
 	g_autofree char *mark = store_change_mark(store, WORDS, error);
 
 	if (!mark || !*mark)
 		return mark;
 	*image = map_current(mark);
-	if (!*image && is_being_changed())
+	if (!*image && may_lag && is_being_changed())
 		*image = map_image();
 	if (*image)
 		return true;
@@ -146,13 +146,23 @@ static bool open_image(Store *store, GBytes **image, GError **error)
 	return update_image(store, lock, image, &cause) || *image || fail_with(error, &cause);
 }
 
-Analyzer *wordlib_analyzer(Store *store, GError **error)
+static Analyzer *open_analyzer(Store *store, bool may_lag, GError **error)
 {
 	g_autoptr(Analyzer) analyzer = analyzer_new(error);
 	g_autoptr(GBytes) image = NULL;
 
-	if (!analyzer || !open_image(store, &image, error) ||
+	if (!analyzer || !open_image(store, may_lag, &image, error) ||
 	    (image && !lexicon_add(analyzer->lexicon, image, error)))
 		return NULL;
 	return g_steal_pointer(&analyzer);
+}
+
+Analyzer *wordlib_analyzer(Store *store, GError **error)
+{
+	return open_analyzer(store, true, error);
+}
+
+Analyzer *wordlib_settled_analyzer(Store *store, GError **error)
+{
+	return open_analyzer(store, false, error);
 }
