@@ -1,7 +1,8 @@
 /* Finds an article's entities, and converts them to and from its `entities` field. */
 #include "gaoku/nlp/entities.h"
 #include "gaoku/core/text.h"
-#include "gaoku/nlp/lexicon.h"
+#include "gaoku/nlp/entity_json.h"
+#include "gaoku/nlp/words.h"
 
 #include <inttypes.h>
 
@@ -65,44 +66,24 @@ void entities_clear(Entities *entities)
 		g_clear_pointer(&entities->in[field], g_array_unref);
 }
 
-static int index_among(Json value, const char *const *names, int count)
-{
-	while (count-- > 0 && !json_is_text(value, names[count]))
-		;
-	return count;
-}
-
-static void read_entity(Entities *entities, Json object)
-{
-	int64_t start = -1, end = -1;
-	int type = -1, field = -1;
-
-	for (JsonIter it = json_iter(object); it.object && json_next(&it);) {
-		if (json_is_text(it.key, "type"))
-			type = index_among(it.value, word_type_names, ENTITY_ORG + 1);
-		else if (json_is_text(it.key, "field"))
-			field = index_among(it.value, text_field_names, TEXT_FIELDS);
-		else if (json_is_text(it.key, "start"))
-			start = json_int(it.value, -1);
-		else if (json_is_text(it.key, "end"))
-			end = json_int(it.value, -1);
-	}
-	if (type < 0 || field < 0 || end <= start || end > INT32_MAX)
-		return;
-
-	GArray *list = entities->in[field];
-
-	if (start >= (list->len ? g_array_index(list, Entity, list->len - 1).end : 0))
-		g_array_append_vals(list, &(Entity){ start, end, type }, 1);
-}
-
 Entities entities_read(const Record *article)
 {
 	Entities entities = entities_new();
+	JsonIter list = json_iter(entities_fit_text(article) ? record_get(article, "entities")
+							     : (Json){ 0 });
 
-	if (entities_fit_text(article))
-		for (JsonIter it = json_iter(record_get(article, "entities")); json_next(&it);)
-			read_entity(&entities, it.value);
+	for (EntityJson entity; entity_json_next(&list, &entity);) {
+		if (entity.kind < 0 || entity.field < 0 || entity.end <= entity.start ||
+		    entity.end > INT32_MAX)
+			continue;
+
+		GArray *found = entities.in[entity.field];
+
+		if (entity.start >=
+		    (found->len ? g_array_index(found, Entity, found->len - 1).end : 0))
+			g_array_append_vals(found,
+					    &(Entity){ entity.start, entity.end, entity.kind }, 1);
+	}
 	return entities;
 }
 
@@ -124,24 +105,10 @@ void entities_find(const Tagger *tagger, const Record *const *articles, size_t c
 	tagger_run(tagger, texts, count * TEXT_FIELDS);
 }
 
-static void append_entity(GString *json, Word name, EntityType type, TextField field)
-{
-	g_string_append(json, json->len > 1 ? ",{\"text\":" : "{\"text\":");
-	json_quote(json, name.text, name.size);
-	g_string_append(json, ",\"type\":\"");
-	g_string_append(json, word_type_names[type]);
-	g_string_append(json, "\",\"field\":\"");
-	g_string_append(json, text_field_names[field]);
-	g_string_append(json, "\",\"start\":");
-	json_append_int(json, name.start);
-	g_string_append(json, ",\"end\":");
-	json_append_int(json, name.end);
-	g_string_append_c(json, '}');
-}
-
 void entities_write(Record *article, const Entities *entities)
 {
 	GString *json = g_string_new("[");
+	g_autoptr(GString) quoted = g_string_new(NULL);
 
 	for (TextField field = 0; field < TEXT_FIELDS; field++) {
 		Word name = { .text = record_text_or_empty(article, text_field_names[field]) };
@@ -149,8 +116,10 @@ void entities_write(Record *article, const Entities *entities)
 		for (size_t i = 0; i < entities->in[field]->len; i++) {
 			Entity entity = g_array_index(entities->in[field], Entity, i);
 
-			if (word_move(&name, entity.start, entity.end))
-				append_entity(json, name, entity.type, field);
+			if (!word_move(&name, entity.start, entity.end))
+				continue;
+			json_quote(g_string_truncate(quoted, 0), name.text, name.size);
+			entity_json_append(json, quoted->str + 1, quoted->len - 2, entity, field);
 		}
 	}
 	record_take_bytes(article, "entities", g_string_append_c(json, ']'));

@@ -145,6 +145,17 @@ void match_text_mark_words(MatchText *text, const Words *words)
 	}
 }
 
+bool match_text_mark_notation(MatchText *text, const char *notation)
+{
+	g_auto(Words) words = { 0 };
+
+	words_reserve(&words, text->count / 2);
+	if (!words_parse(&words, notation, text->source))
+		return false;
+	match_text_mark_words(text, &words);
+	return true;
+}
+
 void match_text_read(MatchText *text, const Record *record, const char *field, bool literal,
 		     const Analyzer *analyzer)
 {

@@ -1,4 +1,6 @@
 /* This file lists the values under which a record is indexed for filters and counts. */
+#include "gaoku/core/text.h"
+#include "gaoku/nlp/entity_json.h"
 #include "gaoku/nlp/match_text.h"
 #include "gaoku/store/schema.h"
 
@@ -37,24 +39,14 @@ int schema_term_field(const Schema *schema, const char *path)
 	return -1;
 }
 
-static int position_in(const char *const *names, int count, Json value)
-{
-	while (count-- > 0 && !json_is_text(value, names[count]))
-		;
-	return count;
-}
-
 static GArray *entities_of_type(const Record *record, int type)
 {
 	GArray *texts = g_array_new(false, false, sizeof(Json));
+	JsonIter list = json_iter(record_get(record, "entities"));
 
-	for (JsonIter it = json_iter(record_get(record, "entities")); json_next(&it);) {
-		Json text = json_member(it.value, "text");
-
-		if (json_is_set(text) &&
-		    json_is_text(json_member(it.value, "type"), word_type_names[type]))
-			g_array_append_val(texts, text);
-	}
+	for (EntityJson entity; entity_json_next(&list, &entity);)
+		if (entity.kind == type && json_is_set(entity.text))
+			g_array_append_val(texts, entity.text);
 	return texts;
 }
 
@@ -118,34 +110,40 @@ static void emit_name(TermList *list, int type, int field, const char *name)
 	emit(list, TERM_NAME, list->name->str, list->name->len);
 }
 
-static void emit_entity(TermList *list, Json entity, bool is_current)
+/* An article names most entities several times. A few recent ones are kept to skip the repeats. */
+enum { RECENT_ENTITIES = 61 };
+
+static bool is_repeat(EntityJson *recent, const EntityJson *entity)
 {
-	Json text = { 0 }, type = { 0 }, field = { 0 };
+	if (!entity->is_usual)
+		return false;
 
-	for (JsonIter it = json_iter(entity); it.object && json_next(&it);) {
-		if (!text.size && json_is_text(it.key, "text"))
-			text = it.value;
-		else if (!type.size && json_is_text(it.key, "type"))
-			type = it.value;
-		else if (json_is_text(it.key, "field"))
-			field = it.value;
-		if (text.size && type.size && field.size)
-			break;
-	}
-	if (json_is_set(type))
-		emit_json(list, TERM_TYPE, type);
-	if (!json_is_set(text))
+	EntityJson *slot =
+		&recent[text_hash(entity->text.bytes, entity->text.size, 0) % RECENT_ENTITIES];
+	bool is_same = slot->kind == entity->kind && slot->field == entity->field &&
+		       json_equal(slot->text, entity->text);
+
+	*slot = *entity;
+	return is_same;
+}
+
+static void emit_entity(TermList *list, const EntityJson *entity, bool is_current)
+{
+	bool has_type = entity->kind >= 0 && list->filled >> (TERM_TYPED + entity->kind) & 1;
+
+	if (json_is_set(entity->type) && !has_type)
+		emit_json(list, TERM_TYPE, entity->type);
+	if (!json_is_set(entity->text))
+		return;
+	emit_json(list, TERM_TEXT, entity->text);
+	if (entity->kind < 0)
 		return;
 
-	int kind = position_in(word_type_names, ENTITY_ORG + 1, type);
-	int place = position_in(text_field_names, TEXT_FIELDS, field);
+	bool is_string = json_type(entity->text) == JSON_STRING;
 
-	emit_json(list, TERM_TEXT, text);
-	if (kind < 0)
-		return;
-	emit_json(list, TERM_TYPED + kind, text);
-	if (is_current && place >= 0 && json_type(text) == JSON_STRING)
-		emit_name(list, kind, place, list->text->str);
+	emit(list, TERM_TYPED + entity->kind, is_string ? list->text->str : NULL, list->text->len);
+	if (is_current && entity->field >= 0 && is_string)
+		emit_name(list, entity->kind, entity->field, list->text->str);
 }
 
 /* Lists the terms of all the fields that come from the entities, in one pass over them. */
@@ -156,15 +154,34 @@ static void emit_entities(TermList *list, const Record *article)
 	bool is_regular = (!entities.size || json_type(entities) == JSON_ARRAY) &&
 			  !record_get(article, "entities.text").size &&
 			  !record_get(article, "entities.type").size;
+	EntityJson recent[RECENT_ENTITIES] = { 0 };
+	JsonIter it = json_iter(entities);
 
-	for (JsonIter it = json_iter(entities); json_next(&it);) {
+	for (EntityJson entity; entity_json_next(&it, &entity);) {
 		is_regular &= json_type(it.value) != JSON_ARRAY;
-		emit_entity(list, it.value, is_current);
+		if (!is_repeat(recent, &entity))
+			emit_entity(list, &entity, is_current);
 	}
 	for (int field = TERM_TYPED; !is_regular && field < TERM_NAME; field++)
 		emit(list, field, NULL, 0);
 	if (!is_current)
 		emit(list, TERM_NAME, UNTAGGED, strlen(UNTAGGED));
+}
+
+static void emit_values(TermList *list, const Schema *schema, const Record *record, int field)
+{
+	const char *path = schema_term_path(schema, field);
+	Json direct = record_get(record, path);
+
+	/* Most fields are one string or are missing, and so need no list of values. */
+	if (json_type(direct) == JSON_STRING) {
+		emit_json(list, field, direct);
+	} else if (direct.size || field < MAX_KEYS) {
+		g_autoptr(GArray) values = schema_values(schema, record, path);
+
+		EACH(Json, value, values)
+			emit_json(list, field, *value);
+	}
 }
 
 void schema_each_term(const Schema *schema, const Record *record, TermFn callback, void *data)
@@ -179,12 +196,8 @@ void schema_each_term(const Schema *schema, const Record *record, TermFn callbac
 		const char *path = schema_term_path(schema, field);
 		bool is_listed = field >= TERM_TYPED && field < TERM_SOURCE;
 
-		if (path && !is_listed) {
-			g_autoptr(GArray) values = schema_values(schema, record, path);
-
-			EACH(Json, value, values)
-				emit_json(&list, field, *value);
-		}
+		if (path && !is_listed)
+			emit_values(&list, schema, record, field);
 		if (path && !(list.filled >> field & 1))
 			emit(&list, field, "", 0);
 	}

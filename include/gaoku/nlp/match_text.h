@@ -42,6 +42,11 @@ void match_text_set(MatchText *text, const char *source, bool literal);
 /* Marks the boundaries of the source's words, which must point into the source. */
 void match_text_mark_words(MatchText *text, const Words *words);
 /*
+ * Marks the boundaries of words in the notation of titleNLP. Returns false unless those words spell
+ * the source.
+ */
+bool match_text_mark_notation(MatchText *text, const char *notation);
+/*
  * Converts a field of a record. If `analyzer` is not NULL, the boundaries of the field's stored
  * words are marked, and a field without stored words is segmented.
  */

@@ -3,114 +3,142 @@
 #include "gaoku/core/text.h"
 #include "segments.h"
 
-enum { PAGE_CHARACTERS = 256, PAGES = BOUNDARIES_CHARACTER / PAGE_CHARACTERS + 1 };
-
-/* The posting list of a character. The entry of `open_row` is added once its positions are in. */
+/* The characters of one text field of all the rows, one row after another. */
 typedef struct {
-	PostingList list;
-	int open_row;
-	uint32_t position;
-} CharacterList;
+	GArray *chars;			 /* Each gunichar. */
+	GArray *rows;			 /* The row of each character, as a uint16_t. */
+	uint32_t starts[PARTITION_ROWS]; /* Where each row's characters begin. */
+} FieldText;
 
-/* The lists of one text field, in a two-level table that is indexed by character. */
-typedef struct {
-	CharacterList **pages[PAGES];
-} FieldLists;
-
-/* Returns a character's list, ready for the payload of `row`. */
-static inline CharacterList *list_for(FieldLists *lists, gunichar c, int row)
+static void add_text(FieldText *field, const MatchText *text, int row)
 {
-	CharacterList ***page = &lists->pages[c / PAGE_CHARACTERS];
+	size_t start = field->starts[row] = field->chars->len;
 
-	if (G_UNLIKELY(!*page))
-		*page = g_new0(CharacterList *, PAGE_CHARACTERS);
+	g_array_append_vals(field->chars, text->chars, text->count);
+	g_array_set_size(field->rows, field->chars->len);
 
-	CharacterList **slot = &(*page)[c % PAGE_CHARACTERS];
+	uint16_t *rows = (uint16_t *)field->rows->data;
 
-	if (G_UNLIKELY(!*slot))
-		*slot = g_memdup2(&(CharacterList){ posting_list_new(), row, 0 }, sizeof(**slot));
-
-	CharacterList *list = *slot;
-
-	if (list->open_row != row) {
-		posting_list_add(&list->list, list->open_row);
-		list->open_row = row;
-		list->position = 0;
-	}
-	return list;
-}
-
-static void add_positions(FieldLists *lists, const MatchText *text, int row)
-{
-	for (uint32_t position = 0; position < text->count; position++) {
-		CharacterList *list = list_for(lists, text->chars[position], row);
-
-		varint_append(list->list.payloads, position - list->position);
-		list->position = position;
-	}
+	for (size_t i = 0; i < text->count; i++)
+		rows[start + i] = row;
 }
 
 /* Adds the word boundaries of a field that has stored words which spell its text. */
-static void add_boundaries(FieldLists *lists, MatchText *text, const Record *record,
+static void add_boundaries(PostingList *list, MatchText *text, const Record *record,
 			   const char *field, int row)
 {
 	int stored = text_choice(text_field_names, field);
 	const char *notation = stored < 0 ? NULL : record_text(record, words_field_names[stored]);
-	g_auto(Words) words = { 0 };
 
-	words_reserve(&words, text->count / 2);
-	if (!notation || !words_parse(&words, notation, text->source))
+	if (!notation || !match_text_mark_notation(text, notation))
 		return;
-	match_text_mark_words(text, &words);
-	bytes_append(list_for(lists, BOUNDARIES_CHARACTER, row)->list.payloads, text->boundaries,
-		     text->count / 8 + 1);
+	bytes_append(list->payloads, text->boundaries, text->count / 8 + 1);
+	posting_list_add(list, row);
 }
 
-static void emit_lists(FieldLists *lists, int field, ListFn callback, void *data)
+/* Makes a character's posting list from its places in the field's text, which are in order. */
+static void list_places(const FieldText *field, const uint32_t *places, size_t count,
+			PostingList *list)
 {
-	for (gunichar page = 0; page < PAGES; page++) {
-		for (gunichar i = 0; lists->pages[page] && i < PAGE_CHARACTERS; i++) {
-			g_autofree CharacterList *list = lists->pages[page][i];
+	const uint16_t *rows = (const uint16_t *)field->rows->data;
 
-			if (!list)
-				continue;
-			posting_list_add(&list->list, list->open_row);
-			callback(CHARACTER_TERM(field, page * PAGE_CHARACTERS + i), &list->list,
-				 data);
-			posting_list_clear(&list->list);
-		}
-		g_clear_pointer(&lists->pages[page], g_free);
+	posting_list_empty(list);
+
+	uint8_t *first = bytes_reserve(list->payloads, count * MAX_VARINT_BYTES / 2 + 1),
+		*p = first;
+
+	for (size_t i = 0; i < count;) {
+		int row = rows[places[i]];
+		uint32_t previous = field->starts[row];
+
+		do {
+			p = varint_write(p, places[i] - previous);
+			previous = places[i++];
+		} while (i < count && rows[places[i]] == row);
+		list->payloads->len = p - first;
+		posting_list_add(list, row);
 	}
+}
+
+static int compare_characters(const void *a, const void *b)
+{
+	return COMPARE(*(const gunichar *)a, *(const gunichar *)b);
+}
+
+/* Sorts the places of a field's text by character, with a counting sort, and passes on the lists.
+ */
+static void emit_characters(const FieldText *field, int number, ListFn callback, void *data)
+{
+	const gunichar *chars = (const gunichar *)field->chars->data;
+	uint32_t count = field->chars->len, used = 0;
+	gunichar highest = 0;
+
+	for (uint32_t i = 0; i < count; i++)
+		highest = MAX(highest, chars[i]);
+
+	g_autofree uint32_t *ends = g_new0(uint32_t, highest + 1), *places = g_new(uint32_t, count);
+	g_autoptr(GArray) distinct = g_array_new(false, false, sizeof(gunichar));
+	g_auto(PostingList) list = posting_list_new();
+
+	for (uint32_t i = 0; i < count; i++)
+		if (G_UNLIKELY(!ends[chars[i]]++))
+			g_array_append_val(distinct, chars[i]);
+	g_array_sort(distinct, compare_characters);
+	EACH(gunichar, c, distinct) {
+		used += ends[*c];
+		ends[*c] = used - ends[*c];
+	}
+	for (uint32_t i = 0; i < count; i++)
+		places[ends[chars[i]]++] = i;
+	used = 0;
+	EACH(gunichar, c, distinct) {
+		list_places(field, places + used, ends[*c] - used, &list);
+		callback(CHARACTER_TERM(number, *c), &list, data);
+		used = ends[*c];
+	}
+}
+
+/* Passes on the lists of one text field, and adds the rows' numbers of characters to `lengths`. */
+static void build_field(const Schema *schema, int number, const IndexedRow *rows, size_t count,
+			size_t *lengths, ListFn callback, void *data)
+{
+	const char *name = schema->texts[number];
+	g_autoptr(GArray) chars = g_array_new(false, false, sizeof(gunichar));
+	g_autoptr(GArray) rows_of_chars = g_array_new(false, false, sizeof(uint16_t));
+	g_auto(PostingList) boundaries = posting_list_new();
+	g_autofree FieldText *field = g_new(FieldText, 1);
+	g_auto(MatchText) text = { 0 };
+
+	field->chars = chars;
+	field->rows = rows_of_chars;
+	for (size_t i = 0; i < count; i++) {
+		const Record *record = rows[i].keeps_text ? NULL : rows[i].record;
+		g_autofree char *media = name ? NULL : article_media_text(record);
+		const char *source = name ? record_text(record, name) : media;
+
+		if (!source)
+			continue;
+		match_text_set(&text, source, false);
+		add_text(field, &text, rows[i].row % PARTITION_ROWS);
+		if (!name)
+			continue;
+		add_boundaries(&boundaries, &text, record, name, rows[i].row % PARTITION_ROWS);
+		lengths[i] += text.count;
+	}
+	emit_characters(field, number, callback, data);
+	if (boundaries.rows)
+		callback(CHARACTER_TERM(number, BOUNDARIES_CHARACTER), &boundaries, data);
 }
 
 static void build_texts(Segment *segment, const Schema *schema, const IndexedRow *rows,
 			size_t count, ListFn callback, void *data)
 {
-	g_autofree FieldLists *lists = g_new0(FieldLists, 1);
 	g_autofree size_t *lengths = g_new0(size_t, count);
 	g_auto(PostingList) length_list = posting_list_new();
-	g_auto(MatchText) text = { 0 };
 
-	for (int field = 0; field <= MEDIA_FIELD; field++) {
-		const char *name = schema->texts[field];
-		bool is_media = field == MEDIA_FIELD && schema->is_article;
-
-		for (size_t i = 0; (name || is_media) && i < count; i++) {
-			const Record *record = rows[i].keeps_text ? NULL : rows[i].record;
-			g_autofree char *media = is_media ? article_media_text(record) : NULL;
-			const char *source = is_media ? media : record_text(record, name);
-
-			if (!source)
-				continue;
-			match_text_set(&text, source, false);
-			add_positions(lists, &text, rows[i].row % PARTITION_ROWS);
-			if (is_media)
-				continue;
-			add_boundaries(lists, &text, record, name, rows[i].row % PARTITION_ROWS);
-			lengths[i] += text.count;
-		}
-		emit_lists(lists, field, callback, data);
-	}
+	for (int field = 0; field <= MEDIA_FIELD; field++)
+		if (field == MEDIA_FIELD ? schema->is_article : schema->texts[field] != NULL)
+			build_field(schema, field, rows, count, lengths, callback, data);
 	for (size_t i = 0; i < count; i++) {
 		if (!rows[i].record || rows[i].keeps_text)
 			continue;

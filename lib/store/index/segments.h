@@ -235,7 +235,7 @@ void posting_list_empty(PostingList *list);
 void posting_list_clear(PostingList *list);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(PostingList, posting_list_clear)
 
-static inline void posting_list_add(PostingList *list, int row)
+G_ALWAYS_INLINE static inline void posting_list_add(PostingList *list, int row)
 {
 	size_t size = list->payloads->len - list->payload_start;
 	unsigned distance = row - list->last_row;
