@@ -1,7 +1,8 @@
 /* The `archive` program links each article to the news event that it reports, and records why. */
-#include "gaoku/archive/filing.h"
+#include "gaoku/archive/refiling.h"
 #include "gaoku/core/cli.h"
 #include "gaoku/events/events.h"
+#include "gaoku/reindex/backlog.h"
 #include "gaoku/store/visibility.h"
 #include "gaoku/store/wordlib.h"
 
@@ -98,8 +99,17 @@ static bool add_to_batch(Record *article, void *data, GError **error)
 	return true;
 }
 
-static bool check_options(GError **error)
+static bool check_options(const Cli *cli, GError **error)
 {
+	bool is_plain = !options.events && !options.explain && !options.review &&
+			options.rules.value == RULES_SCORED;
+
+	if (!backlog_check_options(cli, error))
+		return false;
+	if (backlog_options.changed && !is_plain)
+		return fail(error, EX_USAGE,
+			    "--changed does not go with --events, --explain, --review or the "
+			    "classic rules");
 	if (!options.events && (options.map || options.date_order.value != DATE_ORDER_UNKNOWN))
 		return fail(error, EX_USAGE, "--map and --date-order are for the file of --events");
 	if (options.explain && options.review)
@@ -119,6 +129,9 @@ static bool file_all(Cli *cli, Store *store, const Analyzer *analyzer, GError **
 
 	if (uses_model && !embedder)
 		return false;
+	if (backlog_options.changed)
+		return warn_if_no_events(cli, store, error) &&
+		       refile_changed(&settings, cli_emit, cli, error);
 	if (options.review || options.explain)
 		settings.report = options.review ? FILING_REVIEW : FILING_EXPLAIN;
 	g_autoptr(Filer) filer = filer_new(&settings, error);
@@ -136,7 +149,7 @@ static bool file_all(Cli *cli, Store *store, const Analyzer *analyzer, GError **
 
 static bool run(Cli *cli, GError **error)
 {
-	if (!check_options(error))
+	if (!check_options(cli, error))
 		return false;
 	g_autoptr(Store) store = store_open(error);
 
@@ -155,6 +168,7 @@ int main(int argc, char **argv)
 		.doc = "File each article under the event, within a day either side, whose name "
 		       "best fits its title. Every record is passed on, and none is stored.",
 		.flags = flags,
+		.shared_flags = backlog_flags,
 		.uses = CLI_READS | CLI_WRITES,
 		.run = run,
 	};

@@ -3,6 +3,7 @@
 #include "gaoku/article/article_words.h"
 #include "gaoku/display/display.h"
 #include "gaoku/pedia/definitions.h"
+#include "gaoku/pedia/note_backlog.h"
 #include "gaoku/pedia/wiki_notes.h"
 #include "gaoku/store/wordlib.h"
 
@@ -48,7 +49,24 @@ typedef struct {
 	/* The client for looking up terms in a wiki, or NULL if only glossary files are used. */
 	Wiki *wiki;
 	ArticleWords *segmented;
+	NoteBacklog *backlog; /* The source of the articles with --changed, and otherwise NULL. */
 } PediaContext;
+
+static bool read_articles(const PediaContext *context, RecordFn callback, void *data,
+			  GError **error)
+{
+	return context->backlog ? note_backlog_read(context->backlog, callback, data, error)
+				: cli_each(context->cli, callback, data, error);
+}
+
+static bool print_article(Record *article, void *data, GError **error)
+{
+	const PediaContext *context = data;
+
+	if (context->backlog && !note_backlog_is_update(context->backlog, article))
+		return true;
+	return cli_emit(article, context->cli, error);
+}
 
 static bool annotate(Record *article, void *data, GError **error)
 {
@@ -57,21 +75,21 @@ static bool annotate(Record *article, void *data, GError **error)
 	if (!article_check_text(article, error))
 		return false;
 	if (!article_has_text(article))
-		return true;
+		return print_article(article, context, error);
 	article_words_read(context->segmented, context->analyzer, article, FIELD_CONTENT);
 
 	g_autoptr(GArray) found = glossary_find(context->glossary, &context->segmented->words);
 
 	glossary_write_notes(found, article);
-	return true;
+	return print_article(article, context, error);
 }
 
-static bool annotate_from_wiki(const PediaContext *context, GError **error)
+static bool annotate_from_wiki(PediaContext *context, GError **error)
 {
 	g_autoptr(WikiNotes) notes = wiki_notes_new(context->analyzer, context->glossary,
-						    context->wiki, cli_emit, context->cli);
+						    context->wiki, print_article, context);
 
-	if (!cli_each(context->cli, wiki_notes_add, notes, error) ||
+	if (!read_articles(context, wiki_notes_add, notes, error) ||
 	    !wiki_notes_flush(notes, error))
 		return false;
 
@@ -81,6 +99,22 @@ static bool annotate_from_wiki(const PediaContext *context, GError **error)
 		cli_say(context->cli, "passed on %zu article%s unchanged, as the wiki failed",
 			skipped, plural(skipped));
 	return wiki_check(context->wiki, error) && wiki_prune(context->wiki, error);
+}
+
+static bool annotate_all(PediaContext *context, GError **error)
+{
+	return context->wiki ? annotate_from_wiki(context, error)
+			     : read_articles(context, annotate, context, error);
+}
+
+static bool annotate_changed(PediaContext *context, Store *store, GError **error)
+{
+	backlog_options.full |= options.wiki.refresh;
+
+	g_autoptr(NoteBacklog) backlog = context->backlog = note_backlog_open(
+		store, context->analyzer, context->glossary, context->wiki, error);
+
+	return backlog && annotate_all(context, error) && note_backlog_stage(backlog, error);
 }
 
 static bool print_definition(Cli *cli, Record *definition, GError **error)
@@ -132,7 +166,9 @@ static bool check_usage(const Cli *cli, char **paths, GError **error)
 			  *cli_args(cli));
 		return fail_hint(error, "for several words, give --lookup before each");
 	}
-	return true;
+	if (options.words && backlog_options.changed)
+		return fail(error, EX_USAGE, "--lookup does not go with --changed");
+	return backlog_check_options(cli, error);
 }
 
 static bool run(Cli *cli, GError **error)
@@ -159,15 +195,15 @@ static bool run(Cli *cli, GError **error)
 
 	g_autoptr(Glossary) glossary = glossary_new(analyzer->lexicon);
 	g_auto(ArticleWords) segmented = { 0 };
-	PediaContext context = { cli, analyzer, glossary, wiki, &segmented };
+	PediaContext context = { cli, analyzer, glossary, wiki, .segmented = &segmented };
 
 	if (!article_input_read_glossaries(cli, paths, glossary, error) ||
 	    !glossary_compile(glossary, error))
 		return false;
 	if (options.words)
 		return look_up(&context, error);
-	return wiki ? annotate_from_wiki(&context, error)
-		    : cli_filter(cli, annotate, &context, error);
+	return backlog_options.changed ? annotate_changed(&context, store, error)
+				       : annotate_all(&context, error);
 }
 
 int main(int argc, char **argv)
@@ -178,6 +214,7 @@ int main(int argc, char **argv)
 		.doc = "Add to each article the entries of a glossary or a wiki whose terms stand "
 		       "in its content, with their positions. Every record is passed on.",
 		.flags = flags,
+		.shared_flags = backlog_flags,
 		.uses = CLI_READS | CLI_WRITES,
 		.run = run,
 		.text_hint = "it reads articles; for the entry of one word, give --lookup WORD",

@@ -1,13 +1,12 @@
 #!/usr/bin/env bash
 # Usage: archive.sh [OPTION...]
-# Files the articles of the last three days under events. Articles that it filed before are checked
-# again, in case they were retitled or a better event was added.
+# Files articles under events, on the days where an article or an event has changed since the last
+# run. Articles that it filed before are checked again there.
+#   --full                       check every day again
 # shellcheck source=common.sh
 source "$(dirname "$(realpath "$0")")/common.sh"
 
-read_window 3d "$@"
+read_step_options all "$@"
 enter_home
 
-search "${window[@]}" |
-	archive "$rejects" |
-	store put "$rejects" --on-conflict skip >/dev/null
+update_articles archive

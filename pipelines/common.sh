@@ -50,12 +50,13 @@ end_on_argument() {
 	esac
 }
 
-# read_options DEFAULT ARG... sets `window` to the time options for `search`, and `rest` to the
-# other arguments. DEFAULT is how far to look back if no window is given, or "all".
+# read_options DEFAULT ARG... sets `window` to the time options for `search`, `all` if --all is
+# given, and `rest` to the other arguments. DEFAULT is how far to look back if no window is given,
+# or "all".
 read_options() {
-	local default_span=$1 all=
+	local default_span=$1
 
-	window=() rest=()
+	window=() rest=() all=
 	shift
 	while (($#)); do
 		case $1 in
@@ -86,6 +87,24 @@ read_window() {
 	((${#rest[@]} == 0)) || end_on_argument "${rest[0]}"
 }
 
+# Takes --full out of `rest`, for the steps of the night, and sets `full` to it or to nothing.
+read_full_option() {
+	local option others=()
+
+	full=()
+	for option in "${rest[@]}"; do
+		if [[ $option == --full ]]; then full=(--full); else others+=("$option"); fi
+	done
+	rest=("${others[@]}")
+}
+
+# Works like read_window, but also takes --full.
+read_step_options() {
+	read_options "$@"
+	read_full_option
+	((${#rest[@]} == 0)) || end_on_argument "${rest[0]}"
+}
+
 # Sets `home` to gaoku's home folder, and `rejects` to the option that saves today's rejects.
 enter_home() {
 	command -v gaoku-config >/dev/null ||
@@ -105,6 +124,55 @@ open_staging() {
 	rm -rf "$staging"
 	mkdir "$staging" || exit 73
 	trap 'rm -rf "$staging"' EXIT
+}
+
+# update_articles PROGRAM [OPTION...] stores the articles as `archive` or `pedia` changes them.
+# Without a window it takes only what changed since the program's checkpoint, and moves that last.
+# It then repeats until nothing is written, so that the next run does not meet its own writes.
+# The options in `first_pass` are left out of those repeats.
+first_pass=() max_passes=5
+update_articles() {
+	local put=(store put "$rejects" --on-conflict skip) pass counts
+
+	if ((${#window[@]})); then
+		search "${window[@]}" |
+			"$1" "$rejects" "${first_pass[@]}" "${@:2}" |
+			"${put[@]}" >/dev/null
+		return
+	fi
+	[[ ! $all && ! ${full[*]} ]] || first_pass+=(--full)
+	open_staging
+	for ((pass = 1; pass <= max_passes; pass++)); do
+		counts=$(
+			"$1" "$rejects" --changed --checkpoint="$staging/checkpoint" "${first_pass[@]}" "${@:2}" |
+				"${put[@]}" --verbose
+		)
+		jobctl held
+		store put --collection checkpoints --replace "$staging/checkpoint" >/dev/null
+		[[ $counts != *'"updated":0,'* ]] || return 0
+		first_pass=()
+	done
+}
+
+# describe_articles OPTION... prints what tells the articles of a time window from those of another
+# window on the same store: their number, and the newest.
+describe_articles() {
+	search "$@" --count && search "$@" --limit 1 --fields id
+}
+
+# cached NAME KEY COMMAND... prints the command's output, which it keeps in the folder word-counts.
+# It runs the command again only if the key, one line, has changed, or with --full. Take the key
+# before the command reads anything, and call open_staging first.
+cached() {
+	local file=$home/word-counts/$1 saved_key=
+
+	[[ ! -f $file ]] || read -r saved_key <"$file"
+	if [[ $saved_key != "$2" ]] || ((${#full[@]})); then
+		{ echo "$2" && "${@:3}"; } >"$staging/$1.new" || return
+		mkdir -p "$home/word-counts" && sync "$staging/$1.new" && mv "$staging/$1.new" "$file" ||
+			return 73
+	fi
+	tail -n +2 "$file"
 }
 
 failure=0

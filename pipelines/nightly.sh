@@ -1,15 +1,22 @@
 #!/usr/bin/env bash
 # Usage: nightly.sh [OPTION...]
-# Runs archive.sh, hotwords.sh, pedia.sh (if a glossary or a wiki is set), graph.sh and report.sh.
+# Runs archive.sh, pedia.sh (if a glossary or a wiki is set), hotwords.sh, graph.sh and report.sh.
 # A step that fails does not stop the others; its status is the exit status.
+#   --full                       redo every step, even where nothing has changed
 # shellcheck source=common.sh
 source "$(dirname "$(realpath "$0")")/common.sh"
 
-read_window all "$@"
+read_step_options all "$@"
 enter_home
 encyclopedia=$(gaoku-config glossary && gaoku-config wiki)
 
-for script in archive hotwords ${encyclopedia:+pedia} graph report; do
-	step "$script.sh" "$pipelines/$script.sh" "$@"
-done
+step archive.sh "$pipelines/archive.sh" "$@"
+if [[ $encyclopedia ]]; then
+	step pedia.sh "$pipelines/pedia.sh" "$@"
+	# Move the checkpoint of filing past the new notes, so that the next night need not read them.
+	((failure || ${#window[@]})) || step archive.sh "$pipelines/archive.sh"
+fi
+step hotwords.sh "$pipelines/hotwords.sh" "$@"
+step graph.sh "$pipelines/graph.sh" "${window[@]}"
+step report.sh "$pipelines/report.sh" "$@"
 exit "$failure"

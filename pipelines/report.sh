@@ -4,10 +4,12 @@
 #   -o, --out FILE               publish it there instead
 #   --lang zh|en                 the language of the page (default: zh)
 #   --near NAME                  draw the graph around NAME, not the person most named
+#   --full                       count the words again, even if nothing has changed
 # shellcheck source=common.sh
 source "$(dirname "$(realpath "$0")")/common.sh"
 
 read_options 7d "$@"
+read_full_option
 out='' lang=zh near=''
 set -- "${rest[@]}"
 while (($#)); do
@@ -41,15 +43,25 @@ section() {
 	[[ ! -s $file ]] || sections+=("--heading=$1" "$file")
 }
 
-words() {
+count_words() {
+	[[ -e $staging/articles ]] || search "${window[@]}" >"$staging/articles" || return
 	hotwords "$rejects" "$@" "$staging/articles"
 }
 
-# Prints the rising words, but only for the default window, which has a month to compare with.
-rising_words() {
-	[[ ${window[*]} == --since=7d ]] || return 0
-	search --since 37d --until 7d >"$staging/earlier"
-	[[ ! -s $staging/earlier ]] || words --against "$staging/earlier" --top 12
+# words NAME OPTION... prints what `hotwords` makes of the window, from the cache if it is current.
+words() {
+	cached "report-$1" "$key" count_words "${@:2}"
+}
+
+count_rising_words() {
+	search "${earlier[@]}" >"$staging/earlier" || return
+	[[ ! -s $staging/earlier ]] || count_words --against "$staging/earlier" --top 12
+}
+
+# Prints a text that changes with anything that the word counts depend on.
+describe_input() {
+	store mark && echo "$period" && describe_articles "${window[@]}" || return
+	((${#earlier[@]} == 0)) || describe_articles "${earlier[@]}"
 }
 
 # Prints the graph around the chosen or most named person. If there is no graph yet, or the most
@@ -57,7 +69,8 @@ rising_words() {
 neighbours() {
 	local name=$near status=0
 
-	[[ $name ]] || name=$(words --type PERSON --top 1 --format csv --fields word | sed '1d; s/\r$//')
+	[[ $name ]] || name=$(hotwords --counted --top 1 --format csv --fields word "$staging/people" |
+		sed '1d; s/\r$//')
 	[[ $name ]] || return 0
 	graphwalk near --limit 14 -- "$name" 2>"$staging/remarks" || status=$?
 	[[ $status == 0 || ($status == 66 && ! $near) ]] && return
@@ -74,16 +87,23 @@ days() {
 
 period=day
 ((${#window[@]})) || period=month
+# Only the default window has rising words, since it has a month to compare with.
+earlier=()
+[[ ${window[*]} != --since=7d ]] || earlier=(--since 37d --until 7d)
 
-search "${window[@]}" >"$staging/articles"
+key=$(describe_input | sha256sum)
+words people --type PERSON --top 8 >"$staging/people"
+search "${window[@]}" --limit 12 >"$staging/newest"
 events list "${window[@]}" --limit 12 >"$staging/events"
 
-section - words --top 12
-section - rising_words
-section "$(in_language 人物 People)" words --type PERSON --top 8
-section "$(in_language 地点 Places)" words --type POSITION --top 8
-section - words --by "$period"
-if [[ -s $staging/articles ]]; then
+section - words frequent --top 12
+if ((${#earlier[@]})); then
+	section - cached report-rising "$key" count_rising_words
+fi
+section "$(in_language 人物 People)" cat "$staging/people"
+section "$(in_language 地点 Places)" words places --type POSITION --top 8
+section - words trends --by "$period"
+if [[ -s $staging/newest ]]; then
 	section "$(in_language 发稿量 Published)" search "${window[@]}" --by "$period"
 fi
 if [[ -s $staging/events ]]; then
@@ -92,7 +112,6 @@ fi
 section - cat "$staging/events"
 section - neighbours
 # The newest articles get a section even if it is empty, since a week without any is news.
-head -n 12 "$staging/articles" >"$staging/newest"
 sections+=("--heading=$(in_language 最新稿件 'Newest articles')" "$staging/newest")
 section - jobctl status
 subtitle=$(days)

@@ -1,8 +1,10 @@
-/* This file implements `store get` and `store count`. */
+/* This file implements `store get`, `store count` and `store mark`. */
 #include "gaoku/display/display.h"
+#include "gaoku/reindex/backlog.h"
 #include "gaoku/search/search.h"
 #include "gaoku/store/articles.h"
 #include "gaoku/store/edit_by_id.h"
+#include "gaoku/store/wordlib.h"
 #include "verbs.h"
 
 static const char *status;
@@ -51,6 +53,27 @@ static bool count(Cli *cli, GError **error)
 	       cli_print_count(cli, found, error);
 }
 
+static bool mark(Cli *cli, GError **error)
+{
+	g_autoptr(Store) store = store_open(error);
+	g_autoptr(Analyzer) analyzer = store ? wordlib_analyzer(store, error) : NULL;
+
+	if (!analyzer)
+		return false;
+
+	g_autofree char *environment = backlog_environment(analyzer);
+	g_autofree char *articles = store_change_mark(store, ARTICLES, error);
+	g_autofree char *words = lexicon_label(analyzer->lexicon);
+
+	if (!articles)
+		return false;
+
+	g_autofree char *state = g_strjoin("\n", environment, articles, words, NULL);
+	g_autofree char *token = g_compute_checksum_for_string(G_CHECKSUM_SHA256, state, -1);
+
+	return cli_printf(cli, error, "%s\n", token);
+}
+
 const Command get_verb = {
 	.name = "get",
 	.args = "ID...",
@@ -68,4 +91,10 @@ const Command count_verb = {
 	.shared_flags = collection_flags,
 	.uses = CLI_WRITES,
 	.run = count,
+};
+
+const Command mark_verb = {
+	.name = "mark",
+	.doc = "Print a token that changes with the articles, the word library and the models.",
+	.run = mark,
 };

@@ -6,7 +6,7 @@
 #include "gaoku/store/loader.h"
 
 extern const Command put_verb, restore_verb;
-extern const Command get_verb, count_verb, dump_verb, check_verb;
+extern const Command get_verb, count_verb, mark_verb, dump_verb, check_verb;
 extern const Command disable_verb, enable_verb, delete_verb;
 extern const Command changes_verb, history_verb, undo_verb;
 

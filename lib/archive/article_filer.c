@@ -139,10 +139,18 @@ static bool score_by_names(Filer *filer, Record *article, EmbeddingBatch *batch,
 
 	if (choice)
 		candidates_note_filing(&filer->index, article, choice->candidate->id);
-	else if (filer->index.settings.embedder && filer->scores->len &&
+	else if (batch && filer->index.settings.embedder && filer->scores->len &&
 		 !article_is_roundup(article))
 		add_article_texts(batch, &scoring);
 	return true;
+}
+
+bool filer_preview(Record *article, void *data, GError **error)
+{
+	Filer *filer = data;
+
+	return event_names_follow(filer->index.names, article, error) &&
+	       (!is_fileable(article) || score_by_names(filer, article, NULL, error));
 }
 
 /*
@@ -200,7 +208,11 @@ bool filer_file(Filer *filer, const GPtrArray *articles, RecordFn take, void *da
 	for (size_t i = 0; i < articles->len; i++)
 		if (!event_names_follow(index->names, articles->pdata[i], error))
 			return false;
-	if (index->settings.rules == RULES_SCORED && !first_pass(filer, articles, &batch, error))
+
+	bool needs_first_pass = index->settings.rules == RULES_SCORED &&
+				(!index->settings.has_preview || index->settings.embedder);
+
+	if (needs_first_pass && !first_pass(filer, articles, &batch, error))
 		return false;
 	for (size_t i = 0; i < articles->len; i++) {
 		Record *article = articles->pdata[i];

@@ -160,7 +160,8 @@ static bool mark_withdrawn(CandidateIndex *index, const GPtrArray *day, GError *
 	for (size_t i = 0; i < day->len; i++) {
 		Candidate *candidate = day->pdata[i];
 
-		if (!candidate->articles->len &&
+		candidate->is_withdrawn = index->settings.omits_names;
+		if (!candidate->is_withdrawn && !candidate->articles->len &&
 		    !event_is_withdrawn(index->names, candidate->id, &candidate->is_withdrawn,
 					error))
 			return false;

@@ -89,6 +89,13 @@ const GlossaryEntry *glossary_get(const Glossary *glossary, const char *term)
 	return number ? &g_array_index(glossary->entries, GlossaryEntry, number - 1) : NULL;
 }
 
+void glossary_each(const Glossary *glossary,
+		   void (*callback)(const GlossaryEntry *entry, void *data), void *data)
+{
+	EACH(const GlossaryEntry, entry, glossary->entries)
+		callback(entry, data);
+}
+
 /*
  * Adds an empty glossary entry for a term. Returns NULL if the term is not allowed or already has
  * an entry.

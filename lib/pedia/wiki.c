@@ -1,11 +1,14 @@
 /* Caches a MediaWiki's answers in the store, and fetches those that are missing or expired. */
 #include "gaoku/pedia/wiki.h"
+#include "gaoku/article/glossary.h"
 #include "gaoku/core/config.h"
 #include "gaoku/net/http.h"
 #include "gaoku/net/mediawiki.h"
 
 /* How long an expired answer stays in the cache, for use while the wiki is down. */
 static const Time KEEP_EXPIRED_FOR = 90 * TIME_DAY;
+
+enum { MAX_RENEWED_WORDS = 1000 }; /* expired answers are renewed this many at a time */
 
 struct Wiki {
 	Store *store;
@@ -110,10 +113,40 @@ static GStrv cache_ids(const Wiki *wiki, const char *const *words, size_t count)
 	return ids;
 }
 
+const char *wiki_key(const Wiki *wiki)
+{
+	return wiki->key;
+}
+
+static bool is_own_answer(const Wiki *wiki, const Record *answer)
+{
+	return g_str_has_prefix(record_text_or_empty(answer, "id"), wiki->key);
+}
+
+bool wiki_was_revised(const Wiki *wiki, const Record *answer)
+{
+	return record_is_true(answer, "revised") && is_own_answer(wiki, answer);
+}
+
+static bool replace_answer(Record **answer, size_t index, void *answers, GError **error)
+{
+	g_autofree char *before = *answer ? glossary_members(*answer) : NULL;
+	bool was_revised = record_is_true(*answer, "revised");
+
+	if (!edit_replace(answer, index, answers, error))
+		return false;
+
+	g_autofree char *after = glossary_members(*answer);
+
+	if (was_revised || (before && strcmp(before, after) != 0))
+		record_set_bool(*answer, "revised", true);
+	return true;
+}
+
 static bool save_to_cache(Wiki *wiki, const char *const *words, GPtrArray *entries, GError **error)
 {
 	g_auto(GStrv) ids = cache_ids(wiki, words, entries->len);
-	Edits edits = { WIKI_CACHE, (const char *const *)ids, entries->len, edit_replace,
+	Edits edits = { WIKI_CACHE, (const char *const *)ids, entries->len, replace_answer,
 			.data = entries };
 
 	for (size_t i = 0; i < entries->len; i++) {
@@ -183,6 +216,61 @@ GPtrArray *wiki_look_up(Wiki *wiki, const char *const *words, size_t count, GErr
 		}
 	}
 	return fetch(wiki, wanted, indexes, due, entries, error) ? g_steal_pointer(&entries) : NULL;
+}
+
+typedef struct {
+	Wiki *wiki;
+	GPtrArray *words;
+} Renewal;
+
+static bool renew_words(const Renewal *renewal, GError **error)
+{
+	GPtrArray *words = renewal->words;
+	g_autoptr(GPtrArray) answers =
+		wiki_look_up(renewal->wiki, (const char **)words->pdata, words->len, error);
+
+	g_ptr_array_set_size(words, 0);
+	return answers;
+}
+
+static bool renew_if_used(Record *answer, void *data, GError **error)
+{
+	const Renewal *renewal = data;
+	const char *word = record_text(answer, "word");
+
+	if (!word || !is_own_answer(renewal->wiki, answer) || is_fresh(renewal->wiki, answer))
+		return true;
+
+	g_autoptr(Query) query = query_add(query_all_of(), query_text("content", word));
+	Selection first = { ARTICLES, query, .limit = 1, .only_field = "id" };
+
+	query_add(query, query_equals("status", "ENABLE"));
+
+	g_autoptr(GPtrArray) articles = store_select(renewal->wiki->store, &first, error);
+
+	if (!articles)
+		return false;
+	if (articles->len)
+		g_ptr_array_add(renewal->words, g_strdup(word));
+	return renewal->words->len < MAX_RENEWED_WORDS || renew_words(renewal, error);
+}
+
+/* The cache is indexed by the time of writing, which is just after an answer's fetchTime. */
+bool wiki_renew_expired(Wiki *wiki, const Record *last, Record *next, GError **error)
+{
+	g_autoptr(GPtrArray) words = g_ptr_array_new_with_free_func(g_free);
+	g_autoptr(Query) expired = query_some_of(1);
+	Renewal renewal = { wiki, words };
+
+	record_set_time(next, "oldestHit", wiki->oldest_hit);
+	record_set_time(next, "oldestMiss", wiki->oldest_miss);
+	if (!last)
+		return true;
+	query_add(expired, query_time(record_time(last, "oldestHit"), wiki->oldest_hit));
+	query_add(expired, query_time(record_time(last, "oldestMiss"), wiki->oldest_miss));
+	return store_each(wiki->store, &(Selection){ WIKI_CACHE, expired, .order = ORDER_ID },
+			  renew_if_used, &renewal, error) &&
+	       renew_words(&renewal, error);
 }
 
 typedef struct {

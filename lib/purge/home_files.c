@@ -288,6 +288,8 @@ static bool clear_folder(Purge *purge, const char *folder, GError **error)
 bool clear_home_files(Purge *purge, GError **error)
 {
 	g_autofree char *graph_cache = config_home_file(GRAPH_CACHE_FOLDER);
+	g_autofree char *word_counts =
+		config_home_file("word-counts"); /* see pipelines/common.sh */
 
 	for (const char *const *name = staging_names; *name; name++) {
 		g_autofree char *left = g_build_filename(config_home(), "staging", *name, NULL);
@@ -295,7 +297,7 @@ bool clear_home_files(Purge *purge, GError **error)
 		if (!folder_remove(left, error))
 			return false;
 	}
-	return folder_remove(graph_cache, error) &&
+	return folder_remove(graph_cache, error) && folder_remove(word_counts, error) &&
 	       graph_erase_from_summaries(purge->store, purge->ids, error) &&
 	       media_sweep_scratch(purge->store, error) &&
 	       clear_folder(purge, config_home(), error);

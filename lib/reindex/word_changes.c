@@ -105,15 +105,16 @@ bool word_changes_by_list(const WordChanges *changes, GString *const lists[MAX_L
 }
 
 /*
- * Returns a search query for a word. A line of poetry may have punctuation anywhere, so the query
- * asks only for its individual characters.
+ * Returns a search query for a word, which ends at any tab. A line of poetry may have punctuation
+ * anywhere, so the query asks only for its individual characters.
  */
 static Query *query_for(const ChangedWord *changed)
 {
-	g_autofree char *key = verse_key(changed->word, strlen(changed->word));
+	g_autofree char *word = g_strndup(changed->word, strcspn(changed->word, "\t"));
+	g_autofree char *key = verse_key(word, strlen(word));
 
 	if (!(changed->types & TYPE_BIT(TYPE_VERSE)) || !*key)
-		return query_text(NULL, changed->word);
+		return query_text(NULL, word);
 
 	Query *all = query_all_of();
 
@@ -200,21 +201,30 @@ typedef struct {
 	bool overtaken;
 } Commit;
 
-static bool edit(Record **record, size_t index, void *data, G_GNUC_UNUSED GError **error)
+static bool edit_part(Record **record, size_t index, void *data, G_GNUC_UNUSED GError **error)
 {
-	Commit *commit = data;
+	const Commit *commit = data;
 	const char *lines = g_hash_table_lookup(commit->changes->parts, commit->ids->pdata[index]);
 
-	if (index == 0)
-		commit->overtaken =
-			!json_equal(record_get(*record, "_version"),
-				    record_get(commit->changes->checkpoint, "_version"));
+	record_unref(*record);
+	*record = lines ? record_new() : NULL;
+	if (lines)
+		record_set_text(*record, "words", lines);
+	return true;
+}
+
+static bool edit(Record **record, size_t index, void *data, GError **error)
+{
+	Commit *commit = data;
+
+	if (index > 0)
+		return commit->overtaken || edit_part(record, index, data, error);
+	commit->overtaken = !json_equal(record_get(*record, "_version"),
+					record_get(commit->changes->checkpoint, "_version"));
 	if (commit->overtaken)
 		return true;
 	record_unref(*record);
-	*record = index == 0 ? record_copy(commit->checkpoint) : lines ? record_new() : NULL;
-	if (lines)
-		record_set_text(*record, "words", lines);
+	*record = record_copy(commit->checkpoint);
 	return true;
 }
 
@@ -229,4 +239,26 @@ bool word_changes_commit(WordChanges *changes, const Record *note, GError **erro
 	Edits edits = { CHECKPOINTS, (const char **)ids->pdata, ids->len, edit, .data = &commit };
 
 	return store_edit(changes->store, &edits, error);
+}
+
+Record *word_changes_stage(WordChanges *changes, const Record *note, GError **error)
+{
+	g_autoptr(GPtrArray) ids = list_edits(changes, error);
+
+	if (!ids)
+		return NULL;
+	g_ptr_array_remove_index(ids, 0);
+	for (JsonIter it = json_iter(record_get(changes->checkpoint, "parts")); json_next(&it);) {
+		g_autofree char *id = json_text(it.value);
+		unsigned index;
+
+		if (id && g_ptr_array_find_with_equal_func(ids, id, g_str_equal, &index) &&
+		    !g_hash_table_contains(changes->parts, id))
+			g_ptr_array_remove_index_fast(ids, index);
+	}
+
+	Edits edits = { CHECKPOINTS, (const char **)ids->pdata, ids->len, edit_part,
+			.data = &(Commit){ changes, .ids = ids } };
+
+	return store_edit(changes->store, &edits, error) ? checkpoint_new(changes, note) : NULL;
 }

@@ -42,3 +42,8 @@ bool word_changes_queries(WordChanges *changes, GPtrArray **queries, GError **er
  * changed the checkpoint meanwhile. Fails if the job has lost its lock.
  */
 bool word_changes_commit(WordChanges *changes, const Record *note, GError **error);
+/*
+ * Saves the current words beside those of the stored checkpoint, which stays valid. Returns the
+ * next checkpoint, with the fields of `note`, as a new record for the caller to have stored later.
+ */
+Record *word_changes_stage(WordChanges *changes, const Record *note, GError **error);

@@ -205,6 +205,17 @@ start_model() {
 	GAOKU_EMBEDDINGS_THRESHOLD=90 fails 78 embeddings-threshold archive in
 }
 
+@test "archive.sh examines every article again for a new model or threshold" {
+	event 岚江大桥通车
+	article 天堑变通途了 | store put
+	"$ROOT/pipelines/archive.sh"
+	start_model
+	GAOKU_EMBEDDINGS_THRESHOLD=0.99 "$ROOT/pipelines/archive.sh"
+	search | gives .archiveStatus NONE
+	GAOKU_EMBEDDINGS_THRESHOLD=0.8 "$ROOT/pipelines/archive.sh"
+	search | gives .archiveReason.rule model
+}
+
 @test "a model overrules no conflict" {
 	start_model
 	echo '三 四' >synonyms

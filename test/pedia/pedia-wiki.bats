@@ -299,6 +299,23 @@ works() {
 	store get same | gives '.pedia[].term, ._version' '北京 2'
 }
 
+@test "pedia.sh renews the expired answers that articles use, and follows the black list" {
+	printf '{"id":"%s","content":"%s"}\n' book 读《迟到的书》 city 上海下雨 gone 重庆下雨 | segment | store put
+	"$ROOT/pipelines/pedia.sh"
+	store disable gone
+	pages 迟到的书 后来才有的条目。
+	: >"$server/requests"
+	GAOKU_NOW=$(date -d '+9 days' +%F) "$ROOT/pipelines/pedia.sh"
+	store get book | gives '.pedia[].abstract' 后来才有的条目。
+	requests '.[].titles' 迟到的书
+	: >"$server/requests"
+	GAOKU_NOW=$(date -d '+32 days' +%F) "$ROOT/pipelines/pedia.sh"
+	requests '.[].titles' '上海|迟到的书'
+	wordlib add --list black 上海
+	"$ROOT/pipelines/pedia.sh"
+	store get city | gives .pedia '[]'
+}
+
 @test "nightly.sh gives notes from a wiki alone, and gaoku-config keeps its password" {
 	needs_sqlite
 	echo '{"id":"1","title":"下雨","content":"上海下雨","publishTime":"2024-03-01"}' | store put

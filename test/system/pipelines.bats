@@ -84,14 +84,14 @@ load_sample() {
 	fails 66 absent.csv "$pipelines/ingest.sh" absent.csv
 }
 
-@test "archive.sh looks back three days, unless given a window" {
+@test "archive.sh files articles of any date, unless given a window" {
 	load_sample
 	export GAOKU_NOW=2026-03-27
-	"$pipelines/archive.sh"
+	"$pipelines/archive.sh" --since 3d
 	search --where archiveStatus=AI | gives .id 's14 s13'
 	"$pipelines/archive.sh" --since 2026-03-23 --until=2026-03-23
 	search --where archiveStatus=AI | gives .id 's14 s13 s10'
-	"$pipelines/archive.sh" --all
+	"$pipelines/archive.sh"
 	search --where archiveStatus=AI | gives .id 's14 s13 s12 s11 s10'
 }
 
@@ -107,6 +107,7 @@ load_sample() {
 	load_sample
 	"$pipelines/nightly.sh"
 	hotwords --show nightly >words.ndjson
+	wordlib add --list stop 茶叶
 	# shellcheck disable=SC2016
 	replace search '"$real" "$@" --limit 2; kill -9 $$'
 	fails 137 'hotwords.sh failed' "$pipelines/nightly.sh"

@@ -41,6 +41,14 @@ typedef struct {
 	FilingReport report;
 	/* The text embedding model that helps to match articles to events, or NULL to use none. */
 	Embedder *embedder;
+	/* If true, every article is given to filer_preview() before any is given to filer_file().
+	 */
+	bool has_preview;
+	/*
+	 * If true, archiveReason names no event, which saves asking which names were taken down.
+	 * The store does not keep those names anyway.
+	 */
+	bool omits_names;
 } FilerSettings;
 
 typedef struct Filer Filer;
@@ -55,6 +63,12 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Filer, filer_free)
 
 /* Adds an event that articles may be assigned to. The event must have an id and a time. */
 void filer_add(Filer *filer, Record *event);
+
+/*
+ * Notes which event's name an article's title matches, so that other articles can be compared with
+ * it whatever batch they are in. Usable as a RecordFn.
+ */
+bool filer_preview(Record *article, void *filer, GError **error);
 
 /*
  * Assigns a batch of articles to events, and passes the articles to the callback in order. The

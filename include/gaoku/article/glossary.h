@@ -59,6 +59,8 @@ typedef struct {
 
 /* Returns the entry for a term, ignoring case, width and script, or NULL if there is none. */
 const GlossaryEntry *glossary_get(const Glossary *glossary, const char *term);
+void glossary_each(const Glossary *glossary,
+		   void (*callback)(const GlossaryEntry *entry, void *data), void *data);
 /*
  * Returns true if a term is allowed in the glossary, judging by its length, its script and the
  * user's word lists.

@@ -37,3 +37,13 @@ GPtrArray *wiki_look_up(Wiki *wiki, const char *const *words, size_t count, GErr
 bool wiki_check(const Wiki *wiki, GError **error);
 /* If this run added to the cache, erases the cached answers of any wiki that expired months ago. */
 bool wiki_prune(Wiki *wiki, GError **error);
+
+/* Returns a text that identifies the wiki, and holds no credentials. */
+const char *wiki_key(const Wiki *wiki);
+/*
+ * Asks again for the answers that have expired since the checkpoint `last`, if an article has their
+ * word, and notes in `next` how far that went. If `last` is NULL, it only makes that note.
+ */
+bool wiki_renew_expired(Wiki *wiki, const Record *last, Record *next, GError **error);
+/* Returns true for a cached answer of this wiki that has ever replaced a different answer. */
+bool wiki_was_revised(const Wiki *wiki, const Record *answer);
