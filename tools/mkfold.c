@@ -1,7 +1,8 @@
 /*
- * The build tool mkfold prints the C tables behind fold_char() and match_text_set(), from ICU's
- * character data.
+ * The build tool mkfold prints the C tables behind fold_char(), match_text_set() and
+ * pinyin_spell(), from ICU's character data.
  */
+#include "gaoku/core/pinyin.h"
 #include "gaoku/core/text.h"
 #include "gaoku/nlp/match_text.h"
 
@@ -86,6 +87,8 @@ typedef struct {
 	USpoofChecker *confusables;
 	GString *spellings; /* The rows of char_spellings so far. */
 	int spelling_count;
+	UTransliterator *romaniser;
+	GPtrArray *syllables; /* The entries of pinyin_syllables so far. */
 	UErrorCode status;
 } Tables;
 
@@ -162,6 +165,27 @@ static int char_class(Tables *tables, UChar32 c)
 	return CHAR_RESPELLED + tables->spelling_count++;
 }
 
+/* Returns the index of a character's pinyin in tables->syllables, or 0 if it has none. */
+static int reading(Tables *tables, UChar32 c)
+{
+	UChar text[32] = { c };
+	int32_t length = 1, limit = 1;
+	char syllable[G_N_ELEMENTS(text)] = "";
+	unsigned index;
+
+	if (!char_is_han(c) || !U_IS_BMP(c) || fold_delta(tables, c))
+		return 0;
+	utrans_transUChars(tables->romaniser, text, &length, G_N_ELEMENTS(text), 0, &limit,
+			   &tables->status);
+	if (U_FAILURE(tables->status) || length > MAX_SYLLABLE_LETTERS || text[0] > 'z')
+		return 0;
+	u_UCharsToChars(text, syllable, length);
+	if (g_ptr_array_find_with_equal_func(tables->syllables, syllable, g_str_equal, &index))
+		return index;
+	g_ptr_array_add(tables->syllables, g_strdup(syllable));
+	return tables->syllables->len - 1;
+}
+
 /* Prints a two-level table with a value for each code point. Pages of zeros share one row. */
 static void print_table(Tables *tables, const char *declaration, const char *pages_name,
 			int (*value_of)(Tables *tables, UChar32 c))
@@ -183,6 +207,23 @@ static void print_table(Tables *tables, const char *declaration, const char *pag
 	puts("};");
 }
 
+static void print_pinyin(Tables *tables)
+{
+	g_autoptr(GPtrArray) syllables = g_ptr_array_new_with_free_func(g_free);
+
+	g_ptr_array_add(syllables, g_strdup(""));
+	tables->syllables = syllables;
+	tables->romaniser = utrans_openU(u"Han-Latin; Latin-ASCII", -1, UTRANS_FORWARD, NULL, 0,
+					 NULL, &tables->status);
+	puts("#include \"gaoku/core/pinyin.h\"");
+	print_table(tables, "uint16_t pinyin_readings", "pinyin_pages", reading);
+	puts("const char pinyin_syllables[][MAX_SYLLABLE_LETTERS + 1] = {");
+	for (size_t i = 0; i < syllables->len; i++)
+		printf("\"%s\",\n", (char *)syllables->pdata[i]);
+	puts("};");
+	utrans_close(tables->romaniser);
+}
+
 int main(void)
 {
 	Tables tables = { .spellings = g_string_new(NULL) };
@@ -195,6 +236,7 @@ int main(void)
 	print_table(&tables, "uint16_t char_classes", "char_class_pages", char_class);
 	printf("const gunichar char_spellings[][MAX_SPELLING_CHARACTERS] = {\n%s};\n",
 	       tables.spellings->str);
+	print_pinyin(&tables);
 	g_string_free(tables.spellings, true);
 	uspoof_close(tables.confusables);
 	utrans_close(tables.rules);

@@ -18,6 +18,11 @@ char **cli_args(const Cli *cli)
 	return cli->args;
 }
 
+char **cli_options(const Cli *cli)
+{
+	return (char **)cli->options->pdata;
+}
+
 const char *cli_encoding(const Cli *cli)
 {
 	return cli->encoding;
@@ -257,18 +262,20 @@ static int run(const Command *command, const char *program, const char *name, in
 	threads_fit_address_space();
 	permissions_init();
 	g_log_set_handler(NULL, G_LOG_LEVEL_MESSAGE, say_note, &cli);
-	if (config_load(&error)) {
-		cli_parse(&cli, command, name, argc, argv);
+	if (config_load(&error) && cli_parse(&cli, command, name, argc, argv, &error))
 		command->run(&cli, &error);
-	}
 	if (cli.output || !error)
 		end_output(&cli, error ? NULL : &error);
+	if (cli.output && !error)
+		output_warn_of_absent_fields(cli.output, cli_say_line, &cli);
 	cli_finish_input(&cli);
 	if (error)
 		cli_report(&cli, error);
 	clear_progress(&cli);
 	g_clear_pointer(&cli.output, output_free);
 	g_free(cli.last_hint);
+	g_clear_pointer(&cli.options, g_ptr_array_unref);
+	g_strfreev(cli.expanded_argv);
 	return cli.status;
 }
 

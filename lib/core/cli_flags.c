@@ -1,5 +1,6 @@
 /* Parses the command line with argp, and provides the standard parsers for option arguments. */
 #include "cli_private.h"
+#include "gaoku/core/terminal.h"
 #include "gaoku/core/text.h"
 #include "gaoku/core/times.h"
 
@@ -98,6 +99,7 @@ typedef struct {
 	 * that an argp key leads to its Flag.
 	 */
 	GArray *flags, *options;
+	bool only_lists; /* If true, the options are listed in cli->options, but take no effect. */
 } FlagTable;
 
 static void add_flags(FlagTable *parser, const Flag *flags, const char *heading)
@@ -149,7 +151,9 @@ static error_t parse_key(int key, char *arg, struct argp_state *state)
 
 		if (g_array_index(parser->options, struct argp_option, i).key != key)
 			continue;
-		if (!flag->parse(arg, flag->target, &error))
+		g_ptr_array_add(parser->cli->options,
+				g_strconcat("--", flag->name, arg ? "=" : NULL, arg, NULL));
+		if (!parser->only_lists && !flag->parse(arg, flag->target, &error))
 			argp_error(state, "--%s: %s", flag->name, error->message);
 		return 0;
 	}
@@ -173,7 +177,77 @@ static error_t parse_short_help(int key, G_GNUC_UNUSED char *arg, struct argp_st
 	return ARGP_ERR_UNKNOWN;
 }
 
-static void run_argp(struct argp argp, const char *name, int argc, char **argv, void *input)
+/* Returns whether a long option, given by its name or the start of that, takes an argument. */
+static bool takes_argument(const struct argp_option *options, const char *name)
+{
+	const char *argument = NULL;
+	bool takes = false;
+
+	for (; options && (options->name || options->doc); options++) {
+		argument = options->flags & OPTION_ALIAS ? argument : options->arg;
+		if (options->name && strcmp(options->name, name) == 0)
+			return argument;
+		takes |= argument && options->name && g_str_has_prefix(options->name, name);
+	}
+	return takes;
+}
+
+static const struct argp_option *find_short_option(const struct argp_option *options, char letter)
+{
+	for (; options && (options->name || options->doc); options++)
+		if (options->key == letter)
+			return options;
+	return NULL;
+}
+
+/* Returns the first argument that has an unknown short option, or NULL. */
+static const char *find_unknown_short_option(const struct argp_option *options, char **argv)
+{
+	for (bool is_value = false; *argv && (is_value || strcmp(*argv, "--") != 0); argv++) {
+		if (is_value || **argv != '-') {
+			is_value = false;
+			continue;
+		}
+		if ((*argv)[1] == '-') {
+			is_value = takes_argument(options, *argv + 2);
+			continue;
+		}
+		for (const char *letter = *argv + 1; *letter; letter++) {
+			const struct argp_option *option = find_short_option(options, *letter);
+
+			/* The help and the version end the program, whatever follows them. */
+			if (!option)
+				return strchr("h?V", *letter) ? NULL : *argv;
+			if (option->arg) {
+				is_value = !letter[1];
+				break;
+			}
+		}
+	}
+	return NULL;
+}
+
+/* Refuses an unknown short option before getopt does, which would print only its first byte. */
+static void check_short_options(const struct argp *argp, const char *name, const char *hint,
+				char **argv)
+{
+	const char *unknown = find_unknown_short_option(argp->options, argv);
+
+	if (!unknown)
+		return;
+
+	g_autoptr(GString) shown = g_string_new(NULL);
+
+	terminal_append(shown, unknown, strlen(unknown), false);
+	fprintf(stderr, "%s: invalid option '%s'\n", name, shown->str);
+	if (hint)
+		fprintf(stderr, "hint: %s\n", hint);
+	argp_help(argp, stderr, ARGP_HELP_SEE, (char *)name);
+	exit(EX_USAGE);
+}
+
+static void run_argp(struct argp argp, const char *name, const char *hyphen_hint, int argc,
+		     char **argv, void *input)
 {
 	static const struct argp_option short_help[] = { { .key = 'h', .flags = OPTION_HIDDEN },
 							 { 0 } };
@@ -183,6 +257,7 @@ static void run_argp(struct argp argp, const char *name, int argc, char **argv, 
 
 	argp.children = children;
 	atexit(check_stdio);
+	check_short_options(&argp, name, hyphen_hint, argv + 1);
 	argv[0] = (char *)name;
 	argp_parse(&argp, argc, argv, 0, NULL, input);
 	argv[0] = program;
@@ -199,7 +274,43 @@ static GStrv list_formats(const Command *command)
 	return g_strv_builder_end(names);
 }
 
-void cli_parse(Cli *cli, const Command *command, const char *name, int argc, char **argv)
+static void parse_once(FlagTable *parser, const char *name, int argc, char **argv)
+{
+	const Command *command = parser->command;
+	Cli *cli = parser->cli;
+	/* Pass NULL for no options, because glibc leaks when it prints help for an empty list. */
+	const struct argp argp = { .options = parser->options->len ? (void *)parser->options->data
+								   : NULL,
+				   .parser = parse_key,
+				   .args_doc = command->args,
+				   .doc = command->doc };
+
+	g_clear_pointer(&cli->options, g_ptr_array_unref);
+	cli->options = g_ptr_array_new_null_terminated(1, g_free, true);
+	cli->args = argv + argc;
+	run_argp(argp, name, command->hyphen_hint, argc, argv, parser);
+}
+
+/* Parses the command line that Command.expand makes of the given one. */
+static bool parse_expanded(FlagTable *parser, const char *name, int argc, char **argv,
+			   GError **error)
+{
+	g_autoptr(GStrvBuilder) expanded = g_strv_builder_new();
+	Cli *cli = parser->cli;
+
+	parser->only_lists = true;
+	parse_once(parser, name, argc, argv);
+	g_strv_builder_add(expanded, argv[0]);
+	if (!parser->command->expand(cli, expanded, error))
+		return false;
+	cli->expanded_argv = g_strv_builder_end(expanded);
+	parser->only_lists = false;
+	parse_once(parser, name, g_strv_length(cli->expanded_argv), cli->expanded_argv);
+	return true;
+}
+
+bool cli_parse(Cli *cli, const Command *command, const char *name, int argc, char **argv,
+	       GError **error)
 {
 	g_auto(GStrv) formats = list_formats(command);
 	g_autofree char *format_help = g_strjoinv(", ", formats);
@@ -220,7 +331,7 @@ void cli_parse(Cli *cli, const Command *command, const char *name, int argc, cha
 	};
 	g_autoptr(GArray) flags = g_array_new(false, false, sizeof(Flag));
 	g_autoptr(GArray) options = g_array_new(true, false, sizeof(struct argp_option));
-	FlagTable parser = { cli, command, flags, options };
+	FlagTable parser = { cli, command, flags, .options = options };
 
 	add_flags(&parser, command->flags, NULL);
 	add_flags(&parser, command->shared_flags, NULL);
@@ -228,18 +339,14 @@ void cli_parse(Cli *cli, const Command *command, const char *name, int argc, cha
 		add_flags(&parser, reading, "Input:");
 	if (command->uses & CLI_WRITES)
 		add_flags(&parser, writing, "Output:");
-
-	/* Pass NULL for no options, because glibc leaks when it prints help for an empty list. */
-	const struct argp argp = { .options = options->len ? (void *)options->data : NULL,
-				   .parser = parse_key,
-				   .args_doc = command->args,
-				   .doc = command->doc };
-
-	cli->args = argv + argc;
-	run_argp(argp, name, argc, argv, &parser);
+	if (!command->expand)
+		parse_once(&parser, name, argc, argv);
+	else if (!parse_expanded(&parser, name, argc, argv, error))
+		return false;
 	cli->style.format = format.value > FORMAT_TABLE ? FORMAT_NDJSON : format.value;
 	if (command->own_formats)
 		command->own_formats->value = MAX(format.value - FORMAT_TABLE, 0) - 1;
+	return true;
 }
 
 static error_t refuse_verb(int key, char *arg, struct argp_state *state)
@@ -280,7 +387,7 @@ static void parse_without_verb(const char *program, const char *doc, const Comma
 				   .args_doc = "VERB [ARGUMENT...]",
 				   .doc = help };
 
-	run_argp(argp, program, argc, argv, names->str);
+	run_argp(argp, program, NULL, argc, argv, names->str);
 }
 
 const Command *cli_parse_verb(const char *program, const char *doc, const Command *const *verbs,

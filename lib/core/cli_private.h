@@ -6,7 +6,9 @@
 struct Cli {
 	const char *program;
 	char **args;
-	int status; /* the exit status so far; see cli_set_status() */
+	GPtrArray *options;  /* The NULL-terminated list that cli_options() returns. */
+	GStrv expanded_argv; /* The command line that Command.expand made, or NULL. */
+	int status;	     /* the exit status so far; see cli_set_status() */
 
 	OutputStyle style;
 	Output *output; /* The writer of the command's output, which is created on first use. */
@@ -32,8 +34,12 @@ struct Cli {
 	int64_t progress_due;
 };
 
-/* Parses the command line. Exits after printing the help, the version or a usage error. */
-void cli_parse(Cli *cli, const Command *command, const char *name, int argc, char **argv);
+/*
+ * Parses the command line. Exits after printing the help, the version or a usage error, and fails
+ * only if Command.expand does.
+ */
+bool cli_parse(Cli *cli, const Command *command, const char *name, int argc, char **argv,
+	       GError **error);
 /*
  * Finds the subcommand and removes it from argv. If there is none, prints help or an error and
  * exits.

@@ -48,6 +48,14 @@ GArray *record_values(const Record *record, const char *path)
 	return values;
 }
 
+bool record_has_path(const Record *record, const char *path)
+{
+	g_autoptr(GArray) found = g_array_new(false, false, sizeof(Json));
+
+	walk(record, path, found);
+	return found->len;
+}
+
 bool record_append_path(GString *out, const Record *record, const char *path)
 {
 	g_autoptr(GArray) found = g_array_new(false, false, sizeof(Json));

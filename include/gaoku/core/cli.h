@@ -88,6 +88,13 @@ typedef struct {
 	 * records.
 	 */
 	const char *text_hint;
+	/* The hint to print if an argument begins with a hyphen but is no option. */
+	const char *hyphen_hint;
+	/*
+	 * An optional function that adds the arguments to parse in place of the given ones, which
+	 * it finds in cli_options() and cli_args(). It runs before any option takes effect.
+	 */
+	bool (*expand)(Cli *cli, GStrvBuilder *arguments, GError **error);
 } Command;
 
 /* Parses the command line, runs the command, reports its error, and returns the exit status. */
@@ -101,6 +108,8 @@ int cli_main_verbs(const char *program, const char *doc, const Command *const *v
 
 /* Returns the arguments that are not options, as a NULL-terminated list. */
 char **cli_args(const Cli *cli);
+/* Returns the options in order, each spelled "--name" or "--name=value", in a list like that. */
+char **cli_options(const Cli *cli);
 /* Returns the value of --encoding, or NULL if the option was not given. */
 const char *cli_encoding(const Cli *cli);
 /*

@@ -30,6 +30,9 @@ bool output_record(Output *output, const Record *record, GError **error);
 bool output_text(Output *output, const char *text, size_t size, GError **error);
 /* Writes all buffered output. Nothing may be added afterwards. */
 bool output_finish(Output *output, GError **error);
+/* Passes on a warning for each of OutputStyle.fields that none of the written records had. */
+void output_warn_of_absent_fields(const Output *output, void (*say)(const char *, void *),
+				  void *data);
 
 /* Appends a CSV cell, quoted if it holds the separator, a quote or a line break. */
 void csv_append_cell(GString *out, const char *text, char separator);

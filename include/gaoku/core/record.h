@@ -83,6 +83,8 @@ Record *record_member(const Record *record, const char *name);
  * flattened at every step, so "entities.text" gives the text of every entity.
  */
 GArray *record_values(const Record *record, const char *path);
+/* Returns whether a path leads to a field, even one that is null or an empty list. */
+bool record_has_path(const Record *record, const char *path);
 /*
  * Appends the JSON value at a path, as a list if the path passes through a list. Returns false if
  * there is no value.
