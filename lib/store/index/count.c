@@ -1,5 +1,6 @@
 /* This file counts a query's matches in groups, from the index's terms and times alone. */
 #include "matching.h"
+#include "term_totals.h"
 
 /* The values that the rows of one partition have in one dimension. */
 typedef struct {
@@ -8,26 +9,41 @@ typedef struct {
 	GPtrArray *of_row[PARTITION_ROWS];
 } RowValues;
 
-/* Receives a value as JSON, and the rows that have it. With one dimension, only `count` is valid.
- */
-typedef void (*ValueFn)(const char *json, const uint16_t *rows, size_t count, void *data);
-
+/* Reads the values of some rows of a partition. */
 typedef struct {
 	const Partition *partition;
-	Counts *counts;
 	const RowSet *rows;
-	ValueFn callback;
-	void *data;
+	Counts *counts;
+	/* With one dimension, the rows are counted at once, and those of a field go to `totals`. */
+	TermTotals *totals;
+	RowValues *values; /* With several dimensions, each row's values are noted here first. */
 	GString *json;
-	uint16_t found[PARTITION_ROWS];
+	uint16_t found[PARTITION_ROWS]; /* The rows that have the current value. */
 } ValueScan;
 
-static void emit_term(ValueScan *scan, Term term, size_t count)
+/* Takes a value as JSON, and the number of the rows that have it. */
+static void take_value(const ValueScan *scan, const char *json, size_t count)
 {
-	scan->json->len = 0;
-	if (term.size > 1)
-		json_quote(scan->json, (const char *)term.bytes + 1, term.size - 1);
-	scan->callback(term.size > 1 ? scan->json->str : "null", scan->found, count, scan->data);
+	if (!scan->values) {
+		counts_add_group(scan->counts, json, count);
+		return;
+	}
+
+	char *text = g_string_chunk_insert(scan->values->texts, json);
+
+	for (size_t i = 0; i < count; i++) {
+		GPtrArray **list = &scan->values->of_row[scan->found[i]];
+
+		g_ptr_array_add(*list = *list ?: g_ptr_array_new(), text);
+	}
+}
+
+static void take_term(Term term, uint64_t count, void *data)
+{
+	ValueScan *scan = data;
+
+	json_quote(g_string_truncate(scan->json, 0), (const char *)term.bytes + 1, term.size - 1);
+	take_value(scan, term.size > 1 ? scan->json->str : "null", count);
 }
 
 static void each_term(ValueScan *scan, const Segment *segment, int field)
@@ -40,9 +56,9 @@ static void each_term(ValueScan *scan, const Segment *segment, int field)
 	if (rows_are_empty(&wanted))
 		return;
 
-	bool takes_counts =
-		scan->counts->dimensions == 1 && rows_count(&wanted) == segment->written_rows;
+	bool takes_counts = !scan->values && rows_count(&wanted) == segment->written_rows;
 
+	term_totals_begin_run(scan->totals);
 	for (bool more = terms_seek(&terms, BYTE_TERM(field)); more && terms.term.bytes[0] == field;
 	     more = terms_next(&terms)) {
 		size_t count = takes_counts ? terms.place.rows : 0;
@@ -54,8 +70,10 @@ static void each_term(ValueScan *scan, const Segment *segment, int field)
 				count += rows_have(&wanted, postings.row);
 			}
 		}
-		if (count)
-			emit_term(scan, terms.term, count);
+		if (count && scan->values)
+			take_term(terms.term, count, scan);
+		else if (count)
+			term_totals_add(scan->totals, terms.term, count);
 	}
 }
 
@@ -63,8 +81,7 @@ static void emit_period(ValueScan *scan, Time start, size_t count)
 {
 	json_append_int(g_string_truncate(scan->json, 0), start);
 	if (count)
-		scan->callback(start == TIME_NONE ? "null" : scan->json->str, scan->found, count,
-			       scan->data);
+		take_value(scan, start == TIME_NONE ? "null" : scan->json->str, count);
 }
 
 /* Passes on each run of rows that lie in one period. Neighbouring rows mostly do. */
@@ -106,24 +123,6 @@ static void each_value(ValueScan *scan, size_t dimension)
 			each_term(scan, segment, field_of(scan->partition, by));
 }
 
-static void count_value(const char *json, G_GNUC_UNUSED const uint16_t *rows, size_t count,
-			void *counts)
-{
-	counts_add_group(counts, json, count);
-}
-
-static void note_value(const char *json, const uint16_t *rows, size_t count, void *data)
-{
-	RowValues *values = data;
-	char *text = g_string_chunk_insert(values->texts, json);
-
-	for (size_t i = 0; i < count; i++) {
-		if (!values->of_row[rows[i]])
-			values->of_row[rows[i]] = g_ptr_array_new();
-		g_ptr_array_add(values->of_row[rows[i]], text);
-	}
-}
-
 /* Lists each row's values in every dimension, and counts the row under their combinations. */
 static void count_combinations(ValueScan *scan)
 {
@@ -131,10 +130,9 @@ static void count_combinations(ValueScan *scan)
 	g_autofree RowValues *values = g_new0(RowValues, dimensions);
 	g_autoptr(GStringChunk) texts = g_string_chunk_new(1 << 16);
 
-	scan->callback = note_value;
 	for (size_t i = 0; i < dimensions; i++) {
 		values[i].texts = texts;
-		scan->data = &values[i];
+		scan->values = &values[i];
 		each_value(scan, i);
 	}
 	EACH_ROW(row, scan->rows) {
@@ -146,17 +144,6 @@ static void count_combinations(ValueScan *scan)
 		for (size_t i = 0; i < dimensions; i++)
 			g_ptr_array_unref(lists[i]);
 	}
-}
-
-static void count_groups(const Partition *partition, const RowSet *rows, Counts *counts)
-{
-	g_autoptr(GString) json = g_string_new(NULL);
-	ValueScan scan = { partition, counts, rows, count_value, counts, .json = json };
-
-	if (counts->dimensions == 1)
-		each_value(&scan, 0);
-	else
-		count_combinations(&scan);
 }
 
 /* Takes the rows out of a set whose values in some dimension the index does not have. */
@@ -179,22 +166,28 @@ static void keep_groupable(const Partition *partition, const Counts *counts, Row
 void inverted_count(InvertedIndex *index, const Query *query, Counts *counts, HitFn undecided,
 		    void *data)
 {
+	g_autoptr(GString) json = g_string_new(NULL);
+	RowSet counted;
+	ValueScan scan = { NULL, &counted, counts, term_totals_new(), .json = json };
+
 	for (int64_t number = partition_count(index); number-- > 0 && !index->error;) {
 		g_auto(Partition) partition = partition_read(index, number);
 		Matches matches;
 
 		match_query(&partition, query, &partition.rows, NULL, &matches);
-
-		RowSet counted = matches.certain;
-
+		counted = matches.certain;
 		keep_groupable(&partition, counts, &counted);
 		counts->total += rows_count(&counted);
-		if (counts->dimensions && !rows_are_empty(&counted))
-			count_groups(&partition, &counted, counts);
+		scan.partition = &partition;
+		if (counts->dimensions == 1)
+			each_value(&scan, 0);
+		else if (counts->dimensions && !rows_are_empty(&counted))
+			count_combinations(&scan);
 		rows_subtract(&matches.possible, &counted);
 		EACH_ROW(row, &matches.possible)
 			if (!index->error)
 				undecided(number * PARTITION_ROWS + row, 0,
 					  rows_have(&matches.certain, row), data, &index->error);
 	}
+	term_totals_finish(scan.totals, take_term, &scan);
 }

@@ -124,7 +124,7 @@ static inline int seek_character(Character *character, int row)
  * start that has the previous slot's mark counts, unless this is the first slot. The marks are
  * indexed by the start plus the text's length, which is never negative.
  */
-static inline unsigned mark_starts(Phrase *phrase, Slot slot, bool is_first)
+G_ALWAYS_INLINE static inline unsigned mark_starts(Phrase *phrase, Slot slot, bool is_first)
 {
 	PostingReader *postings = &slot.character->postings;
 	const uint8_t *p = postings_payload(postings);
@@ -153,8 +153,8 @@ static inline unsigned mark_starts(Phrase *phrase, Slot slot, bool is_first)
 	return count;
 }
 
-/* Counts the marked occurrences that begin and end on the current row's word boundaries. */
-static unsigned count_whole_words(Phrase *phrase)
+/* Counts up to `limit` occurrences that begin and end on the current row's word boundaries. */
+static unsigned count_whole_words(Phrase *phrase, unsigned limit)
 {
 	Slot slot = phrase->slots[0];
 	const uint8_t *p = postings_payload(&slot.character->postings);
@@ -164,12 +164,19 @@ static unsigned count_whole_words(Phrase *phrase)
 
 	if (!p || !boundaries)
 		return 0;
-	for (const uint8_t *last = p + slot.character->postings.payload_size; p < last;) {
+	for (const uint8_t *last = p + slot.character->postings.payload_size;
+	     p < last && count < limit;) {
 		end += (uint32_t)varint_read(&p);
-		if (end >= phrase->length && end < MIN(bits, phrase->marks->len))
-			count += (g_array_index(phrase->marks, uint32_t, end) == phrase->mark) &
-				 boundary_is_at(boundaries, end - phrase->length) &
-				 boundary_is_at(boundaries, end);
+		if (end < phrase->length || end >= bits)
+			continue;
+
+		/* A text of one character occurs at each of its positions, and so has no marks. */
+		bool occurs = phrase->length == 1 ||
+			      (end < phrase->marks->len &&
+			       g_array_index(phrase->marks, uint32_t, end) == phrase->mark);
+
+		count += occurs & boundary_is_at(boundaries, end - phrase->length) &
+			 boundary_is_at(boundaries, end);
 	}
 	return count;
 }
@@ -199,7 +206,7 @@ static void match_field(Phrase *phrase, const RowSet *wanted, unsigned weight, M
 	const Query *query = phrase->query;
 	Character *lead = phrase->slots[0].character;
 	Character *second = phrase->slots[phrase->length > 1].character;
-	bool needs_positions = phrase->length > 1 || frequencies || query->analyzer;
+	bool needs_positions = phrase->length > 1 || frequencies;
 
 	for (int row = 0; (row = seek_character(lead, row)) < PARTITION_ROWS; row++) {
 		if (!rows_have(wanted, row) || seek_character(second, row) != row)
@@ -211,7 +218,7 @@ static void match_field(Phrase *phrase, const RowSet *wanted, unsigned weight, M
 		if (count && query->analyzer) {
 			postings_seek(&phrase->boundaries, row);
 			if (phrase->boundaries.row == row)
-				count = count_whole_words(phrase);
+				count = count_whole_words(phrase, frequencies ? UINT_MAX : 1);
 			else
 				is_certain = false;
 		}

@@ -50,13 +50,14 @@ bool terms_seek(TermReader *reader, Term term)
 
 bool terms_next(TermReader *reader)
 {
-	uint8_t successor[MAX_TERM_BYTES + 2] = { 0 };
+	uint8_t successor[MAX_TERM_BYTES + 2];
 	size_t size = reader->term.size;
 
 	if ((const char *)reader->next < reader->block->str + reader->block->len)
 		return next_in_block(reader);
 	if (size >= sizeof(successor))
 		return index_damaged(reader->segment->index);
+	successor[size] = 0;
 	return terms_seek(reader, (Term){ memcpy(successor, reader->term.bytes, size), size + 1 });
 }
 
