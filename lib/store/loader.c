@@ -8,6 +8,7 @@
 #include "gaoku/core/config.h"
 #include "gaoku/core/ordered_pool.h"
 #include "gaoku/nlp/annotator.h"
+#include "gaoku/store/article_digest.h"
 #include "gaoku/store/articles.h"
 #include "gaoku/store/backend.h"
 #include "gaoku/store/bulk_edit.h"
@@ -228,8 +229,10 @@ static void segment_batch(void *item, void *loader)
 {
 	const GPtrArray *batch = item;
 
-	for (size_t i = 0; i < batch->len; i++)
+	for (size_t i = 0; i < batch->len; i++) {
+		article_prepare(batch->pdata[i]);
 		segment_given(loader, batch->pdata[i]);
+	}
 }
 
 static BatchWrite *batch_write_new(const Loader *loader, GPtrArray *batch)
@@ -389,6 +392,38 @@ void loader_free(Loader *loader)
 	g_free(loader);
 }
 
+/* Counts the articles whose stored digests show that they are unchanged, and drops them. */
+static bool drop_unchanged(Loader *loader, GPtrArray *batch, GError **error)
+{
+	Backend *backend = loader->store->backend;
+
+	if (!backend->get_digests || !loader->reuses_words || loader->options.mode != LOAD_MERGE ||
+	    !batch->len)
+		return true;
+
+	g_autofree const char **ids = record_ids(batch);
+	g_autofree GBytes **digests = g_new0(GBytes *, batch->len);
+	/* Once one record for an id is kept, later ones are too, since it may change the article.
+	 */
+	g_autoptr(GHashTable) kept_ids = g_hash_table_new(g_str_hash, g_str_equal);
+	bool ok = backend->get_digests(backend, ids, batch->len, digests, error);
+	size_t kept = 0;
+
+	for (size_t i = 0; i < batch->len; i++) {
+		g_autoptr(Record) article = g_steal_pointer(&batch->pdata[i]);
+		g_autoptr(GBytes) digest = digests[i];
+
+		if (g_hash_table_contains(kept_ids, ids[i]) ||
+		    !article_digest_covers(digest, article)) {
+			g_hash_table_add(kept_ids, (char *)ids[i]);
+			batch->pdata[kept++] = g_steal_pointer(&article);
+		}
+	}
+	loader->counts.unchanged += batch->len - kept;
+	g_ptr_array_set_size(batch, kept);
+	return ok;
+}
+
 static bool send_batch(Loader *loader, GError **error)
 {
 	g_autoptr(GPtrArray) batch = loader->batch;
@@ -397,7 +432,17 @@ static bool send_batch(Loader *loader, GError **error)
 	loader->batch_bytes = 0;
 	if (loader->expects_new_words)
 		return pool_add(loader->segmenters, g_steal_pointer(&batch), error);
-	return pool_drain(loader->segmenters, error) && begin_writing(batch, loader, error);
+
+	size_t given_count = batch->len;
+
+	if (!pool_drain(loader->segmenters, error) || !drop_unchanged(loader, batch, error))
+		return false;
+	for (size_t i = 0; loader->analyzer && i < batch->len; i++)
+		article_prepare(batch->pdata[i]);
+	if (!begin_writing(batch, loader, error))
+		return false;
+	loader->expects_new_words &= 2 * batch->len > given_count;
+	return true;
 }
 
 static bool flush(Loader *loader, GError **error)
@@ -479,11 +524,7 @@ bool loader_add(Record *record, void *data, GError **error)
 	if (loader->analyzer)
 		note_source(loader, record);
 	/* Queue a copy, since the caller may keep using the record while another thread has it. */
-	Record *copy = record_copy(record);
-
-	if (loader->analyzer)
-		article_prepare(copy);
-	g_ptr_array_add(loader->batch, copy);
+	g_ptr_array_add(loader->batch, record_copy(record));
 	loader->batch_bytes += record_size(record) + RECORD_OVERHEAD_BYTES;
 	return loader->batch_bytes < batch_limit(loader) || send_batch(loader, error);
 }

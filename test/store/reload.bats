@@ -39,6 +39,23 @@ setup() {
 	store get 7 | gives '._version, .pedia[].term, .relationEvent.eventId' '2 北京 e'
 }
 
+@test "a change to one field is noticed, among records that are unchanged" {
+	ingest news.csv | jq -c '.source = null' | put_gives '0 1'
+	ingest news.csv | jq -c '., .source = "岚江日报"' | put_gives '1 1'
+	ingest news.csv | jq -c '.source = "云岭日报", .source = "岚江日报"' | put_gives '0 2'
+	ingest news.csv | jq -c '.source = null' | put_gives '1 0'
+	ingest news.csv | jq -c '.views = null' | put_gives '1 0'
+	search | jq -c '._version = 1' | put_gives '0 1'
+	search | jq -c '._version = 1 | .views = 2' | store put -v --on-conflict skip | gives .conflicts 1
+	ingest news.csv | store put -v --replace | gives .updated 1
+}
+
+@test "a source that adopts an editor's correction ends it" {
+	store put <<<'{"id":"7","title":"岚江大桥通车"}'
+	ingest news.csv | jq -c '.title = "岚江大桥通车"' | put_gives '1 0'
+	store get 7 | gives 'has("correctedFields")' false
+}
+
 @test "a reload follows a white word that is added, given another type, or removed" {
 	wordlib add 新质生产力
 	ingest news.csv | put_gives '1 0'

@@ -66,6 +66,12 @@ typedef struct VersionOps VersionOps;
 struct Backend {
 	bool (*get)(Backend *backend, const char *collection, const char *const *ids, size_t count,
 		    StoredRecord *found, GError **error);
+	/*
+	 * Sets each of `digests` to the new digest of a stored article, or leaves it NULL; see
+	 * article_digest.h. This member is NULL if the back end keeps no digests.
+	 */
+	bool (*get_digests)(Backend *backend, const char *const *ids, size_t count,
+			    GBytes **digests, GError **error);
 	/* Writes records with distinct ids. On return they are durable and visible to `get`. */
 	bool (*write)(Backend *backend, const char *collection, RecordWrite *writes, size_t count,
 		      GError **error);

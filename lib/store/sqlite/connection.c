@@ -331,6 +331,7 @@ Backend *sqlite_backend_new(const char *path)
 
 	s->backend = (Backend){
 		.get = sqlite_get,
+		.get_digests = sqlite_get_digests,
 		.write = sqlite_write,
 		.scan = sqlite_scan,
 		.count = sqlite_count,

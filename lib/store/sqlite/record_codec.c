@@ -7,8 +7,11 @@
  *   The varints are its PackedField plus 1, the offset where its value goes, and the bytes' size.
  * - A zero byte.
  * - The JSON without the values of the packed fields, in the form of two_byte_text.h.
+ *
+ * An article's frame may be preceded by its digest; see digest_frame.h.
  */
 #include "record_codec.h"
+#include "digest_frame.h"
 #include "packed_fields.h"
 #include "two_byte_text.h"
 #include "varint.h"
@@ -156,15 +159,16 @@ const GString *record_encode(RecordCodec *codec, const Record *record, GError **
 	bytes_append(frame, result->str, result->len);
 	varint_append(frame, 0);
 	two_byte_append(frame, codec->json->str, codec->json->len);
-	g_string_set_size(result, ZSTD_compressBound(frame->len));
+	digest_frame_append(g_string_truncate(result, 0), record);
 
-	size_t size =
-		ZSTD_compress2(codec->compressor, result->str, result->len, frame->str, frame->len);
+	size_t start = result->len, room = ZSTD_compressBound(frame->len);
+	size_t size = ZSTD_compress2(codec->compressor, bytes_reserve(result, room), room,
+				     frame->str, frame->len);
 
 	if (ZSTD_isError(size))
 		return fail_null(error, EX_OSERR, "could not compress a record: %s",
 				 ZSTD_getErrorName(size));
-	return g_string_truncate(result, size);
+	return g_string_set_size(result, start + size);
 }
 
 /* The parts of a decompressed frame. */
@@ -254,6 +258,7 @@ bool record_decode(RecordCodec *codec, Json stored, Json *json, GError **error)
 	*json = stored;
 	if (!stored.size || stored.bytes[0] == '{')
 		return true;
+	digest_frame_take(&stored);
 	if (!decompress(codec, stored) || !read_frame(codec, &frame) || !join_record(codec, &frame))
 		return fail(error, EX_DATAERR, "its compressed form is damaged");
 	*json = (Json){ codec->result->str, codec->result->len };

@@ -146,6 +146,8 @@ void clause_bind(const WhereClause *clause, sqlite3_stmt *statement);
 
 bool sqlite_get(Backend *backend, const char *name, const char *const *ids, size_t count,
 		StoredRecord *found, GError **error);
+bool sqlite_get_digests(Backend *backend, const char *const *ids, size_t count, GBytes **digests,
+			GError **error);
 bool sqlite_write(Backend *backend, const char *name, RecordWrite *writes, size_t count,
 		  GError **error);
 bool sqlite_scan(Backend *backend, const Selection *selection, ScanFn callback, void *data,
