@@ -18,9 +18,9 @@ const Flag collection_flags[] = {
 int main(int argc, char **argv)
 {
 	static const Command *const verbs[] = {
-		&put_verb,     &get_verb,     &disable_verb, &enable_verb, &delete_verb,
-		&changes_verb, &history_verb, &undo_verb,    &count_verb,  &mark_verb,
-		&dump_verb,    &restore_verb, &check_verb,   NULL,
+		&put_verb,     &get_verb,     &disable_verb, &enable_verb,  &delete_verb,
+		&changes_verb, &history_verb, &undo_verb,    &count_verb,   &mark_verb,
+		&dump_verb,    &restore_verb, &check_verb,   &upgrade_verb, NULL,
 	};
 
 	return cli_main_verbs("store", "Keep articles, and other records, in the archive.", verbs,

@@ -9,6 +9,7 @@ extern const Command put_verb, restore_verb;
 extern const Command get_verb, count_verb, mark_verb, dump_verb, check_verb;
 extern const Command disable_verb, enable_verb, delete_verb;
 extern const Command changes_verb, history_verb, undo_verb;
+extern const Command upgrade_verb;
 
 /* Makes the change of `store delete --purge`, as a ChangeFn. */
 bool purge_given_ids(Cli *cli, Store *store, void *data, GError **error);

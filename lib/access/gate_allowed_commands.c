@@ -49,6 +49,7 @@ const GateRule gate_rules[] = {
 	{ "store changes",	ADMINS,	READS,	NULL,		"--user=NAME" WINDOW LIMIT OUT },
 	{ "store history",	ADMINS,	READS,	"ID...",	OUT },
 	{ "store undo",		ADMINS,	CHANGES, "CHANGE",	"--on-conflict=ACTION" JOURNAL },
+	{ "store upgrade",	SUPERS,	CHANGES, NULL,		"" },
 
 	{ "segment",		STAFF,	READS,	NULL,		"--fast --text --tokens" IN OUT },
 	{ "archive",		STAFF,	READS,	NULL,	"--rules=NAME --explain --review" IN OUT },

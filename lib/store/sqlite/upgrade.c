@@ -58,8 +58,14 @@ static bool check_store_disk(const Sqlite *s, double needed, GError **error)
 static bool check_room_to_convert(Sqlite *s, GError **error)
 {
 	int64_t used = used_bytes(s, error);
+	double needed = 1.25 * used + MIN_SPARE_BYTES;
 
-	return used >= 0 && check_store_disk(s, 1.25 * used + MIN_SPARE_BYTES, error);
+	if (used < 0)
+		return false;
+	return check_store_disk(s, needed, error) ||
+	       fail_hint(error,
+			 "if the records hardly compress, shrinking the file takes up to %.1f MB",
+			 2 * needed / 1e6);
 }
 
 static bool is_on_one_disk(const char *path, const char *temp_path)
