@@ -73,3 +73,21 @@ is_mended() {
 		reindex --list | gives .state 'live live'
 	done
 }
+
+@test "a flipped bit in an index is reported and mended, also in a user's own collection" {
+	local table
+
+	bridges 50 | store put -c notes
+	for part in data:chunk terms:block segments:live; do
+		for collection in articles notes; do
+			table=$(reindex --list | jq -r --arg name $collection 'select(.collection == $name).index')
+			table=${table}_${part%:*}
+			flip_bit "$DB" "$table" "${part#*:}" true 100
+			fails 65 "$collection" store check
+		done
+		"$ROOT/pipelines/reindex.sh" --full
+		store check
+		same "$(search --count 大桥) $(search -c notes --count 大桥)" '2000 50'
+	done
+	reindex --list | gives .collection 'articles events notes'
+}

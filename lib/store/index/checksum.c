@@ -1,39 +1,68 @@
 /*
  * This file sums hashes of postings. The sum does not depend on how the rows are divided into
- * segments, so an index can be compared with what its records would give.
+ * segments, so an index can be compared with what its records would give. What a segment stores
+ * about its postings, such as their numbers and bounds, is checked against them on the way.
  */
 #include "gaoku/core/text.h"
-#include "segments.h"
+#include "matching.h"
 
 typedef struct {
 	int64_t partition;
 	SegmentKind kind;
 	uint64_t sum;
+	RowSet seen; /* The rows that have a posting in the current segment, live or not. */
 } Checksum;
 
-static void add_postings(Checksum *checksum, Term term, PostingReader *postings)
+/* Returns the number of rows in the list. */
+static uint64_t add_postings(Checksum *checksum, Term term, PostingReader *postings)
 {
 	uint64_t seed = text_hash((const char *)term.bytes, term.size,
 				  checksum->partition * SEGMENT_KINDS + checksum->kind);
+	uint64_t count = 0;
 
-	while (postings_next(postings)) {
+	for (; postings_next(postings); count++) {
 		const uint8_t *payload = postings_payload(postings);
 
+		rows_add(&checksum->seen, postings->row);
 		if (payload && rows_have(&postings->segment->live, postings->row))
 			checksum->sum += text_hash((const char *)payload, postings->payload_size,
 						   seed + postings->row);
 	}
+	return count;
 }
 
 static void add_segment(Checksum *checksum, const Segment *segment)
 {
 	g_auto(TermReader) terms = { .segment = segment };
+	g_auto(TermReader) lookup = { .segment = segment };
 	g_auto(PostingReader) postings = { .segment = segment };
+	RowSet unseen = segment->live;
+	uint64_t offset = 0;
 
+	checksum->seen = (RowSet){ 0 };
 	for (bool more = terms_seek(&terms, BYTE_TERM(0)); more; more = terms_next(&terms)) {
 		postings_open(&postings, terms.place);
-		add_postings(checksum, terms.term, &postings);
+		if (add_postings(checksum, terms.term, &postings) != terms.place.rows ||
+		    terms.place.offset != offset || !terms_find(&lookup, terms.term))
+			index_damaged(segment->index);
+		offset += terms.place.entries_size + terms.place.payloads_size;
 	}
+	rows_subtract(&unseen, &checksum->seen);
+	if (offset != segment->size || !rows_are_empty(&unseen) ||
+	    rows_count(&checksum->seen) != segment->written_rows)
+		index_damaged(segment->index);
+}
+
+static void check_time_bounds(const Partition *partition)
+{
+	g_autofree Time *times = g_new(Time, PARTITION_ROWS);
+
+	partition_times(partition, &partition->rows, times);
+	EACH(Segment, segment, partition->segments[SEGMENT_VALUES])
+		EACH_ROW(row, &segment->live)
+			if (times[row] != TIME_NONE &&
+			    (times[row] < segment->earliest || times[row] > segment->latest))
+				index_damaged(partition->index);
 }
 
 uint64_t inverted_checksum(InvertedIndex *index)
@@ -46,6 +75,7 @@ uint64_t inverted_checksum(InvertedIndex *index)
 		for (checksum.kind = 0; checksum.kind < SEGMENT_KINDS; checksum.kind++)
 			EACH(Segment, segment, partition.segments[checksum.kind])
 				add_segment(&checksum, segment);
+		check_time_bounds(&partition);
 	}
 	return checksum.sum;
 }

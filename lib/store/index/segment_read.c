@@ -51,10 +51,13 @@ bool terms_seek(TermReader *reader, Term term)
 bool terms_next(TermReader *reader)
 {
 	uint8_t successor[MAX_TERM_BYTES + 2];
-	size_t size = reader->term.size;
+	Term previous = reader->term;
+	size_t size = previous.size;
 
+	/* A term that is out of order would lead back to an earlier block, without end. */
 	if ((const char *)reader->next < reader->block->str + reader->block->len)
-		return next_in_block(reader);
+		return next_in_block(reader) && (term_compare(previous, reader->term) < 0 ||
+						 index_damaged(reader->segment->index));
 	if (size >= sizeof(successor))
 		return index_damaged(reader->segment->index);
 	successor[size] = 0;

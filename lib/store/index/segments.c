@@ -81,15 +81,25 @@ static int64_t first_id(int64_t partition, SegmentKind kind)
 	return (partition * SEGMENT_KINDS + kind) * MAX_SEGMENTS;
 }
 
+static int64_t last_row(InvertedIndex *index)
+{
+	return sql_number(index->s, &index->error, "SELECT max(row) FROM \"%w.body\"",
+			  index->collection->name);
+}
+
 int64_t partition_count(InvertedIndex *index)
 {
 	sqlite3_stmt *last = index_statement(index, READ_LAST_SEGMENT, 0, 0);
 	int64_t id = index_step(index, last) ? sqlite3_column_int64(last, 0) : 0;
 
 	sqlite3_reset(last);
-	if (id < 0 || id > INT32_MAX)
+
+	int64_t number = id / first_id(1, 0);
+
+	/* A damaged id could otherwise send a query through millions of empty partitions. */
+	if (id < 0 || (number && number > last_row(index) / PARTITION_ROWS))
 		return index_damaged(index);
-	return id / first_id(1, 0) + 1;
+	return number + 1;
 }
 
 Partition partition_read(InvertedIndex *index, int64_t number)

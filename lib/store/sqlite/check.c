@@ -84,12 +84,16 @@ static bool check_index(Sqlite *s, const Collection *c, void *data, GError **err
 	g_autofree char *bodies = g_strconcat(c->name, ".body", NULL);
 	InvertedIndex *index = inverted_open(s, c, c->text_version);
 	uint64_t stored = inverted_checksum(index), expected = 0;
+	g_autoptr(GError) cause = NULL;
 
-	if (!inverted_close(index, error) ||
-	    !sqlite_each_batch(s, c, bodies, add_checksum, &expected, error))
+	if (!inverted_close(index, &cause) && !s->damaged)
+		return fail_with(error, &cause);
+	if (!cause && !sqlite_each_batch(s, c, bodies, add_checksum, &expected, error))
 		return false;
-	if (stored != expected)
-		checker->report(c->name, NULL, "the text index differs from the text",
+	if (cause || stored != expected)
+		checker->report(c->name, NULL,
+				"the text index differs from the text\n"
+				"hint: reindex.sh --full mends it",
 				checker->data);
 	return true;
 }
