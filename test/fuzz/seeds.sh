@@ -98,3 +98,8 @@ seeds gate "search --since 3d -n5 --where=a=b -- '大 桥' \"a\\\\\"b\"" 'store 
 	'wordlib add --list black 云岭' 'cart list' 'hotwords --top 5'
 { printf 'fuzz%044d' 0 | tr 0 '\0' && printf '%b\0\0\0\0\0\0\0' '\3' '\1' '\0' '\2' &&
 	printf '%0200d' 0; } | seed image-header
+seeds codec '{"title":"大桥 AI\\n\\u901a车","titleNLP":"大桥/n AI/eng \\n/w 通车/v 无/zzz"}' \
+	'{"contentNLP":"中华人民共和国/ns 𠮷/x","content":"“中华人民共和国”𠮷"}' \
+	'{"title":"林\\n京","entities":[{"text":"京","type":"ORG","field":"title","start":2,"end":3}]}' \
+	'\x09\x00\x01\x1d\x04\x00\xf0\x01\x02\x00{"title":"abcdef","titleNLP":}' \
+	'\x09\x00\x03\x1d\x02\x0c\x01\x00{"title":"abcdef","entities":}'

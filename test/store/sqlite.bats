@@ -195,6 +195,7 @@ damaged() {
 	articles 3 >news
 	chmod -R a-w "$GAOKU_HOME"
 	unprivileged search --exact 北京 | gives .id '0 1'
+	unprivileged store check
 	fails 77 "\"$DB\"" unprivileged store put news
 	has "$stderr" readonly
 	GAOKU_HOME=$GAOKU_HOME/below fails 73 'Permission denied' unprivileged store put news
