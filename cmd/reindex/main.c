@@ -88,7 +88,7 @@ int main(int argc, char **argv)
 	static const Command command = {
 		.name = "reindex",
 		.doc = "Segment every stored article as today's word library would, build new "
-		       "article and event indexes beside the live ones, and switch to them.",
+		       "indexes beside the live ones, and switch to them.",
 		.flags = flags,
 		.uses = CLI_WRITES,
 		.columns = "",
