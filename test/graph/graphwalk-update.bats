@@ -48,7 +48,7 @@ update_without_tagger() {
 		cp "$GAOKU_BIN/graphwalk" bare/bin
 		ln -s "$GAOKU_BUILD"/share/gaoku/{dictionary,lists}.img bare/share/gaoku
 	fi
-	bare/bin/graphwalk update "$@"
+	bare/bin/graphwalk update
 }
 
 # pick VARIABLE CHOICE...: subshells would each draw the same random numbers, so this sets a variable.
