@@ -1,6 +1,7 @@
 /* Updates the graph from the store: reads what changed, writes the files, and publishes them. */
 #include "gaoku/graph/update.h"
 #include "build.h"
+#include "gaoku/core/compare.h"
 #include "gaoku/core/config.h"
 #include "gaoku/core/files.h"
 #include "gaoku/core/folder.h"
@@ -31,7 +32,7 @@ typedef struct {
 	Query *query; /* Selects the graph's articles. */
 	SummaryCache *cache;
 	Analyzer *analyzer;
-	GPtrArray *ids; /* The ids of the graph's articles, the newest first. */
+	GPtrArray *ids; /* The ids of the graph's articles. */
 	GPtrArray *summaries;
 } Update;
 
@@ -144,6 +145,15 @@ static bool read_batch(Store *store, const char *const *ids, size_t count, Sink 
 	return articles;
 }
 
+/* Orders summaries as `search` orders articles: the newest first, and then by id. */
+static int compare_summaries(const void *left, const void *right)
+{
+	const ArticleSummary *a = *(ArticleSummary *const *)left;
+	const ArticleSummary *b = *(ArticleSummary *const *)right;
+
+	return COMPARE(b->time, a->time) ?: strcmp(summary_id(a), summary_id(b));
+}
+
 /* Summarises the graph's articles that the cache lacks, and lists the summaries of them all. */
 static bool collect_summaries(Update *update, GError **error)
 {
@@ -151,7 +161,7 @@ static bool collect_summaries(Update *update, GError **error)
 		annotator_new(update->analyzer, ANNOTATE_ENTITIES, 0, summarise, update);
 	Sink sink = { annotator_add, annotator, update->options->reject,
 		      .reject_data = update->options->data };
-	Selection selection = { ARTICLES, update->query, ORDER_NEWEST, .only_field = "id" };
+	Selection selection = { ARTICLES, update->query, ORDER_ANY, .only_field = "id" };
 	g_autoptr(GPtrArray) missing = g_ptr_array_new();
 	GHashTable *cached = update->cache->by_id;
 	const GPtrArray *ids = update->ids;
@@ -173,6 +183,7 @@ static bool collect_summaries(Update *update, GError **error)
 		if (summary)
 			g_ptr_array_add(update->summaries, summary);
 	}
+	g_ptr_array_sort(update->summaries, compare_summaries);
 	return true;
 }
 
