@@ -14,9 +14,13 @@ static bool print_hit(Record *article, void *data, GError **error)
 	Context *context = printer->context;
 
 	context->hits++;
-	cli_progress(context->cli, 1);
-	if (!event_names_fill(context->search->events, article, error))
-		return false;
+	if (!context->request->is_of_given_records) {
+		cli_progress(context->cli, 1);
+		if (!event_names_fill(context->search->events, article, error))
+			return false;
+	}
+	if (context->options->passages)
+		search_add_passages(context->search, article);
 	if (printer->media_hits)
 		search_add_media_hits(context->search, article);
 	if (!printer->snippets)
@@ -24,7 +28,7 @@ static bool print_hit(Record *article, void *data, GError **error)
 
 	g_autoptr(GString) text = g_string_new(NULL);
 
-	display_hit(text, article, context->search);
+	display_hit(text, article, context->search, context->options->passages);
 	return cli_print(context->cli, text->str, text->len, error);
 }
 
@@ -32,7 +36,21 @@ static Order order_of(const Context *context)
 {
 	if (context->options->order.value >= 0)
 		return context->options->order.value;
-	return context->request->mode == MATCH_FUZZY ? ORDER_RELEVANCE : ORDER_NEWEST;
+	if (context->request->mode == MATCH_FUZZY)
+		return ORDER_RELEVANCE;
+	return context->request->is_of_given_records ? ORDER_ANY : ORDER_NEWEST;
+}
+
+/* Returns the columns of a table of articles, as an interned string. */
+static const char *article_columns(const Printer *printer)
+{
+	const Context *context = printer->context;
+	g_autofree char *columns =
+		g_strconcat("id,publishTime,", context->request->statuses ? "status," : "", "title",
+			    printer->media_hits ? "," MEDIA_HITS ".start" : "",
+			    context->options->passages ? "," PASSAGES_FIELD ".text" : "", NULL);
+
+	return g_intern_string(columns);
 }
 
 bool print_hits(Context *context, GError **error)
@@ -40,15 +58,12 @@ bool print_hits(Context *context, GError **error)
 	const Search *search = context->search;
 	size_t limit = context->options->limit;
 	Selection selection = { context->request->collection, search->query, order_of(context),
-				.limit = limit == SIZE_MAX ? 0 : limit };
+				.limit = limit == SIZE_MAX ? 0 : limit, .with_scores = true };
 	bool articles = strcmp(selection.collection, ARTICLES) == 0;
 	Printer printer = { context, .media_hits = articles && search_is_in_media(search) };
 
 	printer.snippets = articles && (search->marks->len || printer.media_hits) &&
 			   cli_is_for_person(context->cli);
-	if (printer.media_hits)
-		cli_set_columns(context->cli, "id,publishTime,title," MEDIA_HITS ".start");
-	if (!articles || context->request->statuses)
-		cli_set_columns(context->cli, articles ? "id,publishTime,status,title" : "");
+	cli_set_columns(context->cli, articles ? article_columns(&printer) : "");
 	return !limit || store_each(context->store, &selection, print_hit, &printer, error);
 }

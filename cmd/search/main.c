@@ -1,4 +1,5 @@
 /* The search program finds and counts articles. */
+#include "gaoku/store/given_records.h"
 #include "output.h"
 
 static SearchRequest request = { .collection = ARTICLES, .window = WINDOW_ALL };
@@ -7,9 +8,14 @@ static OutputOptions output = { .order = { order_names, -1 }, .limit = SIZE_MAX 
 static struct {
 	bool phrase, exact, fuzzy;
 	Choice scope;
+	char **files;
 } options = { .scope = { search_scope_names, IN_ALL } };
 
 static const Flag flags[] = {
+	{ "query", 'q', "EXPR", flag_texts, &request.expressions,
+	  "Match an expression of AND, OR, NOT, NEAR/n, brackets, quotes and FIELD:" },
+	{ "from", 0, "FILE", flag_paths, &options.files,
+	  "Search the records of FILE, or of - for standard input, and not the store" },
 	{ "phrase", 0, NULL, flag_switch, &options.phrase, "Match any substring (the default)" },
 	{ "exact", 0, NULL, flag_switch, &options.exact, "Match only whole words" },
 	{ "fuzzy", 0, NULL, flag_switch, &options.fuzzy,
@@ -42,6 +48,8 @@ static const Flag flags[] = {
 	{ "sort", 0, "ORDER", flag_choice, &output.order,
 	  "newest (the default), oldest, id or relevance" },
 	{ "limit", 'n', "N", flag_count, &output.limit, "Print at most N" },
+	{ "passages", 0, NULL, flag_switch, &output.passages,
+	  "Add the matching sentences and their offsets as " PASSAGES_FIELD },
 	{ "count", 0, NULL, flag_switch, &output.count, "Print only the number of hits" },
 	{ "by", 0, "WHAT", flag_text, &output.by,
 	  "Count by hour, day, week, month, quarter, year or a field" },
@@ -55,10 +63,21 @@ static bool complete_request(Cli *cli, GError **error)
 		return fail(error, EX_USAGE, "give only one of --phrase, --exact and --fuzzy");
 	if (request.min_match && !options.fuzzy)
 		return fail(error, EX_USAGE, "--min-match needs --fuzzy");
+	if (output.passages && (output.count || output.by))
+		return fail(error, EX_USAGE, "--passages cannot be used with --count or --by");
+	request.is_of_given_records = options.files;
 	request.texts = cli_args(cli);
 	request.mode = options.fuzzy ? MATCH_FUZZY : options.exact ? MATCH_EXACT : MATCH_PHRASE;
 	request.scope = options.scope.value;
 	return store_check_name(request.collection, error);
+}
+
+static bool read_files(void *cli, RecordFn callback, void *data, GError **error)
+{
+	for (char **path = options.files; *path; path++)
+		if (!cli_read_path(cli, *path, read_ndjson, NULL, callback, data, error))
+			return false;
+	return true;
 }
 
 static bool run(Cli *cli, GError **error)
@@ -69,13 +88,16 @@ static bool run(Cli *cli, GError **error)
 
 	if (!store)
 		return false;
+	if (options.files)
+		store_substitute(store, request.collection, read_files, cli, false);
+
 	g_autoptr(Search) search = search_new(store, &request, error);
 	Context context = { cli, store, &request, &output, .search = search };
 	bool is_counting = output.count || output.by;
 
 	if (!search || !(is_counting ? print_counts : print_hits)(&context, error))
 		return false;
-	if (context.hits || !output.limit || !cli_stderr_is_terminal(cli))
+	if (context.hits || options.files || !output.limit || !cli_stderr_is_terminal(cli))
 		return true;
 	g_autofree char *reason = search_explain_nothing(store, &request, error);
 
@@ -91,7 +113,7 @@ int main(int argc, char **argv)
 		.args = "[QUERY...]",
 		.doc = "Print the articles whose title, subtitle or content has every QUERY.",
 		.flags = flags,
-		.uses = CLI_WRITES | CLI_TEXTS,
+		.uses = CLI_READS | CLI_WRITES | CLI_TEXTS,
 		.columns = "id,publishTime,title",
 		.run = run,
 	};

@@ -6,7 +6,7 @@
 
 /* The options that say what to print. Those that say what to find are in SearchRequest. */
 typedef struct {
-	bool count;
+	bool count, passages;
 	const char *by;
 	Choice order; /* An Order, or -1 if --sort was not given. */
 	size_t limit; /* It is SIZE_MAX if --limit was not given. */

@@ -169,6 +169,31 @@ static void append_snippet(GString *out, const Record *article, const Search *se
 	g_string_append_c(out, '\n');
 }
 
+/* Appends each passage outside the title whole, and leaves it to the terminal to wrap the lines. */
+static void append_passages(GString *out, const Record *article)
+{
+	for (JsonIter passage = json_iter(record_get(article, PASSAGES_FIELD));
+	     json_next(&passage);) {
+		g_autofree char *text = json_text(json_member(passage.value, "text"));
+		int64_t offset = json_int(json_member(passage.value, "start"), 0);
+		const char *p = text;
+
+		if (json_is_text(json_member(passage.value, "field"), "title"))
+			continue;
+		g_string_append(out, "    ");
+		for (JsonIter it = json_iter(json_member(passage.value, "matches"));
+		     json_next(&it);) {
+			int64_t start = json_int(json_member(it.value, "start"), 0);
+
+			append_characters(out, NULL, &p, start - offset);
+			offset = json_int(json_member(it.value, "end"), 0);
+			append_characters(out, MARKED, &p, offset - start);
+		}
+		append_styled(out, NULL, p, strlen(p));
+		g_string_append_c(out, '\n');
+	}
+}
+
 static void append_moment(GString *out, Json hit, const Search *search, size_t width)
 {
 	g_autofree char *start = json_text(json_member(hit, "start"));
@@ -208,7 +233,7 @@ static void append_moments(GString *out, const Record *article, const Search *se
 		g_string_append_printf(out, "    and %u more\n", hits->len - MAX_MOMENTS);
 }
 
-void display_hit(GString *out, const Record *article, const Search *search)
+void display_hit(GString *out, const Record *article, const Search *search, bool with_passages)
 {
 	g_autoptr(GArray) in_title = search_matches(search, article, "title");
 	const char *id = record_text_or_empty(article, "id");
@@ -222,7 +247,9 @@ void display_hit(GString *out, const Record *article, const Search *search)
 		      width - 14 - MIN(strlen(id), width / 3), in_title);
 	append_styled(g_string_append(out, "  "), FAINT, id, strlen(id));
 	g_string_append_c(out, '\n');
-	if (search->scope != IN_MEDIA && search->marks->len)
+	if (with_passages)
+		append_passages(out, article);
+	else if (search->scope != IN_MEDIA && search->marks->len)
 		append_snippet(out, article, search, width);
 	append_moments(out, article, search, width);
 }

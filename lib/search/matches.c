@@ -1,6 +1,6 @@
 /* Finds where a search matches in an article's text, and tags articles that have no entities. */
+#include "build.h"
 #include "gaoku/core/compare.h"
-#include "gaoku/search/search.h"
 
 bool search_looks_in(const Search *search, const char *field)
 {
@@ -8,7 +8,7 @@ bool search_looks_in(const Search *search, const char *field)
 	       (search->scope == IN_CONTENT) == (strcmp(field, "content") == 0);
 }
 
-static int leftmost_longest(const void *a, const void *b)
+int match_compare(const void *a, const void *b)
 {
 	const Match *left = a, *right = b;
 
@@ -20,54 +20,72 @@ static GArray *without_overlaps(GArray *matches)
 	Match *all = (Match *)matches->data;
 	size_t kept = 0;
 
-	g_array_sort(matches, leftmost_longest);
+	g_array_sort(matches, match_compare);
 	for (size_t i = 0; i < matches->len; i++)
 		if (!kept || all[kept - 1].end <= all[i].start)
 			all[kept++] = all[i];
 	return g_array_set_size(matches, kept);
 }
 
-/* Finds the highlighted texts in a record's field. */
-static GArray *find_matches(const Search *search, const Record *record, const char *field)
+void searched_field_clear(SearchedField *field)
 {
-	const Analyzer *analyzer = search->mode == MATCH_EXACT ? search->analyzer : NULL;
-	GArray *matches = g_array_new(false, false, sizeof(Match));
-	g_auto(MatchText) usual = { 0 };
-	g_auto(MatchText) literal = { 0 };
+	match_text_clear(&field->usual);
+	match_text_clear(&field->literal);
+}
 
-	for (size_t i = 0; i < search->marks->len; i++) {
-		const Query *mark = search->marks->pdata[i];
-		MatchText *text = mark->literal ? &literal : &usual;
-		size_t length = mark->wanted.count;
+static bool mark_applies(const Query *mark, const SearchedField *field)
+{
+	bool is_caption = strcmp(field->name, MEDIA_TEXT) == 0;
 
-		if (!text->source)
-			match_text_read(text, record, field, mark->literal, analyzer);
-		for (size_t at = 0; match_text_find(text, &mark->wanted, analyzer, &at);
-		     at += length) {
-			Match match = { match_text_start(text, at),
-					match_text_end(text, at + length - 1), i };
+	if (mark->field)
+		return strcmp(mark->field, field->name) == 0;
+	return is_caption == (field->search->scope == IN_MEDIA) &&
+	       search_looks_in(field->search, field->name);
+}
 
-			g_array_append_val(matches, match);
-		}
+void searched_field_find(SearchedField *field, const Query *mark, GArray *matches)
+{
+	MatchText *text = mark->literal ? &field->literal : &field->usual;
+
+	if (!mark_applies(mark, field))
+		return;
+	if (!text->source || (mark->analyzer && !text->boundaries))
+		match_text_read(text, field->record, field->name, mark->literal, mark->analyzer);
+	for (size_t at = 0; match_text_find(text, &mark->wanted, mark->analyzer, &at); at++) {
+		Match match = { match_text_start(text, at),
+				.end = match_text_end(text, at + mark->wanted.count - 1) };
+
+		g_array_append_val(matches, match);
 	}
-	return without_overlaps(matches);
 }
 
 GArray *search_matches(const Search *search, const Record *article, const char *field)
 {
-	bool is_searched = search->scope != IN_MEDIA && search_looks_in(search, field);
+	g_auto(SearchedField) searched = { search, article, .name = field };
+	GArray *matches = g_array_new(false, false, sizeof(Match));
 
-	return find_matches(search, is_searched ? article : NULL, field);
+	for (size_t i = 0; i < search->marks->len; i++) {
+		const Query *mark = search->marks->pdata[i];
+		size_t first = matches->len;
+
+		if (mark->kind == QUERY_TEXT)
+			searched_field_find(&searched, mark, matches);
+		else
+			proximity_find(mark->data, &searched, matches);
+		for (size_t found = first; found < matches->len; found++)
+			g_array_index(matches, Match, found).mark = i;
+	}
+	return without_overlaps(matches);
 }
 
 GArray *search_matches_in(const Search *search, const char *text)
 {
 	g_autoptr(Record) caption = record_new();
 
-	record_set_text(caption, "text", text);
+	record_set_text(caption, MEDIA_TEXT, text);
 
-	const char *copy = record_text(caption, "text");
-	GArray *matches = find_matches(search, caption, "text");
+	const char *copy = record_text(caption, MEDIA_TEXT);
+	GArray *matches = search_matches(search, caption, MEDIA_TEXT);
 
 	EACH(Match, match, matches)
 		*match = (Match){ text + (match->start - copy), text + (match->end - copy),
@@ -75,12 +93,13 @@ GArray *search_matches_in(const Search *search, const char *text)
 	return matches;
 }
 
-static bool names_entity(const char *text, const GArray *entities, const char *key)
+static bool names_entity(const char *text, const GArray *entities, unsigned types, const char *key)
 {
 	Word name = { .text = text };
 
 	EACH(Entity, entity, entities) {
-		if (!word_move(&name, entity->start, entity->end))
+		if (!(types & TYPE_BIT(entity->type)) ||
+		    !word_move(&name, entity->start, entity->end))
 			continue;
 
 		g_autofree char *spelling = g_strndup(name.text, name.size);
@@ -92,17 +111,27 @@ static bool names_entity(const char *text, const GArray *entities, const char *k
 	return false;
 }
 
-bool search_finds_entity(const Record *article, const char *name, void *data)
+/* Tags an article and looks for an entity. `wanted` is a mask of types, a space and a name. */
+static bool finds_entity(const Record *article, const char *wanted, void *data)
 {
 	const Search *search = data;
-	g_autofree char *key = match_key(name);
+	char *name;
+	unsigned types = g_ascii_strtoull(wanted, &name, 10);
+	g_autofree char *key = match_key(name + 1);
 	g_auto(Entities) entities = { 0 };
 
 	entities_find(search->tagger, &article, 1, &entities);
 	for (TextField field = 0; field < TEXT_FIELDS; field++)
 		if (search_looks_in(search, text_field_names[field]) &&
 		    names_entity(record_text_or_empty(article, text_field_names[field]),
-				 entities.in[field], key))
+				 entities.in[field], types, key))
 			return true;
 	return false;
+}
+
+Query *search_tagging_test(Search *search, const char *name, unsigned types)
+{
+	g_autofree char *wanted = g_strdup_printf("%u %s", types, name);
+
+	return query_test(finds_entity, wanted, search);
 }

@@ -1,6 +1,5 @@
 /* Searches the captions and faces that mediascan found, and reports their times in the video. */
 #include "gaoku/core/compare.h"
-#include "gaoku/core/text.h"
 #include "gaoku/search/search.h"
 #include "gaoku/store/schema.h"
 
@@ -24,11 +23,10 @@ bool search_has_caption(const Record *article, const char *wanted, void *data)
 static bool face_is(const Search *search, Json face, const char *wanted)
 {
 	g_autofree char *name = json_text(json_member(face, "name"));
-	g_autofree char *trimmed = text_trimmed(name ?: "");
-	g_autofree char *folded = text_fold(trimmed);
+	g_autofree char *key = match_key(name ?: "");
 	g_autofree char *confidence = json_text(json_member(face, "confidence"));
 
-	return strcmp(folded, wanted) == 0 &&
+	return strcmp(key, wanted) == 0 &&
 	       g_ascii_strtod(confidence ?: "", NULL) >= search->confidence;
 }
 

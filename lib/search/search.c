@@ -41,8 +41,7 @@ bool search_check_window(Window window, GError **error)
 		    time_format(window.since).text);
 }
 
-/* Returns a query for a text in a field, compared as the search's options say. */
-static Query *text_in(const Search *search, const char *field, const char *text)
+Query *search_text_in(const Search *search, const char *field, const char *text)
 {
 	return query_text_as(field, text, search->literal,
 			     search->mode == MATCH_EXACT ? search->analyzer : NULL);
@@ -55,13 +54,12 @@ Query *search_phrase(Search *search, const char *text)
 					   query_text_as(MEDIA_TEXT, text, search->literal, NULL)),
 				 query_test(search_has_caption, text, search));
 	if (search->scope != IN_TITLE)
-		return text_in(search, search->scope == IN_CONTENT ? "content" : NULL, text);
-	return query_add(query_add(query_some_of(1), text_in(search, "title", text)),
-			 text_in(search, "subTitle", text));
+		return search_text_in(search, search->scope == IN_CONTENT ? "content" : NULL, text);
+	return query_add(query_add(query_some_of(1), search_text_in(search, "title", text)),
+			 search_text_in(search, "subTitle", text));
 }
 
-/* Returns a new copy of a query. An exact one is trimmed, since no word begins with white space. */
-static char *query_as_meant(const Search *search, const char *text)
+char *search_text_as_meant(const Search *search, const char *text)
 {
 	g_autofree char *trimmed = text_trimmed(text);
 
@@ -70,7 +68,7 @@ static char *query_as_meant(const Search *search, const char *text)
 
 void search_add_mark(Search *search, const char *text)
 {
-	g_ptr_array_add(search->marks, text_in(search, NULL, text));
+	g_ptr_array_add(search->marks, search_text_in(search, NULL, text));
 }
 
 static bool add_texts(Search *search, const SearchRequest *request, GError **error)
@@ -78,7 +76,7 @@ static bool add_texts(Search *search, const SearchRequest *request, GError **err
 	g_autoptr(Query) texts = request->any ? query_some_of(1) : query_all_of();
 
 	for (char **given = request->texts; given && *given; given++) {
-		g_autofree char *text = query_as_meant(search, *given);
+		g_autofree char *text = search_text_as_meant(search, *given);
 		Query *one = request->mode == MATCH_FUZZY
 				     ? search_fuzzy(search, text, request->min_match, error)
 				     : search_phrase(search, text);
@@ -91,7 +89,7 @@ static bool add_texts(Search *search, const SearchRequest *request, GError **err
 	if (texts->children->len)
 		query_add(search->query, g_steal_pointer(&texts));
 	for (char **given = request->excluded; given && *given; given++) {
-		g_autofree char *text = query_as_meant(search, *given);
+		g_autofree char *text = search_text_as_meant(search, *given);
 
 		query_add(search->query, query_not(search_phrase(search, text)));
 	}
@@ -99,11 +97,10 @@ static bool add_texts(Search *search, const SearchRequest *request, GError **err
 }
 
 /*
- * Returns a query for the articles that name an entity. Captions have no entities, so with --in
- * media the article's own text must name it. A word that the word lists have as a name counts as an
- * entity wherever it occurs.
+ * Captions have no entities, so with --in media the article's own text must name the entity. A word
+ * that the word lists have as a name counts as an entity wherever it occurs.
  */
-static Query *naming(Search *search, const char *name)
+Query *search_naming(Search *search, const char *name, unsigned types)
 {
 	Query *in_text = query_some_of(1), *any = query_some_of(1);
 	g_autofree char *folded = text_fold(name);
@@ -111,26 +108,27 @@ static Query *naming(Search *search, const char *name)
 	for (const char *const *field = schema_of(ARTICLES)->texts; *field; field++)
 		if (search_looks_in(search, *field))
 			query_add(in_text, query_text(*field, name));
-	if (lexicon_find(search->analyzer->lexicon, folded, strlen(folded)).types & NAME_TYPES)
+	if (lexicon_find(search->analyzer->lexicon, folded, strlen(folded)).types & types)
 		return query_add(any, in_text);
 	for (TextField field = 0; field < TEXT_FIELDS; field++) {
 		for (EntityType type = 0; type <= ENTITY_ORG; type++) {
 			g_autofree char *term = entity_name_term(type, field, name);
 
-			if (search_looks_in(search, text_field_names[field]))
+			if (types & TYPE_BIT(type) &&
+			    search_looks_in(search, text_field_names[field]))
 				query_add(any, query_equals(ENTITY_NAMES, term));
 		}
 	}
 
 	Query *untagged = query_add(query_all_of(), query_equals(ENTITY_NAMES, UNTAGGED));
 
-	query_add(query_add(untagged, in_text), query_test(search_finds_entity, name, search));
+	query_add(query_add(untagged, in_text), search_tagging_test(search, name, types));
 	return query_add(any, untagged);
 }
 
 static void add_entity(Search *search, const char *name)
 {
-	query_add(search->query, naming(search, name));
+	query_add(search->query, search_naming(search, name, NAME_TYPES));
 	if (search->scope != IN_MEDIA)
 		search_add_mark(search, name);
 }
@@ -147,26 +145,27 @@ static bool add_faces(Search *search, const SearchRequest *request, GError **err
 		return fail(error, EX_USAGE, "--confidence: \"%s\" is not a number from 0 to 100",
 			    minimum);
 	for (char **given = request->faces; given && *given; given++) {
-		g_autofree char *name = text_trimmed(*given);
+		char *key = match_key(*given);
 
-		if (!*name)
+		g_ptr_array_add(search->faces, key);
+		if (!*key)
 			return fail(error, EX_USAGE, "--face is empty; give a person's name");
-
-		char *folded = text_fold(name);
-
-		query_add(search->query, query_text(MEDIA_TEXT, folded));
-		query_add(search->query, query_test(search_has_face, folded, search));
-		g_ptr_array_add(search->faces, folded);
+		query_add(search->query, query_text(MEDIA_TEXT, key));
+		query_add(search->query, query_test(search_has_face, key, search));
 	}
 	return true;
 }
 
-/*
- * Selects articles by their event's name or time. An article stores only its event's id, so the
- * matching events are looked up first.
- */
-static Query *filed_under(Store *store, const char *field, const char *value, GError **error)
+/* A stored article has only its event's id, so the matching events are looked up first. */
+Query *search_filed_under(Store *store, const SearchRequest *request, const char *field,
+			  const char *value, GError **error)
 {
+	if (request->is_of_given_records) {
+		g_autofree char *path = g_strconcat("relationEvent.", field, NULL);
+
+		return query_equals(path, value);
+	}
+
 	g_autoptr(Query) which = query_equals(field, value);
 	g_autoptr(GPtrArray) events =
 		store_select(store, &(Selection){ EVENTS, .query = which }, error);
@@ -178,7 +177,8 @@ static Query *filed_under(Store *store, const char *field, const char *value, GE
 	return query;
 }
 
-static bool add_condition(Search *search, Store *store, const char *condition, GError **error)
+static bool add_condition(Search *search, Store *store, const SearchRequest *request,
+			  const char *condition, GError **error)
 {
 	g_auto(GStrv) sides = g_strsplit(condition, "=", 2);
 
@@ -187,7 +187,8 @@ static bool add_condition(Search *search, Store *store, const char *condition, G
 
 	bool by_event = strcmp(sides[0], "relationEvent.eventName") == 0 ||
 			strcmp(sides[0], "relationEvent.eventTime") == 0;
-	Query *query = by_event ? filed_under(store, strchr(sides[0], '.') + 1, sides[1], error)
+	Query *query = by_event ? search_filed_under(store, request, strchr(sides[0], '.') + 1,
+						     sides[1], error)
 				: query_equals(sides[0], sides[1]);
 
 	return query && query_add(search->query, query);
@@ -204,12 +205,38 @@ static void add_material_types(Search *search, char **lists)
 	query_add(search->query, any);
 }
 
+/*
+ * Selects the statuses of --status. Without that option, records that were taken down are left out
+ * unless their status has a bit in `named`. A given record may have any text as its status.
+ */
+static Query *status_filter(const SearchRequest *request, const char *statuses, unsigned named,
+			    GError **error)
+{
+	Query *usual = request->is_of_given_records && !statuses
+			       ? query_not(query_status("DISABLE,DELETE", error))
+			       : query_status_in(request->collection ?: ARTICLES, statuses, error);
+
+	if (statuses || !named)
+		return usual;
+
+	Query *any = query_add(query_some_of(1), usual);
+
+	for (Status status = 0; status_names[status]; status++)
+		if (named & 1u << status)
+			query_add(any, query_equals("status", status_names[status]));
+	return any;
+}
+
 static bool add_filters(Search *search, Store *store, const SearchRequest *request, GError **error)
 {
 	const char *statuses = request->statuses;
+	unsigned named_statuses = 0;
 
+	for (char **text = request->expressions; text && *text; text++)
+		if (!search_add_expression(search, store, request, *text, &named_statuses, error))
+			return false;
 	for (char **condition = request->conditions; condition && *condition; condition++) {
-		if (!add_condition(search, store, *condition, error))
+		if (!add_condition(search, store, request, *condition, error))
 			return false;
 		if (!statuses && g_str_has_prefix(*condition, "status="))
 			statuses = "all";
@@ -227,7 +254,7 @@ static bool add_filters(Search *search, Store *store, const SearchRequest *reque
 	if (request->unfiled)
 		query_add(search->query, query_equals("relationEvent.eventId", ""));
 
-	Query *status = query_status_in(request->collection ?: ARTICLES, statuses, error);
+	Query *status = status_filter(request, statuses, named_statuses, error);
 
 	return status && query_add(search->query, status);
 }
@@ -246,15 +273,23 @@ static bool check_blanks(const SearchRequest *request, GError **error)
 	return true;
 }
 
+static bool open_analyzer(Search *search, Store *store, GError **error)
+{
+	return search->analyzer || (search->analyzer = wordlib_analyzer(store, error));
+}
+
+bool search_open_tagger(Search *search, Store *store, GError **error)
+{
+	if (!search->tagger && open_analyzer(search, store, error))
+		search->tagger = tagger_open(search->analyzer->dictionary, error);
+	return search->tagger;
+}
+
 static bool open_nlp(Search *search, Store *store, const SearchRequest *request, GError **error)
 {
-	if (request->mode == MATCH_PHRASE && !request->entities)
-		return true;
-	search->analyzer = wordlib_analyzer(store, error);
-	if (!search->analyzer || !request->entities)
-		return search->analyzer;
-	search->tagger = tagger_open(search->analyzer->dictionary, error);
-	return search->tagger;
+	if (request->entities)
+		return search_open_tagger(search, store, error);
+	return request->mode == MATCH_PHRASE || open_analyzer(search, store, error);
 }
 
 Search *search_new(Store *store, const SearchRequest *request, GError **error)
@@ -264,6 +299,8 @@ Search *search_new(Store *store, const SearchRequest *request, GError **error)
 	*search = (Search){ query_all_of(), .mode = request->mode, .scope = request->scope };
 	search->literal = request->literal;
 	search->marks = g_ptr_array_new_with_free_func((GDestroyNotify)query_free);
+	search->schema = schema_of(request->collection ?: ARTICLES);
+	search->proximities = g_ptr_array_new_with_free_func((GDestroyNotify)proximity_free);
 	search->faces = g_ptr_array_new_with_free_func(g_free);
 	search->events = event_names_new(store);
 	if (!check_blanks(request, error) || !open_nlp(search, store, request, error))
@@ -278,6 +315,7 @@ void search_free(Search *search)
 {
 	query_free(search->query);
 	g_ptr_array_unref(search->marks);
+	g_ptr_array_unref(search->proximities);
 	g_ptr_array_unref(search->faces);
 	event_names_free(search->events);
 	g_clear_pointer(&search->tagger, tagger_free);

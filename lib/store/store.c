@@ -163,6 +163,15 @@ void record_set_score(Record *record, double score)
 	record_set(record, SCORE_FIELD, (Json){ digits, strlen(digits) });
 }
 
+void record_remove_search_fields(Record *record)
+{
+	static const char *const fields[] = { SCORE_FIELD, PASSAGES_FIELD, COPIES_FIELD,
+					      MEDIA_HITS };
+
+	for (size_t i = 0; i < G_N_ELEMENTS(fields); i++)
+		record_remove(record, fields[i]);
+}
+
 bool store_upgrade(Store *store, GError **error)
 {
 	return !store->backend->upgrade || store->backend->upgrade(store->backend, error);

@@ -6,8 +6,11 @@
 /* Appends a record's title, its other fields except the bulky derived ones, and its content. */
 void display_record(GString *out, const Record *record);
 
-/* Appends a search hit: a line with the date, title and id, and a snippet that shows the match. */
-void display_hit(GString *out, const Record *article, const Search *search);
+/*
+ * Appends a search hit: a line with the date, title and id, and then a snippet that shows the match
+ * or the passages that the hit was given.
+ */
+void display_hit(GString *out, const Record *article, const Search *search, bool with_passages);
 
 /*
  * Appends the term, abstract and link of a record from definitions_find(). Control characters are

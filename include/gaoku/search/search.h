@@ -5,6 +5,7 @@
 
 #include "gaoku/store/articles.h"
 #include "gaoku/store/counts.h"
+#include "gaoku/store/schema.h"
 
 #define STATUS_HELP "ENABLE (the default), DISABLE, DELETE, several with commas, or all"
 
@@ -30,7 +31,11 @@ extern const char *const search_scope_names[];
 typedef struct {
 	const char *collection; /* The collection to search, or NULL to search the articles. */
 	char **texts, **excluded, **entities, **material_types, **conditions, **faces;
+	char **expressions; /* Conditions in the query language, all of which must hold. */
 	bool any, unfiled, literal;
+	/* True if the records are given, as in given_records.h, and so carry their events' names.
+	 */
+	bool is_of_given_records;
 	MatchMode mode;
 	SearchScope scope;
 	/*
@@ -49,8 +54,10 @@ typedef struct {
 
 typedef struct {
 	Query *query;
-	/* The texts to highlight in search hits, each as a Query of the kind QUERY_TEXT. */
+	const Schema *schema;
+	/* What to highlight in hits: a QUERY_TEXT for a text, or the QUERY_TEST of a NEAR. */
 	GPtrArray *marks;
+	GPtrArray *proximities; /* The data of the tests of NEAR. */
 	EventNames *events;
 	/* The word segmenter. It is NULL unless the query needs text divided into words. */
 	Analyzer *analyzer;
@@ -58,7 +65,7 @@ typedef struct {
 	SearchScope scope;
 	bool literal;	/* Whether texts are compared character for character. */
 	Tagger *tagger; /* tags the articles that were stored without entities */
-	/* The case-folded names of the people whose faces are searched for in videos. */
+	/* The match_key() of each person whose face is searched for in videos. */
 	GPtrArray *faces;
 	double confidence;
 } Search;
@@ -73,11 +80,9 @@ char *search_explain_nothing(Store *store, const SearchRequest *request, GError 
 
 /* Returns whether the search's scope includes the title, subTitle or content. */
 bool search_looks_in(const Search *search, const char *field);
-/* This QueryTest tags an article, and tests that one of the entities found has the given name. */
-bool search_finds_entity(const Record *article, const char *name, void *search);
 /*
  * These query predicates test an article's video. The first checks that a text occurs within one
- * caption, and the second that a folded text names a face recognised with enough confidence.
+ * caption, and the second that a match_key() names a face recognised with enough confidence.
  */
 bool search_has_caption(const Record *article, const char *wanted, void *search);
 bool search_has_face(const Record *article, const char *wanted, void *search);
@@ -106,6 +111,11 @@ GArray *search_matches(const Search *search, const Record *article, const char *
  * overlaps.
  */
 GArray *search_matches_in(const Search *search, const char *text);
+/*
+ * Sets a hit's PASSAGES_FIELD to its sentences that have a match. Each is {field, start, end, text,
+ * matches}, and each match is {start, end}. Offsets count characters from the start of the field.
+ */
+void search_add_passages(const Search *search, Record *record);
 
 /*
  * Sets the range that a time series covers. *first and *last start as the times of the first and

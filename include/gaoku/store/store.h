@@ -82,8 +82,13 @@ typedef struct {
 	bool with_scores;
 } Selection;
 
+/* A search adds these fields and MEDIA_HITS to its hits. The store does not keep them. */
 #define SCORE_FIELD "_score"
+#define PASSAGES_FIELD "_passages"
+#define COPIES_FIELD "_copies"
+
 void record_set_score(Record *record, double score);
+void record_remove_search_fields(Record *record);
 
 /* Passes the selected records to the callback, which may use the store. Reads a page at a time. */
 bool store_each(Store *store, const Selection *selection, RecordFn callback, void *data,
