@@ -9,13 +9,18 @@ set -euo pipefail
 caller_umask=$(umask)
 umask 077
 
-name=$(basename "$(realpath "$0")" .sh)
-pipelines=$(dirname "$(realpath "${BASH_SOURCE[0]}")")
+# Each pipeline sources this file by its real path, and may itself be called through a link.
+pipelines=${BASH_SOURCE[0]%/*}
+name=$0
+[[ ! -L $name ]] || name=$(realpath "$name")
+name=${name##*/}
+name=${name%.sh}
 
 # In a checkout the programs are in build/bin; installed, this folder is PREFIX/share/gaoku/pipelines.
 for bin in "${GAOKU_BIN:-}" "$pipelines/../build/bin" "$pipelines/../../../bin"; do
 	if [[ $bin && -x $bin/gaoku-config ]]; then
-		PATH=$(realpath "$bin"):$PATH
+		[[ $bin == /* ]] || bin=$PWD/$bin
+		PATH=$bin:$PATH
 		break
 	fi
 done
@@ -110,7 +115,7 @@ enter_home() {
 	command -v gaoku-config >/dev/null ||
 		die 69 "could not find gaoku's programs; run make, or set GAOKU_BIN to their folder"
 	home=$(gaoku-config home)
-	mkdir -p "$home/rejects" || exit 73
+	[[ -d $home/rejects ]] || mkdir -p "$home/rejects" || exit 73
 	# shellcheck disable=SC2034
 	rejects=--rejects=$home/rejects/$name-$(gaoku-config today).ndjson
 }
@@ -118,10 +123,10 @@ enter_home() {
 # Sets `staging` to an empty folder, under a lock that makes a second run wait for the first.
 open_staging() {
 	staging=$home/staging/$name
-	mkdir -p "$home/staging" || exit 73
+	[[ -d $home/staging ]] || mkdir -p "$home/staging" || exit 73
 	exec {lock}>"$staging.lock" || exit 73
 	flock "$lock"
-	rm -rf "$staging"
+	[[ ! -e $staging ]] || rm -rf "$staging"
 	mkdir "$staging" || exit 73
 	trap 'rm -rf "$staging"' EXIT
 }

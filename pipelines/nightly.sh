@@ -17,6 +17,10 @@ if [[ $encyclopedia ]]; then
 	((failure || ${#window[@]})) || step archive.sh "$pipelines/archive.sh"
 fi
 step hotwords.sh "$pipelines/hotwords.sh" "$@"
+if [[ ${full[*]} && -d $home/graph-update ]]; then
+	# Without its summaries, graph.sh analyses every article.
+	step 'the removal of graph-update' flock "$home/staging/graph.lock" rm -rf "$home/graph-update"
+fi
 step graph.sh "$pipelines/graph.sh" "${window[@]}"
 step report.sh "$pipelines/report.sh" "$@"
 exit "$failure"

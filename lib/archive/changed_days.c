@@ -12,6 +12,7 @@ static const char *const digested_fields[] = {
 	"eventName",   "eventTime",	MERGED_INTO,	 DISSOLVED,	  NULL,
 };
 
+enum { MAX_RANGE_DAYS = 60, MAX_QUERY_EVENTS = 200 };
 enum { OF_ARTICLES, OF_EVENTS, COLLECTIONS };
 
 static const char *const collections[COLLECTIONS] = { ARTICLES, EVENTS };
@@ -200,73 +201,113 @@ static bool mark_changed_words(ChangedDays *days, const GPtrArray *queries, cons
 	return true;
 }
 
-/* Returns a new query for the records of a range of days, with a margin on each side. */
-static Query *days_query(const Day *first, const Day *last, int margin_days)
+static Query *days_query(const Day *first, const Day *last)
 {
-	return query_time(time_period_start(first->start, PERIOD_DAY, -margin_days),
-			  time_period_start(last->start, PERIOD_DAY, margin_days + 1));
+	return query_time(first->start, time_period_start(last->start, PERIOD_DAY, 1));
 }
 
-static bool add_article(Record *article, void *data, G_GNUC_UNUSED GError **error)
+/* The state of reading the summaries of a range of days. */
+typedef struct {
+	ChangedDays *days;
+	GHashTable *event_days; /* maps the id of each event of the range to its Day */
+	GArray *links;		/* a DistantLink for each distant article of those events */
+} RangeReader;
+
+typedef struct {
+	Day *event_day, *own_day;
+} DistantLink;
+
+static bool add_event(Record *event, void *data, G_GNUC_UNUSED GError **error)
 {
-	Day *day = data;
+	const RangeReader *reader = data;
+	Day *day = day_of(reader->days, EVENTS, event);
+
+	day->digest += digest_of(event);
+	day->counts[OF_EVENTS]++;
+	g_hash_table_insert(reader->event_days, g_strdup(record_text(event, "id")), day);
+	return true;
+}
+
+static bool are_neighbours(const Day *a, const Day *b)
+{
+	/* The margin allows for a day that daylight saving time makes longer or shorter. */
+	return a && ABS(a->start - b->start) < TIME_DAY + TIME_DAY / 2;
+}
+
+static bool add_if_distant(Record *article, void *data, G_GNUC_UNUSED GError **error)
+{
+	const RangeReader *reader = data;
+	g_autofree char *event_id = article_event_id(article);
+	DistantLink link = { g_hash_table_lookup(reader->event_days, event_id ?: ""),
+			     day_of(reader->days, ARTICLES, article) };
+
+	if (!link.event_day || are_neighbours(link.own_day, link.event_day))
+		return true;
+	link.event_day->digest += digest_of(article);
+	g_ptr_array_add(link.event_day->distant_ids, g_strdup(record_text(article, "id")));
+	g_array_append_val(reader->links, link);
+	return true;
+}
+
+static bool add_article(Record *article, void *data, GError **error)
+{
+	const RangeReader *reader = data;
+	Day *day = day_of(reader->days, ARTICLES, article);
 
 	day->digest += digest_of(article);
 	day->counts[OF_ARTICLES]++;
 	day->has_repair_title |= json_is_set(record_get(article, "repairTitle"));
+	return add_if_distant(article, data, error);
+}
+
+/* Reads the articles that are filed under the range's events, but published outside it. */
+static bool add_outside_articles(RangeReader *reader, const Query *in_range, GError **error)
+{
+	g_autoptr(GList) ids = g_hash_table_get_keys(reader->event_days);
+
+	for (const GList *id = ids; id;) {
+		Query *filed = query_some_of(1);
+		g_autoptr(Query) query = query_add(query_all_of(), filed);
+
+		query_add(query, query_not(query_ref(in_range)));
+		for (; id && filed->children->len < MAX_QUERY_EVENTS; id = id->next)
+			query_add(filed, query_equals("relationEvent.eventId", id->data));
+		if (!store_each(reader->days->store, &(Selection){ ARTICLES, .query = query },
+				add_if_distant, reader, error))
+			return false;
+	}
 	return true;
 }
 
-/* Adds a day's events to its summary, and returns a new array of their distant articles. */
-static GPtrArray *add_events(const ChangedDays *days, Day *day, GError **error)
+/* Reads the summaries of `count` successive days again, and marks those that differ as changed. */
+static bool summarise(ChangedDays *days, Day **range, size_t count, GError **error)
 {
-	g_autoptr(GPtrArray) events = events_of_day(days->store, day->start, error);
+	g_autoptr(Query) in_range = days_query(range[0], range[count - 1]);
+	g_autoptr(GHashTable) event_days = string_map_new(NULL);
+	g_autoptr(GArray) links = g_array_new(false, false, sizeof(DistantLink));
+	RangeReader reader = { days, event_days, links };
+	uint64_t old_digests[MAX_RANGE_DAYS];
 
-	if (!events)
-		return NULL;
-	day->counts[OF_EVENTS] = events->len;
-	if (!events->len)
-		return record_array_new();
+	for (size_t i = 0; i < count; i++) {
+		Day *day = range[i];
 
-	Query *filed = query_some_of(1);
-	g_autoptr(Query) distant = query_add(query_all_of(), filed);
-
-	query_add(distant, query_not(days_query(day, day, 1)));
-	for (size_t i = 0; i < events->len; i++) {
-		day->digest += digest_of(events->pdata[i]);
-		query_add(filed, query_equals("relationEvent.eventId",
-					      record_text_or_empty(events->pdata[i], "id")));
+		old_digests[i] = day->digest;
+		g_ptr_array_set_size(day->distant_ids, 0);
+		*day = (Day){ day->start, .distant_ids = day->distant_ids,
+			      .is_changed = day->is_changed };
 	}
-	return store_select(days->store, &(Selection){ ARTICLES, distant, .order = ORDER_ID },
-			    error);
-}
-
-/* Reads a day's summary from the store again, and marks the day as changed if it differs. */
-static bool summarise(ChangedDays *days, Day *day, GError **error)
-{
-	g_autoptr(Query) published = days_query(day, day, 0);
-	uint64_t old_digest = day->digest;
-
-	*day = (Day){ day->start, .distant_ids = day->distant_ids, .is_changed = day->is_changed };
-	g_ptr_array_set_size(day->distant_ids, 0);
-
-	g_autoptr(GPtrArray) distant = add_events(days, day, error);
-
-	if (!distant || !store_each(days->store, &(Selection){ ARTICLES, .query = published },
-				    add_article, day, error))
+	if (!store_each(days->store, &(Selection){ EVENTS, .query = in_range }, add_event, &reader,
+			error) ||
+	    !store_each(days->store, &(Selection){ ARTICLES, .query = in_range }, add_article,
+			&reader, error) ||
+	    !add_outside_articles(&reader, in_range, error))
 		return false;
-	for (size_t i = 0; i < distant->len; i++) {
-		day->digest += digest_of(distant->pdata[i]);
-		g_ptr_array_add(day->distant_ids, g_strdup(record_text(distant->pdata[i], "id")));
-	}
-	day->is_changed |= day->digest != old_digest;
+	for (size_t i = 0; i < count; i++)
+		range[i]->is_changed |= range[i]->digest != old_digests[i];
 	/* If their event was merged or deleted, the distant articles have to follow. */
-	for (size_t i = 0; day->is_changed && i < distant->len; i++) {
-		Day *own_day = day_of(days, ARTICLES, distant->pdata[i]);
-
-		if (own_day)
-			own_day->is_changed = true;
-	}
+	EACH(const DistantLink, link, links)
+		if (link->own_day)
+			link->own_day->is_changed |= link->event_day->is_changed;
 	return true;
 }
 
@@ -275,7 +316,7 @@ static bool summarise(ChangedDays *days, Day *day, GError **error)
 static bool check_counts(ChangedDays *days, Day **first, size_t count, size_t collection,
 			 GError **error)
 {
-	g_autoptr(Query) query = days_query(first[0], first[count - 1], 0);
+	g_autoptr(Query) query = days_query(first[0], first[count - 1]);
 	size_t expected = 0, found, half = count / 2;
 
 	for (size_t i = 0; i < count; i++)
@@ -285,7 +326,7 @@ static bool check_counts(ChangedDays *days, Day **first, size_t count, size_t co
 	if (found == expected)
 		return true;
 	if (count == 1)
-		return summarise(days, *first, error);
+		return summarise(days, first, 1, error);
 	return check_counts(days, first, half, collection, error) &&
 	       check_counts(days, first + half, count - half, collection, error);
 }
@@ -295,9 +336,14 @@ static bool compare_days(ChangedDays *days, Backlog *backlog, GError **error)
 	g_autoptr(GPtrArray) sorted = sorted_days(days);
 	Day **list = (Day **)sorted->pdata;
 
-	for (size_t i = 0; i < sorted->len; i++)
-		if (list[i]->is_suspect && !summarise(days, list[i], error))
+	for (size_t first = 0, count; first < sorted->len; first += MAX(count, 1)) {
+		size_t max_count = MIN(sorted->len - first, MAX_RANGE_DAYS);
+
+		for (count = 0; count < max_count && list[first + count]->is_suspect;)
+			count++;
+		if (count && !summarise(days, list + first, count, error))
 			return false;
+	}
 	for (size_t i = 0; sorted->len && i < COLLECTIONS; i++) {
 		bool is_untouched = record_field_equal(backlog_last(backlog), backlog_next(backlog),
 						       collections[i]);

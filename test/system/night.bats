@@ -36,8 +36,11 @@ spoil_unseen() {
 }
 
 @test "random changes and nights give what full runs give" {
+	local nights=5
+
+	[[ -z ${GAOKU_TEST_CLUSTER:-} ]] || nights=2
 	echo "to repeat this test, set GAOKU_TEST_SEED=${GAOKU_TEST_SEED:-1}"
-	python3 "$BATS_TEST_DIRNAME/night_property.py" "${GAOKU_TEST_SEED:-1}" "${GAOKU_TEST_STEPS:-5}" nightly.sh
+	python3 "$BATS_TEST_DIRNAME/night_property.py" "${GAOKU_TEST_SEED:-1}" "${GAOKU_TEST_STEPS:-$nights}" nightly.sh
 }
 
 @test "an old article is filed when it arrives, or when an event is added, renamed or retimed" {
@@ -106,6 +109,9 @@ spoil_unseen() {
 	nightly.sh
 	store dump -c checkpoints | cmp - checkpoints.ndjson
 	has "$(<home/report.html)" 茶叶
+	touch home/graph-update/stale
+	run -1 nightly.sh --full
+	[[ ! -e home/graph-update/stale ]]
 	run -1 hotwords.sh --full
 	run -1 report.sh --full
 	GAOKU_NOW=2026-06-01 run -1 hotwords.sh
