@@ -36,7 +36,7 @@ static Order order_of(const Context *context)
 {
 	if (context->options->order.value >= 0)
 		return context->options->order.value;
-	if (context->request->mode == MATCH_FUZZY)
+	if (context->request->mode == MATCH_FUZZY || context->request->like)
 		return ORDER_RELEVANCE;
 	return context->request->is_of_given_records ? ORDER_ANY : ORDER_NEWEST;
 }
@@ -47,6 +47,7 @@ static const char *article_columns(const Printer *printer)
 	const Context *context = printer->context;
 	g_autofree char *columns =
 		g_strconcat("id,publishTime,", context->request->statuses ? "status," : "", "title",
+			    context->request->collapse ? "," COPIES_FIELD : "",
 			    printer->media_hits ? "," MEDIA_HITS ".start" : "",
 			    context->options->passages ? "," PASSAGES_FIELD ".text" : "", NULL);
 
@@ -62,8 +63,10 @@ bool print_hits(Context *context, GError **error)
 	bool articles = strcmp(selection.collection, ARTICLES) == 0;
 	Printer printer = { context, .media_hits = articles && search_is_in_media(search) };
 
-	printer.snippets = articles && (search->marks->len || printer.media_hits) &&
+	printer.snippets = articles &&
+			   (search->marks->len || printer.media_hits || search->collapse) &&
 			   cli_is_for_person(context->cli);
 	cli_set_columns(context->cli, articles ? article_columns(&printer) : "");
-	return !limit || store_each(context->store, &selection, print_hit, &printer, error);
+	return !limit ||
+	       search_each_hit(search, context->store, &selection, print_hit, &printer, error);
 }

@@ -24,6 +24,8 @@ static const Flag flags[] = {
 	  "Match quotation marks, hyphens and spaces too" },
 	{ "min-match", 0, "N|N%", flag_text, &request.min_match,
 	  "With --fuzzy, so many of the words (default: 1)" },
+	{ "like", 0, "ID", flag_text, &request.like,
+	  "The articles most like this one, ten unless --limit is given" },
 	{ "any", 0, NULL, flag_switch, &request.any, "Let one of several queries suffice" },
 	{ "not", 0, "TEXT", flag_texts, &request.excluded, "Leave out articles that have TEXT" },
 	{ "in", 0, "PART", flag_choice, &options.scope,
@@ -48,6 +50,8 @@ static const Flag flags[] = {
 	{ "sort", 0, "ORDER", flag_choice, &output.order,
 	  "newest (the default), oldest, id or relevance" },
 	{ "limit", 'n', "N", flag_count, &output.limit, "Print at most N" },
+	{ "collapse", 0, NULL, flag_switch, &request.collapse,
+	  "Print only the earliest of near-identical articles, with " COPIES_FIELD },
 	{ "passages", 0, NULL, flag_switch, &output.passages,
 	  "Add the matching sentences and their offsets as " PASSAGES_FIELD },
 	{ "count", 0, NULL, flag_switch, &output.count, "Print only the number of hits" },
@@ -88,8 +92,12 @@ static bool run(Cli *cli, GError **error)
 
 	if (!store)
 		return false;
+
+	bool is_ranked = options.fuzzy || output.order.value == ORDER_RELEVANCE;
+	bool rereads = request.like || (request.collapse && is_ranked);
+
 	if (options.files)
-		store_substitute(store, request.collection, read_files, cli, false);
+		store_substitute(store, request.collection, read_files, cli, rereads);
 
 	g_autoptr(Search) search = search_new(store, &request, error);
 	Context context = { cli, store, &request, &output, .search = search };

@@ -233,20 +233,32 @@ static void append_moments(GString *out, const Record *article, const Search *se
 		g_string_append_printf(out, "    and %u more\n", hits->len - MAX_MOMENTS);
 }
 
+/* Returns a new string that says how many copies a hit has, or is empty if it has none. */
+static char *copies_label(const Record *article, const Search *search)
+{
+	g_autoptr(GArray) copies = record_values(article, COPIES_FIELD);
+
+	if (!search->collapse || !copies->len)
+		return g_strdup("");
+	return g_strdup_printf("  +%u %s", copies->len, copies->len == 1 ? "copy" : "copies");
+}
+
 void display_hit(GString *out, const Record *article, const Search *search, bool with_passages)
 {
 	g_autoptr(GArray) in_title = search_matches(search, article, "title");
 	const char *id = record_text_or_empty(article, "id");
+	g_autofree char *copies = copies_label(article, search);
 	size_t width = MAX(terminal_columns(), 40);
+	size_t margin = 14 + MIN(strlen(id), width / 3) + strlen(copies);
 	Time time = record_time(article, "publishTime");
 	TimeText day = time == TIME_NONE ? (TimeText){ "undated   " }
 					 : time_format_period(time, PERIOD_DAY);
 
 	append_styled(out, FAINT, day.text, strlen(day.text));
 	append_marked(g_string_append(out, "  "), record_text_or_empty(article, "title"), BOLD,
-		      width - 14 - MIN(strlen(id), width / 3), in_title);
+		      width - MIN(margin, width - 10), in_title);
 	append_styled(g_string_append(out, "  "), FAINT, id, strlen(id));
-	g_string_append_c(out, '\n');
+	g_string_append_c(g_string_append(out, copies), '\n');
 	if (with_passages)
 		append_passages(out, article);
 	else if (search->scope != IN_MEDIA && search->marks->len)

@@ -13,6 +13,12 @@ Query *search_phrase(Search *search, const char *text);
 void search_add_mark(Search *search, const char *text);
 /* Returns a query for some of a text's words. `min_match` is as in SearchRequest. */
 Query *search_fuzzy(Search *search, const char *text, const char *min_match, GError **error);
+/* Is like search_phrase(), but the text counts in a score by the factor `weight`. */
+Query *search_weighted_phrase(Search *search, const char *text, double weight);
+/* Returns whether a word is punctuation or a stop word. */
+bool search_is_noise(const Analyzer *analyzer, const Word *word);
+/* Adds the condition for the request's `like`. Fails with EX_NOINPUT if no record has that id. */
+bool search_add_like(Search *search, Store *store, const SearchRequest *request, GError **error);
 
 /* Opens the analyzer and the tagger, which search_naming() needs, unless they are open. */
 bool search_open_tagger(Search *search, Store *store, GError **error);

@@ -287,9 +287,11 @@ bool search_open_tagger(Search *search, Store *store, GError **error)
 
 static bool open_nlp(Search *search, Store *store, const SearchRequest *request, GError **error)
 {
-	if (request->entities)
+	bool needs_words = request->mode != MATCH_PHRASE || request->like;
+
+	if (request->entities || request->collapse)
 		return search_open_tagger(search, store, error);
-	return request->mode == MATCH_PHRASE || open_analyzer(search, store, error);
+	return !needs_words || open_analyzer(search, store, error);
 }
 
 Search *search_new(Store *store, const SearchRequest *request, GError **error)
@@ -298,6 +300,8 @@ Search *search_new(Store *store, const SearchRequest *request, GError **error)
 
 	*search = (Search){ query_all_of(), .mode = request->mode, .scope = request->scope };
 	search->literal = request->literal;
+	search->like = g_strdup(request->like);
+	search->collapse = request->collapse;
 	search->marks = g_ptr_array_new_with_free_func((GDestroyNotify)query_free);
 	search->schema = schema_of(request->collection ?: ARTICLES);
 	search->proximities = g_ptr_array_new_with_free_func((GDestroyNotify)proximity_free);
@@ -307,6 +311,8 @@ Search *search_new(Store *store, const SearchRequest *request, GError **error)
 		return NULL;
 	if (!add_texts(search, request, error) || !add_faces(search, request, error) ||
 	    !add_filters(search, store, request, error))
+		return NULL;
+	if (request->like && !search_add_like(search, store, request, error))
 		return NULL;
 	return g_steal_pointer(&search);
 }
@@ -320,5 +326,6 @@ void search_free(Search *search)
 	event_names_free(search->events);
 	g_clear_pointer(&search->tagger, tagger_free);
 	g_clear_pointer(&search->analyzer, analyzer_free);
+	g_free(search->like);
 	g_free(search);
 }

@@ -50,6 +50,8 @@ typedef struct {
 	const char *confidence;
 	const char *statuses, *event;
 	Window window;
+	const char *like; /* The id of an article that the hits are to be like. */
+	bool collapse;	  /* Whether one hit stands for each group of copies. */
 } SearchRequest;
 
 typedef struct {
@@ -68,12 +70,30 @@ typedef struct {
 	/* The match_key() of each person whose face is searched for in videos. */
 	GPtrArray *faces;
 	double confidence;
+	char *like; /* This member and the next are as in the request. */
+	bool collapse;
 } Search;
 
 /* Builds the search for a request. Fails with EX_USAGE if the request is invalid. */
 Search *search_new(Store *store, const SearchRequest *request, GError **error);
 void search_free(Search *search);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Search, search_free)
+
+/* The number of hits of a search with `like`, if its selection has no limit. */
+enum { DEFAULT_SIMILAR_ARTICLES = 10 };
+
+/* Returns whether the hits are just the records that the search's query matches. */
+static inline bool search_hits_are_matches(const Search *search)
+{
+	return !search->like && !search->collapse;
+}
+
+/*
+ * Is like store_each() for a selection of the search's query, but obeys `like` and `collapse`. In
+ * ORDER_RELEVANCE, `collapse` may read the collection more than once.
+ */
+bool search_each_hit(const Search *search, Store *store, const Selection *selection,
+		     RecordFn callback, void *data, GError **error);
 
 /* A new string that tells a person the likely reason why a request found nothing. */
 char *search_explain_nothing(Store *store, const SearchRequest *request, GError **error);
