@@ -16,11 +16,7 @@ if [[ $encyclopedia ]]; then
 	# Move the checkpoint of filing past the new notes, so that the next night need not read them.
 	((failure || ${#window[@]})) || step archive.sh "$pipelines/archive.sh"
 fi
-step hotwords.sh "$pipelines/hotwords.sh" "$@"
-if [[ ${full[*]} && -d $home/graph-update ]]; then
-	# Without its summaries, graph.sh analyses every article.
-	step 'the removal of graph-update' flock "$home/staging/graph.lock" rm -rf "$home/graph-update"
-fi
-step graph.sh "$pipelines/graph.sh" "${window[@]}"
-step report.sh "$pipelines/report.sh" "$@"
+for script in hotwords graph report; do
+	step "$script.sh" "$pipelines/$script.sh" "$@"
+done
 exit "$failure"
