@@ -108,10 +108,17 @@ static bool write_head(Writer *w, RecordWrite *write, int64_t *row, GError **err
 	return true;
 }
 
+/* Returns whether a collection's records are large enough to be worth compressing. */
+static bool is_compressed(const Sqlite *s, const Collection *c)
+{
+	return c->schema->texts[0] ||
+	       (s->format == STORE_FORMAT && strcmp(c->name, RELEASE_PARTS) == 0);
+}
+
 bool sqlite_write_body(Sqlite *s, const Collection *c, sqlite3_stmt *statement, int64_t row,
 		       const Record *record, GError **error)
 {
-	g_autoptr(GString) json = record && !c->schema->texts[0] ? record_json(record) : NULL;
+	g_autoptr(GString) json = record && !is_compressed(s, c) ? record_json(record) : NULL;
 
 	sqlite3_bind_int64(statement, 1, row);
 	if (json) {
