@@ -3,7 +3,7 @@
 #include "gaoku/nlp/annotator.h"
 #include "gaoku/nlp/line_segmenter.h"
 #include "gaoku/nlp/word_file.h"
-#include "gaoku/store/articles.h"
+#include "gaoku/store/stored_entities.h"
 #include "gaoku/store/stored_words.h"
 #include "gaoku/store/wordlib.h"
 
@@ -106,26 +106,21 @@ static bool skip_article(Context *context, Record *article, GError **error)
 static bool look_up_waiting(Context *context, GError **error)
 {
 	GPtrArray *articles = context->waiting;
-	g_autofree const char **ids = g_new(const char *, articles->len + 1);
+	g_autofree bool *are_tagged = g_new(bool, articles->len);
 
-	for (size_t i = 0; i < articles->len; i++)
-		ids[i] = record_text_or_empty(articles->pdata[i], "id");
-
-	g_autoptr(GPtrArray) stored =
-		store_get(context->store, ARTICLES, ids, articles->len, error);
-
-	for (size_t i = 0; stored && i < articles->len; i++) {
+	if (!stored_entities_find(context->store, articles, are_tagged, error))
+		return false;
+	for (size_t i = 0; i < articles->len; i++) {
 		Record *article = articles->pdata[i];
-		bool ok = article_needs_no_tagging(article, stored->pdata[i])
-				  ? skip_article(context, article, error)
-				  : annotator_add(article, context->annotator, error);
+		bool ok = are_tagged[i] ? skip_article(context, article, error)
+					: annotator_add(article, context->annotator, error);
 
 		if (!ok)
 			return false;
 	}
 	g_ptr_array_set_size(articles, 0);
 	context->waiting_bytes = 0;
-	return stored;
+	return true;
 }
 
 static bool add_article(Context *context, Record *article, GError **error)

@@ -86,8 +86,10 @@ void analyzer_write_words(const Analyzer *analyzer, Record *article)
 {
 	g_auto(Entities) entities = entities_read(article);
 	g_auto(Words) words = { .drain = append_notation };
+	bool has_names = entities.in[FIELD_TITLE]->len || entities.in[FIELD_CONTENT]->len;
 
-	if (!entities_fit_text(article))
+	/* Entities that could be read fit the text, which need not be hashed again. */
+	if (!has_names && !entities_fit_text(article))
 		entities_remove(article);
 	for (TextField field = 0; field < TEXT_FIELDS; field++) {
 		const char *text = record_text(article, text_field_names[field]);

@@ -15,10 +15,7 @@ bool article_check_text(const Record *article, GError **error)
 	       record_check_text(article, "content", error);
 }
 
-/*
- * Returns the entityStamp for an article's present text as a new string, in the form "MODEL:HASH".
- */
-static char *make_stamp(const Record *article)
+char *entities_stamp(const Record *article)
 {
 	uint64_t hash = 0;
 
@@ -37,7 +34,7 @@ bool entities_fit_text(const Record *article)
 	if (!stamp || json_type(record_get(article, "entities")) != JSON_ARRAY)
 		return false;
 
-	g_autofree char *present = make_stamp(article);
+	g_autofree char *present = entities_stamp(article);
 
 	return g_str_has_suffix(stamp, strchr(present, ':'));
 }
@@ -123,5 +120,5 @@ void entities_write(Record *article, const Entities *entities)
 		}
 	}
 	record_take_bytes(article, "entities", g_string_append_c(json, ']'));
-	record_take_text(article, "entityStamp", make_stamp(article));
+	record_take_text(article, "entityStamp", entities_stamp(article));
 }

@@ -316,15 +316,6 @@ bool article_renew_entities(Record *next, const Record *stored, const Analyzer *
 	       annotate_article(analyzer, next, error);
 }
 
-bool article_needs_no_tagging(const Record *given, const Record *stored)
-{
-	for (const char *const *field = text_field_names; *field; field++)
-		if (record_get(given, *field).bytes && !record_field_equal(given, stored, *field) &&
-		    !article_was_loaded_with(stored, *field, given))
-			return false;
-	return entities_are_current(stored);
-}
-
 bool article_apply_edit(Record *next, const Record *stored, const Analyzer *analyzer,
 			GError **error)
 {

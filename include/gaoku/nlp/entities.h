@@ -17,6 +17,8 @@ extern const char *const words_field_names[];
 /* Fails with EX_DATAERR if the article's title or content is present but is not text. */
 bool article_check_text(const Record *article, GError **error);
 
+/* Returns the entityStamp for an article's present text as a new string, "MODEL:HASH". */
+char *entities_stamp(const Record *article);
 /* Returns whether the article has entities that were found in its present text, by any model. */
 bool entities_fit_text(const Record *article);
 /* Returns whether the article's entities were found in its present text by the current model. */

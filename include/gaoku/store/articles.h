@@ -60,11 +60,6 @@ void article_apply_rules(Record *next, const Record *stored, const Record *given
 bool article_renew_entities(Record *next, const Record *stored, const Analyzer *analyzer,
 			    GError **error);
 /*
- * Returns true if loading `given` would leave the text of `stored` as it is, and that text has
- * current entities. An editor may have corrected the text. `stored` may be NULL.
- */
-bool article_needs_no_tagging(const Record *given, const Record *stored);
-/*
  * Completes an editor's change that set fields of `next` directly: marks those fields as
  * corrections, and updates the fields that derive from them.
  */
