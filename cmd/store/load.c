@@ -52,21 +52,16 @@ typedef struct {
 	Takedowns *takedowns;
 } PutContext;
 
-static bool add_article(Record *article, void *data, GError **error)
+static bool add_record(Record *record, void *data, GError **error)
 {
 	const PutContext *context = data;
 
-	if (!loader_add(article, context->loader, error))
+	record_remove_search_fields(record);
+	if (!loader_add(record, context->loader, error))
 		return false;
-	takedowns_note(context->takedowns, article);
-	return true;
-}
-
-static bool read_input(Cli *cli, PutContext *context, GError **error)
-{
 	if (strcmp(collection(), ARTICLES) == 0)
-		return cli_each(cli, add_article, context, error);
-	return cli_each(cli, loader_add, context->loader, error);
+		takedowns_note(context->takedowns, record);
+	return true;
 }
 
 static bool load(Cli *cli, Store *store, G_GNUC_UNUSED void *data, GError **error)
@@ -82,7 +77,7 @@ static bool load(Cli *cli, Store *store, G_GNUC_UNUSED void *data, GError **erro
 	g_auto(Takedowns) takedowns = { 0 };
 	LoadCounts counts;
 
-	if (!loader || !read_input(cli, &(PutContext){ loader, &takedowns }, error))
+	if (!loader || !cli_each(cli, add_record, &(PutContext){ loader, &takedowns }, error))
 		return false;
 	if (!loader_finish(loader, &counts, error) || !takedowns_pass_on(&takedowns, store, error))
 		return false;

@@ -171,6 +171,7 @@ static Record *day_propose(Day *day, Numbering *numbering)
 			for (size_t i = 0; i < record_field_count(event); i++)
 				record_set(proposal, record_name_at(event, i),
 					   record_value_at(event, i));
+			record_remove_search_fields(proposal);
 			return proposal;
 		}
 		numbering->results->pdata[index] = record_ref(known);

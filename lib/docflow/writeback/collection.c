@@ -92,6 +92,7 @@ static bool build_next(const Collection *collection, const DocumentChange *chang
 	}
 	if (!overlay_fields(change->next, change->new_fields, error))
 		return false;
+	record_remove_search_fields(change->next);
 	if (collection->analyzer)
 		return apply_article_rules(collection, change, error);
 	record_keep_status(change->next, change->image);
