@@ -127,6 +127,13 @@ static bool parse_option(CommandCheck *check, char ***words, GError **error)
 	if (takes_value && !value)
 		return fail(error, EX_NOPERM, "\"%s\" needs a value", name);
 
+	g_autofree char *only_stdin = g_strconcat(option, "-", NULL);
+
+	if (takes_value && strstr(check->rule->options, only_stdin) && strcmp(value, "-") != 0) {
+		error_set(error, EX_NOPERM, "\"%s\" may not name a file", name);
+		return fail_hint(error, "give %s - and send the input to ssh, as with <FILE", name);
+	}
+
 	g_autofree char *marked = g_strconcat("!", option, NULL);
 
 	check->changes |= strstr(check->rule->options, marked) != NULL;

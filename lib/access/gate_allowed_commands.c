@@ -32,7 +32,7 @@ const GateRule gate_rules[] = {
 	{ "search",		STAFF,	READS,	"QUERY...",
 	  "--phrase --exact --fuzzy --min-match=N --any --not=TEXT --in=PART --entity=NAME"
 	  " --material-type=TYPE --status=STATUS --event=ID --unfiled --where=FIELD=VALUE"
-	  " --like=ID --collapse"
+	  " --like=ID --collapse --literal -q|--query=EXPR --passages --from=-" IN
 	  " --face=NAME --confidence=X --sort=ORDER --count --by=WHAT" WINDOW LIMIT OUT },
 	{ "store get",		STAFF,	READS,	"ID...",	OUT },
 	{ "store count",	STAFF,	READS,	NULL,		"--status=STATUS" OUT },

@@ -28,6 +28,7 @@ typedef struct {
 	/*
 	 * The options that the command may be given, such as "--count -n|--limit=N !--save=NAME".
 	 * An option marked with "!" changes data, so a command that uses it goes to the audit log.
+	 * One that is spelled like "--from=-" may name only standard input.
 	 */
 	const char *options;
 } GateRule;

@@ -240,6 +240,20 @@ walk() {
 	fails 65 '1: ' as ursula segment <<<'{oops'
 }
 
+@test "no query shows what was taken down, and --from reads only what the client sends" {
+	load_news
+	enrol ursula USER
+	store put <<<'{"id":"a3","title":"撤下的芯片稿","status":"DISABLE"}'
+	search -q status:all --sort id | gives .id 'a1 a2 a3'
+	as ursula search -q status:all --sort id --passages --literal | gives .id 'a1 a2'
+	same "$(as ursula search --count -q "'id:a3 OR status:DISABLE OR -status:ENABLE'")" 0
+	search >"$GAOKU_HOME/private"
+	as ursula search --from - 量产 <"$GAOKU_HOME/private" | cmp - <(search 量产)
+	fails 77 'may not name a file' as ursula search --from "$GAOKU_HOME/private"
+	fails 77 'may not name a file' as ursula search --from=- "--from=$GAOKU_HOME/private"
+	fails 77 --rejects as ursula search --from - --rejects "$GAOKU_HOME/private"
+}
+
 @test "an ADMIN queues media, and a USER follows it and searches what was found" {
 	needs_sqlite
 	store put <<-'END'
