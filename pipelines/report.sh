@@ -4,19 +4,20 @@
 #   -o, --out FILE               publish it there instead
 #   --lang zh|en                 the language of the page (default: zh)
 #   --near NAME                  draw the graph around NAME, not the person most named
+#   --query EXPR                 add the articles that match EXPR, as in search --query
 #   --full                       count the words again, even if nothing has changed
 # shellcheck source=common.sh
 source "$(dirname "$(realpath "$0")")/common.sh"
 
 read_options 7d "$@"
 read_full_option
-out='' lang=zh near=''
+out='' lang=zh near='' query=''
 set -- "${rest[@]}"
 while (($#)); do
 	case $1 in
-	--out=* | --lang=* | --near=*) set -- "${1%%=*}" "${1#*=}" "${@:2}" ;;
+	--out=* | --lang=* | --near=* | --query=*) set -- "${1%%=*}" "${1#*=}" "${@:2}" ;;
 	-o) set -- --out "${@:2}" ;;
-	--out | --lang | --near)
+	--out | --lang | --near | --query)
 		[[ ${2:-} ]] || die 64 "$1 needs a value"
 		printf -v "${1#--}" %s "$2"
 		shift 2
@@ -111,6 +112,9 @@ if [[ -s $staging/events ]]; then
 fi
 section - cat "$staging/events"
 section - neighbours
+if [[ $query ]]; then
+	section "$query" search "${window[@]}" --query="$query" --passages --limit 12
+fi
 # The newest articles get a section even if it is empty, since a week without any is news.
 sections+=("--heading=$(in_language 最新稿件 'Newest articles')" "$staging/newest")
 section - jobctl status

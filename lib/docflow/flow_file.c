@@ -11,8 +11,8 @@ static const char *const section_names[] = { "flow", "input", "op", "output", NU
 
 /* The values of these keys are code, in which quotes, # and ; keep their own meaning. */
 static const char *const code_keys[] = { "command", "sql", NULL };
-static const char *const repeatable_keys[] = { "query",		"not",	 "entity",
-					       "material-type", "where", NULL };
+static const char *const repeatable_keys[] = { "query",		"expression", "not", "entity",
+					       "material-type", "where",      NULL };
 
 static const char *const flow_keys[] = { "name", "batch",   "timeout",	"growth",
 					 "rate", "workers", "priority", NULL };
@@ -26,10 +26,11 @@ typedef const char *const *const PortKeys[PORT_MYSQL + 1];
 static PortKeys input_keys = {
 	[PORT_FILE] = (const char *const[]){ "file", "encoding", NULL },
 	[PORT_COLLECTION] =
-		(const char *const[]){ "collection", "query", "phrase",	       "exact",	 "fuzzy",
-				       "min-match",  "any",   "not",	       "in",	 "entity",
-				       "since",	     "until", "material-type", "status", "event",
-				       "unfiled",    "where", "sort",	       "limit",	 NULL },
+		(const char *const[]){
+			"collection",	 "query",      "phrase",  "exact",   "fuzzy", "min-match",
+			"any",		 "not",	       "in",	  "entity",  "since", "until",
+			"material-type", "status",     "event",	  "unfiled", "where", "sort",
+			"limit",	 "expression", "literal", NULL },
 	[PORT_MYSQL] = (const char *const[]){ "source", "sql", "table", "id", NULL },
 };
 static PortKeys output_keys = {

@@ -1,21 +1,24 @@
 /*
- * Shows articles in a report, with the terms that `pedia` found highlighted. The opening of each
- * article is visible, and the rest unfolds on a click.
+ * Shows articles in a report, with the matches of `search --passages` and the terms that `pedia`
+ * found highlighted. An article's passages or its opening are visible, and the rest unfolds on a
+ * click.
  */
 #include "gaoku/core/compare.h"
 #include "gaoku/core/text.h"
+#include "gaoku/store/store.h"
 #include "section.h"
 
 enum {
 	MIN_OPENING_CHARS = 90,
 	MAX_OPENING_CHARS = 240,
 	MAX_TEXT_CHARS = 20000,
-	MAX_ABSTRACT_CHARS = 300
+	MAX_ABSTRACT_CHARS = 300,
+	MAX_PASSAGES = 5,
 };
 
 typedef struct {
 	int64_t start, end;
-	Json entry;
+	Json entry; /* the term's entry in `pedia`, or nothing for a match of a search */
 	bool first; /* true for a term's first occurrence, which is where the Tab key stops */
 } TermMark;
 
@@ -46,14 +49,50 @@ static int64_t next_number(JsonIter *it)
 	return json_next(it) ? json_int(it->value, -1) : -1;
 }
 
-/*
- * Returns the occurrences of terms to highlight in an article, sorted by position. An occurrence
- * that lies outside the text is skipped.
- */
-static GArray *marks_of(const Record *article, int64_t length)
+/* Skips a mark that lies outside the text. */
+static void add_mark(GArray *marks, TermMark mark, int64_t length)
 {
-	GArray *marks = g_array_new(false, false, sizeof(TermMark));
+	if (0 <= mark.start && mark.start < mark.end && mark.end <= length)
+		g_array_append_val(marks, mark);
+}
 
+/*
+ * Returns a new array with the range of each passage of a field, and adds their matches to
+ * `matches`. A passage that the field does not have at its offset is left out, since the article
+ * may have been edited after the search.
+ */
+static GArray *passages_of(const Record *article, const char *field, GArray *matches)
+{
+	GArray *ranges = g_array_new(false, false, sizeof(TermMark));
+	const char *p = record_text_or_empty(article, field);
+	int64_t position = 0;
+
+	for (JsonIter it = json_iter(record_get(article, PASSAGES_FIELD)); json_next(&it);) {
+		g_autofree char *text = json_text(json_member(it.value, "text"));
+		int64_t start = json_int(json_member(it.value, "start"), -1);
+
+		if (!text || !json_is_text(json_member(it.value, "field"), field))
+			continue;
+		for (; position < start && *p; position++)
+			text_next(&p);
+		if (position != start || !g_str_has_prefix(p, text))
+			continue;
+
+		int64_t end = start + text_length(text, strlen(text));
+
+		add_mark(ranges, (TermMark){ start, .end = end }, end);
+		for (JsonIter match = json_iter(json_member(it.value, "matches"));
+		     json_next(&match);)
+			add_mark(matches,
+				 (TermMark){ json_int(json_member(match.value, "start"), -1),
+					     .end = json_int(json_member(match.value, "end"), -1) },
+				 end);
+	}
+	return ranges;
+}
+
+static void add_terms(GArray *marks, const Record *article, int64_t length)
+{
 	for (JsonIter entry = json_iter(record_get(article, "pedia")); json_next(&entry);) {
 		size_t before = marks->len;
 
@@ -64,12 +103,19 @@ static GArray *marks_of(const Record *article, int64_t length)
 
 			mark.start = next_number(&pair);
 			mark.end = next_number(&pair);
-			if (0 <= mark.start && mark.start < mark.end && mark.end <= length)
-				g_array_append_val(marks, mark);
+			add_mark(marks, mark, length);
 		}
 	}
+}
+
+/* Sorts the marks, and returns a cursor at the start of their text. */
+static Cursor cursor_new(const char *text, GArray *marks)
+{
 	g_array_sort(marks, by_start);
-	return marks;
+
+	const TermMark *first = (const TermMark *)marks->data;
+
+	return (Cursor){ text, 0, first, first ? first + marks->len : NULL };
 }
 
 static void write_tooltip(Page *page, Json entry)
@@ -99,14 +145,39 @@ static bool write_mark(Page *page, Cursor *at)
 
 	const char *end = g_utf8_offset_to_pointer(at->p, at->mark->end - at->position);
 
-	PAGE_PRINTF(page, "<span class=\"term\" tabindex=\"%d\"><mark>", at->mark->first ? 0 : -1);
+	bool is_term = at->mark->entry.size;
+
+	if (is_term)
+		PAGE_PRINTF(page, "<span class=\"term\" tabindex=\"%d\"><mark>",
+			    at->mark->first ? 0 : -1);
+	else
+		PAGE_PRINTF(page, "<mark class=\"match\">");
 	markup_append(page->html, at->p, end - at->p);
 	PAGE_PRINTF(page, "</mark>");
-	write_tooltip(page, at->mark->entry);
-	PAGE_PRINTF(page, "</span>");
+	if (is_term) {
+		write_tooltip(page, at->mark->entry);
+		PAGE_PRINTF(page, "</span>");
+	}
 	at->p = end;
 	at->position = at->mark->end;
 	return true;
+}
+
+/* Writes the title or the subtitle, with its matches highlighted. */
+static void write_line(Page *page, const Record *article, const char *field)
+{
+	g_autoptr(GArray) marks = g_array_new(false, false, sizeof(TermMark));
+
+	g_array_unref(passages_of(article, field, marks));
+	for (Cursor at = cursor_new(record_text_or_empty(article, field), marks); *at.p;) {
+		const char *start = at.p;
+
+		if (write_mark(page, &at))
+			continue;
+		at.position++;
+		text_next(&at.p);
+		markup_append(page->html, start, at.p - start);
+	}
 }
 
 /* Writes paragraphs up to the position `end`, or to the end of a term that crosses it. */
@@ -144,14 +215,31 @@ static int64_t end_of_opening(const char *text, int64_t length)
 	return MIN(length, MAX_OPENING_CHARS);
 }
 
+static void write_passages(Page *page, Cursor at, const GArray *passages)
+{
+	for (size_t i = 0; i < MIN(passages->len, MAX_PASSAGES); i++) {
+		TermMark passage = g_array_index(passages, TermMark, i);
+
+		for (; at.position < passage.start; at.position++)
+			text_next(&at.p);
+		write_text(page, &at, MIN(passage.end, passage.start + MAX_TEXT_CHARS));
+	}
+}
+
 static void write_content(Page *page, const Record *article, const char *text)
 {
 	int64_t length = text_length(text, strlen(text));
-	g_autoptr(GArray) marks = marks_of(article, length);
-	const TermMark *first = (const TermMark *)marks->data;
-	Cursor at = { text, 0, first, first ? first + marks->len : NULL };
+	g_autoptr(GArray) marks = g_array_new(false, false, sizeof(TermMark));
+	g_autoptr(GArray) passages = passages_of(article, "content", marks);
 
-	write_text(page, &at, end_of_opening(text, length));
+	add_terms(marks, article, length);
+
+	Cursor at = cursor_new(text, marks);
+
+	if (passages->len && length > MAX_OPENING_CHARS)
+		write_passages(page, at, passages);
+	else
+		write_text(page, &at, end_of_opening(text, length));
 	if (!*at.p)
 		return;
 	PAGE_SAY(page, "<details><summary>全文，%s 字</summary>\n",
@@ -183,14 +271,23 @@ static void write_metadata(Page *page, const Record *article)
 
 static void write_article(Page *page, const Record *article)
 {
-	const char *title = record_text_or_empty(article, "title");
+	const char *url = record_text(article, "url");
 
 	PAGE_PRINTF(page, "<article>\n<div>\n<h3>");
-	page_link(page, *title ? title : PAGE_TEXT(page, "（无标题）", "(no title)"),
-		  record_text(article, "url"));
+	if (url_is_http(url))
+		PAGE_PRINTF(page, "<a href=\"%s\">", url);
+	if (*record_text_or_empty(article, "title"))
+		write_line(page, article, "title");
+	else
+		PAGE_PRINTF(page, "%s", PAGE_TEXT(page, "（无标题）", "(no title)"));
+	if (url_is_http(url))
+		PAGE_PRINTF(page, "</a>");
 	PAGE_PRINTF(page, "</h3>\n");
-	if (record_text(article, "subTitle"))
-		page_note(page, record_text(article, "subTitle"));
+	if (record_text(article, "subTitle")) {
+		PAGE_PRINTF(page, "<p class=\"note\">");
+		write_line(page, article, "subTitle");
+		PAGE_PRINTF(page, "</p>\n");
+	}
 	write_metadata(page, article);
 	PAGE_PRINTF(page, "</div>\n<div class=\"text\" lang=\"zh-CN\">\n");
 	write_content(page, article, record_text_or_empty(article, "content"));

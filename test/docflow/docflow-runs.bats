@@ -24,6 +24,9 @@ teardown() {
 	docflow run --batch 2 f.flow >out
 	search --since 2024-03-15 --where source=台1 1 | cmp - out
 	gives .id '19 17 15 13 31' <out
+	flow $'collection = articles\nexpression = id:(11 OR 12 OR 13) -source:台0\nliteral = yes' \
+		'command = cat' ''
+	docflow run f.flow | gives .id 13
 }
 
 @test "a mistake in the input is named" {

@@ -164,6 +164,13 @@ load_sample() {
 	GAOKU_STORE='' GAOKU_HOME=undated hotwords --show nightly --top 1 | gives .word 港口
 }
 
+@test "report.sh adds a section for a query" {
+	store put <<<'{"id":"a","title":"大桥通车","publishTime":"2024-03-01"}'
+	"$pipelines/report.sh" --all --query '通车 -隧道' -o page.html
+	has "$(<page.html)" '大桥<mark class="match">通车</mark>'
+	fails 64 'never closed' "$pipelines/report.sh" --all --query '(通车'
+}
+
 @test "report.sh and faq.sh take their programs' short options, and migrate.sh offers no window" {
 	"$pipelines/report.sh" -o page.html
 	[[ -s page.html ]]

@@ -60,6 +60,7 @@ static bool read_search_options(const Record *settings, SearchRequest *request, 
 	int scope = IN_ALL;
 
 	if (!read_switch(settings, "any", &request->any, error) ||
+	    !read_switch(settings, "literal", &request->literal, error) ||
 	    !read_switch(settings, "unfiled", &request->unfiled, error) ||
 	    !read_choice(settings, "in", search_scope_names, &scope, error))
 		return false;
@@ -90,6 +91,7 @@ bool collection_input_open(FlowInput *input, GError **error)
 	SearchRequest request = { input->port->place,
 				  .window = WINDOW_ALL,
 				  .texts = read_list(input, "query"),
+				  .expressions = read_list(input, "expression"),
 				  .excluded = read_list(input, "not"),
 				  .entities = read_list(input, "entity"),
 				  .material_types = read_list(input, "material-type"),
