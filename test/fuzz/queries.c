@@ -1,4 +1,5 @@
-/* What people search for, and their --where, --min-match and --status, put to a small store. */
+/* What people search for, and their --query, --where, --min-match and --status, put to a small
+ * store. */
 #include "fuzz.h"
 #include "gaoku/core/config.h"
 #include "gaoku/search/search.h"
@@ -42,7 +43,7 @@ static void ask(const SearchRequest *request)
 
 	g_assert_no_error(error);
 	for (size_t i = 0; i < hits->len; i++)
-		g_array_unref(search_matches(search, hits->pdata[i], "title"));
+		search_add_passages(search, hits->pdata[i]);
 }
 
 static void fuzz(Sample sample)
@@ -51,6 +52,10 @@ static void fuzz(Sample sample)
 
 	ask(&(SearchRequest){
 		.texts = list, .mode = sample.size % 3, .scope = IN_ALL, .window = WINDOW_ALL });
+	ask(&(SearchRequest){ .expressions = list,
+			      .mode = sample.size % 3,
+			      .scope = IN_ALL,
+			      .window = WINDOW_ALL });
 	ask(&(SearchRequest){ .conditions = list, .scope = IN_ALL, .window = WINDOW_ALL });
 	ask(&(SearchRequest){ .statuses = sample.text, .scope = IN_ALL, .window = WINDOW_ALL });
 	ask(&(SearchRequest){ .texts = fixed,

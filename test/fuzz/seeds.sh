@@ -82,6 +82,8 @@ seeds legacy '{"title":"题","content":"文","publishTime":1709251200000,"status
 '"archiveStatus":"AI","relationEvent":{"eventId":"20171229003"}}' \
 	'{"eventName":"通车","eventTime":"2017-12-29","relationMaterialList":[{"id":"1"}]}' '{"words":["云岭"],"type":"ORG"}'
 seeds queries 记者 '北京 "AI" OR*' '走访北京。' a.b=二 relationEvent.eventName=通车 50% enable,delete
+seeds expressions '记者 AND (北京 OR 上海) NOT 油价' 'title:（“走访” OR ai） -source:新华社 status:all' \
+	'(记者 OR 大会) NEAR/5 北京 NEAR/0 "\\"AI"' 'url:https://example.org/?a=b event:通车 type:text'
 seeds subtitles '1\n00:00:01,000 --> 00:00:02,500\n大桥\nopen\n\n2\n00:00:03,000 --> 00:00:04,000\n大桥\n' \
 	'5\t1\t1\t1\t1\t1\t0\t0\t9\t9\t96.5\t大桥通车\n5\t2\t1\t1\t1\t1\t0\t0\t9\t9\t-1\tab\n'
 seeds requests 'application/json\n{"words":["云岭"],"list":"main","type":"ORG"}' '\n["云岭"]' \

@@ -4,6 +4,7 @@
 # bats file_tags=sqlite,cluster
 
 load ../support/helpers
+load search
 
 news() {
 	store put <<-'EOF'
@@ -12,17 +13,6 @@ news() {
 		{"id":"c","title":"北京发布AI芯片","content":"𠮷田访问上海，谈國務院改革。","publishTime":"2024-03-01 23:59:59","materialType":"AUDIO","source":"云岭晚报","rank":5}
 		{"id":"d","title":"春耕开始","content":"各地开放农资市场。"}
 	EOF
-}
-
-# finds IDS ARGUMENT...: these hits, in this order, and --count agrees.
-finds() {
-	search "${@:2}" | gives .id "$1"
-	same "$(search --count "${@:2}")" "$(wc -w <<<"$1")"
-}
-
-# contents TEXT...: articles numbered from 1.
-contents() {
-	printf '%s\n' "$@" | jq -Rc '{id: input_line_number, content: .}' | store put
 }
 
 @test "behaves as every program does" {
@@ -82,12 +72,39 @@ contents() {
 	done
 }
 
-@test "a phrase finds just what a scan of the folded text finds" {
-	python3 "$ROOT/test/search/scan_phrases.py" 1 80 news >cases
+@test "typography is ignored on both sides, unless the search is literal" {
+	contents '“十五五”规划' F-35 '《红楼梦》研究' 安娜•柯瓦奇 $'云\u200b岚⼤桥' 启动Ⅲ级 '建成 5G 基站' 建成5G基站
+	finds 1 十五五规划
+	finds 2 f35
+	finds 3 '"红楼梦"研究'
+	finds 4 安娜·柯瓦奇
+	finds 4 安娜柯瓦奇
+	finds 5 云岚大桥
+	finds 6 III级
+	finds '7 8' 5G基站
+	finds '7 8' '5G 基站'
+	finds 1 --exact 十五五规划
+	finds 1 --literal '”规划'
+	finds '' --literal 十五五规划
+	finds 8 --literal 5g基站
+}
+
+@test "a match crosses no comma, full stop or paragraph, and numbers and words stay apart" {
+	contents 北京，上海 北京。上海 3.5 3-5 '3 5' 'the rapist' 35
+	store put <<<'{"id":"8","content":"北京\n上海"}'
+	finds '' 北京上海
+	finds 7 35
+	finds 3 3.5
+	finds 4 3—5
+	finds '' therapist
+}
+
+@test "a phrase finds just what a plain scan finds, with and without --literal" {
+	python3 "$ROOT/test/search/scan_phrases.py" "${GAOKU_TEST_SEED:-1}" 80 news >cases
 	store put news
-	while IFS='|' read -r expected query; do
-		same "$query: $(search --sort id --format csv --fields id -- "$query" | tail -n +2 |
-			tr -d '\r' | paste -sd ' ')" "$query: $expected"
+	while IFS='|' read -r usual literal query; do
+		same "$query: $(sorted_ids -- "$query")" "$query: $usual"
+		same "$query: $(sorted_ids --literal -- "$query")" "$query: $literal"
 	done <cases
 	same "$(wc -l <cases)" 80
 }
