@@ -234,7 +234,7 @@ void record_take_text(Record *record, const char *name, char *text)
 void record_set_text(Record *record, const char *name, const char *text)
 {
 	Json old = record_get(record, name);
-	bool is_plain_string = json_type(old) == JSON_STRING && !memchr(old.bytes, '\\', old.size);
+	bool is_plain_string = old.bytes && *old.bytes == '"' && !memchr(old.bytes, '\\', old.size);
 
 	if (!text || !is_plain_string || !json_is_text(old, text))
 		record_take_text(record, name, g_strdup(text));
