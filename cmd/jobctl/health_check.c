@@ -1,6 +1,7 @@
 /* jobctl check reports failed jobs, overdue jobs and waiting rejects, as records or as metrics. */
 #include "gaoku/jobs/health.h"
 #include "gaoku/jobs/reject_files.h"
+#include "gaoku/reindex/reindex.h"
 #include "verbs.h"
 
 enum { STATUS_PROBLEMS = 1 };
@@ -27,6 +28,10 @@ static bool read_health(Cli *cli, GPtrArray **jobs, GPtrArray **rejects, GError 
 	if (!reject_files_publish(store, &unpublished))
 		cli_say(cli, "could not list the rejects for other hosts: %s",
 			unpublished->message);
+	if (!prometheus && reindex_needs_upgrade(store))
+		cli_say(cli,
+			"the store has an index from an earlier release, which is slow to search\n"
+			"hint: run store upgrade once every host has this release");
 	*jobs = g_steal_pointer(&found);
 	return true;
 }

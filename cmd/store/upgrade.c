@@ -1,11 +1,18 @@
 /* This file implements `store upgrade`. */
+#include "gaoku/reindex/reindex.h"
 #include "verbs.h"
+
+static void show_progress(size_t records, void *cli)
+{
+	cli_progress(cli, records);
+}
 
 static bool upgrade(Cli *cli, GError **error)
 {
 	g_autoptr(Store) store = store_open(error);
+	Reindex run = { store, .progress = show_progress, .data = cli };
 
-	if (!store || !store_upgrade(store, error))
+	if (!store || !store_upgrade(store, error) || !reindex_upgrade(&run, error))
 		return false;
 	cli_remark(cli, "the store is up to date");
 	return true;

@@ -108,11 +108,8 @@ static bool switch_over(Rebuild *rebuild, char **position, GError **error)
 	return ok;
 }
 
-/*
- * Rebuilds one collection's index. Sets *position if the new version holds copies of the records.
- */
-static bool rebuild_index(Reindex *run, const char *collection, const Analyzer *analyzer,
-			  char **position, GError **error)
+bool rebuild_index(Reindex *run, const char *collection, const Analyzer *analyzer, char **position,
+		   GError **error)
 {
 	Backend *backend = run->store->backend;
 	g_auto(Rebuild) rebuild = { run, backend->versions, .analyzer = analyzer };

@@ -48,3 +48,10 @@ bool reindex_update_words(Reindex *run, const Analyzer *analyzer, bool all, GErr
  */
 bool reindex_save_checkpoint(Store *store, const Analyzer *analyzer, const char *position,
 			     GError **error);
+
+/*
+ * Rebuilds one collection's index. Sets *position if the new version holds copies of the records.
+ * `analyzer` may be NULL, as in a ResegmentTask.
+ */
+bool rebuild_index(Reindex *run, const char *collection, const Analyzer *analyzer, char **position,
+		   GError **error);

@@ -8,9 +8,7 @@ enum { MAX_DROP_TRIES = 120, DROP_PAUSE_US = G_USEC_PER_SEC / 2 };
 
 GPtrArray *index_rebuilt_collections(Backend *backend, GError **error)
 {
-	GPtrArray *names = backend->versions->copies_records
-				   ? g_ptr_array_new_with_free_func(g_free)
-				   : backend->collections(backend, error);
+	GPtrArray *names = backend->collections(backend, error);
 
 	if (!names)
 		return NULL;
@@ -34,6 +32,19 @@ bool index_version_drop(Backend *backend, const char *collection, const IndexVer
 	return true;
 }
 
+bool index_version_require_drop(Backend *backend, const char *collection,
+				const IndexVersion *version, GError **error)
+{
+	bool in_use;
+
+	if (!index_version_drop(backend, collection, version, MAX_DROP_TRIES, &in_use, error))
+		return false;
+	if (!in_use)
+		return true;
+	return fail(error, EX_TEMPFAIL,
+		    "could not drop the old index \"%s\": a search is reading it", version->name);
+}
+
 /*
  * Drops the replaced versions of an index, which still hold erased text. Versions still being built
  * are left alone, since erasures are applied to them too.
@@ -44,16 +55,10 @@ static bool drop_old_versions(Backend *backend, const char *collection, GError *
 
 	for (size_t i = 0; versions && i < versions->len; i++) {
 		const IndexVersion *version = &g_array_index(versions, IndexVersion, i);
-		bool in_use = false;
 
 		if (version->state == VERSION_OLD &&
-		    !index_version_drop(backend, collection, version, MAX_DROP_TRIES, &in_use,
-					error))
+		    !index_version_require_drop(backend, collection, version, error))
 			return false;
-		if (in_use)
-			return fail(error, EX_TEMPFAIL,
-				    "could not drop the old index \"%s\": a search is reading it",
-				    version->name);
 	}
 	return versions;
 }

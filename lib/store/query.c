@@ -211,26 +211,13 @@ bool query_matches(const Query *query, const Schema *schema, const Record *recor
 	return found;
 }
 
-static bool is_indexed_text(const Query *query, const Schema *schema)
-{
-	if (query->kind != QUERY_TEXT || !*query->value || !schema->texts[0])
-		return false;
-	if (query_is_of_media(query))
-		return schema->is_article;
-	return !query->field || g_strv_contains(schema->texts, query->field);
-}
-
 static Query *widen_leaf(const Query *query, const Schema *schema, bool *exact)
 {
 	if (query->kind == QUERY_TIME ||
 	    (query->kind == QUERY_EQUALS && schema_key(schema, query->field) >= 0))
 		return query_ref(query);
-	if (!is_indexed_text(query, schema)) {
-		*exact = false;
-		return query_all_of();
-	}
-	*exact &= !query->literal && !query->analyzer && !query_is_of_media(query);
-	return query_ref(query);
+	*exact = false;
+	return query_all_of();
 }
 
 Query *query_widen(const Query *query, const Schema *schema, bool *exact)
@@ -257,34 +244,4 @@ Query *query_widen(const Query *query, const Schema *schema, bool *exact)
 	for (size_t i = 0; i < query->children->len; i++)
 		query_add(wide, query_widen(query->children->pdata[i], schema, exact));
 	return wide;
-}
-
-static size_t count_leaves(const Query *query)
-{
-	size_t count = !query->children->len;
-
-	for (size_t i = 0; i < query->children->len; i++)
-		count += count_leaves(query->children->pdata[i]);
-	return count;
-}
-
-Query *query_trim(Query *query, size_t max_leaves, bool *exact)
-{
-	if (count_leaves(query) <= max_leaves)
-		return query;
-
-	g_autoptr(Query) parts = query_add(query_all_of(), query);
-	Query *kept = query_all_of();
-
-	*exact = false;
-	while (parts->children->len) {
-		g_autoptr(Query) part = g_ptr_array_steal_index(parts->children, 0);
-		size_t leaves = count_leaves(part);
-
-		if (leaves <= max_leaves) {
-			max_leaves -= leaves;
-			query_add(kept, g_steal_pointer(&part));
-		}
-	}
-	return kept;
 }

@@ -4,6 +4,7 @@
 # bats file_tags=cluster
 
 load ../support/helpers
+load ../support/faulty_proxy
 
 setup() {
 	needs_cluster
@@ -17,16 +18,6 @@ setup() {
 teardown() {
 	[[ ! -e proxy.pid ]] || end_process proxy.pid
 	drop_indexes
-}
-
-# through FAULT [OPTION...]: from here on, the store is behind faulty_proxy.py.
-through() {
-	end_process proxy.pid
-	rm -f proxy requests
-	GAOKU_STORE=$GAOKU_TEST_CLUSTER launch proxy.pid proxy.log \
-		python3 "$ROOT/test/fakes/faulty_proxy.py" "${GAOKU_TEST_CLUSTER%%,*}" "$@"
-	await 120 test -e proxy
-	GAOKU_STORE=$(<proxy)
 }
 
 on_sqlite() {

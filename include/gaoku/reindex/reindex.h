@@ -22,6 +22,13 @@ typedef struct {
 bool reindex_changed(Reindex *run, GError **error);
 /* Builds new versions of the article and event indexes, and switches to them. */
 bool reindex_rebuild(Reindex *run, GError **error);
+/*
+ * Rebuilds each index that has the format of an earlier release, without changing any record, and
+ * drops the versions in that format.
+ */
+bool reindex_upgrade(Reindex *run, GError **error);
+/* Returns true if a live index is known to have the format of an earlier release. */
+bool reindex_needs_upgrade(Store *store);
 
 /*
  * Passes {collection, version, state, index} to the callback for each index version. With `prunes`,

@@ -12,7 +12,9 @@ typedef enum { VERSION_UNFINISHED, VERSION_LIVE, VERSION_OLD } VersionState;
 typedef struct {
 	int number;
 	VersionState state;
-	char name[256]; /* the name of the index or table */
+	char name[256];	  /* the name of the index or table */
+	bool is_outdated; /* True if it has an earlier release's format, which a rebuild replaces.
+			   */
 } IndexVersion;
 
 typedef bool (*IdFn)(const char *id, void *data, GError **error);
@@ -74,14 +76,14 @@ struct VersionOps {
 	void (*end)(IndexBuild *build);
 };
 
-/*
- * Returns a new array of the collections whose indexes are rebuilt: the articles, the events and
- * then, unless a rebuild would copy their records, users' own.
- */
+/* Returns a new array of the collections with text: the articles, the events and users' own. */
 GPtrArray *index_rebuilt_collections(Backend *backend, GError **error);
 /* Drops an old index version, trying twice a second while *in_use says a search is reading it. */
 bool index_version_drop(Backend *backend, const char *collection, const IndexVersion *version,
 			int max_tries, bool *in_use, GError **error);
+/* Drops an old index version, and fails if a search is still reading it after a minute. */
+bool index_version_require_drop(Backend *backend, const char *collection,
+				const IndexVersion *version, GError **error);
 
 static inline bool build_lost(const IndexBuild *build, GError **error)
 {

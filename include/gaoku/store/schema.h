@@ -85,13 +85,7 @@ void schema_each_term(const Schema *schema, const Record *record, TermFn callbac
 bool query_matches(const Query *query, const Schema *schema, const Record *record);
 
 /*
- * Returns a new query that uses only keys, times and plain texts, and matches everything that
- * `query` does. Clears *exact if it may match more. In the result, a QUERY_SOME_OF needs only one
- * child to match, and a back end may treat a query of MEDIA_TEXT as matching everything.
+ * Returns a new query that uses only keys and times, and matches everything that `query` does.
+ * Clears *exact if it may match more. In the result, a QUERY_SOME_OF needs only one child to match.
  */
 Query *query_widen(const Query *query, const Schema *schema, bool *exact);
-/*
- * Takes ownership of a query from query_widen(), and loosens it until it has at most `max_leaves`
- * simple conditions. The result may match more records.
- */
-Query *query_trim(Query *query, size_t max_leaves, bool *exact);

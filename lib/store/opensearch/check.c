@@ -5,10 +5,10 @@ typedef struct {
 	const char *collection;
 	ProblemFn report;
 	void *data;
-	Schema schema; /* the schema of the collection's live index */
+	Index index;
 } Checker;
 
-static const char *document_problem(const Schema *schema, Json hit, const char *id)
+static const char *document_problem(const Index *index, Json hit, const char *id)
 {
 	g_autoptr(Record) record = document_record(hit, NULL);
 	g_autoptr(GString) expected = g_string_new(NULL);
@@ -18,7 +18,7 @@ static const char *document_problem(const Schema *schema, Json hit, const char *
 		return "the record is missing or is not JSON";
 	if (!record_is(record, "id", id))
 		return "it is indexed under another id";
-	document_append(expected, schema, record, document_revision(hit).writes,
+	document_append(expected, index, record, document_revision(hit).writes,
 			json_type(json_member(source, "record")) == JSON_STRING);
 	return json_equal(source, (Json){ expected->str, expected->len })
 		       ? NULL
@@ -30,7 +30,7 @@ static bool check_document(Json hit, G_GNUC_UNUSED bool *stop, void *data,
 {
 	const Checker *checker = data;
 	g_autofree char *id = json_text(json_member(hit, "_id"));
-	const char *problem = document_problem(&checker->schema, hit, id ?: "");
+	const char *problem = document_problem(&checker->index, hit, id ?: "");
 
 	if (problem)
 		checker->report(checker->collection, id, problem, checker->data);
@@ -50,7 +50,8 @@ static bool check_collection(Cluster *cluster, Checker *checker, GError **error)
 		checker->report(checker->collection, NULL, "a shard is on no node", checker->data);
 		return true;
 	}
-	checker->schema = index.schema;
+	checker->index = index;
+	index_advise_upgrade(&index);
 	return cluster_scroll(cluster, &(Scroll){ index.alias, .body = "\"sort\":[\"_doc\"]" },
 			      check_document, checker, error);
 }

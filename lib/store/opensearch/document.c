@@ -1,8 +1,10 @@
 /* This file converts a record to an OpenSearch document, and back. */
-#include "gaoku/core/text.h"
 #include "opensearch.h"
 
 #include <time.h>
+
+/* The cluster cuts a token at 255 UTF-16 units, which would put a boundary inside a longer word. */
+enum { MAX_WORD_BYTES = 250 };
 
 static GString *append_key(GString *out, const char *name, const char *suffix)
 {
@@ -40,10 +42,143 @@ static void append_record(GString *out, const Record *record, bool quoted)
 		json_quote(out, json->str, json->len);
 }
 
+/* The distinct terms of a record that are not keys. */
+typedef struct {
+	const Schema *schema;
+	/* The items of each field's JSON list. The last list is that of UNINDEXED. */
+	GString *lists[MAX_TERM_FIELDS + 1];
+	GHashTable *seen;
+} TermLists;
+
+static void list_add(TermLists *terms, int field, const char *value, size_t size)
+{
+	char *key = g_malloc(size + 2);
+
+	key[0] = field + 1;
+	*(char *)mempcpy(key + 1, value, size) = '\0';
+	if (!g_hash_table_add(terms->seen, key))
+		return;
+	if (terms->lists[field])
+		g_string_append_c(terms->lists[field], ',');
+	else
+		terms->lists[field] = g_string_new(NULL);
+	json_quote(terms->lists[field], value, size);
+}
+
+static void note_unindexed(TermLists *terms, const char *path)
+{
+	list_add(terms, MAX_TERM_FIELDS, path, strlen(path));
+}
+
+static void add_term(int field, const char *value, size_t size, void *data)
+{
+	TermLists *terms = data;
+
+	if (field < MAX_KEYS)
+		return;
+	if (value)
+		list_add(terms, field, value, size);
+	else
+		note_unindexed(terms, schema_term_path(terms->schema, field));
+}
+
+/* Appends the lists of terms, and frees them. */
+static void append_lists(GString *out, TermLists *terms)
+{
+	for (int field = MAX_KEYS; field <= MAX_TERM_FIELDS; field++) {
+		g_autoptr(GString) list = g_steal_pointer(&terms->lists[field]);
+
+		if (!list)
+			continue;
+		append_key(out,
+			   field < MAX_TERM_FIELDS ? schema_term_path(terms->schema, field)
+						   : UNINDEXED,
+			   "");
+		g_string_append_c(g_string_append(g_string_append_c(out, '['), list->str), ']');
+	}
+}
+
+/*
+ * Returns, as a new string, a field's converted text with a separator between its words. Returns
+ * NULL if the record has no words that spell the text, or if the cluster could not index them.
+ */
+static char *separate_words(MatchText *text, const Record *record, const char *field)
+{
+	int stored = text_choice(text_field_names, field);
+	const char *notation = stored < 0 ? NULL : record_text(record, words_field_names[stored]);
+	g_auto(Words) words = { 0 };
+
+	if (!notation || !words_parse(&words, notation, text->source))
+		return NULL;
+	match_text_mark_words(text, &words);
+	if (!boundary_is_at(text->boundaries, 0) || !boundary_is_at(text->boundaries, text->count))
+		return NULL;
+
+	g_autofree char *separated = g_malloc(text->count * (1 + sizeof(gunichar)) + 1);
+	char *word = separated, *end = separated;
+
+	for (size_t i = 0; i < text->count; i++) {
+		if (i && boundary_is_at(text->boundaries, i)) {
+			*end++ = WORD_SEPARATOR;
+			word = end;
+		}
+		end += g_unichar_to_utf8(text->chars[i], end);
+		if (end - word > MAX_WORD_BYTES)
+			return NULL;
+	}
+	*end = '\0';
+	return g_steal_pointer(&separated);
+}
+
+static void append_texts_and_terms(GString *out, const Schema *schema, const Record *record)
+{
+	g_autoptr(GHashTable) seen = string_map_new(NULL);
+	g_autoptr(GString) key = g_string_new(NULL);
+	g_auto(MatchText) text = { 0 };
+	TermLists terms = { schema, .seen = seen };
+
+	for (const char *const *field = schema->texts; *field; field++) {
+		match_text_read(&text, record, *field, false, NULL);
+		if (!text.count)
+			continue;
+		match_text_append(g_string_truncate(key, 0), &text);
+		append_text(out, *field, TEXT_SUFFIX, key->str);
+
+		g_autofree char *words = separate_words(&text, record, *field);
+
+		if (words)
+			append_text(out, *field, WORDS_SUFFIX, words);
+		else
+			note_unindexed(&terms, *field);
+	}
+	schema_each_term(schema, record, add_term, &terms);
+	append_lists(out, &terms);
+}
+
+static void append_folded_texts(GString *out, const Schema *schema, const Record *record)
+{
+	for (const char *const *field = schema->texts; *field; field++) {
+		g_autofree char *folded = text_fold(record_text_or_empty(record, *field));
+
+		append_text(out, *field, TEXT_SUFFIX, folded);
+	}
+}
+
+static void append_media(GString *out, const Index *index, const Record *record)
+{
+	g_autofree char *folded = article_media_text(record);
+	g_autofree char *key = folded && !index_is_outdated(index) ? match_key(folded) : NULL;
+
+	if (folded)
+		append_text(out, MEDIA_TEXT, TEXT_SUFFIX, key ?: folded);
+}
+
 /* The members that are read most often come first in a document, where they are found soonest. */
-void document_append(GString *out, const Schema *schema, const Record *record,
+void document_append(GString *out, const Index *index, const Record *record,
 		     const int64_t writes[MAX_WRITE_IDS], bool quoted)
 {
+	const Schema *schema = index->schema;
+
 	g_string_append(out, "{\"writes\":[");
 	for (size_t i = 0; i < MAX_WRITE_IDS && writes[i]; i++)
 		json_append_int(g_string_append(out, i ? "," : ""), writes[i]);
@@ -55,17 +190,12 @@ void document_append(GString *out, const Schema *schema, const Record *record,
 
 		append_text(out, schema->keys[i].path, "", value);
 	}
-	for (const char *const *field = schema->texts; *field; field++) {
-		g_autofree char *folded = match_key(record_text_or_empty(record, *field));
-
-		append_text(out, *field, TEXT_SUFFIX, folded);
-	}
-
-	g_autofree char *media = schema->is_article ? article_media_text(record) : NULL;
-
-	g_autofree char *media_key = match_key(media ?: "");
-
-	append_text(out, MEDIA_TEXT, TEXT_SUFFIX, media_key);
+	if (index_is_outdated(index))
+		append_folded_texts(out, schema, record);
+	else if (schema->texts[0])
+		append_texts_and_terms(out, schema, record);
+	if (index_has_media(index))
+		append_media(out, index, record);
 	g_string_append_c(out, '}');
 }
 

@@ -2,6 +2,7 @@
 #include "gaoku/core/compare.h"
 #include "opensearch.h"
 
+#include <stdatomic.h>
 #include <stdlib.h>
 
 /* These collections have fixed aliases, which cannot clash with other aliases or version names. */
@@ -16,7 +17,8 @@ static const Requirement store_requirement = { "the store", { 7, 10 }, { 1, 0 } 
 
 Index index_named(const Cluster *cluster, const char *collection, unsigned version)
 {
-	Index index = { .version = version, .schema = *schema_of(collection) };
+	const Schema *schema = schema_of(collection);
+	Index index = { .version = version, .format = index_format(schema), .schema = schema };
 
 	g_strlcpy(index.collection, collection, sizeof(index.collection));
 	g_snprintf(index.alias, sizeof(index.alias), "%s%s_collection", cluster->prefix,
@@ -28,6 +30,23 @@ Index index_named(const Cluster *cluster, const char *collection, unsigned versi
 	if (version)
 		g_snprintf(index.name, sizeof(index.name), "%s_v%u", index.alias, version);
 	return index;
+}
+
+bool index_has_terms(const Index *index, const char *path)
+{
+	int field = schema_term_field(index->schema, path);
+
+	return field >= 0 && (field < MAX_KEYS || !index_is_outdated(index));
+}
+
+void index_advise_upgrade(const Index *index)
+{
+	static _Atomic bool is_said;
+
+	if (index_is_outdated(index) && !atomic_exchange(&is_said, true))
+		g_message("the index \"%s\" is from an earlier release, and is slow to search\n"
+			  "hint: run store upgrade once every host has this release",
+			  index->name);
 }
 
 /*
@@ -59,21 +78,18 @@ static bool read_index(const Cluster *cluster, const char *collection, JsonIter 
 	*index = index_named(cluster, collection, suffix ? strtoul(suffix + 2, NULL, 10) : 0);
 	index->live = json_member(aliases, index->alias).size;
 	index->writable = json_member(aliases, write_alias).size;
-	index->schema.is_article &= format_of(cluster, member.value) > FIRST_FORMAT;
+	index->format = format_of(cluster, member.value);
 	return strcmp(name, index->name) == 0 &&
 	       json_is_text(json_member(mark_of(cluster, member.value), "collection"), collection);
 }
 
-static bool check_format(const Cluster *cluster, const Index *index, Json description,
-			 GError **error)
+static bool check_format(const Index *index, GError **error)
 {
-	int64_t format = format_of(cluster, description);
-
-	if (format <= STORE_FORMAT)
+	if (index->format <= STORE_FORMAT)
 		return true;
 	error_set(error, EX_CONFIG,
 		  "the index \"%s\" has format %" G_GINT64_FORMAT ", and this gaoku knows up to %d",
-		  index->name, format, STORE_FORMAT);
+		  index->name, index->format, STORE_FORMAT);
 	return fail_hint(error, "use a newer gaoku");
 }
 
@@ -123,7 +139,7 @@ static bool look_up(Cluster *cluster, const char *collection, Index *index, GErr
 			  index->alias);
 		return fail_hint(error, "choose another store-prefix");
 	}
-	if (!check_format(cluster, index, it.value, error))
+	if (!check_format(index, error))
 		return false;
 	if (json_next(&it))
 		return fail(error, EX_CONFIG, "the alias \"%s\" is on several indexes",
@@ -208,7 +224,7 @@ GArray *index_versions(Cluster *cluster, const char *collection, GError **error)
 	for (JsonIter it = json_iter(reply.json); json_next(&it);) {
 		if (!read_index(cluster, collection, it, &index))
 			continue;
-		if (!check_format(cluster, &index, it.value, error))
+		if (!check_format(&index, error))
 			return NULL;
 		g_array_append_val(versions, index);
 	}

@@ -22,25 +22,30 @@ static void add_field(cJSON *properties, const char *name, const char *kind)
 static void add_fields(cJSON *properties, const Schema *schema)
 {
 	add_field(properties, schema->time, "time");
-	for (size_t i = 0; i < MAX_KEYS && schema->keys[i].path; i++)
-		add_field(properties, schema->keys[i].path, "key");
+	for (int field = 0; field < MAX_TERM_FIELDS; field++)
+		if (schema_term_path(schema, field))
+			add_field(properties, schema_term_path(schema, field), "key");
 	for (const char *const *text = schema->texts; *text; text++) {
 		g_autofree char *name = g_strconcat(*text, TEXT_SUFFIX, NULL);
+		g_autofree char *words = g_strconcat(*text, WORDS_SUFFIX, NULL);
 
 		add_field(properties, name, "text");
+		if (field_has_words(*text))
+			add_field(properties, words, "words");
 	}
+	if (schema->texts[0])
+		add_field(properties, UNINDEXED, "key");
 	if (schema->is_article)
 		add_field(properties, MEDIA_TEXT TEXT_SUFFIX, "text");
 }
 
-static void add_mark(cJSON *mappings, const Cluster *cluster, const char *collection)
+static void add_mark(cJSON *mappings, const Cluster *cluster, const Index *index)
 {
 	cJSON *mark = cJSON_AddObjectToObject(cJSON_AddObjectToObject(mappings, "_meta"), "gaoku");
 
-	cJSON_AddNumberToObject(mark, "format",
-				schema_of(collection)->is_article ? STORE_FORMAT : FIRST_FORMAT);
+	cJSON_AddNumberToObject(mark, "format", index->format);
 	cJSON_AddStringToObject(mark, "prefix", cluster->prefix);
-	cJSON_AddStringToObject(mark, "collection", collection);
+	cJSON_AddStringToObject(mark, "collection", index->collection);
 }
 
 static void add_shard_settings(cJSON *settings, const Cluster *cluster)
@@ -70,8 +75,8 @@ bool index_create(Cluster *cluster, const Index *index, bool *taken, GError **er
 	g_auto(Reply) reply = { 0 };
 	g_autoptr(GError) cause = NULL;
 
-	add_fields(cJSON_GetObjectItem(mappings, "properties"), schema_of(index->collection));
-	add_mark(mappings, cluster, index->collection);
+	add_fields(cJSON_GetObjectItem(mappings, "properties"), index->schema);
+	add_mark(mappings, cluster, index);
 	add_shard_settings(cJSON_GetObjectItem(request, "settings"), cluster);
 	add_aliases(cJSON_AddObjectToObject(request, "aliases"), index);
 

@@ -15,6 +15,7 @@
  */
 #pragma once
 
+#include "gaoku/core/text.h"
 #include "gaoku/net/http.h"
 #include "gaoku/store/backend.h"
 
@@ -105,6 +106,12 @@ static inline Json json_first(Json container)
 	return json_next(&it) ? it.value : (Json){ 0 };
 }
 
+/* Returns the value of a number within a reply, or `fallback` for any other value. */
+static inline double reply_number(Json value, double fallback)
+{
+	return json_type(value) == JSON_NUMBER ? g_ascii_strtod(value.bytes, NULL) : fallback;
+}
+
 typedef struct {
 	unsigned major, minor;
 } ServerVersion;
@@ -144,12 +151,38 @@ typedef struct {
 	/* True if this is the index version in use, to which the collection's alias points. */
 	bool live;
 	bool writable; /* True if this index version has the alias that writes go through. */
-	/*
-	 * The fields that this index covers. An index in the older format 1 omits video captions
-	 * and face names.
-	 */
-	Schema schema;
+	/* The format of the documents, which is older than index_format() until a rebuild. */
+	int64_t format;
+	const Schema *schema;
 } Index;
+
+/*
+ * Returns the format of a collection's new indexes. The documents of a collection without text have
+ * never changed.
+ */
+static inline int index_format(const Schema *schema)
+{
+	return schema->texts[0] ? STORE_FORMAT : FIRST_FORMAT;
+}
+
+/*
+ * Returns true for an index of release 0.1.0 that has text. Its texts are only folded, and it has
+ * neither words nor terms other than its keys.
+ */
+static inline bool index_is_outdated(const Index *index)
+{
+	return index->format < index_format(index->schema);
+}
+
+static inline bool index_has_media(const Index *index)
+{
+	return index->schema->is_article && index->format > FIRST_FORMAT;
+}
+
+/* Returns true if the index has a keyword field with the terms at a path. */
+bool index_has_terms(const Index *index, const char *path);
+/* Tells the user, once in a process, that an outdated index is slow until it is upgraded. */
+void index_advise_upgrade(const Index *index);
 
 /*
  * Returns an Index with the name and alias of one version of a collection's index, whether it
@@ -178,8 +211,23 @@ bool index_refresh(Cluster *cluster, const char *name, GError **error);
  */
 bool index_create(Cluster *cluster, const Index *index, bool *taken, GError **error);
 
-/* The folded, indexed copy of a text field has this suffix after the field's name. */
+/* The match_key() of a text field is indexed with this suffix after the field's name. */
 #define TEXT_SUFFIX "Smart"
+/* The field with this suffix has the same text, with WORD_SEPARATOR at each word boundary. */
+#define WORDS_SUFFIX "Words"
+#define WORD_SEPARATOR '\t'
+/*
+ * This keyword field lists what only the record can answer for: the paths that have a value which
+ * is not a term, and the text fields whose words are not indexed.
+ */
+#define UNINDEXED "unindexed"
+
+/* Returns true if records store the words of a text field, so that an index can have them too. */
+static inline bool field_has_words(const char *field)
+{
+	return text_choice(text_field_names, field) >= 0;
+}
+
 /* This is the `sortTime` of an undated record. It precedes any time, and is exact as a double. */
 #define UNDATED (-((int64_t)1 << 52))
 
@@ -202,21 +250,15 @@ Revision revision_of(const StoredRecord *stored);
 /*
  * Appends a record's document. `quoted` stores the record as a string, which any cluster accepts.
  */
-void document_append(GString *out, const Schema *schema, const Record *record,
+void document_append(GString *out, const Index *index, const Record *record,
 		     const int64_t writes[MAX_WRITE_IDS], bool quoted);
 /* These functions read the record or the revision from a search hit or an item of _mget. */
 Record *document_record(Json hit, GError **error);
 Revision document_revision(Json hit);
 
-/*
- * The maximum number of conditions in a query. A cluster allows 1024 clauses, and a text condition
- * needs one for each field, plus one if it is negated.
- */
-enum { MAX_QUERY_TERMS = 200 };
-
-void clause_append(GString *out, const Schema *schema, const Query *query);
-
 #define SEARCH_PATH "/%s/_search?allow_partial_search_results=false"
+
+enum { PAGE_HITS = 1000 };
 
 typedef struct {
 	const char *index; /* the name of an index or an alias */

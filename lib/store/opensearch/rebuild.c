@@ -8,7 +8,11 @@
  */
 #include "rebuild.h"
 
-enum { MAX_CLAIM_TRIES = 5 };
+enum {
+	MAX_CLAIM_TRIES = 5,
+	/* An upgrade needs this many times the old index's size, for more fields and for merges. */
+	UPGRADE_ROOM_FACTOR = 2,
+};
 
 /*
  * The oldest servers that can rebuild an index. Older ones refuse the alias option must_exist,
@@ -35,6 +39,7 @@ static GArray *list(Backend *backend, const char *collection, GError **error)
 		VersionState inactive = has_live ? VERSION_OLD : VERSION_UNFINISHED;
 
 		version->state = index->live ? VERSION_LIVE : inactive;
+		version->is_outdated = index_is_outdated(index);
 		g_strlcpy(version->name, index->name, sizeof(version->name));
 		has_live |= index->live;
 	}
@@ -212,11 +217,45 @@ static void end(IndexBuild *base)
 	build_release(build, NULL);
 }
 
+/*
+ * Fails if the cluster's disks lack room to upgrade an outdated index, since a full disk blocks
+ * every write. Passes if the account may not ask.
+ */
+static bool check_room(Cluster *cluster, const char *collection, GError **error)
+{
+	g_auto(Reply) disks = { 0 };
+	g_auto(Reply) sizes = { 0 };
+	Index live;
+
+	if (!index_find(cluster, collection, &live, error))
+		return false;
+	if (!index_is_outdated(&live) ||
+	    !cluster_request(cluster, &disks, NULL, "GET", NULL,
+			     "/_cluster/stats?filter_path=nodes.fs") ||
+	    !cluster_request(cluster, &sizes, NULL, "GET", NULL, "/%s/_stats/store", live.name))
+		return true;
+
+	Json disk = json_member(json_member(disks.json, "nodes"), "fs");
+	Json store = json_member(json_member(json_member(sizes.json, "_all"), "total"), "store");
+	int64_t available = json_int(json_member(disk, "available_in_bytes"), INT64_MAX);
+	int64_t needed = UPGRADE_ROOM_FACTOR * json_int(json_member(store, "size_in_bytes"), 0);
+	g_autofree char *needed_text = g_format_size(needed),
+			*available_text = g_format_size(available);
+
+	if (needed <= available)
+		return true;
+	error_set(error, EX_IOERR,
+		  "upgrading \"%s\" needs %s, and the cluster's disks have %s free", live.name,
+		  needed_text, available_text);
+	return fail_hint(error, "make room, as with reindex --prune; the index works meanwhile");
+}
+
 static bool prepare(ClusterBuild *build, GError **error)
 {
 	g_autofree char *token = build_token_new();
 
-	if (!cluster_require(build->cluster, &requirement, error))
+	if (!cluster_require(build->cluster, &requirement, error) ||
+	    !check_room(build->cluster, build->base.collection, error))
 		return false;
 	for (int tries = 1;; tries++) {
 		g_autoptr(GError) cause = NULL;

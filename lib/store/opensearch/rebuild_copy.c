@@ -15,12 +15,11 @@ static GString *action_line(const char *action, const char *id)
  * Returns the bulk item that copies a record. The ids of its last writes are copied too, so that a
  * writer can still tell whether its own write took effect.
  */
-static BulkItem copy_of(const IndexBuild *build, const StoredRecord *stored, bool quoted)
+static BulkItem copy_of(const ClusterBuild *build, const StoredRecord *stored, bool quoted)
 {
 	GString *lines = action_line("index", record_text_or_empty(stored->record, "id"));
 
-	document_append(lines, schema_of(build->collection), stored->record,
-			revision_of(stored).writes, quoted);
+	document_append(lines, &build->to, stored->record, revision_of(stored).writes, quoted);
 	return (BulkItem){ .lines = g_string_append_c(lines, '\n') };
 }
 
@@ -42,7 +41,7 @@ static bool copy_quoted(const ClusterBuild *build, const StoredRecord *stored, G
 	g_autoptr(GArray) items = g_array_set_size(bulk_items_new(), 1);
 	BulkItem *item = &g_array_index(items, BulkItem, 0);
 
-	*item = copy_of(&build->base, stored, true);
+	*item = copy_of(build, stored, true);
 	return send_items(build, items, error) &&
 	       (item->outcome == BULK_DONE ||
 		fail(error, EX_CANTCREAT, "could not copy \"%s\" to \"%s\": %s",
@@ -56,7 +55,7 @@ bool cluster_fill(IndexBuild *base, const StoredRecord *records, size_t count, G
 	g_autoptr(GArray) items = g_array_set_size(bulk_items_new(), count);
 
 	for (size_t i = 0; i < count; i++)
-		g_array_index(items, BulkItem, i) = copy_of(base, &records[i], false);
+		g_array_index(items, BulkItem, i) = copy_of(build, &records[i], false);
 	if (!send_items(build, items, error))
 		return false;
 	for (size_t i = 0; i < count; i++)

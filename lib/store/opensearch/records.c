@@ -150,7 +150,7 @@ static void make_item(const Writer *w, size_t position, bool quoted)
 	if (!write->next)
 		return;
 	memcpy(write_ids + 1, old.writes, sizeof(write_ids) - sizeof(*write_ids));
-	document_append(item->lines, &w->index.schema, write->next, write_ids, quoted);
+	document_append(item->lines, &w->index, write->next, write_ids, quoted);
 	g_string_append_c(item->lines, '\n');
 }
 

@@ -2,7 +2,7 @@
  * This file selects and counts OpenSearch records, and computes a token that changes with every
  * write to a collection. Searches see only writes that have been refreshed.
  */
-#include "opensearch.h"
+#include "query_dsl.h"
 
 bool cluster_publish(Backend *backend, const char *collection, GError **error)
 {
@@ -82,55 +82,71 @@ static bool prepare_search(Cluster *cluster, const char *collection, Index *inde
 	return !needs_refresh || index_refresh(cluster, index->alias, error);
 }
 
-static GString *query_body(const Index *index, const Query *query, bool scored)
-{
-	GString *body = g_string_new(scored ? "\"query\":" : "\"query\":{\"bool\":{\"filter\":");
-
-	clause_append(body, &index->schema, query);
-	return g_string_append(body, scored ? "" : "}}");
-}
+/* When a limited search finds too few hits, the next one asks for this many times as many. */
+enum { LIMIT_GROWTH = 8 };
 
 typedef struct {
-	/*
-	 * The one field that the caller wants from each record. It is set only if that field is
-	 * indexed.
-	 */
-	const char *field;
-	const char *column; /* The name that the requested field has in the index. */
+	Cluster *cluster;
+	const Index *index;
+	const Selection *selection;
 	bool is_exact; /* Whether the cluster's hits match the selection without a further test. */
 	ScanFn callback;
 	void *data;
+	/* The indexed field that the selection's only_field is read from, or NULL for records. */
+	const char *column;
+	/* The ids that earlier, limited searches passed on, or NULL if there is just one search. */
+	GHashTable *seen;
+	size_t limit, hits; /* The limit of the current search, and its number of hits so far. */
+	bool is_stopped;
 } Scan;
-
-/* Returns a new query that the cluster can answer, and that matches all that a selection does. */
-static Query *widen(const Selection *selection, bool *is_exact)
-{
-	*is_exact = true;
-	return query_trim(query_widen(selection->query, schema_of(selection->collection), is_exact),
-			  MAX_QUERY_TERMS, is_exact);
-}
 
 static Record *partial_record(const Scan *scan, Json hit)
 {
+	const char *field = scan->selection->only_field;
 	Json fields = json_member(hit, "fields");
 	Json value = json_first(json_member(fields, scan->column));
 	Record *record = record_new();
 
 	record_set(record, "id", json_first(json_member(fields, "id")));
 	if (json_type(value) != JSON_NUMBER)
-		record_set(record, scan->field, value);
+		record_set(record, field, value);
 	else if (json_int(value, UNDATED) != UNDATED)
-		record_set_time(record, scan->field, json_int(value, UNDATED));
+		record_set_time(record, field, json_int(value, UNDATED));
 	return record;
+}
+
+/* Returns true if an earlier search had the hit. Only the hits of a limited search are kept. */
+static bool is_repeated(const Scan *scan, Json hit)
+{
+	g_autofree char *id = scan->seen ? json_text(json_member(hit, "_id")) : NULL;
+
+	if (!id)
+		return false;
+	if (!scan->limit)
+		return g_hash_table_contains(scan->seen, id);
+	return !g_hash_table_add(scan->seen, g_steal_pointer(&id));
 }
 
 static bool emit_record(Json hit, bool *stop, void *data, GError **error)
 {
-	const Scan *scan = data;
+	Scan *scan = data;
+
+	scan->hits++;
+	if (is_repeated(scan, hit))
+		return true;
+
 	g_autoptr(Record) record =
 		scan->column ? partial_record(scan, hit) : document_record(hit, error);
 
-	return record && scan->callback(record, !scan->is_exact, stop, scan->data, error);
+	if (!record)
+		return false;
+	if (scan->selection->with_scores && scan->selection->order == ORDER_RELEVANCE)
+		record_set_score(record, reply_number(json_member(hit, "_score"), 0));
+
+	bool ok = scan->callback(record, !scan->is_exact, stop, scan->data, error);
+
+	scan->is_stopped = *stop;
+	return ok;
 }
 
 static const char *column_of(const Schema *schema, const char *field)
@@ -140,8 +156,23 @@ static const char *column_of(const Schema *schema, const char *field)
 	return strcmp(field, schema->time) == 0 ? "sortTime" : NULL;
 }
 
-bool cluster_scan(Backend *backend, const Selection *selection, ScanFn callback, void *data,
-		  GError **error)
+static bool search(Scan *scan, const char *body, size_t limit, GError **error)
+{
+	Order order = scan->selection->order;
+	Scroll scroll = { scan->index->alias, body, limit,
+			  .resumable = order != ORDER_RELEVANCE && order != ORDER_ANY };
+
+	scan->limit = limit;
+	scan->hits = 0;
+	return cluster_scroll(scan->cluster, &scroll, emit_record, scan, error);
+}
+
+/*
+ * Passes on the hits of a query in the cluster's language. If the callback may reject hits, it is
+ * unknown how many are needed, so the search is repeated with a growing limit and at last with
+ * none.
+ */
+static bool read_hits(Scan *scan, const char *query, size_t limit, GError **error)
 {
 	static const char *const sorts[] = {
 		[ORDER_NEWEST] = "{\"sortTime\":\"desc\"},\"id\"",
@@ -150,57 +181,64 @@ bool cluster_scan(Backend *backend, const Selection *selection, ScanFn callback,
 		[ORDER_RELEVANCE] = "\"_score\",{\"sortTime\":\"desc\"},\"id\"",
 		[ORDER_ANY] = "\"_doc\"",
 	};
-	Cluster *cluster = (Cluster *)backend;
-	bool is_exact;
-	g_autoptr(Query) query = widen(selection, &is_exact);
-	const char *field = is_exact ? selection->only_field : NULL;
-	bool scored = selection->order == ORDER_RELEVANCE;
-	bool resumable = !scored && selection->order != ORDER_ANY;
-	Scan scan = { field, column_of(schema_of(selection->collection), field), is_exact, callback,
-		      data };
-	Index index;
+	g_autoptr(GString) body = g_string_new(NULL);
 
-	if (!prepare_search(cluster, selection->collection, &index, error))
-		return false;
-
-	g_autoptr(GString) body = query_body(&index, query, scored);
-
-	g_string_append_printf(body, ",\"sort\":[%s]", sorts[selection->order]);
-	if (scan.column)
+	g_string_printf(body, "\"query\":%s,\"sort\":[%s]", query, sorts[scan->selection->order]);
+	if (scan->is_exact)
+		scan->column = column_of(scan->index->schema, scan->selection->only_field);
+	if (scan->column)
 		g_string_append_printf(
 			body, ",\"stored_fields\":\"_none_\",\"docvalue_fields\":[\"id\",\"%s\"]",
-			scan.column);
-	Scroll scroll = { index.alias, body->str, is_exact ? selection->limit : 0,
-			  .resumable = resumable };
+			scan->column);
+	if (scan->is_exact || !limit)
+		return search(scan, body->str, limit, error);
 
-	return !*index.name || cluster_scroll(cluster, &scroll, emit_record, &scan, error);
+	g_autoptr(GHashTable) seen = string_map_new(NULL);
+
+	for (scan->seen = seen; limit <= PAGE_HITS; limit *= LIMIT_GROWTH) {
+		if (!search(scan, body->str, limit, error))
+			return false;
+		if (scan->is_stopped || scan->hits < limit)
+			return true;
+	}
+	return search(scan, body->str, 0, error);
 }
 
-/* Counts with a search, because _count would silently ignore missing shards. */
-bool cluster_count(Backend *backend, const Selection *selection, Counts *counts, ScanFn callback,
-		   void *data, GError **error)
+bool cluster_scan(Backend *backend, const Selection *selection, ScanFn callback, void *data,
+		  GError **error)
 {
-	Cluster *cluster = (Cluster *)backend;
-	bool is_exact;
-	g_autoptr(Query) query = widen(selection, &is_exact);
-	g_auto(Reply) reply = { 0 };
 	Index index;
+	Scan scan = { (Cluster *)backend, &index, selection, .callback = callback, data };
 
-	if (!is_exact || counts->dimensions)
-		return cluster_scan(backend, selection, callback, data, error);
-	if (!prepare_search(cluster, selection->collection, &index, error))
+	if (!prepare_search(scan.cluster, selection->collection, &index, error))
 		return false;
 	if (!*index.name)
 		return true;
 
-	g_autoptr(GString) body = query_body(&index, query, false);
+	g_autofree char *query = dsl_for_hits(&index, selection, &scan.is_exact);
 
-	g_string_append_c(g_string_prepend(body, "{\"size\":0,\"track_total_hits\":true,"), '}');
-	if (!cluster_request(cluster, &reply, error, "POST", body->str, SEARCH_PATH, index.alias))
+	return read_hits(&scan, query, selection->limit, error);
+}
+
+bool cluster_count(Backend *backend, const Selection *selection, Counts *counts, ScanFn callback,
+		   void *data, GError **error)
+{
+	/* Few records are undecided as a rule, and a limited search is cheaper than a scroll. */
+	enum { FIRST_LIMIT = PAGE_HITS / 4 };
+	Index index;
+	Scan scan = { (Cluster *)backend, &index, selection, .callback = callback, data };
+
+	if (!prepare_search(scan.cluster, selection->collection, &index, error))
 		return false;
+	if (!*index.name)
+		return true;
+	if (!index_can_group(&index, counts))
+		return cluster_scan(backend, selection, callback, data, error);
 
-	int64_t total = reply_total(&reply);
+	g_autofree char *undecided = NULL;
+	g_autofree char *decided = dsl_for_counts(&index, selection->query, counts, &undecided);
 
-	counts->total += MAX(total, 0);
-	return total >= 0 || fail(error, EX_PROTOCOL, "the cluster's answer has no count");
+	if (decided && !cluster_aggregate(scan.cluster, &index, decided, counts, error))
+		return false;
+	return !undecided || read_hits(&scan, undecided, FIRST_LIMIT, error);
 }

@@ -5,8 +5,6 @@
  */
 #include "opensearch.h"
 
-enum { PAGE_HITS = 1000 };
-
 typedef struct {
 	Reply reply;
 	GArray *hits; /* The search hits on this page, as an array of Json. */
