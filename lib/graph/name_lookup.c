@@ -1,12 +1,7 @@
 /* Resolves a name that the user typed to vertices, or suggests similar names. */
-#include "gaoku/core/compare.h"
+#include "gaoku/core/near_names.h"
 #include "gaoku/core/text.h"
 #include "reader.h"
-
-enum { MAX_SUGGESTIONS = 5, MAX_COMPARED_CHARS = 64 };
-
-/* A name is suggested only if its score is within this distance of the best score. */
-#define MAX_SCORE_GAP 0.25
 
 /*
  * Appends a vertex to `found` unless it has been taken down or deleted. An entity remains as long
@@ -101,88 +96,31 @@ static char *bare_name(const char *text, TypeSet *types)
 }
 
 typedef struct {
-	gunichar at[MAX_COMPARED_CHARS];
-	size_t length;
-} FoldedName;
+	GraphReader *reader;
+	GArray *live;
+} Suggestions;
 
-static void fold_name(FoldedName *folded, const char *name)
+static bool take_if_live(const NearName *near, bool *taken, void *data, GError **error)
 {
-	for (folded->length = 0; *name && folded->length < MAX_COMPARED_CHARS;)
-		folded->at[folded->length++] = fold_char(text_next(&name));
-}
+	const Suggestions *found = data;
+	size_t count = found->live->len;
+	bool ok = add_if_live(found->reader, GPOINTER_TO_SIZE(near->item), found->live, error);
 
-/* Returns the length of the longest common subsequence of two names. */
-static size_t common_length(const FoldedName *a, const FoldedName *b)
-{
-	uint8_t row[MAX_COMPARED_CHARS + 1] = { 0 };
-
-	for (size_t i = 0; i < a->length; i++) {
-		uint8_t diagonal = 0;
-
-		for (size_t j = 1; j <= b->length; j++) {
-			uint8_t above = row[j];
-
-			row[j] = a->at[i] == b->at[j - 1] ? diagonal + 1 : MAX(above, row[j - 1]);
-			diagonal = above;
-		}
-	}
-	return row[b->length];
-}
-
-typedef struct {
-	Vertex entity;
-	double score;
-} Suggestion;
-
-static int compare_scores(const void *left, const void *right)
-{
-	const Suggestion *a = left, *b = right;
-
-	return COMPARE(b->score, a->score);
-}
-
-/*
- * Finds the names that contain `name` or share half their characters with it, best first. Names
- * with more articles get a small bonus.
- */
-static GArray *find_similar(const GraphReader *reader, const char *name)
-{
-	GArray *similar = g_array_new(false, false, sizeof(Suggestion));
-	FoldedName typed, known;
-
-	fold_name(&typed, name);
-	for (Vertex entity = reader->index.articles; entity < reader->index.vertices; entity++) {
-		fold_name(&known, vertex_name(&reader->index, entity));
-
-		size_t common = common_length(&typed, &known);
-		size_t longer = MAX(typed.length, known.length);
-		double bonus = g_bit_storage(reader_degree(reader, entity)) / 40.0;
-
-		if (common && (common == typed.length || 2 * common >= longer))
-			g_array_append_vals(
-				similar, &(Suggestion){ entity, (double)common / longer + bonus },
-				1);
-	}
-	g_array_sort(similar, compare_scores);
-	return similar;
+	*taken = found->live->len > count;
+	return ok;
 }
 
 static bool fail_unknown(GraphReader *reader, const char *text, const char *name, GError **error)
 {
-	g_autoptr(GArray) similar = find_similar(reader, name);
+	g_autoptr(NearNames) near = near_names_new(name);
 	g_autoptr(GArray) live = vertices_new();
 	g_autoptr(GString) list = g_string_new(NULL);
-	double best = 0;
 
-	for (size_t i = 0; i < similar->len && live->len < MAX_SUGGESTIONS; i++) {
-		Suggestion next = g_array_index(similar, Suggestion, i);
-
-		best = live->len ? best : next.score;
-		if (next.score < best - MAX_SCORE_GAP)
-			break;
-		if (!add_if_live(reader, next.entity, live, error))
-			return false;
-	}
+	for (Vertex entity = reader->index.articles; entity < reader->index.vertices; entity++)
+		near_names_add(near, vertex_name(&reader->index, entity),
+			       reader_degree(reader, entity), GSIZE_TO_POINTER(entity));
+	if (!near_names_offer(near, take_if_live, &(Suggestions){ reader, live }, error))
+		return false;
 	for (size_t i = 0; i < live->len; i++) {
 		Vertex entity = vertex_at(live, i);
 
