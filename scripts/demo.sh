@@ -55,7 +55,7 @@ known_term() {
 heading "Loading ${news[*]#"$PWD/"}"
 "$root/pipelines/ingest.sh" -- "${news[@]}"
 echo "Articles: $(store count)"
-stories=$(search --fields parentId --format ndjson | grep -c '"parentId":"' || true)
+stories=$(search --count --where parentId!= 2>/dev/null)
 ((!stories)) || echo "Of those, stories that were split from digests: $stories"
 newest=$(first publishTime search --limit 1)
 window=(--all) recent=()

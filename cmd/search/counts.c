@@ -3,19 +3,13 @@
 
 static bool print_groups(Context *context, GError **error)
 {
-	const char *collection = context->request->collection;
-	g_auto(HitCounts) counts = { context->options->by, .window = context->request->window };
+	HitCounts *groups = &context->options->groups;
 
 	cli_set_columns(context->cli, "");
-	if (!hit_counts_read(&counts, context->store, collection, context->search, error))
+	if (!hit_counts_read(groups, context->store, context->request, context->search, error))
 		return false;
-	context->hits = counts.counts.total;
-	if (context->hits && hit_counts_is_blank(&counts))
-		cli_remark(context->cli,
-			   "warning: no hit has the field \"%s\"\nhint: store get ID shows a "
-			   "record's fields",
-			   counts.counts.by[0].field ?: store_time_field(collection));
-	return hit_counts_each(&counts, context->options->limit, cli_emit, context->cli, error);
+	context->hits = groups->counts.total;
+	return hit_counts_each(groups, context->options->limit, cli_emit, context->cli, error);
 }
 
 static bool count_hit(G_GNUC_UNUSED Record *hit, void *count, G_GNUC_UNUSED GError **error)

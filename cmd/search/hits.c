@@ -14,6 +14,8 @@ static bool print_hit(Record *article, void *data, GError **error)
 	Context *context = printer->context;
 
 	context->hits++;
+	if (context->arrivals)
+		arrivals_note_shown(context->arrivals, article);
 	if (!context->request->is_of_given_records) {
 		cli_progress(context->cli, 1);
 		if (!event_names_fill(context->search->events, article, error))

@@ -1,6 +1,10 @@
 /* The search program finds and counts articles. */
+#include "gaoku/access/accounts.h"
+#include "gaoku/core/text.h"
 #include "gaoku/store/given_records.h"
-#include "output.h"
+#include "saved.h"
+
+#define HYPHEN_HINT "to leave a term out, give --not TERM, or -q 'A -B'"
 
 static SearchRequest request = { .collection = ARTICLES, .window = WINDOW_ALL };
 static OutputOptions output = { .order = { order_names, -1 }, .limit = SIZE_MAX };
@@ -42,11 +46,13 @@ static const Flag flags[] = {
 	  "Up to this time, or all through this date" },
 	{ "material-type", 0, "TYPE", flag_texts, &request.material_types,
 	  "Only this material type" },
+	{ "source", 0, "A,B", flag_texts, &request.sources,
+	  "Only articles from one of these sources" },
 	{ "status", 0, "STATUS", flag_text, &request.statuses, STATUS_HELP },
 	{ "event", 0, "ID", flag_text, &request.event, "Only articles filed under this event" },
 	{ "unfiled", 0, NULL, flag_switch, &request.unfiled, "Only articles filed under no event" },
 	{ "where", 0, "FIELD=VALUE", flag_texts, &request.conditions,
-	  "Only where a field has a value" },
+	  "Only where a field has a value, or with != where it has not" },
 	{ "sort", 0, "ORDER", flag_choice, &output.order,
 	  "newest (the default), oldest, id or relevance" },
 	{ "limit", 'n', "N", flag_count, &output.limit, "Print at most N" },
@@ -55,8 +61,10 @@ static const Flag flags[] = {
 	{ "passages", 0, NULL, flag_switch, &output.passages,
 	  "Add the matching sentences and their offsets as " PASSAGES_FIELD },
 	{ "count", 0, NULL, flag_switch, &output.count, "Print only the number of hits" },
-	{ "by", 0, "WHAT", flag_text, &output.by,
-	  "Count by hour, day, week, month, quarter, year or a field" },
+	{ "by", 0, "WHAT,...", flag_text, &output.by,
+	  "Count by hour, day, week, month, quarter, year or fields" },
+	{ "entity-type", 0, "TYPE", flag_text, &output.entity_type,
+	  "With --by entities.text, count only each person, place or org" },
 	{ "collection", 'c', "NAME", flag_text, &request.collection, "Search another collection" },
 	{ 0 },
 };
@@ -70,6 +78,8 @@ static bool complete_request(Cli *cli, GError **error)
 	if (output.passages && (output.count || output.by))
 		return fail(error, EX_USAGE, "--passages cannot be used with --count or --by");
 	request.is_of_given_records = options.files;
+	if (!hit_counts_parse(&output.groups, output.by, output.entity_type, error))
+		return false;
 	request.texts = cli_args(cli);
 	request.mode = options.fuzzy ? MATCH_FUZZY : options.exact ? MATCH_EXACT : MATCH_PHRASE;
 	request.scope = options.scope.value;
@@ -84,6 +94,35 @@ static bool read_files(void *cli, RecordFn callback, void *data, GError **error)
 	return true;
 }
 
+/*
+ * Hints at --not if a later query is a hyphen and a Chinese word, as search engines take it. The
+ * SSH gate passes such an argument on as a query, so an account is told even without a terminal.
+ */
+static void warn_of_hyphen(Cli *cli)
+{
+	if (!account_current() && !cli_stderr_is_terminal(cli))
+		return;
+	for (char **text = request.texts; *text; text++)
+		if (text > request.texts && **text == '-' &&
+		    char_is_han(g_utf8_get_char(*text + 1)))
+			cli_say(cli, "warning: \"%s\" is searched for\nhint: " HYPHEN_HINT, *text);
+}
+
+static bool explain_nothing(const Context *context, GError **error)
+{
+	bool is_expected = options.files || !output.limit || context->arrivals;
+
+	if (context->hits || is_expected || !cli_stderr_is_terminal(context->cli))
+		return true;
+
+	g_autofree char *reason =
+		search_explain_nothing(context->store, &request, context->search, error);
+
+	if (reason)
+		cli_say(context->cli, "%s", reason);
+	return reason;
+}
+
 static bool run(Cli *cli, GError **error)
 {
 	if (!complete_request(cli, error))
@@ -92,6 +131,8 @@ static bool run(Cli *cli, GError **error)
 
 	if (!store)
 		return false;
+	if (wants_to_manage_saved())
+		return manage_saved(cli, store, error);
 
 	bool is_ranked = options.fuzzy || output.order.value == ORDER_RELEVANCE;
 	bool rereads = request.like || (request.collapse && is_ranked);
@@ -101,17 +142,20 @@ static bool run(Cli *cli, GError **error)
 
 	g_autoptr(Search) search = search_new(store, &request, error);
 	Context context = { cli, store, &request, &output, .search = search };
-	bool is_counting = output.count || output.by;
+	g_auto(FieldCheck) fields = { 0 };
 
-	if (!search || !(is_counting ? print_counts : print_hits)(&context, error))
+	if (!search)
 		return false;
-	if (context.hits || options.files || !output.limit || !cli_stderr_is_terminal(cli))
-		return true;
-	g_autofree char *reason = search_explain_nothing(store, &request, error);
+	warn_of_hyphen(cli);
+	if (options.files)
+		watch_fields(&context, &fields);
 
-	if (reason)
-		cli_say(cli, "%s", reason);
-	return reason;
+	bool is_counting = output.count || output.by;
+	bool ok = print_with_saved(&context, is_counting ? print_counts : print_hits, error) &&
+		  warn_of_fields(&context, &fields, error) && explain_nothing(&context, error);
+
+	g_clear_pointer(&context.arrivals, arrivals_free);
+	return ok;
 }
 
 int main(int argc, char **argv)
@@ -121,9 +165,12 @@ int main(int argc, char **argv)
 		.args = "[QUERY...]",
 		.doc = "Print the articles whose title, subtitle or content has every QUERY.",
 		.flags = flags,
+		.shared_flags = saved_flags,
 		.uses = CLI_READS | CLI_WRITES | CLI_TEXTS,
 		.columns = "id,publishTime,title",
 		.run = run,
+		.hyphen_hint = HYPHEN_HINT "; to search for a hyphen, put -- first",
+		.expand = expand_saved,
 	};
 
 	return cli_main(&command, argc, argv);

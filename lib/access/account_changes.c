@@ -122,13 +122,14 @@ static bool confirm_keys(AccountUpdate *update, GError **error)
 	return fail_with(error, &cause);
 }
 
-/* Erases an account's cart and saved analyses. */
+/* Erases an account's cart, saved analyses and saved searches. */
 static bool erase_owned_data(Store *store, const char *name, GError **error)
 {
 	g_autoptr(Query) owned = query_equals("owner", name);
 
 	return cart_refresh(store, error) &&
 	       store_erase_matching(store, CARTS, owned, NULL, error) &&
+	       store_erase_matching(store, SAVED_SEARCHES, owned, NULL, error) &&
 	       store_erase_matching(store, ANALYSES, owned, NULL, error);
 }
 

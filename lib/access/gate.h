@@ -10,6 +10,7 @@
 #pragma once
 
 #include "gaoku/access/accounts.h"
+#include "gaoku/access/gate_join.h"
 
 typedef struct {
 	/*
@@ -38,6 +39,3 @@ bool gate_check(const Account *account, const char *line, GateRequest *request, 
 
 /* Returns the program's name from a command line, to log a command that was never checked. */
 char *gate_program_name(const char *line);
-
-/* Joins words into a command line for a shell, quoting those that need it. */
-char *gate_join(const char *const *words);

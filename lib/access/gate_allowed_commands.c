@@ -31,6 +31,8 @@ enum {
 const GateRule gate_rules[] = {
 	{ "search",		STAFF,	READS,	"QUERY...",
 	  "--phrase --exact --fuzzy --min-match=N --any --not=TEXT --in=PART --entity=NAME"
+	  " !--save=NAME --saved=NAME --new --list-saved !--forget=NAME"
+	  " --source=A,B --entity-type=TYPE"
 	  " --material-type=TYPE --status=STATUS --event=ID --unfiled --where=FIELD=VALUE"
 	  " --like=ID --collapse --literal -q|--query=EXPR --passages --from=-" IN
 	  " --face=NAME --confidence=X --sort=ORDER --count --by=WHAT" WINDOW LIMIT OUT },

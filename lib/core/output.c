@@ -5,7 +5,7 @@
  * file while their fields are collected, so that a field which first appears late is not lost.
  */
 #include "gaoku/core/output.h"
-#include "gaoku/core/field_names.h"
+#include "gaoku/core/field_check.h"
 #include "gaoku/core/files.h"
 #include "gaoku/core/terminal.h"
 #include "gaoku/core/text.h"
@@ -29,9 +29,7 @@ struct Output {
 	GHashTable *discovered;
 	FILE *spool;
 	Table *table;
-	/* The fields that the user named and no record has had so far, and those that they had. */
-	GPtrArray *absent;
-	FieldNames present;
+	FieldCheck named; /* The check of the fields that the user named. */
 };
 
 Output *output_new(const OutputStyle *style)
@@ -58,9 +56,8 @@ Output *output_new(const OutputStyle *style)
 			g_ptr_array_add(output->fields, g_strdup(*name));
 	if (!output->fields->len)
 		output->discovered = g_hash_table_new(g_str_hash, g_str_equal);
-	output->absent = g_ptr_array_new();
-	if (style->fields)
-		g_ptr_array_extend(output->absent, output->fields, NULL, NULL);
+	for (size_t i = 0; style->fields && i < output->fields->len; i++)
+		field_check_expect(&output->named, output->fields->pdata[i]);
 	return output;
 }
 
@@ -70,8 +67,7 @@ void output_free(Output *output)
 	g_clear_pointer(&output->spool, fclose);
 	g_clear_pointer(&output->table, table_free);
 	g_ptr_array_unref(output->fields);
-	g_ptr_array_unref(output->absent);
-	field_names_clear(&output->present);
+	field_check_clear(&output->named);
 	g_string_free(output->buffer, true);
 	g_free(output);
 }
@@ -230,29 +226,15 @@ static bool print_record(Output *output, const Record *record, GError **error)
 	return flush_if_due(output, error);
 }
 
-static void note_fields(Output *output, const Record *record)
-{
-	for (size_t i = output->absent->len; i-- > 0;)
-		if (record_has_path(record, output->absent->pdata[i]))
-			g_ptr_array_remove_index(output->absent, i);
-	if (output->absent->len)
-		field_names_add(&output->present, record);
-}
-
 void output_warn_of_absent_fields(const Output *output, void (*say)(const char *, void *),
 				  void *data)
 {
-	for (size_t i = 0; output->present.records && i < output->absent->len; i++) {
-		g_autofree char *warning = field_names_warning(
-			&output->present, "no record in the output", output->absent->pdata[i]);
-
-		say(warning, data);
-	}
+	field_check_warn(&output->named, "no record in the output", say, data);
 }
 
 bool output_record(Output *output, const Record *record, GError **error)
 {
-	note_fields(output, record);
+	field_check_add(&output->named, record);
 	if (output->format != FORMAT_NDJSON && output->discovered)
 		return spool_record(output, record, error);
 	return print_record(output, record, error);

@@ -6,8 +6,6 @@
 
 #include <stdlib.h>
 
-enum { MAX_SERIES_PERIODS = 500000 };
-
 const char *const period_names[] = { "hour", "day", "week", "month", "quarter", "year", NULL };
 
 static GTimeZone *configured_zone;

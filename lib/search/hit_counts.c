@@ -1,171 +1,242 @@
-/* Counts search hits by period or by the values of a field, for `search --by`. */
-#include "gaoku/core/compare.h"
+/* Counts search hits by periods and by the values of fields, for `search --by`. */
+#include "gaoku/search/hit_counts.h"
+#include "count_key.h"
 #include "gaoku/core/text.h"
-#include "gaoku/search/search.h"
+#include "gaoku/store/event_merges.h"
+#include "gaoku/store/schema.h"
 
-#include <inttypes.h>
+enum { MAX_BATCH_EVENTS = 500, MAX_IRREGULAR_EVENTS = 200 };
+
+#define ENTITY_TEXT "entities.text"
+#define EVENT_ID "relationEvent.eventId"
 
 void hit_counts_clear(HitCounts *counts)
 {
+	g_strfreev(counts->names);
 	counts_clear(&counts->counts);
+}
+
+static bool add_dimension(HitCounts *counts, const char *name, GError **error)
+{
+	int period = text_choice(period_names, name);
+
+	if (!*name)
+		return fail(error, EX_USAGE, "--by has an empty name");
+	if (counts->counts.dimensions == MAX_DIMENSIONS)
+		return fail(error, EX_USAGE, "--by takes at most %d names", MAX_DIMENSIONS);
+	for (size_t i = 0; i < counts->counts.dimensions; i++)
+		if (strcmp(counts->names[i], name) == 0)
+			return fail(error, EX_USAGE, "--by has \"%s\" twice", name);
+	counts->counts.by[counts->counts.dimensions++] =
+		(Dimension){ period < 0 ? name : NULL, period };
+	return true;
+}
+
+static bool limit_to_entity_type(HitCounts *counts, const char *name, GError **error)
+{
+	static const char *const types[] = { "person", "place", "org", NULL };
+	int type = text_choice(word_type_names, name);
+
+	if ((type < 0 || type > ENTITY_ORG) && !text_choose(types, name, &type, error)) {
+		g_prefix_error(error, "--entity-type: ");
+		return fail_as(error, EX_USAGE);
+	}
+	for (size_t i = 0; i < counts->counts.dimensions; i++) {
+		if (strcmp(counts->names[i], ENTITY_TEXT) == 0) {
+			counts->counts.by[i].field = entity_paths[type];
+			return true;
+		}
+	}
+	return fail(error, EX_USAGE, "--entity-type needs --by " ENTITY_TEXT);
+}
+
+bool hit_counts_parse(HitCounts *counts, const char *by, const char *entity_type, GError **error)
+{
+	g_autoptr(GString) list = g_string_new(by);
+
+	g_string_replace(list, "，", ",", 0);
+	counts->names = g_strsplit(list->str, ",", -1);
+	for (char **name = counts->names; *name; name++)
+		if (!add_dimension(counts, g_strstrip(*name), error))
+			return false;
+
+	const char *const *names = (const char *const *)counts->names;
+
+	if (g_strv_contains(names, ENTITY_TEXT) && g_strv_contains(names, "entities.type")) {
+		error_set(error, EX_USAGE,
+			  "--by would pair each name with every type in its article");
+		return fail_hint(error, "give --by " ENTITY_TEXT " --entity-type TYPE");
+	}
+	return !entity_type || limit_to_entity_type(counts, entity_type, error);
 }
 
 typedef struct {
 	Counts *counts;
+	Store *store;
 	const char *collection;
-	EventNames *events;
-} NamedCounter;
+	const Search *search;
+	bool are_stored; /* Given records carry their events' names, but stored ones do not. */
+} Counter;
 
 static bool count_with_names(Record *article, void *data, GError **error)
 {
-	const NamedCounter *counter = data;
+	const Counter *counter = data;
 
-	if (!event_names_fill(counter->events, article, error))
+	if (counter->are_stored && !event_names_fill(counter->search->events, article, error))
 		return false;
 	counts_add_record(counter->counts, counter->collection, article);
 	return true;
 }
 
+/* Counts by reading each hit, and filling in its events' names. */
+static bool count_records(const Counter *counter, const Query *query, GError **error)
+{
+	Selection selection = { counter->collection, query, .order = ORDER_ANY };
+
+	return search_each_hit(counter->search, counter->store, &selection, count_with_names,
+			       (void *)counter, error);
+}
+
+const char *search_event_field(const char *path)
+{
+	bool is_of_event = g_strcmp0(path, "relationEvent.eventName") == 0 ||
+			   g_strcmp0(path, "relationEvent.eventTime") == 0;
+
+	return is_of_event ? strchr(path, '.') + 1 : NULL;
+}
+
 /* Returns whether a field has the names of events, which an article gets only when it is read. */
 static bool has_event_names(const char *path)
 {
-	return (g_str_has_prefix(path, "relationEvent") ||
-		g_str_has_prefix(path, "archiveReason")) &&
-	       strcmp(path, "relationEvent.eventId") != 0;
+	return path &&
+	       (strcmp(path, "relationEvent") == 0 || g_str_has_prefix(path, "archiveReason"));
 }
 
-bool hit_counts_read(HitCounts *counts, Store *store, const char *collection, const Search *search,
-		     GError **error)
-{
-	int period = text_choice(period_names, counts->by);
-
-	counts->counts =
-		(Counts){ { { period < 0 ? counts->by : NULL, period } }, .dimensions = 1 };
-	if (!has_event_names(counts->by))
-		return store_count_by(store, collection, search->query, &counts->counts, error);
-	return store_each(store, &(Selection){ collection, search->query, .order = ORDER_ANY },
-			  count_with_names,
-			  &(NamedCounter){ &counts->counts, collection, search->events }, error);
-}
-
-static size_t count_of(const HitCounts *counts, const char *key)
-{
-	GHashTable *groups = counts->counts.groups;
-	const CountGroup *group = groups ? g_hash_table_lookup(groups, key) : NULL;
-
-	return group ? group->count : 0;
-}
-
-bool hit_counts_is_blank(const HitCounts *counts)
-{
-	GHashTable *groups = counts->counts.groups;
-
-	return !groups || g_hash_table_size(groups) == (count_of(counts, "null") > 0);
-}
-
-typedef struct {
-	const HitCounts *counts;
-	size_t left; /* The number of rows that may still be passed on. */
-	RecordFn take;
-	void *data;
-} RowWriter;
-
-static bool emit_row(RowWriter *rows, const char *json, size_t count, GError **error)
-{
-	g_autoptr(Record) row = record_new();
-	const char *by = rows->counts->by;
-
-	if (!rows->left)
-		return true;
-	rows->left--;
-	record_set(row, strcmp(by, "count") ? by : "value", (Json){ json, strlen(json) });
-	record_set_int(row, "count", count);
-	return rows->take(row, rows->data, error);
-}
-
-void series_span(Window window, Time *first, Time *last)
-{
-	if (window.since != TIME_NONE)
-		*first = window.since;
-	if (window.until != TIME_END)
-		*last = window.until - 1;
-	else if (window.to_now)
-		*last = MAX(time_now(), *last);
-}
-
-static bool each_period(RowWriter *rows, GError **error)
-{
-	const HitCounts *counts = rows->counts;
-	const GArray *met = counts->counts.periods[0];
-	Period period = counts->counts.by[0].period;
-	Time first = met ? g_array_index(met, Window, 0).since : TIME_END;
-	Time last = met ? g_array_index(met, Window, met->len - 1).since : TIME_NONE;
-
-	series_span(counts->window, &first, &last);
-	for (Time time = first; time <= last && rows->left;
-	     time = time_period_start(time, period, 1)) {
-		g_autofree char *key =
-			g_strdup_printf("%" PRId64, time_period_start(time, period, 0));
-		g_autofree char *json =
-			g_strconcat("\"", time_format_period(time, period).text, "\"", NULL);
-
-		if (!emit_row(rows, json, count_of(counts, key), error))
-			return false;
-	}
-	return true;
-}
-
-static int commoner_first(const void *a, const void *b)
-{
-	const CountGroup *left = *(CountGroup *const *)a, *right = *(CountGroup *const *)b;
-
-	return COMPARE(right->count, left->count) ?: strcmp(left->key, right->key);
-}
-
-/* Returns the `limit` commonest groups, sorted. It sorts only those that may still be among them.
+/*
+ * Reads a batch of events into a table, under their ids. An event that is not stored, or was merged
+ * or dissolved, is irregular: only each article itself can say where it is filed.
  */
-static GPtrArray *commonest(GHashTable *groups, size_t limit)
+static bool read_event_batch(Store *store, const char *const *ids, size_t count, GHashTable *events,
+			     Query *irregular, GError **error)
 {
-	GPtrArray *best = g_ptr_array_new();
-	const CountGroup *last = NULL;
+	g_autoptr(GPtrArray) found = store_get(store, EVENTS, ids, count, error);
 
-	EACH_ENTRY(key, group, groups) {
-		if ((last && commoner_first(&group, &last) > 0) || strcmp(key, "null") == 0)
-			continue;
-		g_ptr_array_add(best, group);
-		if (best->len / 2 < limit)
-			continue;
-		g_ptr_array_sort(best, commoner_first);
-		g_ptr_array_set_size(best, limit);
-		last = best->pdata[limit - 1];
+	for (size_t i = 0; found && i < count; i++) {
+		Record *event = found->pdata[i];
+
+		if (!event || event_successor(event) || event_is_dissolved(event))
+			query_add(irregular, query_equals(EVENT_ID, ids[i]));
+		else
+			g_hash_table_insert(events, g_strdup(ids[i]), record_ref(event));
 	}
-	g_ptr_array_sort(best, commoner_first);
-	return best;
+	return found;
 }
 
-static bool each_value(RowWriter *rows, GError **error)
+static bool read_events(Store *store, const Counts *by_id, size_t dimension, GHashTable *events,
+			Query *irregular, GError **error)
 {
-	if (hit_counts_is_blank(rows->counts) || !rows->left)
-		return true;
+	g_autoptr(GHashTable) distinct = string_map_new(NULL);
 
-	g_autoptr(GPtrArray) groups = commonest(rows->counts->counts.groups, rows->left);
+	EACH_ENTRY(key, group, by_id->groups) {
+		char *id = json_text(count_key_split(key).values[dimension]);
 
-	for (size_t i = 0; i < groups->len; i++) {
-		const CountGroup *group = groups->pdata[i];
-
-		if (!emit_row(rows, group->key, group->count, error))
-			return false;
+		if (id)
+			g_hash_table_add(distinct, id);
 	}
+
+	unsigned count;
+	g_autofree const char **ids =
+		(const char **)g_hash_table_get_keys_as_array(distinct, &count);
+
+	for (size_t done = 0; done < count; done += MAX_BATCH_EVENTS)
+		if (!read_event_batch(store, ids + done, MIN(MAX_BATCH_EVENTS, count - done),
+				      events, irregular, error))
+			return false;
 	return true;
 }
 
-bool hit_counts_each(const HitCounts *counts, size_t limit, RecordFn take, void *data,
-		     GError **error)
+/* Adds a group to the counts, with its event's name or time in place of the event's id. */
+static void add_named_group(Counts *counts, const CountGroup *group, const Record *event)
 {
-	RowWriter rows = { counts, limit, take, data };
-	bool ok = counts->counts.by[0].field ? each_value(&rows, error) : each_period(&rows, error);
+	CountKey by_id = count_key_split(group->key);
+	g_autoptr(GString) key = g_string_new(NULL);
 
-	if (ok && count_of(counts, "null"))
-		return emit_row(&rows, "null", count_of(counts, "null"), error);
+	for (size_t i = 0; i < counts->dimensions; i++) {
+		const char *field = search_event_field(counts->by[i].field);
+		const char *text = field ? record_text_or_empty(event, field) : NULL;
+
+		g_string_append(key, i ? "," : "");
+		if (!field)
+			g_string_append_len(key, by_id.values[i].bytes, by_id.values[i].size);
+		else if (*text)
+			json_append_string(key, text);
+		else
+			g_string_append(key, "null");
+	}
+	counts_add_group(counts, key->str, group->count);
+}
+
+/* Counts by the ids of events in the index, and then looks up their names and times. */
+static bool count_by_event(const Counter *counter, size_t dimension, GError **error)
+{
+	Counts *counts = counter->counts;
+	const Query *query = counter->search->query;
+	g_auto(Counts) by_id = *counts;
+	g_autoptr(GHashTable) events = string_map_new(record_unref);
+	g_autoptr(Query) irregular = query_some_of(1);
+
+	for (size_t i = 0; i < by_id.dimensions; i++)
+		if (search_event_field(by_id.by[i].field))
+			by_id.by[i].field = EVENT_ID;
+	if (!store_count_by(counter->store, counter->collection, query, &by_id, error))
+		return false;
+	if (!by_id.groups)
+		return true;
+	if (!read_events(counter->store, &by_id, dimension, events, irregular, error))
+		return false;
+	if (irregular->children->len > MAX_IRREGULAR_EVENTS)
+		return count_records(counter, query, error);
+	EACH_ENTRY(key, group, by_id.groups) {
+		g_autofree char *id = json_text(count_key_split(key).values[dimension]);
+		const Record *event = id ? g_hash_table_lookup(events, id) : NULL;
+
+		if (event || !id)
+			add_named_group(counts, group, event);
+	}
+
+	g_autoptr(Query) rest = query_add(query_all_of(), query_ref(query));
+	bool ok = !irregular->children->len ||
+		  count_records(counter, query_add(rest, query_ref(irregular)), error);
+
+	counts->total = by_id.total;
 	return ok;
+}
+
+bool hit_counts_read(HitCounts *counts, Store *store, const SearchRequest *request,
+		     const Search *search, GError **error)
+{
+	Counter counter = { &counts->counts, store, request->collection ?: ARTICLES, search,
+			    .are_stored = !request->is_of_given_records };
+	size_t stored_dimensions = counter.are_stored ? counts->counts.dimensions : 0;
+
+	counts->window = request->window;
+	if (!search_hits_are_matches(search))
+		return count_records(&counter, search->query, error);
+	for (size_t i = 0; i < stored_dimensions; i++)
+		if (has_event_names(counts->counts.by[i].field))
+			return count_records(&counter, search->query, error);
+	for (size_t i = 0; i < stored_dimensions; i++)
+		if (search_event_field(counts->counts.by[i].field))
+			return count_by_event(&counter, i, error);
+	return store_count_by(store, counter.collection, search->query, &counts->counts, error);
+}
+
+bool hit_counts_is_blank(const HitCounts *counts, size_t dimension)
+{
+	if (!counts->counts.groups)
+		return true;
+	EACH_ENTRY(key, group, counts->counts.groups)
+		if (json_is_set(count_key_split(key).values[dimension]))
+			return false;
+	return true;
 }

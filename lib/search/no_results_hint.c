@@ -1,18 +1,23 @@
 /*
- * Guesses why a search found nothing: the store is empty, the time range is wrong, or the query
- * uses another search engine's syntax.
+ * Guesses why a search found nothing: the store is empty, the hits were taken down, a name is
+ * misspelled, the time range is wrong, or a plain query has the syntax of an expression.
  */
-#include "gaoku/search/search.h"
+#include "gaoku/search/advice.h"
+#include "gaoku/store/visibility.h"
+
+#define WILDCARD_ADVICE "a query has no wildcards, and matches any part of a word as it is"
 
 static const struct {
 	const char *pattern, *advice;
 } foreign_syntax[] = {
-	{ "\\bOR\\b|\\|", "a query has no operators; for one term or another, give --any A B" },
+	{ "\\bOR\\b|\\|",
+	  "operators need -q; for one term or another, give -q 'A OR B' or --any A B" },
 	{ "\\b(AND|NOT)\\b|&&",
-	  "a query has no operators; for A and B but not C, give A B --not C" },
-	{ "\\*", "a query has no wildcards, and matches any part of a word as it is" },
-	{ "[\"“”]", "quotation marks are searched for; each argument is one phrase already" },
-	{ "[ \u3000]", "a space in a query is searched for; give each term as an argument" },
+	  "operators need -q; for A and B but not C, give -q 'A B NOT C' or A B --not C" },
+	{ "\\bNEAR/|^[A-Za-z]+[:：](?!//)", "NEAR/n and fields such as title: need -q" },
+	{ "\\*", WILDCARD_ADVICE },
+	{ "\\S[ \u3000]+\\S", "each argument is one phrase, even with spaces in it; give the terms "
+			      "as separate arguments, or after -q" },
 };
 
 static const char *advice_on(const SearchRequest *request)
@@ -21,6 +26,11 @@ static const char *advice_on(const SearchRequest *request)
 		for (char **text = request->texts; text && *text; text++)
 			if (g_regex_match_simple(foreign_syntax[i].pattern, *text, 0, 0))
 				return foreign_syntax[i].advice;
+	for (char **text = request->expressions; text && *text; text++)
+		if (strchr(*text, '*'))
+			return WILDCARD_ADVICE;
+	if (request->literal)
+		return "without --literal, quotation marks, hyphens and spaces are ignored";
 	if (request->window.to_now && time_now() - request->window.since < TIME_HOUR)
 		return "in a span, m stands for minutes; three months are 3mo";
 	if (request->event)
@@ -45,7 +55,44 @@ static bool end_of_archive(Store *store, const char *collection, Order order, Ti
 	return found;
 }
 
-char *search_explain_nothing(Store *store, const SearchRequest *request, GError **error)
+/* Counts the hits that the default status leaves out, if this account may know of them. */
+static bool count_taken_down(Store *store, const SearchRequest *request, size_t *count,
+			     GError **error)
+{
+	*count = 0;
+	if (request->statuses || visibility_is_restricted())
+		return true;
+
+	SearchRequest wider = *request;
+
+	wider.statuses = "DISABLE,DELETE";
+
+	g_autoptr(Search) search = search_new(store, &wider, error);
+
+	/* A round-up that its stories replaced has the status DELETE, but nobody took it down. */
+	return search &&
+	       store_count(store, ARTICLES,
+			   query_add(search->query, query_not(query_equals("superseded", "true"))),
+			   count, error);
+}
+
+/* Appends what the archive's articles tell: that the hits were taken down, or the near names. */
+static bool add_findings(GString *text, Store *store, const SearchRequest *request,
+			 const Search *search, GError **error)
+{
+	size_t taken_down;
+
+	if (!count_taken_down(store, request, &taken_down, error))
+		return false;
+	if (!taken_down)
+		return search_suggest_names(text, store, request, search, error);
+	g_string_append_printf(text, "\nhint: only %zu taken-down %s; add --status all", taken_down,
+			       taken_down == 1 ? "article matches" : "articles match");
+	return true;
+}
+
+char *search_explain_nothing(Store *store, const SearchRequest *request, const Search *search,
+			     GError **error)
 {
 	const char *collection = request->collection ?: ARTICLES, *advice = advice_on(request);
 	g_autofree char *mark = store_change_mark(store, collection, error);
@@ -59,7 +106,7 @@ char *search_explain_nothing(Store *store, const SearchRequest *request, GError 
 				       "hint: check GAOKU_HOME, or load some with store put",
 				       collection);
 
-	GString *text = g_string_new("found nothing");
+	g_autoptr(GString) text = g_string_new("found nothing");
 
 	/*
 	 * A search usually finds nothing because its time range counts back from today, while the
@@ -69,7 +116,12 @@ char *search_explain_nothing(Store *store, const SearchRequest *request, GError 
 		g_string_append_printf(text, " in that time; the archive runs from %s to %s",
 				       time_format_period(oldest, PERIOD_DAY).text,
 				       time_format_period(newest, PERIOD_DAY).text);
-	if (advice)
+
+	size_t size_without_hints = text->len;
+
+	if (strcmp(collection, ARTICLES) == 0 && !add_findings(text, store, request, search, error))
+		return NULL;
+	if (advice && text->len == size_without_hints)
 		g_string_append_printf(text, "\nhint: %s", advice);
-	return g_string_free(text, false);
+	return g_strdup(text->str);
 }

@@ -171,37 +171,52 @@ Query *search_filed_under(Store *store, const SearchRequest *request, const char
 		store_select(store, &(Selection){ EVENTS, .query = which }, error);
 	Query *query = events ? query_some_of(1) : NULL;
 
+	if (query && !*value)
+		query_add(query, query_equals("relationEvent.eventId", ""));
 	for (size_t i = 0; events && i < events->len; i++)
 		query_add(query, query_equals("relationEvent.eventId",
 					      record_text_or_empty(events->pdata[i], "id")));
 	return query;
 }
 
-static bool add_condition(Search *search, Store *store, const SearchRequest *request,
-			  const char *condition, GError **error)
+bool condition_parse(Condition *condition, const char *text, GError **error)
 {
-	g_auto(GStrv) sides = g_strsplit(condition, "=", 2);
+	const char *sign = strchr(text, '=');
 
-	if (!sides[0] || !sides[1] || !*sides[0])
-		return fail(error, EX_USAGE, "--where: \"%s\" is not FIELD=VALUE", condition);
-
-	bool by_event = strcmp(sides[0], "relationEvent.eventName") == 0 ||
-			strcmp(sides[0], "relationEvent.eventTime") == 0;
-	Query *query = by_event ? search_filed_under(store, request, strchr(sides[0], '.') + 1,
-						     sides[1], error)
-				: query_equals(sides[0], sides[1]);
-
-	return query && query_add(search->query, query);
+	condition->is_negated = sign && sign > text && sign[-1] == '!';
+	if (!sign || sign == text + condition->is_negated)
+		return fail(error, EX_USAGE, "--where: \"%s\" is not FIELD=VALUE or FIELD!=VALUE",
+			    text);
+	condition->field = g_strndup(text, sign - text - condition->is_negated);
+	condition->value = sign + 1;
+	return true;
 }
 
-static void add_material_types(Search *search, char **lists)
+void condition_clear(Condition *condition)
+{
+	g_free(condition->field);
+}
+
+static bool add_condition(Search *search, Store *store, const SearchRequest *request,
+			  const Condition *condition, GError **error)
+{
+	const char *event_field = search_event_field(condition->field);
+	Query *query = event_field ? search_filed_under(store, request, event_field,
+							condition->value, error)
+				   : query_equals(condition->field, condition->value);
+
+	return query && query_add(search->query, condition->is_negated ? query_not(query) : query);
+}
+
+/* Selects the records whose field has one of the values in some comma-separated lists. */
+static void add_any_value(Search *search, const char *field, char **lists)
 {
 	g_autofree char *joined = g_strjoinv(",", lists);
-	g_auto(GStrv) types = g_strsplit(joined, ",", -1);
+	g_auto(GStrv) values = g_strsplit(joined, ",", -1);
 	Query *any = query_some_of(1);
 
-	for (char **type = types; *type; type++)
-		query_add(any, query_equals("materialType", *type));
+	for (char **value = values; *value; value++)
+		query_add(any, query_equals(field, g_strstrip(*value)));
 	query_add(search->query, any);
 }
 
@@ -235,10 +250,13 @@ static bool add_filters(Search *search, Store *store, const SearchRequest *reque
 	for (char **text = request->expressions; text && *text; text++)
 		if (!search_add_expression(search, store, request, *text, &named_statuses, error))
 			return false;
-	for (char **condition = request->conditions; condition && *condition; condition++) {
-		if (!add_condition(search, store, request, *condition, error))
+	for (char **text = request->conditions; text && *text; text++) {
+		g_auto(Condition) condition = { 0 };
+
+		if (!condition_parse(&condition, *text, error) ||
+		    !add_condition(search, store, request, &condition, error))
 			return false;
-		if (!statuses && g_str_has_prefix(*condition, "status="))
+		if (!statuses && strcmp(condition.field, "status") == 0)
 			statuses = "all";
 	}
 	for (char **name = request->entities; name && *name; name++)
@@ -248,7 +266,9 @@ static bool add_filters(Search *search, Store *store, const SearchRequest *reque
 	if (!window_is_all(request->window))
 		query_add(search->query, query_time(request->window.since, request->window.until));
 	if (request->material_types)
-		add_material_types(search, request->material_types);
+		add_any_value(search, "materialType", request->material_types);
+	if (request->sources)
+		add_any_value(search, "source", request->sources);
 	if (request->event)
 		query_add(search->query, query_equals("relationEvent.eventId", request->event));
 	if (request->unfiled)

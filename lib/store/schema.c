@@ -40,6 +40,7 @@ static const struct {
 	{ JOURNAL_ENTRIES,
 	  { "time",
 	    .keys = { { "collection", NULL }, { "recordId", NULL }, { "change", NULL } } } },
+	{ SAVED_SEARCHES, { "updateTime", .keys = { { "owner", NULL } } } },
 	{ CARTS, { "publishTime", .keys = { { "owner", NULL } } } },
 };
 

@@ -66,15 +66,26 @@ tells() {
 	tells '--any A B' 'search 芯片 OR 汽车'
 	tells '--not C' "search '芯片 AND 北京'"
 	tells 'no wildcards' "search '芯*'"
-	# shellcheck disable=SC1111 # as a Chinese keyboard types them
-	tells 'quotation marks' "search '“芯片”'"
+	tells 'need -q' 'search title:芯片'
+	tells 'separate arguments' "search '芯片 北京'"
+	tells 'without --literal' 'search --literal 芯-片'
 	tells 'minutes' 'search --since 3m'
 	tells 'events list' 'search --event 芯片大会'
 	tells '--by FIELD' 'search --where title=芯片'
 	tells 'as a query' 'search --entity 产业'
-	tells 'no hit has the field "sorce"' 'search --by sorce'
+	store put <<<'{"id":"b","title":"春耕","source":"日报"}'
+	tells 'no hit has the field "source"' 'search 芯片 --by source'
 	lacks "$(on_terminal 'search --by title')" warning
 	lacks "$(on_terminal 'search --since 3d 汽车')" hint
+}
+
+@test "an unknown short option is printed whole, and a search hints at --not" {
+	news
+	fails 64 $'invalid option \'-油价\'\nhint: to leave a term out, give --not' search 伊朗 -油价
+	fails 64 "'-v油'" store put -v油
+	fails 64 "'-油'" store -油
+	search --not -油价 -n1 -q -油价 | gives .id a
+	tells --not 'search 北京 -- -芯片'
 }
 
 @test "other empty or odd results are explained" {

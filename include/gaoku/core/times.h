@@ -136,6 +136,9 @@ TimeText time_format_period(Time time, Period period);
 Time time_period_start(Time time, Period period, int offset);
 /* Moves a time by calendar months. A day that the new month lacks becomes its last day. */
 Time time_add_months(Time time, int months);
+
+enum { MAX_SERIES_PERIODS = 500000 };
+
 /* Fails with EX_USAGE if a series with a row for each period from `first` to `last` is too long. */
 bool time_check_series(Time first, Time last, Period period, GError **error);
 

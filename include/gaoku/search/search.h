@@ -30,7 +30,7 @@ extern const char *const search_scope_names[];
 /* What a user asks to search for. Each list is NULL-terminated, or is NULL if not given. */
 typedef struct {
 	const char *collection; /* The collection to search, or NULL to search the articles. */
-	char **texts, **excluded, **entities, **material_types, **conditions, **faces;
+	char **texts, **excluded, **entities, **material_types, **sources, **conditions, **faces;
 	char **expressions; /* Conditions in the query language, all of which must hold. */
 	bool any, unfiled, literal;
 	/* True if the records are given, as in given_records.h, and so carry their events' names.
@@ -95,8 +95,20 @@ static inline bool search_hits_are_matches(const Search *search)
 bool search_each_hit(const Search *search, Store *store, const Selection *selection,
 		     RecordFn callback, void *data, GError **error);
 
-/* A new string that tells a person the likely reason why a request found nothing. */
-char *search_explain_nothing(Store *store, const SearchRequest *request, GError **error);
+/* The condition of a --where option: FIELD=VALUE, or FIELD!=VALUE if it is negated. */
+typedef struct {
+	char *field;
+	const char *value; /* This points into the parsed text. */
+	bool is_negated;
+} Condition;
+
+bool condition_parse(Condition *condition, const char *text, GError **error);
+void condition_clear(Condition *condition);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Condition, condition_clear)
+
+/* Returns the field of an event that fills in an article's path on reading, or NULL if none does.
+ */
+const char *search_event_field(const char *path);
 
 /* Returns whether the search's scope includes the title, subTitle or content. */
 bool search_looks_in(const Search *search, const char *field);
@@ -142,25 +154,3 @@ void search_add_passages(const Search *search, Record *record);
  * last record counted, and are moved to the window's ends where the window has them.
  */
 void series_span(Window window, Time *first, Time *last);
-
-/* The hits of a search, counted by period or by the values of a field. */
-typedef struct {
-	const char *by; /* The name of a period, or the path of a field. */
-	Window window;	/* Every period in this window gets a row. */
-	Counts counts;
-} HitCounts;
-
-void hit_counts_clear(HitCounts *counts);
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(HitCounts, hit_counts_clear)
-
-/* Counts a search's hits in a collection. */
-bool hit_counts_read(HitCounts *counts, Store *store, const char *collection, const Search *search,
-		     GError **error);
-/* Returns whether none of the counted records had the field. */
-bool hit_counts_is_blank(const HitCounts *counts);
-/*
- * Passes at most `limit` {BY, count} rows to the callback: periods in time order, or values with
- * the commonest first. A last row counts the records that lack the field.
- */
-bool hit_counts_each(const HitCounts *counts, size_t limit, RecordFn take, void *data,
-		     GError **error);

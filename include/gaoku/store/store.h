@@ -31,6 +31,7 @@
 #define PASSWORDS "passwords"
 #define AUDIT "audit"
 #define CARTS "carts"
+#define SAVED_SEARCHES "saved-searches"
 #define JOURNAL_CHANGES "journal-changes"
 #define JOURNAL_ENTRIES "journal-entries"
 
