@@ -1,24 +1,29 @@
-"""Loading the news into OpenSearch and reading it back, against the bare protocol."""
+"""Loading, reading, filtering and counting the news on OpenSearch, against the bare protocol."""
 
 import http.client
 import json
 import os
 import re
+import statistics
 import subprocess
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
+from bench_store import COMMON, Query, count_by, draw_queries
 from figures import Figure
 from lab import Lab, as_line
-from measure import MB, Command, medians, output, timed
+from measure import MB, Command, medians, output, time_ratio, timed
 
 SERVER = Path(__file__).parents[1] / "servers" / "opensearch.sh"
 ARTICLES = "gaoku_material_storage"
 PAGE = 1000
 BODY = 5 * MB
+FIELDS = {"url": "url", "entity": "entities.text", "source": "source",
+          "event": "relationEvent.eventId", "type": "materialType"}
 
 
 @dataclass(frozen=True)
@@ -136,6 +141,69 @@ def compare(lab: Lab, node: Node) -> Iterator[Figure]:
     yield rate_ratio("`store dump` against the same", lab, dump, scroll, least=0.5)
 
 
+def aggregation(by: str, limit: int) -> dict[str, Any]:
+    """`by` may name several dimensions, with commas between them."""
+    first, _, rest = by.partition(",")
+    inner = {"aggs": aggregation(rest, limit)} if rest else {}
+    if first in FIELDS:
+        return {first: {"terms": {"field": FIELDS[first], "size": limit}, **inner}}
+    return {first: {"date_histogram": {"field": "publishTime", "calendar_interval": first,
+                                       "time_zone": "Asia/Shanghai"}, **inner}}
+
+
+def search_body(request: dict[str, Any]) -> dict[str, Any]:
+    """What one would send by hand for a request that is written for peer_tantivy.py."""
+    filters: list[dict] = [{"term": {"status": "ENABLE"}}]
+    if "equals" in request:
+        filters.append({"term": {FIELDS[request["equals"][0]]: request["equals"][1]}})
+    if "window" in request:
+        since, until = (1000 * seconds for seconds in request["window"])
+        filters.append({"range": {"sortTime": {"gte": since, "lt": until}}})
+    texts = [{"multi_match": {"type": "phrase", "query": word,
+                              "fields": ["titleSmart^4", "subTitleSmart^2", "contentSmart"]}}
+             for word in request.get("words", [])]
+    query = {"bool": {"filter": filters, "should": texts, "minimum_should_match": len(texts[:1])}}
+    if "by" in request:
+        return {"query": query, "size": 0, "aggs": aggregation(request["by"], request["limit"])}
+    if "limit" in request:
+        return {"query": query, "size": request["limit"]}
+    return {"query": query, "size": 0, "track_total_hits": True}
+
+
+def curl_search(node: Node, query: Query) -> Command:
+    return ["curl", "--silent", "--fail", "--noproxy", "*", "--header",
+            "Content-Type: application/json", "--data", as_line(search_body(query.request)),
+            f"{node.url}/{ARTICLES}/_search"]
+
+
+def mean_seconds(pairs: list[tuple[Command, Command]]) -> list[float]:
+    """The mean time of each side of some pairs of commands. The first round warms the server."""
+    def measure(pair: tuple[Command, Command]) -> list[float]:
+        measures = (lambda: timed(pair[0]).wall, lambda: timed(pair[1]).wall)
+        medians(*measures, rounds=1)
+        return medians(*measures)
+
+    return [statistics.mean(side) for side in zip(*map(measure, pairs))]
+
+
+def compare_queries(lab: Lab, node: Node) -> Iterator[Figure]:
+    """The cluster's cache of whole answers is off, or repeated counts would measure only that."""
+    timed(node.command("events", "add", lab.tagged_events))
+    timed(node.command("store", "put", lab.tagged_records(1)))
+    node.ask("PUT", f"/{ARTICLES}/_settings", {"index.requests.cache.enable": False})
+    kinds = {**draw_queries(lab), "`--by quarter`": count_by("quarter", "quarter", 1000),
+             "`--by day`": count_by("day", "day", 100_000)}
+    for name, queries in kinds.items():
+        ours, theirs = mean_seconds([(node.command("search", *query.options),
+                                      curl_search(node, query)) for query in queries])
+        yield time_ratio(f"{name}, against curl", ours, theirs)
+    exact, phrase = mean_seconds([(node.command("search", "--exact", *query.options),
+                                   node.command("search", "--phrase", *query.options))
+                                  for query in kinds[COMMON]])
+    yield time_ratio("`--exact` against `--phrase`, a common word", exact, phrase, most=3)
+
+
 def run(lab: Lab) -> Iterator[Figure]:
     with started(lab.scratch / "opensearch") as node:
+        yield from compare_queries(lab, node)
         yield from compare(lab, node)
