@@ -10,11 +10,15 @@ static bool next_in_block(TermReader *reader)
 	const uint8_t *p = reader->next;
 	const uint8_t *end = (const uint8_t *)reader->block->str + reader->block->len;
 	ListPlace *place = &reader->place;
-	uint64_t size = varint_read(&p);
+	uint64_t shared = varint_read(&p), size = varint_read(&p);
+	bool fits = p < end && size && size <= (uint64_t)(end - p) && shared <= reader->term.size &&
+		    shared + size < sizeof(reader->bytes);
 
-	if (p >= end || !size || size > (uint64_t)(end - p))
+	/* A term that is out of order would lead back to an earlier block, without end. */
+	if (!fits || (shared < reader->term.size && *p <= reader->bytes[shared]))
 		return index_damaged(reader->segment->index);
-	reader->term = (Term){ p, size };
+	memcpy(reader->bytes + shared, p, size);
+	reader->term = (Term){ reader->bytes, shared + size };
 	p += size;
 	place->offset += place->entries_size + place->payloads_size;
 	place->rows = varint_read(&p);
@@ -40,6 +44,7 @@ bool terms_seek(TermReader *reader, Term term)
 	reader->block = reader->block ? g_string_truncate(reader->block, 0) : g_string_new(NULL);
 	g_string_append_len(reader->block, block, sqlite3_column_bytes(find, 0));
 	sqlite3_reset(find);
+	reader->term.size = 0;
 	reader->next = bytes_pad(reader->block);
 	reader->place = (ListPlace){ .offset = varint_read(&reader->next) };
 	while (next_in_block(reader))
@@ -50,16 +55,11 @@ bool terms_seek(TermReader *reader, Term term)
 
 bool terms_next(TermReader *reader)
 {
-	uint8_t successor[MAX_TERM_BYTES + 2];
-	Term previous = reader->term;
-	size_t size = previous.size;
+	uint8_t successor[sizeof(reader->bytes)];
+	size_t size = reader->term.size;
 
-	/* A term that is out of order would lead back to an earlier block, without end. */
 	if ((const char *)reader->next < reader->block->str + reader->block->len)
-		return next_in_block(reader) && (term_compare(previous, reader->term) < 0 ||
-						 index_damaged(reader->segment->index));
-	if (size >= sizeof(successor))
-		return index_damaged(reader->segment->index);
+		return next_in_block(reader);
 	successor[size] = 0;
 	return terms_seek(reader, (Term){ memcpy(successor, reader->term.bytes, size), size + 1 });
 }

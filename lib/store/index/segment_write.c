@@ -3,7 +3,7 @@
 
 enum {
 	/* A block of terms ends at this size, and so fits in a page of the table of terms. */
-	TERM_BLOCK_BYTES = 700,
+	TERM_BLOCK_BYTES = 600,
 	/* A merge erases what it has read at this interval, so that it can reuse those pages. */
 	ERASE_INTERVAL_BYTES = 512 << 10,
 };
@@ -73,11 +73,15 @@ void segment_write_list(Term term, const PostingList *list, void *data)
 					   g_string_new(NULL) };
 
 	GString *block = writer->block;
+	size_t shared = 0, shareable = block->len ? MIN(term.size, writer->last_term->len) : 0;
 
+	while (shared < shareable && term.bytes[shared] == (uint8_t)writer->last_term->str[shared])
+		shared++;
 	if (!block->len)
 		varint_append(block, writer->segment->size);
-	varint_append(block, term.size);
-	bytes_append(block, term.bytes, term.size);
+	varint_append(block, shared);
+	varint_append(block, term.size - shared);
+	bytes_append(block, term.bytes + shared, term.size - shared);
 	varint_append(block, list->rows);
 	varint_append(block, list->entries->len);
 	varint_append(block, list->payloads->len);

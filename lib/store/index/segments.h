@@ -24,9 +24,9 @@
  *
  * The posting lists of a segment form one stream of bytes, in the order of their terms, which the
  * table _data holds in chunks of a page each. The table _terms holds blocks of terms, under their
- * last term. A block has the stream offset of its first list, and for each term its size, its
- *bytes, its number of rows, and the sizes of its entries and its payloads. All those numbers are
- *varints.
+ * last term. A block begins with the stream offset of its first list. Each term then has the size
+ * of the prefix that it shares with the term before, the size and the bytes of its rest, its number
+ * of rows, and the sizes of its entries and its payloads. All those numbers are varints.
  */
 #pragma once
 
@@ -140,6 +140,7 @@ typedef struct {
 	ListPlace place;
 	GString *block;
 	const uint8_t *next;
+	uint8_t bytes[MAX_TERM_BYTES + 2]; /* The current term, which has a field and a value. */
 } TermReader;
 
 /* Moves to the first term that is not before `term`, and returns false if there is none. */
