@@ -9,6 +9,8 @@ enum {
 	MIN_TEXT_TOKENS = 16,
 	OPENING_TOKENS = 32,
 	MAX_CREDIT_BYTES = 150,
+	/* So many equal tokens always show that two texts are in step again. */
+	MAX_ANCHOR_TOKENS = 20,
 	/* Names are looked for in this many tokens of a difference, and in some on either side. */
 	MAX_TAGGED_TOKENS = 40,
 	CONTEXT_TOKENS = 8,
@@ -30,9 +32,8 @@ enum {
 static size_t opening_credit_size(const char *text)
 {
 	static GRegex *cache;
-	const GRegex *regex =
-		regex_once(&cache, "\\s*\\w{1,12}[报社台网视][\\d月日]*(?:报道|消息)[，,：:]",
-			   G_REGEX_ANCHORED);
+	const GRegex *regex = regex_once(&cache, "\\s*\\w{1,12}[报社台网视](?:报道|消息)[，,：:]",
+					 G_REGEX_ANCHORED);
 	g_autofree char *opening = g_utf8_make_valid(text, strnlen(text, MAX_CREDIT_BYTES));
 	g_autoptr(GMatchInfo) info = NULL;
 	int size = 0;
@@ -259,8 +260,22 @@ static bool find_shingle(const GArray *keys, uint64_t key, size_t *place)
 	return true;
 }
 
-/* Shortens two gaps that reach to the texts' ends, so that they end at the nearest shared shingle.
+/*
+ * Returns whether two texts go on alike after their gaps. A phrase may recur by chance, so the more
+ * that both gaps leave out, the longer the texts must agree.
  */
+static bool are_in_step(Gap a, Gap b)
+{
+	size_t needed = MIN(SHINGLE_TOKENS + MIN(gap_size(a), gap_size(b)), MAX_ANCHOR_TOKENS);
+	size_t left = MIN(a.text->count - a.end, b.text->count - b.end);
+
+	for (size_t i = 0; i < MIN(needed, left); i++)
+		if (a.text->tokens[a.end + i].hash != b.text->tokens[b.end + i].hash)
+			return false;
+	return true;
+}
+
+/* Shortens two gaps that reach to the texts' ends, to where the texts are first in step again. */
 static void end_gaps(Gap *a, Gap *b, const GArray *shingles_of_b)
 {
 	for (size_t i = a->start, j; i + SHINGLE_TOKENS <= a->text->count; i++) {
@@ -269,7 +284,8 @@ static void end_gaps(Gap *a, Gap *b, const GArray *shingles_of_b)
 		if (i - a->start >= best)
 			break;
 		if (find_shingle(shingles_of_b, shingle_key(a->text, i, b->start), &j) &&
-		    i - a->start + j - b->start < best) {
+		    i - a->start + j - b->start < best &&
+		    are_in_step((Gap){ a->text, a->start, i }, (Gap){ b->text, b->start, j })) {
 			a->end = i;
 			b->end = j;
 		}
@@ -279,6 +295,15 @@ static void end_gaps(Gap *a, Gap *b, const GArray *shingles_of_b)
 		a->end--;
 		b->end--;
 	}
+}
+
+/* Returns whether one text was cut short, perhaps within a word or with a remark in its place. */
+static bool is_trimmed_ending(Difference found)
+{
+	size_t a = gap_size(found.a), b = gap_size(found.b);
+	bool is_last = found.a.end == found.a.text->count && found.b.end == found.b.text->count;
+
+	return is_last && MAX(a, b) > MAX_NAME_TOKENS * MIN(a, b);
 }
 
 /* Aligns two texts greedily. Appends each Difference, and returns how many tokens they share. */
@@ -296,9 +321,9 @@ static size_t align(const Text *a, const Text *b, GArray *differences)
 		Difference found = { { a, i, a->count }, { b, j, b->count } };
 
 		end_gaps(&found.a, &found.b, shingles);
-		g_array_append_val(differences, found);
-		/* If two shingles' hashes collide, both gaps may be empty. */
-		i = found.a.end + (!gap_size(found.a) && !gap_size(found.b));
+		if (!is_trimmed_ending(found))
+			g_array_append_val(differences, found);
+		i = found.a.end;
 		j = found.b.end;
 	}
 	return shared;
@@ -349,8 +374,8 @@ static char *span_key(TextSpan span)
 }
 
 /*
- * Returns whether a name overlaps a gap, and does not occur around the other gap. If that is empty,
- * the gap must turn one person or place into another, as 南 does to 苏丹.
+ * Returns whether a name overlaps a gap, and does not occur in the other text. If the other gap is
+ * empty, the gap must turn one person or place into another, as 南 does to 苏丹.
  */
 static bool has_own_name(const Tagger *tagger, Gap gap, Gap other)
 {
@@ -369,8 +394,9 @@ static bool has_own_name(const Tagger *tagger, Gap gap, Gap other)
 		bool is_lengthened =
 			entity->type != ENTITY_ORG &&
 			(name.start < start || name.end > token_start(gap.text, gap.end));
+		bool is_own = !strstr(theirs, key) && !strstr(other.text->source, key);
 
-		if (overlaps && !strstr(theirs, key) && (gap_size(other) || is_lengthened))
+		if (overlaps && is_own && (gap_size(other) || is_lengthened))
 			return true;
 	}
 	return false;
@@ -393,10 +419,15 @@ static bool loses_name(const Tagger *tagger, Gap gap, Gap other)
 	return gap_size(gap) && !is_suffix && !becomes_pronoun && has_own_name(tagger, gap, other);
 }
 
-/* The tagger misses some names, so a name on one side suffices where little else differs. */
+/*
+ * The tagger misses some names, so a name on one side suffices where little else differs. One
+ * character in place of another is more likely a typing error, unless it makes another name.
+ */
 static bool changes_name(const Tagger *tagger, Gap a, Gap b)
 {
-	if (MAX(gap_size(a), gap_size(b)) <= MAX_NAME_TOKENS)
+	bool may_be_typo = gap_size(a) == 1 && gap_size(b) == 1;
+
+	if (MAX(gap_size(a), gap_size(b)) <= MAX_NAME_TOKENS && !may_be_typo)
 		return loses_name(tagger, a, b) || loses_name(tagger, b, a);
 	return gap_size(a) && gap_size(b) && has_own_name(tagger, a, b) &&
 	       has_own_name(tagger, b, a);
