@@ -29,6 +29,7 @@ typedef struct {
 	GPtrArray *texts;
 	FILE *spool;
 	uint64_t *rows_with_text;
+	uint64_t *parts; /* Bit n is set if a text contains the one n + 1 places before it. */
 	uint64_t rows, characters, partitions;
 	uint32_t frequencies[PARTITION_ROWS], lengths[PARTITION_ROWS];
 	Occurrence occurrences[PARTITION_ROWS];
@@ -101,6 +102,35 @@ static void spool_occurrences(Ranking *ranking, size_t text, const RowSet *rows)
 	put(ranking, ranking->occurrences, count * sizeof(Occurrence));
 }
 
+/* Returns a new array for Ranking.parts. */
+static uint64_t *find_parts(const GPtrArray *texts)
+{
+	uint64_t *parts = g_new0(uint64_t, texts->len);
+
+	for (size_t i = 0; i < texts->len; i++) {
+		for (size_t n = 0; n < MIN(i, 64); n++) {
+			const Query *whole = texts->pdata[i], *part = texts->pdata[i - n - 1];
+
+			if (!part->analyzer && g_strcmp0(whole->field, part->field) == 0 &&
+			    strstr(whole->value, part->value))
+				parts[i] |= UINT64_C(1) << n;
+		}
+	}
+	return parts;
+}
+
+/* Narrows some rows to those that have a text's parts, such as the words of a pair. */
+static RowSet rows_with_parts(const Ranking *ranking, size_t text, GHashTable *known, RowSet rows)
+{
+	for (uint64_t parts = ranking->parts[text]; parts; parts &= parts - 1) {
+		const Query *part = ranking->texts->pdata[text - __builtin_ctzll(parts) - 1];
+		const Matches *found = g_hash_table_lookup(known, part);
+
+		rows_intersect(&rows, &found->possible);
+	}
+	return rows;
+}
+
 /* Writes a partition's lengths, each text's count and occurrences, and then its matches. */
 static void spool_partition(Ranking *ranking, int64_t number)
 {
@@ -116,8 +146,9 @@ static void spool_partition(Ranking *ranking, int64_t number)
 	put(ranking, ranking->lengths, sizeof(ranking->lengths));
 	for (size_t i = 0; i < ranking->texts->len; i++) {
 		Matches *found = g_new(Matches, 1);
+		RowSet within = rows_with_parts(ranking, i, known, filtered.possible);
 
-		match_phrase(&partition, ranking->texts->pdata[i], &filtered.possible, found,
+		match_phrase(&partition, ranking->texts->pdata[i], &within, found,
 			     ranking->frequencies);
 		spool_occurrences(ranking, i, &found->possible);
 		g_hash_table_insert(known, ranking->texts->pdata[i], found);
@@ -171,6 +202,7 @@ bool rank_partitions(InvertedIndex *index, const Query *query, RankedFn callback
 	g_autoptr(FILE) spool = spool_new(&index->error);
 	g_autoptr(Query) filters = filters_of(query);
 	g_autofree uint64_t *rows_with_text = g_new0(uint64_t, texts->len);
+	g_autofree uint64_t *parts = find_parts(texts);
 	g_autofree Ranking *ranking = g_new0(Ranking, 1);
 
 	ranking->index = index;
@@ -178,6 +210,7 @@ bool rank_partitions(InvertedIndex *index, const Query *query, RankedFn callback
 	ranking->filters = filters;
 	ranking->texts = texts;
 	ranking->spool = spool;
+	ranking->parts = parts;
 	ranking->rows_with_text = rows_with_text;
 	for (int64_t number = partition_count(index); number-- > 0 && !index->error;)
 		spool_partition(ranking, number);
