@@ -17,6 +17,8 @@ Query *search_fuzzy(Search *search, const char *text, const char *min_match, GEr
 Query *search_weighted_phrase(Search *search, const char *text, double weight);
 /* Returns whether a word is punctuation or a stop word. */
 bool search_is_noise(const Analyzer *analyzer, const Word *word);
+/* Returns how often the dictionary's corpus has a word, which is 0 for an unknown word. */
+double search_word_frequency(const Analyzer *analyzer, const Word *word);
 /* Adds the condition for the request's `like`. Fails with EX_NOINPUT if no record has that id. */
 bool search_add_like(Search *search, Store *store, const SearchRequest *request, GError **error);
 

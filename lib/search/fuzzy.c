@@ -1,6 +1,19 @@
-/* Builds the query of a fuzzy search, which matches some of a text's words. */
+/*
+ * Builds the query of a fuzzy search, which matches some of a text's words. A few pairs of adjacent
+ * words add to the score, so that an article with the text's own phrases comes first.
+ */
 #include "build.h"
+#include "gaoku/core/compare.h"
 #include "gaoku/core/text.h"
+
+enum {
+	/* The pairs with the rarest words tell the most, and are the cheapest to find. */
+	MAX_PAIRS = 8,
+	/* A longer text is ranked well by its words alone. */
+	MAX_PAIRED_WORDS = 40,
+};
+
+#define PAIR_WEIGHT 0.4
 
 static bool is_punctuation(const Word *word)
 {
@@ -10,6 +23,15 @@ static bool is_punctuation(const Word *word)
 bool search_is_noise(const Analyzer *analyzer, const Word *word)
 {
 	return is_punctuation(word) || lexicon_find(analyzer->lexicon, word->text, word->size).stop;
+}
+
+double search_word_frequency(const Analyzer *analyzer, const Word *word)
+{
+	double frequency;
+	bool is_known =
+		dictionary_find(analyzer->dictionary, word->text, word->size, NULL, &frequency);
+
+	return is_known ? frequency : 0;
 }
 
 static Query *with_weight(Query *query, double weight)
@@ -50,6 +72,42 @@ static GPtrArray *significant_words(const Analyzer *analyzer, const Words *words
 	return found;
 }
 
+typedef struct {
+	const Word *first;
+	double frequency; /* The frequency of the rarer of the two words. */
+} Pair;
+
+static int rarer_first(const void *a, const void *b)
+{
+	const Pair *left = a, *right = b;
+
+	return COMPARE(left->frequency, right->frequency) ?: COMPARE(left->first, right->first);
+}
+
+/* Returns a query that matches every article, and scores some pairs of adjacent words. */
+static Query *pair_scores(Search *search, const Words *words)
+{
+	g_autoptr(GArray) pairs = g_array_new(false, false, sizeof(Pair));
+	g_autoptr(GPtrArray) texts = g_ptr_array_new_with_free_func(g_free);
+	Query *query = query_some_of(0);
+
+	for (size_t i = 1; i < words->count; i++) {
+		const Word *first = &words->at[i - 1], *second = &words->at[i];
+		Pair pair = { first, MIN(search_word_frequency(search->analyzer, first),
+					 search_word_frequency(search->analyzer, second)) };
+
+		if (!is_punctuation(first) && !is_punctuation(second))
+			g_array_append_val(pairs, pair);
+	}
+	g_array_sort(pairs, rarer_first);
+	EACH(Pair, pair, pairs)
+		if (texts->len < MAX_PAIRS)
+			add_distinct(texts, pair->first, pair->first + 1);
+	for (size_t i = 0; i < texts->len; i++)
+		query_add(query, search_weighted_phrase(search, texts->pdata[i], PAIR_WEIGHT));
+	return query;
+}
+
 static bool parse_min_match(const char *text, size_t words, size_t *minimum, GError **error)
 {
 	char *rest;
@@ -82,5 +140,7 @@ Query *search_fuzzy(Search *search, const char *text, const char *min_match, GEr
 		query_add(query, search_phrase(search, wanted->pdata[i]));
 		search_add_mark(search, wanted->pdata[i]);
 	}
-	return query;
+	if (words.count > MAX_PAIRED_WORDS)
+		return query;
+	return query_add(query_add(query_all_of(), query), pair_scores(search, &words));
 }

@@ -53,12 +53,10 @@ static void count_word(const Analyzer *analyzer, const Word *word, size_t occurr
 	g_autofree char *spelling = g_strndup(word->text, word->size);
 	g_autofree char *key = match_key(spelling);
 	Term *term = g_hash_table_lookup(known, key);
-	double frequency;
 
 	if (!term) {
-		if (!dictionary_find(analyzer->dictionary, word->text, word->size, NULL,
-				     &frequency))
-			frequency = 0;
+		double frequency = search_word_frequency(analyzer, word);
+
 		term = g_malloc0(sizeof(Term) + strlen(key) + 1);
 		term->place = terms->len;
 		term->rarity = log(CORPUS_WORDS / (frequency + MIN_CORPUS_COUNT));

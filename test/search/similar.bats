@@ -57,6 +57,7 @@ bridges() {
 	search --like seed 公路 | gives .id far
 	search --like seed --sort newest | gives .id 'far close'
 	search --like seed --sort newest --limit 1 | gives .id close
+	search --like seed --by day | gives .count '1 0 1'
 	store disable close
 	search --like seed | gives .id far
 }
@@ -92,6 +93,7 @@ bridges() {
 	groups 'other= wire=paper,trimmed' --limit 2
 	groups 'wire=paper,trimmed' --sort oldest --limit 1
 	groups 'paper=trimmed' --since 2024-03-03
+	search --collapse --by day | gives .count '1 1'
 	has "$(on_terminal 'NO_COLOR=1 search --collapse 大桥')" '2 copies'
 	has "$(on_terminal 'NO_COLOR=1 search --collapse')" '2 copies'
 }
@@ -169,4 +171,19 @@ bridges() {
 	search | search --from - --like wire -n 1 | gives .id paper
 	search --since 2024-03-04 | search --from - --like wire | gives .id trimmed
 	search | jq -c '.id += "2"' | search --from - --like wire2 -n 1 | gives .id paper2
+}
+
+@test "_copies is not stored" {
+	reprints
+	search --collapse | store put
+	store get wire | gives 'has("_copies")' false
+}
+
+@test "--fuzzy ranks the query's own phrase above its scattered words" {
+	{
+		article phrase 01 '' 今天上午芯片工厂在城南开工建设
+		article scattered 02 '' 工厂今天买到芯片
+		article other 03 '' 今天各地天气晴好
+	} | store put
+	search --fuzzy 芯片工厂 | gives .id 'phrase scattered'
 }
