@@ -116,14 +116,17 @@ on_disk() {
 }
 
 @test "a record that cannot be read is kept and named, and the others are upgraded" {
-	add_notes 3 "'大桥'"
-	sql 'UPDATE "notes.body" SET json = substr(json, 1, 12) WHERE row = 3'
+	add_notes 4 "'大桥'"
+	sql "UPDATE \"notes.body\" SET json = substr(json, 1, 12) WHERE row = 3;
+		UPDATE \"notes.body\" SET json = replace(json, '桥', CAST(x'f7bfbfbf' AS TEXT)) WHERE row = 5"
 	store dump >before || true
-	fails 0 '1 of the records could not be read' store upgrade
+	fails 0 '2 of the records could not be read' store upgrade
 	fails 65 'notes: 3: the record is missing or is not JSON' store check
 	fails 74 'notes: 3: could not read the record' bash -c 'store dump >after'
 	cmp before after
 	search -c notes 大桥 | gives .id '2 4'
+	fails 74 'not valid UTF-8' store get -c notes 5
+	fails 65 'notes: 5: ' store check
 }
 
 @test "a damaged page of records stops the upgrade, and what is left can still be dumped" {

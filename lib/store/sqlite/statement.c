@@ -1,4 +1,5 @@
 /* This file wraps SQLite's statement calls so that they report failures as GErrors. */
+#include "gaoku/core/text.h"
 #include "sqlite.h"
 
 #include <errno.h>
@@ -140,9 +141,13 @@ bool sql_json(Sqlite *s, sqlite3_stmt *statement, int column, Json *json, GError
 
 Record *sql_record(Sqlite *s, sqlite3_stmt *statement, int column, GError **error)
 {
+	/* Plain JSON has no checksum, and the index must never be given invalid UTF-8. */
+	bool is_plain = sqlite3_column_type(statement, column) == SQLITE_TEXT;
 	Json json;
-	Record *record =
-		sql_json(s, statement, column, &json, error) ? record_from_json(json, error) : NULL;
+	bool ok = sql_json(s, statement, column, &json, error) &&
+		  (!is_plain || text_check(json.bytes, json.size, NULL) ||
+		   fail(error, EX_DATAERR, "it is not valid UTF-8"));
+	Record *record = ok ? record_from_json(json, error) : NULL;
 
 	if (!record)
 		fail_prefix_as(error, EX_IOERR,
