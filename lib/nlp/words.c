@@ -29,8 +29,8 @@ void words_clear(Words *words)
 
 Word *words_reserve(Words *words, size_t more)
 {
-	if (words->count + more > words->capacity) {
-		words->capacity = 2 * (words->count + more);
+	if (!words->at || words->count + more > words->capacity) {
+		words->capacity = MAX(2 * (words->count + more), 1);
 		words->at = g_renew(Word, words->at, words->capacity);
 	}
 	return words->at + words->count;
