@@ -91,3 +91,8 @@ is_mended() {
 	done
 	reindex --list | gives .collection 'articles events notes'
 }
+
+@test "a damaged time is an error, and not a count for every month of a thousand years" {
+	flip_bit "$DB" articles.text.1_data chunk 'id = (SELECT max(id) FROM "articles.text.1_data")' -18
+	fails 74 'the index of "articles" is damaged' search --by month
+}

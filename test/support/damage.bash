@@ -31,7 +31,7 @@ uncompress_articles() {
 		JOIN \"articles.head\" AS head ON head.id = each.value ->> 'id' WHERE body.row = head.row"
 }
 
-# flip_bit FILE TABLE COLUMN CONDITION BIT: damages a blob. BIT counts from its start, in a circle.
+# flip_bit FILE TABLE COLUMN CONDITION BIT: damages a blob. A negative BIT counts from its end.
 flip_bit() {
 	python3 - "$@" <<-'END'
 		import sqlite3, sys

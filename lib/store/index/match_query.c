@@ -38,8 +38,15 @@ void partition_times(const Partition *partition, const RowSet *rows, Time *times
 
 			if (!payload)
 				continue;
-			memcpy(&times[postings.row], payload, sizeof(Time));
-			times[postings.row] = GINT64_FROM_LE(times[postings.row]);
+
+			Time time;
+
+			memcpy(&time, payload, sizeof(Time));
+			time = GINT64_FROM_LE(time);
+			if (time >= segment->earliest && time <= segment->latest)
+				times[postings.row] = time;
+			else
+				index_damaged(partition->index);
 		}
 	}
 }

@@ -38,8 +38,8 @@ sqlite3_stmt *index_statement(InvertedIndex *index, IndexStatement which, int64_
 		[WRITE_SEGMENT] = "REPLACE INTO \"%w.text.%d_segments\" VALUES (?, ?, ?, ?, ?, ?)",
 		[ERASE_SEGMENT] = "DELETE FROM \"%w.text.%d_segments\" WHERE id = ?",
 		[READ_LAST_SEGMENT] = "SELECT max(id) FROM \"%w.text.%d_segments\"",
-		[READ_TERMS] = "SELECT block FROM \"%w.text.%d_terms\""
-			       " WHERE segment = ? AND last >= ? ORDER BY last LIMIT 1",
+		[READ_TERMS] = ("SELECT block FROM \"%w.text.%d_terms\""
+				" WHERE segment = ? AND last >= ? ORDER BY last LIMIT 1"),
 		[WRITE_TERMS] = "INSERT INTO \"%w.text.%d_terms\" VALUES (?, ?, ?)",
 		[ERASE_TERMS] = "DELETE FROM \"%w.text.%d_terms\" WHERE segment = ?",
 		[READ_CHUNKS] = "SELECT chunk FROM \"%w.text.%d_data\" WHERE id BETWEEN ? AND ?",
