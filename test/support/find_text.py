@@ -2,7 +2,7 @@
 
 Prints each file under the folder, and each record of the dump, that has one of the texts. It looks
 through the encodings that gaoku uses: JSON escapes, GB18030, base64, zlib and compressed records.
-A text of one character is also found as a term of the inverted index of articles' contents.
+A single character beyond U+FFFF is also found as a term in the index of articles' contents.
 """
 
 import base64
@@ -36,8 +36,10 @@ def decodings(data):
 
 def spellings(text):
     yield from (text.encode(), text.encode("gb18030"), json.dumps(text)[1:-1].encode())
-    if len(text) == 1:
-        yield bytes([CONTENT_FIELD]) + ord(text).to_bytes(3, "big")
+    if len(text) == 1 and ord(text) > 0xffff:
+        # The term is stored whole, or as three bytes after the one that it shares with the last.
+        for start in (0, 4, CONTENT_FIELD), (1, 3):
+            yield bytes(start) + ord(text).to_bytes(3, "big")
 
 
 def main():
