@@ -3,7 +3,6 @@
 #include "gaoku/core/text.h"
 #include "gaoku/nlp/annotator.h"
 #include "gaoku/store/corrections.h"
-#include "gaoku/store/media_text.h"
 #include "gaoku/store/stored_words.h"
 #include "gaoku/store/tombstones.h"
 
@@ -73,7 +72,6 @@ bool article_normalise(Record *article, GError **error)
 	static const char *const filers[] = { "NONE", "AI", "PERSON", NULL };
 	g_autofree char *event = article_event_id(article);
 
-	record_remove(article, MEDIA_HITS);
 	if (json_is_set(record_get(article, "relationEvent")) && !event)
 		return fail(error, EX_DATAERR, "the field \"relationEvent\" has no eventId");
 	if (!article_check_text(article, error))

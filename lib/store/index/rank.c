@@ -5,12 +5,8 @@
  * them. Rows are counted among those that the query's filters select.
  */
 #include "gaoku/core/files.h"
+#include "gaoku/store/ranking.h"
 #include "matching.h"
-
-#include <math.h>
-
-#define BM25_K1 1.2f
-#define BM25_B 0.75f
 
 typedef struct {
 	uint16_t row, frequency;
@@ -35,25 +31,6 @@ typedef struct {
 	Occurrence occurrences[PARTITION_ROWS];
 	float scores[PARTITION_ROWS], norms[PARTITION_ROWS];
 } Ranking;
-
-static void collect_texts(const Query *query, GPtrArray *texts)
-{
-	if (query->kind == QUERY_TEXT && *query->value)
-		g_ptr_array_add(texts, (Query *)query);
-	for (size_t i = 0; query->kind != QUERY_NOT && i < query->children->len; i++)
-		collect_texts(query->children->pdata[i], texts);
-}
-
-/* Returns a new query with the conditions that every match meets and that have no text. */
-static Query *filters_of(const Query *query)
-{
-	Query *filters = query_all_of();
-
-	for (size_t i = 0; query->kind == QUERY_ALL_OF && i < query->children->len; i++)
-		if (!query_has_text(query->children->pdata[i]))
-			query_add(filters, query_ref(query->children->pdata[i]));
-	return filters;
-}
 
 static void put(Ranking *ranking, const void *bytes, size_t size)
 {
@@ -160,9 +137,8 @@ static void spool_partition(Ranking *ranking, int64_t number)
 
 static void add_scores(Ranking *ranking, size_t text)
 {
-	double with_text = ranking->rows_with_text[text];
-	double idf = log(1 + (ranking->rows - with_text + 0.5) / (with_text + 0.5));
-	float weight = ((const Query *)ranking->texts->pdata[text])->weight * idf * (BM25_K1 + 1);
+	float weight = bm25_weight(ranking->texts->pdata[text], ranking->rows,
+				   ranking->rows_with_text[text]);
 	uint32_t count;
 
 	if (!get(ranking, &count, sizeof(count)) ||
@@ -175,14 +151,13 @@ static void add_scores(Ranking *ranking, size_t text)
 
 static void score_partition(Ranking *ranking, RankedFn callback, void *data)
 {
-	float per_character = BM25_K1 * BM25_B * ranking->rows / MAX(ranking->characters, 1);
+	float per_character = (float)ranking->rows / MAX(ranking->characters, 1);
 	SpooledPartition spooled;
 
 	if (!get(ranking, ranking->lengths, sizeof(ranking->lengths)))
 		return;
 	for (int row = 0; row < PARTITION_ROWS; row++) {
-		ranking->norms[row] =
-			BM25_K1 * (1 - BM25_B) + per_character * ranking->lengths[row];
+		ranking->norms[row] = bm25_norm(ranking->lengths[row], per_character);
 		ranking->scores[row] = 0;
 	}
 	for (size_t i = 0; i < ranking->texts->len; i++)
@@ -193,14 +168,13 @@ static void score_partition(Ranking *ranking, RankedFn callback, void *data)
 
 bool rank_partitions(InvertedIndex *index, const Query *query, RankedFn callback, void *data)
 {
-	g_autoptr(GPtrArray) texts = g_ptr_array_new();
+	g_autoptr(GPtrArray) texts = ranking_texts(query);
 
-	collect_texts(query, texts);
 	if (!texts->len)
 		return false;
 
 	g_autoptr(FILE) spool = spool_new(&index->error);
-	g_autoptr(Query) filters = filters_of(query);
+	g_autoptr(Query) filters = ranking_filters(query);
 	g_autofree uint64_t *rows_with_text = g_new0(uint64_t, texts->len);
 	g_autofree uint64_t *parts = find_parts(texts);
 	g_autofree Ranking *ranking = g_new0(Ranking, 1);
