@@ -51,9 +51,10 @@ def found_by(lab: Lab, query: str, *options: str) -> list[str]:
 
 def unpunctuated_phrases(lab: Lab, texts: dict[str, str]) -> Figure:
     """An article has a phrase if it has the phrase as it was drawn, or as it is typed."""
-    drawn = sorted({found for text in texts.values() for found in MARKED_PHRASE.findall(text)})
+    drawn = [found for text in texts.values() for found in MARKED_PHRASE.findall(text)]
+    random.Random(lab.seed).shuffle(drawn)
     complete = hits = 0
-    for phrase in random.Random(lab.seed).sample(drawn, PHRASES):
+    for phrase in list(dict.fromkeys(drawn))[:PHRASES]:
         typed = re.sub(f"[{MARKS}]", "", phrase)
         expected = {key for key, text in texts.items() if phrase in text or typed in text}
         missed = expected - set(found_by(lab, typed))

@@ -32,6 +32,7 @@ setup() {
 @test "filters, counts and orders are as in the store" {
 	local options words
 
+	needs_sqlite
 	store put news
 	for options in '--sort newest' '--sort oldest -n 2' '--sort id --status all' \
 		'--sort relevance 伊朗' '--fuzzy 伊朗石油' '--fuzzy 伊朗石油 --since 2024-03-02 -n 1' \
