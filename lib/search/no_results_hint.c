@@ -16,8 +16,8 @@ static const struct {
 	  "operators need -q; for A and B but not C, give -q 'A B NOT C' or A B --not C" },
 	{ "\\bNEAR/|^[A-Za-z]+[:：](?!//)", "NEAR/n and fields such as title: need -q" },
 	{ "\\*", WILDCARD_ADVICE },
-	{ "\\S[ \u3000]+\\S", "each argument is one phrase, even with spaces in it; give the terms "
-			      "as separate arguments, or after -q" },
+	{ "\\S[ \u3000]+\\S",
+	  "a query is one phrase, even with spaces; give each term as an argument, or use -q" },
 };
 
 static const char *advice_on(const SearchRequest *request)
@@ -35,6 +35,8 @@ static const char *advice_on(const SearchRequest *request)
 		return "in a span, m stands for minutes; three months are 3mo";
 	if (request->event)
 		return "--event takes an id, as events list shows them";
+	if (request->sources)
+		return "--source wants whole names with , between them; --by source lists them";
 	if (request->conditions)
 		return "--where wants a field's whole value; search --by FIELD lists the values";
 	if (request->entities)

@@ -67,11 +67,12 @@ tells() {
 	tells '--not C' "search '芯片 AND 北京'"
 	tells 'no wildcards' "search '芯*'"
 	tells 'need -q' 'search title:芯片'
-	tells 'separate arguments' "search '芯片 北京'"
+	tells 'each term as an argument' "search '芯片 北京'"
 	tells 'without --literal' 'search --literal 芯-片'
 	tells 'minutes' 'search --since 3m'
 	tells 'events list' 'search --event 芯片大会'
 	tells '--by FIELD' 'search --where title=芯片'
+	tells '--by source' 'search --source 新华'
 	tells 'as a query' 'search --entity 产业'
 	store put <<<'{"id":"b","title":"春耕","source":"日报"}'
 	tells 'no hit has the field "source"' 'search 芯片 --by source'
