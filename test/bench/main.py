@@ -20,8 +20,8 @@ from figures import Figure, markdown
 from lab import Lab
 
 NAMES = ["segment", "accuracy", "entities", "hotwords", "ingest", "store", "phrases", "search",
-         "similar", "reload", "unchanged", "scaling", "cluster", "reindex", "filing", "night",
-         "ik", "graph", "docflow", "crawl", "faq", "vectors", "media", "baidu"]
+         "similar", "advice", "reload", "unchanged", "scaling", "cluster", "reindex", "filing",
+         "night", "ik", "graph", "docflow", "crawl", "faq", "vectors", "media", "baidu"]
 PEERS = ["jieba", "rjieba", "onnxruntime", "tantivy"]
 
 
