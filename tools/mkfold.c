@@ -126,7 +126,7 @@ static int32_t usual_spelling(Tables *tables, UChar32 c, UChar *text, int32_t ca
 	int32_t length = 0;
 
 	U16_APPEND_UNSAFE(given, length, c);
-	if (c == u'○' || c == u'◯') {
+	if (c == u'○' || c == u'◯' || c == u'￮') {
 		text[0] = u'〇';
 		return 1;
 	}

@@ -22,6 +22,8 @@ double search_word_frequency(const Analyzer *analyzer, const Word *word);
 /* Adds the condition for the request's `like`. Fails with EX_NOINPUT if no record has that id. */
 bool search_add_like(Search *search, Store *store, const SearchRequest *request, GError **error);
 
+/* Sets the weight of every text in a query, and returns the query. */
+Query *query_with_weight(Query *query, double weight);
 /* Opens the analyzer and the tagger, which search_naming() needs, unless they are open. */
 bool search_open_tagger(Search *search, Store *store, GError **error);
 /* Returns a query for the articles that name an entity of one of some types, given as TYPE_BITs. */

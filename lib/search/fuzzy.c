@@ -34,17 +34,17 @@ double search_word_frequency(const Analyzer *analyzer, const Word *word)
 	return is_known ? frequency : 0;
 }
 
-static Query *with_weight(Query *query, double weight)
+Query *query_with_weight(Query *query, double weight)
 {
 	query->weight = weight;
 	for (size_t i = 0; i < query->children->len; i++)
-		with_weight(query->children->pdata[i], weight);
+		query_with_weight(query->children->pdata[i], weight);
 	return query;
 }
 
 Query *search_weighted_phrase(Search *search, const char *text, double weight)
 {
-	return with_weight(search_phrase(search, text), weight);
+	return query_with_weight(search_phrase(search, text), weight);
 }
 
 /* Adds the folded text from one word to another to an array of new strings, unless it is there. */

@@ -329,9 +329,18 @@ Search *search_new(Store *store, const SearchRequest *request, GError **error)
 	search->events = event_names_new(store);
 	if (!check_blanks(request, error) || !open_nlp(search, store, request, error))
 		return NULL;
-	if (!add_texts(search, request, error) || !add_faces(search, request, error) ||
-	    !add_filters(search, store, request, error))
+	if (!add_texts(search, request, error))
 		return NULL;
+
+	GPtrArray *parts = search->query->children;
+	size_t first_filter = parts->len;
+	bool has_texts = search->marks->len || request->like;
+
+	if (!add_faces(search, request, error) || !add_filters(search, store, request, error))
+		return NULL;
+	/* The names of --entity and --face rank the hits only if there is no text to do so. */
+	for (size_t i = first_filter; has_texts && i < parts->len; i++)
+		query_with_weight(parts->pdata[i], 0);
 	if (request->like && !search_add_like(search, store, request, error))
 		return NULL;
 	return g_steal_pointer(&search);

@@ -34,8 +34,8 @@ PATHS = [*KEYS, *FIELDS, "entities.text", "entities.type"]
 PERIODS = ["hour", "day", "week", "month", "quarter", "year"]
 ZONES = ["Asia/Shanghai", "America/New_York", "Asia/Kathmandu", "Australia/Lord_Howe"]
 # The ends of a quarter and a year, and changes of the clocks in Lord Howe and New York.
-MOMENTS = [datetime(*fields, tzinfo=timezone.utc)
-           for fields in [(2024, 9, 30, 18), (2024, 10, 5, 15), (2024, 11, 3, 6), (2024, 12, 31, 22)]]
+MOMENTS = [datetime(2024, *fields, tzinfo=timezone.utc)
+           for fields in [(9, 30, 18), (10, 5, 15), (11, 3, 6), (12, 31, 22)]]
 
 
 def run(command, records=(), zone=ZONES[0]):
@@ -134,13 +134,15 @@ class Article:
             record["entityStamp"] = tagged["entityStamp"]
             record["entities"] = [{"text": name, "type": chance.choice(TYPES), "field": field,
                                    "start": 0, "end": 1} for field, name in self.names]
-        self.boundaries = {field: boundaries(self.texts[field], notations[field]) for field in TEXTS}
+        self.boundaries = {field: boundaries(text, notations[field])
+                           for field, text in self.texts.items()}
         self.time = "publishTime" in record and datetime.fromisoformat(record["publishTime"])
 
     def has(self, text, fields, mode):
         key = key_of(text)
         if mode == "--literal":
-            return any(text.translate(FOLD) in self.texts[field].translate(FOLD) for field in fields)
+            return any(text.translate(FOLD) in self.texts[field].translate(FOLD)
+                       for field in fields)
         if mode == "--phrase":
             return any(key in self.keys[field] for field in fields)
         return any(self.keys[field].startswith(key, at) and at + len(key) in self.boundaries[field]
@@ -190,7 +192,7 @@ def make_articles(chance):
 
 
 def random_query(chance, articles):
-    """A piece of an article, as it stands or as a search converts it, that is not all typography."""
+    """A piece of an article, as it stands or converted, that is not all typography."""
     while True:
         text = chance.choice(articles).texts[chance.choice(TEXTS)]
         at = chance.randint(0, min(len(text), 40))

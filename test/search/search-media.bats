@@ -26,7 +26,8 @@ first_format() {
 
 	cluster GET "/$index" | jq '.[] | {aliases, mappings, settings: {analysis: .settings.index.analysis}}
 		| del(.mappings.properties.mediaSmart) | .mappings._meta.gaoku.format = 1' >index.json
-	cluster GET "/$index/_search" | jq -c '.hits.hits[] | {index: {_id}}, (._source | del(.mediaSmart))' >bulk
+	cluster GET "/$index/_search" | jq -c '.hits.hits[] | {index: {_id}}, (._source | with_entries(
+		select(.key | test("^(writes|record|id|.*Time|.*[sS]tatus|materialType|(title|content)Smart)$"))))' >bulk
 	cluster DELETE "/$index" >/dev/null
 	cluster PUT "/$index" "$(<index.json)" >/dev/null
 	cluster POST "/$index/_bulk?refresh" "$(<bulk)"$'\n' | gives .errors false

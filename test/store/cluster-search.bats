@@ -88,7 +88,7 @@ formats() {
 @test "filters add nothing to a score, and survive more texts than a request may have" {
 	news
 	store put <<<'{"id":"best","title":"开学开学","source":"日报1"}'
-	same "$(search --fuzzy 开学 --where source=日报1 --since 2024 --fields _score | head -1)" \
+	same "$(search --fuzzy 开学 --where source=日报1 --since 2024 --entity 北京大学 --fields _score | head -1)" \
 		"$(search --fuzzy 开学 --where url=http://example.org/9 --fields _score)"
 	mapfile -t absent < <(seq -f '无%g' 1500)
 	at_most 7

@@ -8,4 +8,5 @@ through() {
 		python3 "$ROOT/test/fakes/faulty_proxy.py" "${GAOKU_TEST_CLUSTER%%,*}" "$@"
 	await 120 test -e proxy
 	GAOKU_STORE=$(<proxy)
+	export GAOKU_STORE
 }

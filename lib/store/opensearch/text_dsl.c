@@ -71,7 +71,7 @@ static Clause phrase_in(Translator *translator, const char *field, bool of_words
 /* Adds every way of cutting a short text into words to an array of new strings. */
 static void add_all_cuts(GPtrArray *cuts, const Query *query)
 {
-	for (unsigned places = 0; places < 1u << (query->wanted.count - 1); places++) {
+	for (unsigned places = 0; places < (1u << query->wanted.count) / 2; places++) {
 		GString *cut = g_string_new(NULL);
 
 		for (size_t i = 0; i < query->wanted.count; i++) {
