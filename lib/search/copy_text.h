@@ -37,7 +37,7 @@ typedef struct {
 	bool is_short;
 } Fingerprint;
 
-Fingerprint copy_fingerprint(CopyText text, const char *id);
+Fingerprint copy_fingerprint(CopyText given, const char *id);
 
 /*
  * Returns whether one text has nearly all of the other and not much more, and they are not two uses
