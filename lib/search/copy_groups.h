@@ -1,5 +1,5 @@
 /*
- * Groups hits into copies of one text. The hits wait in a temporary file, and each takes about 250
+ * Groups hits into copies of one text. The hits wait in a temporary file, and each takes about 300
  * bytes of memory. The groups do not depend on the order in which the hits are added.
  */
 #pragma once
