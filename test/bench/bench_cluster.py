@@ -192,7 +192,8 @@ def compare_queries(lab: Lab, node: Node) -> Iterator[Figure]:
     timed(node.command("store", "put", lab.tagged_records(1)))
     node.ask("PUT", f"/{ARTICLES}/_settings", {"index.requests.cache.enable": False})
     kinds = {**draw_queries(lab), "`--by quarter`": count_by("quarter", "quarter", 1000),
-             "`--by day`": count_by("day", "day", 100_000)}
+             "`--by day`": count_by("day", "day", 100_000),
+             "`--by month,source`": count_by("month,source", "month,source", 10_000)}
     for name, queries in kinds.items():
         ours, theirs = mean_seconds([(node.command("search", *query.options),
                                       curl_search(node, query)) for query in queries])

@@ -215,7 +215,9 @@ def random_conditions(chance, articles):
     def where():
         path = chance.choice(PATHS)
         value = as_text(chance.choice(chance.choice(articles).values(path)))
-        return [f"--where={path}={value}"], lambda a: value in map(as_text, a.values(path))
+        sign = chance.choice(["=", "=", "!="])
+        return ([f"--where={path}{sign}{value}"],
+                lambda a: (value in map(as_text, a.values(path))) == (sign == "="))
 
     optional = [
         ([f"--not={excluded}"], lambda a: not a.has(excluded, fields, mode)),
@@ -245,7 +247,10 @@ def answers(chance, options, hits):
         command = ["search", "--sort=newest", "--fields=id", f"--limit={limit}", *options]
         hits = sorted(hits, key=lambda a: -a.time.timestamp() if a.time else 0)
         return command, [hit["id"] for hit in run(command)], [a.record["id"] for a in hits[:limit]]
-    by = [chance.choice(chance.choice([PERIODS, PATHS]))]
+    by = list(dict.fromkeys(chance.choice(chance.choice([PERIODS, PATHS]))
+                            for _ in range(chance.choice([1, 1, 2, 4]))))
+    if "entities.text" in by and "entities.type" in by:  # search refuses this pair
+        by.remove("entities.type")
     command = ["search", f"--by={','.join(by)}", "--limit=100000", *options]
     found = {tuple(compact(row[name]) for name in by): row["count"]
              for row in run(command, zone=zone) if row["count"]}
@@ -267,7 +272,8 @@ def main(verb, seed, count=0):
         command, found, expected = answers(chance, options, hits)
         with_hits += bool(hits)
         if found != expected:
-            sys.exit(f"{command}\n     got: {found}\nexpected: {expected}")
+            report = f"{command}\n     got: {found}\nexpected: {expected}"
+            sys.exit(re.sub(r"(.)\1{20,}", r"\1...", report))
     assert with_hits >= int(count) / 2
 
 

@@ -56,6 +56,7 @@ formats() {
 	search --count --exact 王毅访问北京 | gives . 8
 	search --by entities.text --limit 1 --where entities.type=PERSON | gives .count 8
 	search --by source 开学 | gives '.source, .count' '日报0 2 日报1 2'
+	search --by month,source 开学 | gives '.month[5:] + .source' '03日报1 04日报0 05日报0 05日报1'
 	search --by quarter | gives '.quarter, .count' '2024Q1 4 2024Q2 8'
 	GAOKU_TZ=UTC search --by quarter | gives '.quarter, .count' '2024Q1 8 2024Q2 4'
 	fails 76 'no list of hits' search --count --where source=日报1 --literal 北京
