@@ -15,7 +15,7 @@ static bool print_result(Cli *cli, Store *store, Record *result, GError **error)
 
 	if (!event || change_options.dry_run)
 		return event;
-	return event_count_articles(store, names, event, error) && cli_emit(event, cli, error);
+	return event_count_articles(names, event, error) && cli_emit(event, cli, error);
 }
 
 static bool rename_event(Cli *cli, Store *store, void *name, GError **error)

@@ -6,24 +6,29 @@ static const char *const listed_fields[] = {
 	"id", "publishTime", "title", "materialType", "materialAdditionalType", "archiveStatus",
 };
 
-/* Returns a query for an event's enabled articles. A merged or deleted event has no articles. */
+/* A merged or deleted event has no articles. */
+static bool is_removed(const Record *event)
+{
+	return event_successor(event) || event_is_dissolved(event);
+}
+
+/* Returns a query for an event's enabled articles. */
 static Query *event_articles(EventNames *names, const Record *event, GError **error)
 {
 	const char *id = record_text_or_empty(event, "id");
-	bool is_removed = event_successor(event) || event_is_dissolved(event);
-	Query *filed = is_removed ? query_some_of(1) : event_names_query(names, id, error);
+	Query *filed = is_removed(event) ? query_some_of(1) : event_names_query(names, id, error);
 
 	if (!filed)
 		return NULL;
 	return query_add(query_add(query_all_of(), filed), query_equals("status", "ENABLE"));
 }
 
-bool event_count_articles(Store *store, EventNames *names, Record *event, GError **error)
+bool event_count_articles(EventNames *names, Record *event, GError **error)
 {
-	g_autoptr(Query) query = event_articles(names, event, error);
-	size_t count;
+	size_t count = 0;
 
-	if (!query || !store_count(store, ARTICLES, query, &count, error))
+	if (!is_removed(event) &&
+	    !event_names_count(names, record_text_or_empty(event, "id"), true, &count, error))
 		return false;
 	record_set_int(event, ARTICLE_COUNT, count);
 	return true;

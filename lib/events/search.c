@@ -84,7 +84,7 @@ static bool take_event(Record *event, void *data, GError **error)
 
 	if (search->matches)
 		record_set_int(event, MATCH_COUNT, matches_of(search, record_text(event, "id")));
-	return event_count_articles(search->store, search->names, event, error) &&
+	return event_count_articles(search->names, event, error) &&
 	       search->take(event, search->data, error);
 }
 

@@ -1,8 +1,19 @@
 /* This file caches events by id, and follows merged events to the events that replaced them. */
+#include "gaoku/store/counts.h"
 #include "gaoku/store/event_merges.h"
 #include "gaoku/store/withdrawn_events.h"
 
-enum { MAX_CACHED_EVENTS = 20000 };
+enum {
+	MAX_CACHED_EVENTS = 20000,
+	/* Counting the articles of every event at once costs about as much as this many counts. */
+	MAX_SINGLE_COUNTS = 32,
+};
+
+/* The numbers of articles under the events, which are read all at once after enough requests. */
+typedef struct {
+	size_t requests;
+	Counts by_event;
+} FiledCounts;
 
 struct EventNames {
 	Store *store;
@@ -15,6 +26,7 @@ struct EventNames {
 	GHashTable *merged;
 	/* Caches, by event id, whether the event is hidden because its articles were taken down. */
 	GHashTable *withdrawn;
+	FiledCounts enabled, of_any_status;
 };
 
 /* An event that is enabled again no longer counts as merged, even if it still has MERGED_INTO. */
@@ -43,6 +55,8 @@ void event_names_free(EventNames *names)
 	g_hash_table_unref(names->events);
 	g_clear_pointer(&names->merged, g_hash_table_unref);
 	g_hash_table_unref(names->withdrawn);
+	counts_clear(&names->enabled.by_event);
+	counts_clear(&names->of_any_status.by_event);
 	g_free(names);
 }
 
@@ -151,6 +165,46 @@ Query *event_names_query(EventNames *names, const char *id, GError **error)
 	return query;
 }
 
+static size_t count_under(const Counts *by_event, const char *id)
+{
+	g_autoptr(GString) key = g_string_new(NULL);
+
+	json_append_string(key, id);
+
+	const CountGroup *group =
+		by_event->groups ? g_hash_table_lookup(by_event->groups, key->str) : NULL;
+
+	return group ? group->count : 0;
+}
+
+bool event_names_count(EventNames *names, const char *id, bool only_enabled, size_t *count,
+		       GError **error)
+{
+	FiledCounts *known = only_enabled ? &names->enabled : &names->of_any_status;
+	g_autoptr(Query) status = only_enabled ? query_equals("status", "ENABLE") : query_all_of();
+	g_autoptr(Query) filed = event_names_query(names, id, error);
+
+	if (!filed)
+		return false;
+	if (known->requests++ < MAX_SINGLE_COUNTS) {
+		g_autoptr(Query) both = query_add(query_all_of(), query_ref(filed));
+
+		return store_count(names->store, ARTICLES, query_add(both, query_ref(status)),
+				   count, error);
+	}
+	if (!known->by_event.dimensions) {
+		known->by_event =
+			(Counts){ { { .field = "relationEvent.eventId" } }, .dimensions = 1 };
+		if (!store_count_by(names->store, ARTICLES, status, &known->by_event, error))
+			return false;
+	}
+	*count = 0;
+	for (size_t i = 0; i < filed->children->len; i++)
+		*count +=
+			count_under(&known->by_event, ((Query *)filed->children->pdata[i])->value);
+	return true;
+}
+
 static bool find_withdrawn(EventNames *names, const char *id, bool *withdrawn, GError **error)
 {
 	const Record *cached;
@@ -162,12 +216,9 @@ static bool find_withdrawn(EventNames *names, const char *id, bool *withdrawn, G
 		return true;
 
 	g_autoptr(Record) event = record_copy(cached);
-	g_autoptr(Query) query = query_add(query_all_of(), query_equals("status", "ENABLE"));
-	Query *filed = event_names_query(names, id, error);
 	size_t enabled;
 
-	if (!filed ||
-	    !store_count(names->store, ARTICLES, query_add(query, filed), &enabled, error))
+	if (!event_names_count(names, id, true, &enabled, error))
 		return false;
 	return enabled || empty_event_is_withdrawn(names->store, names, event, withdrawn, error);
 }

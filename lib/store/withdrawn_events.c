@@ -84,11 +84,10 @@ bool empty_event_is_withdrawn(Store *store, EventNames *names, const Record *eve
 	if (event_is_named_by_person(event))
 		return true;
 
-	g_autoptr(Query) filed = event_names_query(names, record_text_or_empty(event, "id"), error);
 	bool named_after_takedown, named_after_enabled;
 	size_t taken_down;
 
-	if (!filed || !store_count(store, ARTICLES, filed, &taken_down, error))
+	if (!event_names_count(names, record_text_or_empty(event, "id"), false, &taken_down, error))
 		return false;
 	if (taken_down && record_is(event, NAMED_BY, "AI")) {
 		*withdrawn = true;

@@ -97,7 +97,7 @@ Record *events_merge(Store *store, char *const *ids, const char *into, GError **
 bool event_delete(Store *store, const char *id, GError **error);
 
 /* Sets the event's ARTICLE_COUNT to the number of its enabled articles. */
-bool event_count_articles(Store *store, EventNames *names, Record *event, GError **error);
+bool event_count_articles(EventNames *names, Record *event, GError **error);
 /*
  * Adds details to an event for display: its total, `normal` and `supplement` article counts, the
  * events merged into it (`mergedFrom`), and in `articles` a summary of each enabled article, oldest

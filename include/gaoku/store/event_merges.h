@@ -34,6 +34,9 @@ const GPtrArray *event_names_merged(EventNames *names, const char *id, GError **
 
 /* Returns a query for the articles, of any status, under an event or any event merged into it. */
 Query *event_names_query(EventNames *names, const char *id, GError **error);
+/* Counts the articles that event_names_query() selects. `names` may cache the counts. */
+bool event_names_count(EventNames *names, const char *id, bool only_enabled, size_t *count,
+		       GError **error);
 
 /*
  * Updates the stored articles that a query selects, so that they no longer refer to merged or

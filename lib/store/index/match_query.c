@@ -51,10 +51,17 @@ void partition_times(const Partition *partition, const RowSet *rows, Time *times
 	}
 }
 
+/* Returns whether a query is for a time window that misses all of a partition's rows. */
+static bool is_outside(const Partition *partition, const Query *query)
+{
+	return query->kind == QUERY_TIME &&
+	       (partition->latest < query->since || partition->earliest >= query->until);
+}
+
 static void match_time(const Partition *partition, const Query *query, const RowSet *within,
 		       Matches *matches)
 {
-	if (partition->latest < query->since || partition->earliest >= query->until)
+	if (is_outside(partition, query))
 		return;
 
 	g_autofree Time *times = g_new(Time, PARTITION_ROWS);
@@ -102,6 +109,9 @@ static void match_all(const Partition *partition, const Query *query, const RowS
 {
 	Matches child;
 
+	for (size_t i = 0; i < query->children->len; i++)
+		if (is_outside(partition, query->children->pdata[i]))
+			return;
 	matches->certain = matches->possible = *within;
 	for (int with_text = 0; with_text < 2; with_text++) {
 		for (size_t i = 0; i < query->children->len; i++) {

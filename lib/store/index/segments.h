@@ -6,13 +6,13 @@
  *
  * A partition is indexed in segments of two kinds, one for texts and one for the values of fields,
  * so filing an article does not index its text again. A segment is never changed, except for its
- *set of live rows. A write takes a row out of that set and puts it into a new segment, so each row
- *is live in one segment of each kind. Small segments are merged as they accumulate.
+ * set of live rows. A write takes a row out of that set and puts it into a new segment, so each row
+ * is live in one segment of each kind. Small segments are merged as they accumulate.
  *
  * A segment maps each term to a posting list. That is an entry for each row that has the term, and
  * then the rows' payloads. An entry is a byte whose high half is the distance from the previous
- *row, and whose low half is the payload's size. A half of 0 and of 15, respectively, means that the
- * number follows as a varint.
+ * row, and whose low half is the payload's size. A half of 0 and of 15, respectively, means that
+ *the number follows as a varint.
  *
  *	Kind	Term				Payload
  *	text	field, character (3 bytes)	the gaps between its positions, as varints

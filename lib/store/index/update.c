@@ -2,11 +2,15 @@
 #include "gaoku/core/compare.h"
 #include "segments.h"
 
-/*
- * Segments are merged once this many are of about one size. Each posting is thus rewritten a few
- * times, and a partition never has many segments.
- */
-enum { MERGE_FACTOR = 8, SMALLEST_TIER_ROWS = 32 };
+enum {
+	/* A write that adds this many rows to a partition that is not full is part of a load. */
+	MIN_LOAD_ROWS = 256,
+	/* A load merges its segments once this many have fewer rows than MAX_LOAD_MERGE_ROWS. */
+	LOAD_MERGE_SEGMENTS = 8,
+	MAX_LOAD_MERGE_ROWS = MIN_LOAD_ROWS * LOAD_MERGE_SEGMENTS,
+	/* Otherwise each segment stays this many times as large as all smaller ones together. */
+	SIZE_RATIO = 3,
+};
 
 bool inverted_text_is_same(const Schema *schema, const Record *old, const Record *next)
 {
@@ -70,20 +74,42 @@ static uint64_t wasteful(const GArray *segments, unsigned percent)
 	return chosen;
 }
 
-/* Returns a bit for each segment that should be merged next, or 0 if none should. */
-static uint64_t choose_merge(const GArray *segments)
+/* Returns a bit for each of the smallest segments that break SIZE_RATIO, or 0 if none does. */
+static uint64_t too_alike(const GArray *segments)
 {
-	uint64_t below = 0;
+	unsigned sizes[MAX_SEGMENTS], limit = 0;
 
-	for (unsigned limit = SMALLEST_TIER_ROWS; limit / MERGE_FACTOR <= PARTITION_ROWS;
-	     limit *= MERGE_FACTOR) {
-		uint64_t chosen = smaller_than(segments, limit);
+	for (size_t i = 0; i < segments->len; i++)
+		sizes[i] = rows_count(&g_array_index(segments, Segment, i).live);
+	for (size_t i = 0; i < segments->len; i++) {
+		unsigned others = 0;
 
-		if (__builtin_popcountll(chosen & ~below) >= MERGE_FACTOR)
-			return chosen;
-		below = chosen;
+		for (size_t other = 0; other < segments->len; other++)
+			others += other != i && sizes[other] <= sizes[i] ? sizes[other] : 0;
+		if (others * SIZE_RATIO > sizes[i])
+			limit = MAX(limit, sizes[i] + 1);
 	}
-	return wasteful(segments, 50);
+	return smaller_than(segments, limit);
+}
+
+/*
+ * Returns a bit for each segment that should be merged after one has been added. Every query looks
+ * into every segment, so few are kept. A load merges less often, since the partition is merged
+ * whole as soon as it is full.
+ */
+static uint64_t choose_merge(const Partition *partition, const GArray *segments,
+			     const Segment *added)
+{
+	bool was_full = rows_have(&partition->rows, PARTITION_ROWS - 1);
+	bool is_load = !was_full && added->written_rows >= MIN_LOAD_ROWS &&
+		       segments->len < MAX_SEGMENTS / 2;
+	uint64_t small = smaller_than(segments, MAX_LOAD_MERGE_ROWS);
+
+	if (!was_full && rows_have(&added->live, PARTITION_ROWS - 1) && segments->len > 1)
+		return UINT64_MAX;
+	if (!is_load)
+		return too_alike(segments) | wasteful(segments, 50);
+	return __builtin_popcountll(small) >= LOAD_MERGE_SEGMENTS ? small : wasteful(segments, 50);
 }
 
 static void update_segments(Partition *partition, SegmentKind kind, const IndexedRow *rows,
@@ -108,13 +134,9 @@ static void update_segments(Partition *partition, SegmentKind kind, const Indexe
 	if (added.written_rows)
 		g_array_append_val(segments, added);
 
-	/* New records no longer go to a partition that has become full, so it is merged whole. */
-	bool became_full = rows_have(&added.live, PARTITION_ROWS - 1) &&
-			   !rows_have(&partition->rows, PARTITION_ROWS - 1);
+	uint64_t chosen = choose_merge(partition, segments, &added);
 
-	if (became_full && segments->len > 1)
-		segments_merge(partition, kind, UINT64_MAX);
-	for (uint64_t chosen; !partition->index->error && (chosen = choose_merge(segments));)
+	if (chosen && !partition->index->error)
 		segments_merge(partition, kind, chosen);
 }
 
