@@ -5,6 +5,7 @@
  */
 #include "gaoku/core/text.h"
 #include "matching.h"
+#include "new_lists.h"
 
 typedef struct {
 	int64_t partition;
@@ -97,9 +98,11 @@ uint64_t inverted_checksum_rows(const Schema *schema, const IndexedRow *rows, si
 		checksum.partition = rows[first].row / PARTITION_ROWS;
 		while (end < count && rows[end].row / PARTITION_ROWS == checksum.partition)
 			end++;
+
+		NewLists lists = new_lists(schema, rows + first, end - first);
+
 		for (checksum.kind = 0; checksum.kind < SEGMENT_KINDS; checksum.kind++)
-			segment_build(&(Segment){ 0 }, checksum.kind, schema, rows + first,
-				      end - first, add_list, &checksum);
+			new_lists_emit(&lists, checksum.kind, add_list, &checksum);
 	}
 	return checksum.sum;
 }

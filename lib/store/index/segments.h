@@ -256,10 +256,6 @@ G_ALWAYS_INLINE static inline void posting_list_add(PostingList *list, int row)
 /* Receives the posting lists of a segment, in the order of their terms. */
 typedef void (*ListFn)(Term term, const PostingList *list, void *data);
 
-/* Makes the posting lists of some rows of one partition, and adds those rows to the segment. */
-void segment_build(Segment *segment, SegmentKind kind, const Schema *schema, const IndexedRow *rows,
-		   size_t count, ListFn callback, void *data);
-
 /* Writes the terms and the stream of a segment. Initialise it with { segment }. */
 typedef struct {
 	Segment *segment;

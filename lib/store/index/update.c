@@ -1,6 +1,6 @@
 /* This file brings the inverted index up to date with written rows, and decides when to merge. */
 #include "gaoku/core/compare.h"
-#include "segments.h"
+#include "new_lists.h"
 
 enum {
 	/* A write that adds this many rows to a partition that is not full is part of a load. */
@@ -112,31 +112,29 @@ static uint64_t choose_merge(const Partition *partition, const GArray *segments,
 	return __builtin_popcountll(small) >= LOAD_MERGE_SEGMENTS ? small : wasteful(segments, 50);
 }
 
-static void update_segments(Partition *partition, SegmentKind kind, const IndexedRow *rows,
-			    size_t count)
+static void update_segments(Partition *partition, SegmentKind kind, const RowSet *changed,
+			    NewLists *lists)
 {
 	GArray *segments = partition->segments[kind];
-	RowSet changed = { 0 };
 
-	for (size_t i = 0; i < count; i++)
-		if (kind != SEGMENT_TEXT || !rows[i].keeps_text)
-			rows_add(&changed, rows[i].row % PARTITION_ROWS);
-	if (rows_are_empty(&changed))
-		return;
-	remove_rows(segments, &changed);
+	remove_rows(segments, changed);
 
 	Segment added = segment_new(partition, kind);
 	SegmentWriter writer = { .segment = &added };
 
-	segment_build(&added, kind, partition->index->collection->schema, rows, count,
-		      segment_write_list, &writer);
+	added.live = lists->rows[kind];
+	if (kind == SEGMENT_VALUES) {
+		added.earliest = lists->earliest;
+		added.latest = lists->latest;
+	}
+	new_lists_emit(lists, kind, segment_write_list, &writer);
 	segment_write_finish(&writer);
 	if (added.written_rows)
 		g_array_append_val(segments, added);
 
 	uint64_t chosen = choose_merge(partition, segments, &added);
 
-	if (chosen && !partition->index->error)
+	if (chosen && !rows_are_empty(changed) && !partition->index->error)
 		segments_merge(partition, kind, chosen);
 }
 
@@ -145,11 +143,18 @@ void inverted_update(InvertedIndex *index, const IndexedRow *rows, size_t count)
 	for (size_t first = 0, end = 0; first < count && !index->error; first = end) {
 		g_auto(Partition) partition =
 			partition_read(index, rows[first].row / PARTITION_ROWS);
+		RowSet changed[SEGMENT_KINDS] = { 0 };
 
-		while (end < count && rows[end].row / PARTITION_ROWS == partition.number)
-			end++;
+		for (; end < count && rows[end].row / PARTITION_ROWS == partition.number; end++) {
+			rows_add(&changed[SEGMENT_VALUES], rows[end].row % PARTITION_ROWS);
+			if (!rows[end].keeps_text)
+				rows_add(&changed[SEGMENT_TEXT], rows[end].row % PARTITION_ROWS);
+		}
+
+		NewLists lists = new_lists(index->collection->schema, rows + first, end - first);
+
 		for (SegmentKind kind = 0; kind < SEGMENT_KINDS; kind++)
-			update_segments(&partition, kind, rows + first, end - first);
+			update_segments(&partition, kind, &changed[kind], &lists);
 	}
 }
 

@@ -13,6 +13,8 @@ enum {
 	APPLICATION_ID = 0x67616f6b,
 	LOCK_TIMEOUT_MS = 60 * 60 * 1000, /* how long a writer waits for another */
 	LOCK_POLL_INTERVAL_MS = 4,
+	/* The log is long, so that pages which a merge soon writes again reach the file once. */
+	CHECKPOINT_PAGES = 5000,
 };
 
 /*
@@ -213,10 +215,10 @@ static bool begin_writing(Sqlite *s, Collection *c, GError **error)
 		return false;
 	c->revision = MAX(c->revision + 1, time_clock());
 	return sql_execute(s, error,
-			   "PRAGMA cache_size = -%d;"
+			   "PRAGMA cache_size = -%d; PRAGMA wal_autocheckpoint = %d;"
 			   "UPDATE collection SET revision = %lld, mark = hex(randomblob(12))"
 			   " WHERE name = %Q",
-			   WRITE_CACHE_KIB, (long long)c->revision, c->name);
+			   WRITE_CACHE_KIB, CHECKPOINT_PAGES, (long long)c->revision, c->name);
 }
 
 static bool run_on_collection(Sqlite *s, const char *name, Access access, TransactionFn work,
