@@ -187,3 +187,11 @@ bridges() {
 	} | store put
 	search --fuzzy 芯片工厂 | gives .id 'phrase scattered'
 }
+
+@test "--fuzzy weighs a word by its own rarity, not by that of its characters" {
+	jq -nc 'range(8) | {id: "x\(.)", content: "乌兹别克斯坦的大学和学生"}' | store put
+	jq -nc 'range(8) | {id: "y\(.)", content: "各地大米生产形势总体良好"}' | store put
+	article rare 01 '' 这里的花生今年长势非常好 | store put
+	jq -nc 'range(8) | {id: "z\(.)", content: "各地鲜花的长势总体上良好"}' | store put
+	search --fuzzy --limit 1 乌兹别克斯坦，花生 | gives .id rare
+}

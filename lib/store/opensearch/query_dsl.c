@@ -4,6 +4,7 @@
  */
 #include "query_dsl.h"
 #include "gaoku/core/compare.h"
+#include "gaoku/store/ranking.h"
 
 enum {
 	/* A cluster allows a request 1024 leaves. A text needs one for each field. */
@@ -203,40 +204,7 @@ static Bounds bounds_of(Translator *translator, const Query *query, int depth)
 	return UNKNOWN_BOUNDS;
 }
 
-static void collect_scored_texts(const Query *query, GPtrArray *texts)
-{
-	if (query->kind == QUERY_TEXT && query->weight > 0)
-		g_ptr_array_add(texts, (Query *)query);
-	for (size_t i = 0; query->kind != QUERY_NOT && i < query->children->len; i++)
-		collect_scored_texts(query->children->pdata[i], texts);
-}
-
-/* Orders texts by how much they are likely to add to a score. A longer text tends to be rarer. */
-static int by_importance(const void *a, const void *b)
-{
-	const Query *left = *(Query *const *)a, *right = *(Query *const *)b;
-
-	return COMPARE(right->weight * right->wanted.count, left->weight * left->wanted.count);
-}
-
-/* Appends the clauses that score a query's texts. The least important ones may not fit. */
-static void append_scores(GString *out, Translator *translator, const Query *query, size_t room)
-{
-	g_autoptr(GPtrArray) texts = g_ptr_array_new();
-
-	collect_scored_texts(query, texts);
-	g_ptr_array_sort(texts, by_importance);
-	for (size_t i = 0; i < texts->len; i++) {
-		Clause phrase = clause_phrase(translator, texts->pdata[i]);
-
-		if (phrase.leaves > room)
-			return;
-		room -= phrase.leaves;
-		g_string_append(g_string_append(out, i ? "," : ""), phrase.json);
-	}
-}
-
-char *dsl_for_hits(const Index *index, const Selection *selection, bool *is_exact)
+char *dsl_for_hits(Cluster *cluster, const Index *index, const Selection *selection, bool *is_exact)
 {
 	g_auto(Translator) translator = translator_new(index);
 	Bounds bounds = bounds_of(&translator, selection->query, 0);
@@ -245,8 +213,12 @@ char *dsl_for_hits(const Index *index, const Selection *selection, bool *is_exac
 	*is_exact = are_exact(bounds);
 	g_string_printf(json, "{\"bool\":{\"filter\":%s", bounds.possible.json);
 	if (selection->order == ORDER_RELEVANCE && selection->query) {
+		g_autoptr(Query) filters = ranking_filters(selection->query);
+
+		translator.leaves = 0;
 		g_string_append(json, ",\"should\":[");
-		append_scores(json, &translator, selection->query,
+		scores_append(json, cluster, &translator, selection->query,
+			      bounds_of(&translator, filters, 0).possible,
 			      MAX_REQUEST_LEAVES - bounds.possible.leaves);
 		g_string_append_c(json, ']');
 	}

@@ -13,7 +13,8 @@
  * Returns a new query for the possible hits of a selection, which scores them if it is ordered by
  * relevance. Sets *is_exact to whether all of them are certain.
  */
-char *dsl_for_hits(const Index *index, const Selection *selection, bool *is_exact);
+char *dsl_for_hits(Cluster *cluster, const Index *index, const Selection *selection,
+		   bool *is_exact);
 /*
  * Returns a new query for the hits that the index can decide and group, and sets *undecided to a
  * new query for the other possible hits. Either is NULL if it can match nothing.
@@ -66,4 +67,15 @@ Clause clause_unindexed(Translator *translator, const char *field);
 
 /* Matches and scores the documents whose indexed text has the value of a QUERY_TEXT. */
 Clause clause_phrase(Translator *translator, const Query *query);
+/* Is like clause_phrase(), but multiplies each field's score by what the callback returns. */
+typedef double (*BoostFn)(const char *field, void *data);
+Clause clause_boosted_phrase(Translator *translator, const Query *query, BoostFn boost, void *data);
 Bounds text_bounds(Translator *translator, const Query *query);
+
+/*
+ * Appends the clauses that score a query's texts, with commas between. They have at most `room`
+ * leaves, so the least important texts may be left out. A text's rarity is counted among the
+ * documents that match `filters`.
+ */
+void scores_append(GString *out, Cluster *cluster, Translator *translator, const Query *query,
+		   Clause filters, size_t room);

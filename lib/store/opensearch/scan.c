@@ -215,7 +215,7 @@ bool cluster_scan(Backend *backend, const Selection *selection, ScanFn callback,
 	if (!*index.name)
 		return true;
 
-	g_autofree char *query = dsl_for_hits(&index, selection, &scan.is_exact);
+	g_autofree char *query = dsl_for_hits(scan.cluster, &index, selection, &scan.is_exact);
 
 	return read_hits(&scan, query, selection->limit, error);
 }

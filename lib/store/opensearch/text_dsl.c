@@ -33,12 +33,12 @@ static size_t fields_of(const Index *index, const Query *query, const char **fie
 }
 
 /* The field weights match those of the SQLite back end. */
-Clause clause_phrase(Translator *translator, const Query *query)
+Clause clause_boosted_phrase(Translator *translator, const Query *query, BoostFn boost, void *data)
 {
 	const char *fields[MAX_TEXT_FIELDS];
 	int weights[MAX_TEXT_FIELDS];
 	size_t count = fields_of(translator->index, query, fields, weights);
-	char boost[G_ASCII_DTOSTR_BUF_SIZE];
+	char digits[G_ASCII_DTOSTR_BUF_SIZE];
 
 	if (!count || !*query->value)
 		return match_none;
@@ -46,14 +46,19 @@ Clause clause_phrase(Translator *translator, const Query *query)
 	GString *json = g_string_new("{\"multi_match\":{\"type\":\"phrase\",\"tie_breaker\":1,"
 				     "\"analyzer\":\"one_character\",\"fields\":[");
 
-	for (size_t i = 0; i < count; i++)
-		g_string_append_printf(json, "%s\"%s" TEXT_SUFFIX "^%d\"", i ? "," : "", fields[i],
-				       weights[i]);
+	for (size_t i = 0; i < count; i++) {
+		g_ascii_formatd(digits, sizeof(digits), "%.6g",
+				weights[i] * (boost ? boost(fields[i], data) : 1));
+		g_string_append_printf(json, "%s\"%s" TEXT_SUFFIX "^%s\"", i ? "," : "", fields[i],
+				       digits);
+	}
 	json_append_string(g_string_append(json, "],\"query\":"), query->value);
-	if (query->weight > 0 && query->weight != 1)
-		g_string_append(g_string_append(json, ",\"boost\":"),
-				g_ascii_formatd(boost, sizeof(boost), "%.6g", query->weight));
 	return clause_take(translator, g_string_append(json, "}}"), count);
+}
+
+Clause clause_phrase(Translator *translator, const Query *query)
+{
+	return clause_boosted_phrase(translator, query, NULL, NULL);
 }
 
 /* Matches a phrase in one field. The analyzer is that with which the field was indexed. */
