@@ -21,7 +21,10 @@ static bool print_hit(Record *article, void *data, GError **error)
 		if (!event_names_fill(context->search->events, article, error))
 			return false;
 	}
-	if (context->options->passages)
+
+	bool has_earlier_passages = record_get(article, PASSAGES_FIELD).size;
+
+	if (context->options->passages || (has_earlier_passages && context->search->marks->len))
 		search_add_passages(context->search, article);
 	if (printer->media_hits)
 		search_add_media_hits(context->search, article);

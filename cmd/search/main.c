@@ -103,17 +103,22 @@ static void warn_of_hyphen(Cli *cli)
 	if (!account_current() && !cli_stderr_is_terminal(cli))
 		return;
 	for (char **text = request.texts; *text; text++)
-		if (text > request.texts && **text == '-' &&
-		    char_is_han(g_utf8_get_char(*text + 1)))
+		if (text > request.texts && char_is_hyphen(g_utf8_get_char(*text)) &&
+		    char_is_han(g_utf8_get_char(g_utf8_next_char(*text))))
 			cli_say(cli, "warning: \"%s\" is searched for\nhint: " HYPHEN_HINT, *text);
 }
 
 static bool explain_nothing(const Context *context, GError **error)
 {
-	bool is_expected = options.files || !output.limit || context->arrivals;
+	bool is_expected = !output.limit || context->arrivals;
 
 	if (context->hits || is_expected || !cli_stderr_is_terminal(context->cli))
 		return true;
+	if (options.files) {
+		cli_say(context->cli, "found nothing among the given records%s",
+			request.statuses ? "" : "\nhint: --status all includes taken-down ones");
+		return true;
+	}
 
 	g_autofree char *reason =
 		search_explain_nothing(context->store, &request, context->search, error);

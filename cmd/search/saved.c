@@ -18,13 +18,14 @@ const Flag saved_flags[] = {
 	{ 0 },
 };
 
-/* The search that --saved names, and whether the further arguments may leave out some of its hits.
- */
+/* The search that --saved names, and whether further arguments may leave out some of its hits. */
 static Record *loaded;
 static bool is_narrowed;
 
 static const char *const saving_options[] = { "--save", "--saved", "--new", NULL };
 static const char *const style_options[] = { "--format", "--fields", "--bom", NULL };
+static const char *const counting_options[] = { "--count", "--by", NULL };
+static const char *const hit_options[] = { "--fields", "--passages", NULL };
 static const char *const listing_options[] = { "--sort", "--limit", "--passages", NULL };
 
 /* Returns whether an option from cli_options() has one of the names. */
@@ -42,31 +43,36 @@ static bool load(const char *name, GError **error)
 	return store && (loaded = saved_search_get(store, name, error));
 }
 
-static void add_saved(GStrvBuilder *arguments, const char *field)
+/* Adds saved arguments. A run that counts leaves out the options that only suit a list of hits. */
+static void add_saved(GStrvBuilder *arguments, const char *field, bool is_counting)
 {
 	g_auto(GStrv) saved = saved_search_arguments(loaded, field);
 
-	g_strv_builder_addv(arguments, (const char **)saved);
+	for (char **argument = saved; argument && *argument; argument++)
+		if (!is_counting || !is_among(*argument, hit_options))
+			g_strv_builder_add(arguments, *argument);
 }
 
 bool expand_saved(Cli *cli, GStrvBuilder *arguments, GError **error)
 {
 	const char *name = NULL;
+	bool is_counting = false;
 
 	is_narrowed = *cli_args(cli);
 	for (char **option = cli_options(cli); *option; option++) {
 		if (g_str_has_prefix(*option, "--saved="))
 			name = *option + strlen("--saved=");
+		is_counting |= is_among(*option, counting_options);
 		is_narrowed |= !is_among(*option, saving_options) &&
 			       !is_among(*option, style_options) &&
 			       !is_among(*option, listing_options);
 	}
 	if (name && *name && !load(name, error))
 		return false;
-	add_saved(arguments, "options");
+	add_saved(arguments, "options", is_counting);
 	g_strv_builder_addv(arguments, (const char **)cli_options(cli));
 	g_strv_builder_add(arguments, "--");
-	add_saved(arguments, "queries");
+	add_saved(arguments, "queries", false);
 	g_strv_builder_addv(arguments, (const char **)cli_args(cli));
 	return true;
 }
@@ -146,6 +152,8 @@ bool print_with_saved(Context *context, Printer print, GError **error)
 		return fail(error, EX_USAGE, "--new needs --saved NAME");
 	if (options.only_new && (options.save || context->request->is_of_given_records))
 		return fail(error, EX_USAGE, "--new cannot be used with --save or --from");
+	if (options.save && context->request->is_of_given_records)
+		return fail(error, EX_USAGE, "--save cannot be used with --from");
 	if (options.save)
 		return print_and_save(context, print, error);
 	return options.only_new ? print_new(context, print, error) : print(context, error);

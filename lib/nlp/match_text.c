@@ -30,6 +30,11 @@ static unsigned class_of(gunichar c)
 	return char_classes[char_class_pages[c >> 8]][c & 0xff];
 }
 
+bool char_is_hyphen(gunichar c)
+{
+	return class_of(c) == CHAR_HYPHEN;
+}
+
 static bool is_digit(gunichar c)
 {
 	return c >= '0' && c <= '9';

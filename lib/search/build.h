@@ -22,6 +22,8 @@ double search_word_frequency(const Analyzer *analyzer, const Word *word);
 /* Adds the condition for the request's `like`. Fails with EX_NOINPUT if no record has that id. */
 bool search_add_like(Search *search, Store *store, const SearchRequest *request, GError **error);
 
+/* Returns a query for a field's value as a person typed it, or else in its folded form. */
+Query *query_typed_value(const char *field, const char *value);
 /* Sets the weight of every text in a query, and returns the query. */
 Query *query_with_weight(Query *query, double weight);
 /* Opens the analyzer and the tagger, which search_naming() needs, unless they are open. */

@@ -79,6 +79,8 @@ static gunichar char_at(const char *p)
 {
 	gunichar c = g_utf8_get_char(p);
 
+	if (char_is_hyphen(c))
+		return '-';
 	return c >= U'！' && c <= U'～' ? c - U'！' + '!' : c;
 }
 

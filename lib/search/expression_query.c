@@ -135,7 +135,7 @@ static Query *term_query(const Builder *builder, const Expression *term)
 	case QUERY_FIELD_PERSON ... QUERY_FIELD_ENTITY:
 		return entity_query(builder, term);
 	case QUERY_FIELD_SOURCE:
-		return query_equals("source", term->text);
+		return query_typed_value("source", term->text);
 	case QUERY_FIELD_URL:
 		return query_equals("url", term->text);
 	case QUERY_FIELD_ID:

@@ -7,9 +7,11 @@
 
 #define WILDCARD_ADVICE "a query has no wildcards, and matches any part of a word as it is"
 
-static const struct {
+typedef struct {
 	const char *pattern, *advice;
-} foreign_syntax[] = {
+} SyntaxHint;
+
+static const SyntaxHint foreign_syntax[] = {
 	{ "\\bOR\\b|\\|",
 	  "operators need -q; for one term or another, give -q 'A OR B' or --any A B" },
 	{ "\\b(AND|NOT)\\b|&&",
@@ -20,15 +22,32 @@ static const struct {
 	  "a query is one phrase, even with spaces; give each term as an argument, or use -q" },
 };
 
+static const SyntaxHint mistyped_expressions[] = {
+	{ "(?:^|[\\s()（）])(?:and|or|not|near/\\d+)(?:$|[\\s()（）])",
+	  "AND, OR, NOT and NEAR/n are operators only in capitals" },
+	{ "\\p{Han}(?:AND|OR|NOT|NEAR/)|(?:AND|OR|NOT)\\p{Han}",
+	  "an operator needs a space on each side" },
+	{ "(?:^|[\\s(（])\\p{Han}{2,3}[:：]",
+	  "fields have English names, such as title:, content:, source: and person:" },
+	{ "\\*", WILDCARD_ADVICE },
+};
+
+static const char *find_advice(const SyntaxHint *hints, size_t count, char **texts)
+{
+	for (const SyntaxHint *hint = hints; hint < hints + count; hint++)
+		for (char **text = texts; text && *text; text++)
+			if (g_regex_match_simple(hint->pattern, *text, 0, 0))
+				return hint->advice;
+	return NULL;
+}
+
 static const char *advice_on(const SearchRequest *request)
 {
-	for (size_t i = 0; i < G_N_ELEMENTS(foreign_syntax) && request->mode != MATCH_FUZZY; i++)
-		for (char **text = request->texts; text && *text; text++)
-			if (g_regex_match_simple(foreign_syntax[i].pattern, *text, 0, 0))
-				return foreign_syntax[i].advice;
-	for (char **text = request->expressions; text && *text; text++)
-		if (strchr(*text, '*'))
-			return WILDCARD_ADVICE;
+	const char *on_syntax =
+		find_advice(foreign_syntax, G_N_ELEMENTS(foreign_syntax), request->texts);
+
+	if (on_syntax && request->mode != MATCH_FUZZY)
+		return on_syntax;
 	if (request->literal)
 		return "without --literal, quotation marks, hyphens and spaces are ignored";
 	if (request->window.to_now && time_now() - request->window.since < TIME_HOUR)
@@ -120,7 +139,11 @@ char *search_explain_nothing(Store *store, const SearchRequest *request, const S
 				       time_format_period(newest, PERIOD_DAY).text);
 
 	size_t size_without_hints = text->len;
+	const char *on_expression = find_advice(
+		mistyped_expressions, G_N_ELEMENTS(mistyped_expressions), request->expressions);
 
+	if (on_expression)
+		return g_strconcat(text->str, "\nhint: ", on_expression, NULL);
 	if (strcmp(collection, ARTICLES) == 0 && !add_findings(text, store, request, search, error))
 		return NULL;
 	if (advice && text->len == size_without_hints)

@@ -209,14 +209,29 @@ static bool add_condition(Search *search, Store *store, const SearchRequest *req
 }
 
 /* Selects the records whose field has one of the values in some comma-separated lists. */
+Query *query_typed_value(const char *field, const char *value)
+{
+	g_autofree char *trimmed = text_trimmed(value), *folded = text_fold(trimmed);
+	Query *any = query_add(query_some_of(1), query_equals(field, trimmed));
+
+	return strcmp(folded, trimmed) == 0 ? any : query_add(any, query_equals(field, folded));
+}
+
+/* A Chinese comma may separate two values, or be part of one, so both readings match. */
 static void add_any_value(Search *search, const char *field, char **lists)
 {
 	g_autofree char *joined = g_strjoinv(",", lists);
 	g_auto(GStrv) values = g_strsplit(joined, ",", -1);
 	Query *any = query_some_of(1);
 
-	for (char **value = values; *value; value++)
-		query_add(any, query_equals(field, g_strstrip(*value)));
+	for (char **value = values; *value; value++) {
+		g_auto(GStrv) parts = g_regex_split_simple("[，、]", *value, 0, 0);
+
+		query_add(any, query_typed_value(field, *value));
+		for (char **part = parts; parts[0] && parts[1] && *part; part++)
+			if (**part)
+				query_add(any, query_typed_value(field, *part));
+	}
 	query_add(search->query, any);
 }
 

@@ -6,6 +6,7 @@ import shutil
 import subprocess
 from collections import Counter
 from collections.abc import Iterator
+from datetime import date, timedelta
 from pathlib import Path
 
 from figures import Figure
@@ -51,11 +52,11 @@ def add_events(archive: Archive, events: list[dict]) -> None:
 def nights(lab: Lab, articles: list[dict], events: list[dict], copies: int) -> Iterator[Figure]:
     archive = Archive(lab.scratch / f"night-{copies}.home", 0)
     last_day = max(map(day_of, articles))
-    settings = [f"GAOKU_BIN={lab.build / 'bin'}", f"GAOKU_GLOSSARY={write_glossary(lab, articles)}",
-                f"GAOKU_NOW={last_day}"]
+    settings = [f"GAOKU_BIN={lab.build / 'bin'}", f"GAOKU_GLOSSARY={write_glossary(lab, articles)}"]
 
-    def night(*options: str) -> float:
-        return timed(archive.command(*settings, os.fspath(NIGHTLY), *options)).cpu
+    def night(*options: str, today: str = last_day) -> float:
+        return timed(archive.command(*settings, f"GAOKU_NOW={today}",
+                                     os.fspath(NIGHTLY), *options)).cpu
 
     put(archive, [article for article in articles if day_of(article) < last_day], copies)
     add_events(archive, [event for event in events if event["eventTime"] < last_day])
@@ -65,12 +66,14 @@ def nights(lab: Lab, articles: list[dict], events: list[dict], copies: int) -> I
     new_day = night()
     idle, = medians(night)
     full = night("--full")
+    next_day = night(today=str(date.fromisoformat(last_day) + timedelta(1)))
     shutil.rmtree(archive.home)
 
     size = f"{len(articles) * copies:,} articles"
     yield Figure(f"The first night, {size}", first, " s")
     yield Figure(f"A full night, {size}", full, " s")
     yield Figure(f"An idle night, {size}", idle, " s", most=1)
+    yield Figure(f"The same, a day later, {size}", next_day, " s", most=1)
     yield time_ratio(f"One new day against a full night, {size}", new_day, full, most=0.1)
 
 

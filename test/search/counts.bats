@@ -99,3 +99,35 @@ setup() {
 	done
 	same "$(search 没有 --fields id,tags 2>&1)" ''
 }
+
+@test "sources may be typed with Chinese commas, and in Traditional characters" {
+	same "$(search --count --source 日报，晚报) $(search --count --source '日報、 晚报')" '4 4'
+	search -q source:日報 | gives .id 1
+}
+
+@test "a saved search that chooses fields can still be counted" {
+	search --save chips --fields id,title --passages 芯片 >/dev/null
+	same "$(search --saved chips --count)" 2
+	search --saved chips --by source | gives .source '日报 晚报'
+	fails 64 '--save cannot be used with --from' search --from /dev/null --save given 芯片
+}
+
+@test "any minus sign excludes in an expression, and counts before a number" {
+	for minus in - － − – —; do
+		search -q "芯片 ${minus}王毅" | gives .id 2
+	done
+	has "$(on_terminal 'search 芯片 －王毅')" '--not'
+	printf '{"id":"%s","title":"气温%s℃"}\n' cold -5 warm 35 | store put
+	search -- -5℃ | gives .id cold
+}
+
+@test "a terminal is told why an expression or given records found nothing" {
+	has "$(on_terminal "search -q '芯片 or 春耕'")" 'only in capitals'
+	has "$(on_terminal "search -q '芯片OR春耕'")" 'a space on each side'
+	has "$(on_terminal 'search -q 标题:芯片')" 'English names'
+	has "$(on_terminal 'search | search --from - 不存在')" 'found nothing among the given records'
+}
+
+@test "a later search in a pipe replaces the passages of an earlier one" {
+	search --passages 芯片 | search --from - 王毅 | gives '._passages[].field' content
+}

@@ -21,6 +21,9 @@ extern const uint16_t char_class_pages[0x1100];
 extern const uint16_t char_classes[][256];
 extern const gunichar char_spellings[][MAX_SPELLING_CHARACTERS];
 
+/* Returns true for a hyphen, a dash or a minus sign of any width. */
+bool char_is_hyphen(gunichar c);
+
 /* Initialise a MatchText with { 0 }. It can be reused for the next text. */
 typedef struct {
 	const char *source; /* The original text, which is not copied. */
