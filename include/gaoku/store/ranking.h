@@ -6,7 +6,11 @@
 
 #include "gaoku/store/schema.h"
 
-#define BM25_K1 1.2f
+/*
+ * Repeating a word counts less than usual, so that an article with more of a query's words comes
+ * first. share/mappings/index.json gives a cluster the same values.
+ */
+#define BM25_K1 0.9f
 #define BM25_B 0.75f
 
 /* Returns a new array of the queries of the kind QUERY_TEXT that add to a query's scores. */
