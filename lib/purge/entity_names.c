@@ -1,9 +1,11 @@
 /*
- * Removes the names of people, places and organisations that only the purged articles mention.
- * Names are too short to search for everywhere, so they are removed only from data derived from the
- * articles, such as hot word lists and reports.
+ * Removes the names of people, places, organisations and works that only the purged articles
+ * mention. Names are too short to search for everywhere, so they are removed only from data derived
+ * from the articles, such as hot word lists and reports.
  */
 #include "gaoku/core/text.h"
+#include "gaoku/nlp/annotator.h"
+#include "gaoku/store/wordlib.h"
 #include "purge_private.h"
 
 #define MARKER "…"
@@ -15,20 +17,48 @@ static char *folded_text(Json value)
 	return text_fold(text ?: "");
 }
 
-/*
- * Collects a purged article's entities. Names without Chinese characters are left out, since they
- * could also be a tag or a class in an HTML page.
- */
-void collect_names(Purge *purge, const Record *article)
+/* Returns an article's entities and the titles that it cites in 《》, as new folded strings. */
+static GPtrArray *names_in(const Record *article)
 {
-	g_autoptr(GArray) names = record_values(article, "entities.text");
+	g_autoptr(GArray) entities = record_values(article, "entities.text");
+	GPtrArray *names = g_ptr_array_new_with_free_func(g_free);
 
-	for (size_t i = 0; i < names->len; i++) {
-		g_autofree char *name = folded_text(g_array_index(names, Json, i));
+	EACH(Json, entity, entities)
+		g_ptr_array_add(names, folded_text(*entity));
+	for (const char *const *field = text_field_names; *field; field++) {
+		const char *start = record_text_or_empty(article, *field), *end;
 
-		if (text_has_han(name, strlen(name)))
-			g_hash_table_add(purge->names, g_steal_pointer(&name));
+		for (; (start = strstr(start, "《")) && (end = strstr(start, "》")); start = end) {
+			g_autofree char *title = g_strndup(start, end - start);
+
+			g_ptr_array_add(names, text_fold(g_utf8_next_char(title)));
+		}
 	}
+	return names;
+}
+
+/*
+ * Collects a purged article's names. An earlier version from the journal has no entities, so it is
+ * tagged. Names without Chinese characters are left out, since they could also be a tag or a class
+ * in an HTML page.
+ */
+bool collect_names(Purge *purge, const Record *article, bool is_earlier, GError **error)
+{
+	g_autoptr(Record) tagged = record_copy(article);
+
+	if (is_earlier && !entities_fit_text(article)) {
+		purge->analyzer = purge->analyzer ?: wordlib_analyzer(purge->store, error);
+		if (!purge->analyzer || !annotate_article(purge->analyzer, tagged, error))
+			return false;
+	}
+
+	g_autoptr(GPtrArray) names = names_in(article);
+
+	g_ptr_array_extend_and_steal(names, names_in(tagged));
+	for (size_t i = 0; i < names->len; i++)
+		if (text_has_han(names->pdata[i], strlen(names->pdata[i])))
+			g_hash_table_add(purge->names, g_strdup(names->pdata[i]));
+	return true;
 }
 
 void keep_shared_names(Purge *purge, const Record *article)
@@ -36,13 +66,10 @@ void keep_shared_names(Purge *purge, const Record *article)
 	if (!g_hash_table_size(purge->names))
 		return;
 
-	g_autoptr(GArray) names = record_values(article, "entities.text");
+	g_autoptr(GPtrArray) names = names_in(article);
 
-	for (size_t i = 0; i < names->len; i++) {
-		g_autofree char *name = folded_text(g_array_index(names, Json, i));
-
-		g_hash_table_remove(purge->names, name);
-	}
+	for (size_t i = 0; i < names->len; i++)
+		g_hash_table_remove(purge->names, names->pdata[i]);
 }
 
 bool is_purged_name(const Purge *purge, Json value)

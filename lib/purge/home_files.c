@@ -101,8 +101,13 @@ static GString *clear_output_line(const Purge *purge, char *line, size_t size)
 	g_autoptr(GString) redacted = purged_text_redact(purge->text, line, size);
 	GString *without_names = redacted ? redact_names(purge, redacted->str, redacted->len)
 					  : redact_names(purge, line, size);
+	GString *cleared = without_names ?: g_steal_pointer(&redacted);
 
-	return without_names ?: g_steal_pointer(&redacted);
+	/* A vertex of a drawing repeats its name, wrapped into pieces that are too short to find.
+	 */
+	if (cleared && g_str_has_prefix(line, "<g class=\"vertex\""))
+		g_string_truncate(cleared, 0);
+	return cleared;
 }
 
 static GString *clear_reject_line(const Purge *purge, char *line, size_t size)

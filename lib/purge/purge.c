@@ -20,6 +20,7 @@ void purge_remains_clear(PurgeRemains *remains)
 static void purge_clear(Purge *purge)
 {
 	g_clear_pointer(&purge->store, store_free);
+	g_clear_pointer(&purge->analyzer, analyzer_free);
 	purged_text_free(purge->text);
 	g_hash_table_unref(purge->names);
 	g_hash_table_unref(purge->ids);
@@ -91,11 +92,11 @@ static bool collect_filing(Purge *purge, EventNames *names, const Record *articl
 	return true;
 }
 
-static void collect_version(Purge *purge, const Record *article)
+static bool collect_version(Purge *purge, const Record *article, bool is_earlier, GError **error)
 {
 	collect_text(purge, article);
-	collect_names(purge, article);
 	collect_parent_title(purge, article);
+	return collect_names(purge, article, is_earlier, error);
 }
 
 /*
@@ -117,13 +118,14 @@ static bool collect_batch(Purge *purge, EventNames *names, const char *const *id
 
 		if (record_is_tombstone(article))
 			g_hash_table_add(purge->purged_before, (char *)ids[i]);
-		else if (article)
-			g_ptr_array_add(earlier, record_ref(stored->pdata[i]));
+		else if (article && !collect_version(purge, article, false, error))
+			return false;
 		if (!collect_filing(purge, names, article, error))
 			return false;
 	}
 	for (size_t i = 0; i < earlier->len; i++)
-		collect_version(purge, earlier->pdata[i]);
+		if (!collect_version(purge, earlier->pdata[i], true, error))
+			return false;
 	return true;
 }
 
@@ -144,8 +146,8 @@ static bool collect_articles(Purge *purge, const PurgeRequest *request, GError *
 				   MIN(MAX_BATCH_RECORDS, ids->len - done), error))
 			return false;
 	for (size_t i = 0; versions && i < versions->len; i++) {
-		collect_version(purge, versions->pdata[i]);
-		if (!collect_filing(purge, names, versions->pdata[i], error))
+		if (!collect_version(purge, versions->pdata[i], false, error) ||
+		    !collect_filing(purge, names, versions->pdata[i], error))
 			return false;
 	}
 	add_to_set(purge->ids, request->roundup_ids);

@@ -14,6 +14,8 @@ typedef struct {
 	 */
 	Store *store;
 	PurgedText *text;
+	Analyzer *
+		analyzer; /* It is opened when an earlier version of an article has to be tagged. */
 	GHashTable *names; /* the set of entities that only purged articles mention */
 	GHashTable *ids;   /* the set of the ids of all articles being purged */
 	/* The set of ids of articles that were purged earlier, whose text is no longer known. */
@@ -50,7 +52,7 @@ bool clear_other_collections(Purge *purge, GError **error);
  * and organisations that only purged articles mention.
  */
 
-void collect_names(Purge *purge, const Record *article);
+bool collect_names(Purge *purge, const Record *article, bool is_earlier, GError **error);
 /* Takes the entities that a surviving article mentions off the list of names to purge. */
 void keep_shared_names(Purge *purge, const Record *article);
 bool is_purged_name(const Purge *purge, Json value);

@@ -259,6 +259,21 @@ is_gone() {
 	is_gone
 }
 
+@test "names go from the page and the hot words even after a correction, with works and labels" {
+	article scandal 欧阳锋岚在乌有镇被查处 欧阳锋岚说，他读过《幽冥秘录》。欧阳锋岚已被带走。 | segment | store put
+	events add --name 欧阳锋岚在乌有镇被查处 --time 2024-03-01 >/dev/null
+	nightly.sh
+	report.sh --near 欧阳锋岚
+	for text in 欧阳锋岚 幽冥秘录 '>有镇被查处<'; do
+		has "$(<"$GAOKU_HOME/report.html")" "$text"
+	done
+	store put <<<'{"id":"scandal","title":"更正","content":"本文已更正。"}'
+	store delete --purge scandal
+	for text in 欧阳锋岚 幽冥秘录 被查处\<; do
+		lacks "$(sed "s/$HEADLINE//g" "$GAOKU_HOME/report.html"; hotwords --show nightly)" "$text"
+	done
+}
+
 @test "an older dump does not bring the headline back to the morning page" {
 	file_under_suggestions
 	nightly.sh
