@@ -37,7 +37,8 @@ void two_byte_append(GString *out, const char *utf8, size_t size)
 			continue;
 		}
 
-		bool has_three = end - p >= 3 && ((p[0] << 16 | p[1] << 8 | p[2]) & 0xf0c0c0) == 0xe08080;
+		bool has_three =
+			end - p >= 3 && ((p[0] << 16 | p[1] << 8 | p[2]) & 0xf0c0c0) == 0xe08080;
 		unsigned lead = has_three ? lead_of((p[0] & 0x0f) << 4 | (p[1] & 0x3f) >> 2) : 0;
 
 		*to++ = lead ?: RAW;
