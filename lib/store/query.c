@@ -60,7 +60,9 @@ Query *query_not(Query *child)
 /* Returns whether a text begins with a negative number, whose sign is more than typography. */
 static bool is_negative_number(const char *text)
 {
-	return char_is_hyphen(g_utf8_get_char(text)) &&
+	gunichar sign = g_utf8_get_char(text);
+
+	return (sign == '-' || sign == U'－' || sign == U'−') &&
 	       g_unichar_isdigit(g_utf8_get_char(g_utf8_next_char(text)));
 }
 

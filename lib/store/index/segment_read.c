@@ -44,7 +44,7 @@ bool terms_seek(TermReader *reader, Term term)
 	reader->block = reader->block ? g_string_truncate(reader->block, 0) : g_string_new(NULL);
 	g_string_append_len(reader->block, block, sqlite3_column_bytes(find, 0));
 	sqlite3_reset(find);
-	reader->term.size = 0;
+	reader->term = (Term){ reader->bytes, 0 };
 	reader->next = bytes_pad(reader->block);
 	reader->place = (ListPlace){ .offset = varint_read(&reader->next) };
 	while (next_in_block(reader))

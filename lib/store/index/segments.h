@@ -262,8 +262,8 @@ typedef struct {
 	GString *chunk, *block, *last_term;
 } SegmentWriter;
 
-/* This ListFn writes a posting list with a SegmentWriter. */
-void segment_write_list(Term term, const PostingList *list, void *writer);
+/* This ListFn writes a posting list with the SegmentWriter in `data`. */
+void segment_write_list(Term term, const PostingList *list, void *data);
 /* Writes what is left, frees the writer's buffers, and saves the segment unless it has no rows. */
 void segment_write_finish(SegmentWriter *writer);
 

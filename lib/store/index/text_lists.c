@@ -84,7 +84,8 @@ static void emit_characters(const FieldText *field, int number, ListFn callback,
 	for (uint32_t i = 0; i < count; i++)
 		highest = MAX(highest, chars[i]);
 
-	g_autofree uint32_t *ends = g_new0(uint32_t, highest + 1), *places = g_new(uint32_t, count);
+	g_autofree uint32_t *ends = g_new0(uint32_t, highest + 1),
+			    *places = g_new0(uint32_t, count);
 	g_autoptr(GArray) distinct = g_array_new(false, false, sizeof(gunichar));
 	g_auto(PostingList) list = posting_list_new();
 

@@ -73,7 +73,7 @@ void record_codec_free(RecordCodec *codec)
  */
 static Json reference_text(RecordCodec *codec, TextField field, Json string)
 {
-	if (json_type(string) != JSON_STRING)
+	if (!string.bytes || json_type(string) != JSON_STRING)
 		return (Json){
 			(const char *)bytes_pad(g_string_truncate(codec->requoted[field], 0)), 0
 		};
