@@ -57,21 +57,12 @@ Query *query_not(Query *child)
 	return query_add(query_new((Query){ .kind = QUERY_NOT }), child);
 }
 
-/* Returns whether a text begins with a negative number, whose sign is more than typography. */
-static bool is_negative_number(const char *text)
-{
-	gunichar sign = g_utf8_get_char(text);
-
-	return (sign == '-' || sign == U'－' || sign == U'−') &&
-	       g_unichar_isdigit(g_utf8_get_char(g_utf8_next_char(text)));
-}
-
 Query *query_text_as(const char *field, const char *text, bool literal, const Analyzer *analyzer)
 {
 	Query query = { QUERY_TEXT, .field = g_strdup(field), .value = match_key(text),
 			.analyzer = analyzer, .weight = 1 };
 
-	query.literal = literal || !*query.value || is_negative_number(text);
+	query.literal = literal || !*query.value;
 	match_text_set(&query.wanted, text, query.literal);
 	query.wanted.source = NULL;
 	return query_new(query);

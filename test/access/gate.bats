@@ -17,7 +17,7 @@ ADMIN_MAY="$USER_MAY store:put,disable,enable,delete,changes,history,undo
 	events:add,rename,merge,delete,link,unlink
 	wordlib:add,remove mediascan:submit,retry accounts:add,edit,enable,disable,remove"
 # shellcheck disable=SC2034 # commands_of finds it by the role
-SUPER_ADMIN_MAY="$ADMIN_MAY accounts:role,audit"
+SUPER_ADMIN_MAY="$ADMIN_MAY accounts:role,audit store:upgrade"
 
 setup_file() {
 	local name
@@ -176,6 +176,8 @@ walk() {
 	while IFS=: read -r command options; do
 		help=$($command --help)
 		for option in $options; do
+			# This option is allowed with the one value that stands for standard input.
+			[[ $option != --from=- ]] || continue
 			option=${option/|/, } option=${option/=*/=}
 			[[ $option == *= ]] || option+=' '
 			has "$help" " $option"

@@ -112,13 +112,11 @@ setup() {
 	fails 64 '--save cannot be used with --from' search --from /dev/null --save given 芯片
 }
 
-@test "any minus sign excludes in an expression, and counts before a number" {
+@test "any minus sign excludes in an expression" {
 	for minus in - － − – —; do
 		search -q "芯片 ${minus}王毅" | gives .id 2
 	done
 	has "$(on_terminal 'search 芯片 －王毅')" '--not'
-	printf '{"id":"%s","title":"气温%s℃"}\n' cold -5 warm 35 | store put
-	search -- -5℃ | gives .id cold
 }
 
 @test "a terminal is told why an expression or given records found nothing" {

@@ -62,7 +62,7 @@ def main(seed, count, path):
         at = chance.randrange(min(len(whole), chance.choice([12, 400])))
         query = whole[at:at + chance.randint(1, 6)]
         literally = having(query.translate(FOLD), folded)
-        key = "" if re.match("[-－][5６6]", query) else forgiven(query)[0]
+        key = forgiven(query)[0]
         print(having(key, usual) if key else literally, literally, query, sep="|")
 
 

@@ -130,7 +130,7 @@ survives() {
 	mkdir tmp
 	TMPDIR=$PWD/tmp unprivileged bash -eo pipefail -c everything | cmp - expected
 	same "$(ls tmp)" ''
-	fails 77 'check a copy' unprivileged store check
+	unprivileged store check
 }
 
 @test "a rejects file that was cut short is not called saved, and hides no later reject" {

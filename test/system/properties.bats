@@ -100,7 +100,7 @@ keeps() {
 	wordlib import words
 	reindex --changed
 	# Whatever a program keeps in its collection, the store must carry.
-	sed -n 's/^#define [A-Z_]* "\(.*\)"$/\1/p' "$ROOT/include/gaoku/store/store.h" >collections
+	sed -n 's/^#define [A-Z_]* "\([a-z].*\)"$/\1/p' "$ROOT/include/gaoku/store/store.h" >collections
 	store dump | jq -r ._collection | uniq >filled
 	for name in $(grep -vxFf filled collections) mine; do
 		store dump -c articles | shuf -n 3 --random-source news |

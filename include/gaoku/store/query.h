@@ -51,8 +51,7 @@ Query *query_not(Query *child);
 
 /*
  * Matches if the text occurs in the field, or in any text field if `field` is NULL. Typography is
- * ignored as match_text.h describes, unless that leaves nothing of the text, or the text begins
- * with a negative number.
+ * ignored as match_text.h describes, unless that leaves nothing of the text.
  */
 Query *query_text(const char *field, const char *text);
 /*
