@@ -145,7 +145,8 @@ void match_text_mark_words(MatchText *text, const Words *words)
 	g_free(text->boundaries);
 	text->boundaries = g_malloc0(text->count / 8 + 1);
 	for (size_t i = 0; i < words->count; i++) {
-		index = mark_boundary(text, index, words->at[i].text);
+		if (!i || words->at[i].start != words->at[i - 1].end)
+			index = mark_boundary(text, index, words->at[i].text);
 		index = mark_boundary(text, index, words->at[i].text + words->at[i].size);
 	}
 }

@@ -75,7 +75,7 @@ struct Backend {
 	/* Writes records with distinct ids. On return they are durable and visible to `get`. */
 	bool (*write)(Backend *backend, const char *collection, RecordWrite *writes, size_t count,
 		      GError **error);
-	/* Makes written records searchable. This member is NULL if `write` already does so. */
+	/* Makes written records searchable, and does work that writes put off. It may be NULL. */
 	bool (*publish)(Backend *backend, const char *collection, GError **error);
 	bool (*scan)(Backend *backend, const Selection *selection, ScanFn callback, void *data,
 		     GError **error);

@@ -24,6 +24,10 @@ void inverted_update(InvertedIndex *index, const IndexedRow *rows, size_t count)
 /* Sorts an array of IndexedRow, and indexes the rows in one version of a collection's index. */
 bool inverted_update_version(Sqlite *s, const Collection *collection, int version, GArray *rows,
 			     GError **error);
+/* A write of this many rows counts as part of a load, which should end with the call below. */
+enum { MIN_LOAD_ROWS = 256 };
+/* Does the merging that a load has put off. */
+void inverted_finish_load(InvertedIndex *index);
 /* Rewrites every part of the index that still holds the postings of changed or erased records. */
 void inverted_compact(InvertedIndex *index);
 

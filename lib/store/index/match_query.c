@@ -20,18 +20,55 @@ void rows_add_term(RowSet *rows, const Partition *partition, Term term)
 	}
 }
 
+/*
+ * Copies all of a segment's times at once, and returns true, if its rows are consecutive, live and
+ * dated. The segments that a load leaves are like that.
+ */
+static bool copy_all_times(PostingReader *postings, ListPlace place, Time *times)
+{
+	const Segment *segment = postings->segment;
+	int first = rows_next(&segment->live, 0);
+	bool is_dense = place.rows == segment->written_rows &&
+			place.rows == rows_count(&segment->live) &&
+			place.payloads_size == place.rows * sizeof(Time) &&
+			rows_next(&segment->live, first + place.rows) == PARTITION_ROWS;
+
+	if (!is_dense || G_BYTE_ORDER != G_LITTLE_ENDIAN)
+		return false;
+	for (uint64_t done = 0, size; done < place.payloads_size; done += size) {
+		uint64_t offset = place.offset + place.entries_size + done;
+
+		size = MIN(place.payloads_size - done, CHUNK_BYTES - offset % CHUNK_BYTES);
+
+		const uint8_t *bytes = stream_read(segment, &postings->payloads, offset, size);
+
+		if (!bytes)
+			break;
+		memcpy((char *)(times + first) + done, bytes, size);
+	}
+	return true;
+}
+
 void partition_times(const Partition *partition, const RowSet *rows, Time *times)
 {
-	EACH_ROW(row, rows)
-		times[row] = TIME_NONE;
+	for (int word = 0; word < ROW_SET_WORDS; word++)
+		for (int bit = 0; rows->words[word] && bit < 64; bit++)
+			times[word * 64 + bit] = TIME_NONE;
 	EACH(Segment, segment, partition->segments[SEGMENT_VALUES]) {
 		g_auto(PostingReader) postings = { .segment = segment };
+		g_auto(TermReader) terms = { .segment = segment };
 		RowSet wanted = segment->live;
 
 		rows_intersect(&wanted, rows);
-		if (rows_are_empty(&wanted))
+		if (rows_are_empty(&wanted) || !terms_find(&terms, BYTE_TERM(TIME_TERM)))
 			continue;
-		for (postings_find(&postings, BYTE_TERM(TIME_TERM)); postings_next(&postings);) {
+
+		bool needs_most_chunks =
+			rows_count(&wanted) > terms.place.payloads_size / CHUNK_BYTES;
+
+		if (needs_most_chunks && copy_all_times(&postings, terms.place, times))
+			continue;
+		for (postings_open(&postings, terms.place); postings_next(&postings);) {
 			bool is_wanted = rows_have(&wanted, postings.row) &&
 					 postings.payload_size == sizeof(Time);
 			const uint8_t *payload = is_wanted ? postings_payload(&postings) : NULL;

@@ -2,15 +2,8 @@
 #include "gaoku/core/compare.h"
 #include "new_lists.h"
 
-enum {
-	/* A write that adds this many rows to a partition that is not full is part of a load. */
-	MIN_LOAD_ROWS = 256,
-	/* A load merges its segments once this many have fewer rows than MAX_LOAD_MERGE_ROWS. */
-	LOAD_MERGE_SEGMENTS = 8,
-	MAX_LOAD_MERGE_ROWS = MIN_LOAD_ROWS * LOAD_MERGE_SEGMENTS,
-	/* Otherwise each segment stays this many times as large as all smaller ones together. */
-	SIZE_RATIO = 3,
-};
+/* Each segment is kept this many times as large as all smaller ones together. */
+enum { SIZE_RATIO = 3 };
 
 bool inverted_text_is_same(const Schema *schema, const Record *old, const Record *next)
 {
@@ -94,8 +87,8 @@ static uint64_t too_alike(const GArray *segments)
 
 /*
  * Returns a bit for each segment that should be merged after one has been added. Every query looks
- * into every segment, so few are kept. A load merges less often, since the partition is merged
- * whole as soon as it is full.
+ * into every segment, so few are kept. A load puts that off until the partition is full, when it is
+ * merged whole, or until inverted_finish_load().
  */
 static uint64_t choose_merge(const Partition *partition, const GArray *segments,
 			     const Segment *added)
@@ -103,13 +96,10 @@ static uint64_t choose_merge(const Partition *partition, const GArray *segments,
 	bool was_full = rows_have(&partition->rows, PARTITION_ROWS - 1);
 	bool is_load = !was_full && added->written_rows >= MIN_LOAD_ROWS &&
 		       segments->len < MAX_SEGMENTS / 2;
-	uint64_t small = smaller_than(segments, MAX_LOAD_MERGE_ROWS);
 
 	if (!was_full && rows_have(&added->live, PARTITION_ROWS - 1) && segments->len > 1)
 		return UINT64_MAX;
-	if (!is_load)
-		return too_alike(segments) | wasteful(segments, 50);
-	return __builtin_popcountll(small) >= LOAD_MERGE_SEGMENTS ? small : wasteful(segments, 50);
+	return (is_load ? 0 : too_alike(segments)) | wasteful(segments, 50);
 }
 
 static void update_segments(Partition *partition, SegmentKind kind, const RowSet *changed,
@@ -171,6 +161,18 @@ bool inverted_update_version(Sqlite *s, const Collection *c, int version, GArray
 	g_array_sort(rows, by_row);
 	inverted_update(index, (IndexedRow *)rows->data, rows->len);
 	return inverted_close(index, error);
+}
+
+void inverted_finish_load(InvertedIndex *index)
+{
+	g_auto(Partition) last = partition_read(index, MAX(partition_count(index), 1) - 1);
+
+	for (SegmentKind kind = 0; kind < SEGMENT_KINDS; kind++) {
+		uint64_t chosen = too_alike(last.segments[kind]);
+
+		if (chosen && !index->error)
+			segments_merge(&last, kind, chosen);
+	}
 }
 
 void inverted_compact(InvertedIndex *index)

@@ -335,6 +335,7 @@ Backend *sqlite_backend_new(const char *path)
 		.get = sqlite_get,
 		.get_digests = sqlite_get_digests,
 		.write = sqlite_write,
+		.publish = sqlite_publish,
 		.scan = sqlite_scan,
 		.count = sqlite_count,
 		.change_mark = change_mark,

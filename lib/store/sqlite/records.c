@@ -178,8 +178,31 @@ static bool write_all(Sqlite *s, const Collection *c, void *data, GError **error
 bool sqlite_write(Backend *backend, const char *name, RecordWrite *writes, size_t count,
 		  GError **error)
 {
-	return sqlite_transact((Sqlite *)backend, name, ACCESS_WRITE, write_all,
-			       &(WriteBatch){ writes, count }, error);
+	Sqlite *s = (Sqlite *)backend;
+
+	if (count >= MIN_LOAD_ROWS && schema_of(name)->texts[0])
+		s->loading = g_intern_string(name);
+	return sqlite_transact(s, name, ACCESS_WRITE, write_all, &(WriteBatch){ writes, count },
+			       error);
+}
+
+static bool finish_load(Sqlite *s, const Collection *c, G_GNUC_UNUSED void *data, GError **error)
+{
+	InvertedIndex *index = inverted_open(s, c, c->text_version);
+
+	inverted_finish_load(index);
+	return inverted_close(index, error);
+}
+
+/* Written records are searchable at once, so this only ends a load. */
+bool sqlite_publish(Backend *backend, const char *name, GError **error)
+{
+	Sqlite *s = (Sqlite *)backend;
+
+	if (g_strcmp0(s->loading, name) != 0)
+		return true;
+	s->loading = NULL;
+	return sqlite_transact(s, name, ACCESS_WRITE, finish_load, NULL, error);
 }
 
 bool sqlite_each_batch(Sqlite *s, const Collection *c, const char *table, BatchFn callback,

@@ -20,7 +20,7 @@
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(sqlite3_stmt, sqlite3_finalize)
 
 /* The read cache is small: a search reads most pages once, and fresh memory costs more. */
-enum { READ_CACHE_KIB = 512, WRITE_CACHE_KIB = 16000 };
+enum { READ_CACHE_KIB = 256, WRITE_CACHE_KIB = 16000 };
 
 typedef struct {
 	Backend backend;
@@ -28,6 +28,8 @@ typedef struct {
 	sqlite3 *db; /* The SQLite connection, which is NULL until the database file exists. */
 	int format;
 	RecordCodec *codec;
+	const char
+		*loading; /* The interned name of a collection whose load has not ended, or NULL. */
 	unsigned scans;
 	bool damaged; /* the last failure was caused by a corrupt file */
 } Sqlite;
@@ -150,6 +152,7 @@ bool sqlite_get_digests(Backend *backend, const char *const *ids, size_t count, 
 			GError **error);
 bool sqlite_write(Backend *backend, const char *name, RecordWrite *writes, size_t count,
 		  GError **error);
+bool sqlite_publish(Backend *backend, const char *name, GError **error);
 bool sqlite_scan(Backend *backend, const Selection *selection, ScanFn callback, void *data,
 		 GError **error);
 bool sqlite_count(Backend *backend, const Selection *selection, Counts *counts, ScanFn callback,

@@ -175,8 +175,13 @@ static bool upgrade_collection(Sqlite *s, const Collection *c, void *data, GErro
 	g_autoptr(sqlite3_stmt) write = upgrade->write =
 		sql_prepare(s, error, "INSERT INTO \"%w.body\" VALUES (?, ?)", name);
 
-	return write && sqlite_each_batch(s, c, "old_body", upgrade_rows, upgrade, error) &&
-	       sql_execute(s, error, "DROP TABLE old_body");
+	if (!write || !sqlite_each_batch(s, c, "old_body", upgrade_rows, upgrade, error))
+		return false;
+
+	InvertedIndex *index = inverted_open(s, c, version);
+
+	inverted_finish_load(index);
+	return inverted_close(index, error) && sql_execute(s, error, "DROP TABLE old_body");
 }
 
 static bool add_to_total(Sqlite *s, const Collection *c, void *upgrade, GError **error)
