@@ -20,6 +20,15 @@ void rows_add_term(RowSet *rows, const Partition *partition, Term term)
 	}
 }
 
+/* Returns a time that was read from a segment, or notes damage if the segment cannot have it. */
+static Time checked_time(const Segment *segment, Time time)
+{
+	if (time >= segment->earliest && time <= segment->latest)
+		return time;
+	index_damaged(segment->index);
+	return TIME_NONE;
+}
+
 /*
  * Copies all of a segment's times at once, and returns true, if its rows are consecutive, live and
  * dated. The segments that a load leaves are like that.
@@ -42,10 +51,13 @@ static bool copy_all_times(PostingReader *postings, ListPlace place, Time *times
 
 		const uint8_t *bytes = stream_read(segment, &postings->payloads, offset, size);
 
-		if (!bytes)
-			break;
-		memcpy((char *)(times + first) + done, bytes, size);
+		if (bytes)
+			memcpy((char *)(times + first) + done, bytes, size);
+		else
+			memset((char *)(times + first) + done, 0, size);
 	}
+	for (Time *time = times + first; time < times + first + place.rows; time++)
+		*time = checked_time(segment, *time);
 	return true;
 }
 
@@ -79,11 +91,7 @@ void partition_times(const Partition *partition, const RowSet *rows, Time *times
 			Time time;
 
 			memcpy(&time, payload, sizeof(Time));
-			time = GINT64_FROM_LE(time);
-			if (time >= segment->earliest && time <= segment->latest)
-				times[postings.row] = time;
-			else
-				index_damaged(partition->index);
+			times[postings.row] = checked_time(segment, GINT64_FROM_LE(time));
 		}
 	}
 }
