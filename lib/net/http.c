@@ -3,28 +3,22 @@
  * slow the start of every program that can open a store.
  */
 #include "gaoku/net/http.h"
+#include "gaoku/core/lazy_library.h"
 #include "libcurl.h"
 
-#include <dlfcn.h>
+#define CURL_CALLS(X)           \
+	X(curl_, global_init)   \
+	X(curl_, easy_init)     \
+	X(curl_, easy_reset)    \
+	X(curl_, easy_setopt)   \
+	X(curl_, easy_perform)  \
+	X(curl_, easy_getinfo)  \
+	X(curl_, easy_strerror) \
+	X(curl_, easy_cleanup)  \
+	X(curl_, slist_append)  \
+	X(curl_, slist_free_all)
 
-#define CURL_CALLS(X)    \
-	X(global_init)   \
-	X(easy_init)     \
-	X(easy_reset)    \
-	X(easy_setopt)   \
-	X(easy_perform)  \
-	X(easy_getinfo)  \
-	X(easy_strerror) \
-	X(easy_cleanup)  \
-	X(slist_append)  \
-	X(slist_free_all)
-
-#define DECLARE(name) typeof(curl_##name) *(name);
-#define LOOK_UP(name) found = found && (curl.name = dlsym(library, "curl_" #name));
-
-static struct {
-	CURL_CALLS(DECLARE)
-} curl;
+LAZY_LIBRARY(curl, "libcurl.so.4", CURL_CALLS)
 
 enum {
 	CONNECT_TIMEOUT_MS = 5 * TIME_SECOND,
@@ -38,25 +32,20 @@ struct Http {
 	GAsyncQueue *idle; /* idle libcurl handles, each with its open connections */
 };
 
-/* Loads libcurl for g_once(). Returns an error message, or NULL on success. */
-static void *load_curl(G_GNUC_UNUSED void *data)
+/* Starts libcurl for g_once(). Returns NULL on failure. */
+static void *start_curl(G_GNUC_UNUSED void *data)
 {
-	void *library = dlopen("libcurl.so.4", RTLD_LAZY);
-	bool found = library;
-
-	CURL_CALLS(LOOK_UP)
-	if (!found)
-		return g_strdup(dlerror());
-	return curl.global_init(CURL_GLOBAL_DEFAULT) == CURLE_OK ? NULL : "it did not start";
+	return curl.global_init(CURL_GLOBAL_DEFAULT) == CURLE_OK ? &curl : NULL;
 }
 
 CURL *libcurl_prepare(CURL *idle, Time timeout, const char *ca_file, GError **error)
 {
-	static GOnce loading = G_ONCE_INIT;
-	const char *problem = g_once(&loading, load_curl, NULL);
+	static GOnce starting = G_ONCE_INIT;
 
-	if (problem)
-		return fail_null(error, EX_UNAVAILABLE, "could not load libcurl: %s", problem);
+	if (!load_curl(error))
+		return NULL;
+	if (!g_once(&starting, start_curl, NULL))
+		return fail_null(error, EX_UNAVAILABLE, "could not start libcurl");
 
 	CURL *handle = idle ?: curl.easy_init();
 
