@@ -34,7 +34,13 @@ bool mention_is_barred(const Lexicon *lexicon, const char *name, WordType type)
 	       (type == TYPE_LITERARY && is_barred_work(lexicon, name, strlen(name)));
 }
 
-static void add_mention(const MentionFinder *finder, const char *name, size_t size, WordType type)
+static TextSpan span_of(const Word *word)
+{
+	return (TextSpan){ word->text, word->text + word->size };
+}
+
+static void add_mention(const MentionFinder *finder, const char *name, size_t size, WordType type,
+			TextSpan span)
 {
 	WordFlags flags = lexicon_find(finder->lexicon, name, size);
 	bool listed = flags.types & TYPE_BIT(type);
@@ -45,7 +51,7 @@ static void add_mention(const MentionFinder *finder, const char *name, size_t si
 		name = flags.spelling;
 		size = strlen(name);
 	}
-	g_array_append_vals(finder->found, &(Mention){ name, size, type, listed }, 1);
+	g_array_append_vals(finder->found, &(Mention){ name, size, type, listed, span }, 1);
 }
 
 /*
@@ -73,14 +79,17 @@ static void add_listed(const MentionFinder *finder, const GArray *works)
 			types &= ~TYPE_BIT(TYPE_LITERARY);
 		for (WordType type = 0; type < TYPE_COUNT; type++)
 			if (types & TYPE_BIT(type))
-				add_mention(finder, word->text, word->size, type);
+				add_mention(finder, word->text, word->size, type, span_of(word));
 	}
 }
 
-static void add_work(const MentionFinder *finder, TextSpan title)
+static void add_work(const MentionFinder *finder, Citation work)
 {
+	TextSpan title = work.title;
+
 	if (!is_barred_work(finder->lexicon, title.start, title.end - title.start))
-		add_mention(finder, title.start, title.end - title.start, TYPE_LITERARY);
+		add_mention(finder, title.start, title.end - title.start, TYPE_LITERARY,
+			    work.cited);
 }
 
 /*
@@ -120,7 +129,8 @@ static void add_entities(const MentionFinder *finder, const GArray *entities)
 		if (entity.end - entity.start > 1 && word_move(&name, entity.start, entity.end) &&
 		    !article_words_is_boilerplate(finder->segmented, name.text) &&
 		    !is_overruled(finder, &name, &next))
-			add_mention(finder, name.text, name.size, (WordType)entity.type);
+			add_mention(finder, name.text, name.size, (WordType)entity.type,
+				    span_of(&name));
 	}
 }
 
@@ -139,5 +149,5 @@ void mentions_find(const Analyzer *analyzer, const Record *article, const Entiti
 	article_words_join_terms(segmented, analyzer->lexicon);
 	add_listed(&finder, works);
 	for (size_t i = 0; i < works->len; i++)
-		add_work(&finder, g_array_index(works, Citation, i).title);
+		add_work(&finder, g_array_index(works, Citation, i));
 }

@@ -15,6 +15,7 @@ typedef struct {
 	size_t size;
 	WordType type;
 	bool listed; /* True if the user's own word list has this name with the same type. */
+	TextSpan span; /* Where the field's text has the mention, however it is spelled there. */
 } Mention;
 
 /* Returns true if the user's blacklist or stop list excludes a name of this type. */
