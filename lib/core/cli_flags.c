@@ -1,5 +1,6 @@
 /* Parses the command line with argp, and provides the standard parsers for option arguments. */
 #include "cli_private.h"
+#include "decoder.h"
 #include "gaoku/core/terminal.h"
 #include "gaoku/core/text.h"
 #include "gaoku/core/times.h"
@@ -83,12 +84,9 @@ bool flag_until(const char *arg, void *target, GError **error)
 
 bool flag_encoding(const char *arg, void *target, GError **error)
 {
-	GIConv converter = g_iconv_open("UTF-8", arg);
+	g_autoptr(Decoder) decoder = decoder_new(arg, error);
 
-	if (converter == (GIConv)-1)
-		return fail(error, EX_USAGE, "\"%s\" is not among those that iconv -l lists", arg);
-	g_iconv_close(converter);
-	return flag_text(arg, target, error);
+	return decoder && flag_text(arg, target, error);
 }
 
 typedef struct {

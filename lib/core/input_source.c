@@ -2,6 +2,7 @@
  * Reads text from a file through up to three buffers: compressed, in the file's encoding, and
  * UTF-8.
  */
+#include "decoder.h"
 #include "gaoku/core/config.h"
 #include "input_source_private.h"
 #include "oversized_record.h"
@@ -12,6 +13,8 @@
 #include <zlib.h>
 
 enum { CHUNK_BYTES = 128 << 10, BUDGET_BYTES_PER_LINE = 128 };
+/* How much text, from its first byte outside ASCII, shows whether a file is UTF-8 after all. */
+enum { MIN_SAMPLE_BYTES = 4096, MIN_WIDE_CHARS_PER_INVALID_BYTE = 4 };
 
 struct InputSource {
 	const char *name;
@@ -22,8 +25,12 @@ struct InputSource {
 	GString *compressed;
 	bool in_gzip_member;
 
-	/* The converter from the file's encoding to UTF-8, or NULL if the file is already UTF-8. */
-	GIConv converter;
+	/* The label that the user named or the document declares, or NULL if there is none. */
+	char *encoding;
+	bool is_declared, has_bom;
+	/* True until text outside ASCII has shown that a file with a label is not UTF-8. */
+	bool may_be_utf8;
+	Decoder *decoder; /* NULL if the file is read as UTF-8, or its declared label is unknown */
 	GString *unconverted;
 
 	GString *text;
@@ -67,10 +74,10 @@ InputSource *source_adopt(int fd, const char *path, const char *encoding, GError
 	source->compressed = g_string_new(NULL);
 	source->unconverted = g_string_new(NULL);
 	source->fd = fd;
-	if (encoding && (source->converter = g_iconv_open("UTF-8", encoding)) == (GIConv)-1) {
-		source->converter = NULL;
-		return fail_null(error, EX_USAGE, "unknown encoding \"%s\"", encoding);
-	}
+	source->encoding = g_strdup(encoding);
+	source->may_be_utf8 = encoding && !encoding_is_utf8(encoding);
+	if (source->may_be_utf8 && !(source->decoder = decoder_new(encoding, error)))
+		return NULL;
 	return g_steal_pointer(&source);
 }
 
@@ -79,8 +86,8 @@ void source_free(InputSource *source)
 	close(source->fd);
 	if (source->gzip)
 		inflateEnd(source->gzip);
-	if (source->converter)
-		g_iconv_close(source->converter);
+	g_clear_pointer(&source->decoder, decoder_free);
+	g_free(source->encoding);
 	g_free(source->gzip);
 	g_clear_pointer(&source->skipped, short_fields_free);
 	g_string_free(source->compressed, true);
@@ -186,31 +193,86 @@ static bool fetch(InputSource *source, GString *out, GError **error)
 	return got >= 0;
 }
 
-static void convert(InputSource *source)
+/*
+ * Returns true if the bytes are UTF-8, apart from a rare character that was cut in half, and hold
+ * at least `min_wide` characters of three bytes or more. Text in other encodings has few of those.
+ */
+static bool is_utf8(const char *p, const char *end, size_t min_wide)
 {
-	char *in = source->unconverted->str;
-	size_t left = source->unconverted->len;
+	size_t wide = 0, invalid = 0;
 
-	while (left) {
-		char buffer[8192], *out = buffer;
-		size_t room = sizeof(buffer);
-		bool failed = g_iconv(source->converter, &in, &left, &out, &room) == (size_t)-1;
-		int cause = errno;
+	while (p < end) {
+		gunichar c = *p ? g_utf8_get_char_validated(p, end - p) : 0;
+		bool is_valid = c <= 0x10ffff;
 
-		g_string_append_len(source->text, buffer, out - buffer);
-		if (!failed || cause == E2BIG)
-			continue;
-		if (cause == EINVAL && !source->ended)
-			/*
-			 * The chunk ends inside a multi-byte character, whose remaining bytes come
-			 * in the next chunk.
-			 */
+		if (c == (gunichar)-2 && end - p < 4)
 			break;
-		g_string_append_c(source->text, '\xff');
-		in++;
-		left--;
+		invalid += !is_valid;
+		wide += is_valid && c >= 0x800;
+		p = is_valid ? g_utf8_next_char(p) : p + 1;
 	}
-	g_string_erase(source->unconverted, 0, in - source->unconverted->str);
+	return wide >= min_wide && wide >= invalid * MIN_WIDE_CHARS_PER_INVALID_BYTE;
+}
+
+/* Fails in a way that the next read repeats. Once text was consumed, this is no bad record. */
+static bool fail_encoding(InputSource *source, GError **error)
+{
+	int status = source->line ? EX_IOERR : EX_DATAERR;
+
+	source->ended = false;
+	if (source->is_declared) {
+		error_set(error, status,
+			  "could not read \"%s\": it declares the unknown encoding \"%s\"",
+			  source->name, source->encoding);
+		return fail_hint(error, "name its encoding with --encoding");
+	}
+	error_set(error, status, "could not read \"%s\": it is UTF-8, not %s", source->name,
+		  source->encoding);
+	return fail_hint(error, "leave out --encoding for this file");
+}
+
+/*
+ * Tests the file's label against its first text outside ASCII. UTF-8 overrules a declaration, which
+ * is often left over from before a document was saved, and makes a label from the user an error.
+ * Sets *ready to the number of unconverted bytes that can be converted already.
+ */
+static bool check_label(InputSource *source, size_t *ready, GError **error)
+{
+	const char *start = source->unconverted->str, *end = start + source->unconverted->len;
+	const char *sample = start;
+
+	while (sample < end && !(*sample & 0x80))
+		sample++;
+	*ready = sample - start;
+	if (sample == end ||
+	    (source->is_declared && !source->ended && end - sample < MIN_SAMPLE_BYTES))
+		return true;
+
+	bool needs_no_proof = source->is_declared || g_str_has_prefix(sample, "\ufeff");
+	bool reads_as_utf8 = is_utf8(sample, end, needs_no_proof ? 0 : 2);
+
+	if (reads_as_utf8 ? !source->is_declared : !source->decoder)
+		return fail_encoding(source, error);
+	if (reads_as_utf8)
+		g_clear_pointer(&source->decoder, decoder_free);
+	source->may_be_utf8 = false;
+	*ready = end - start;
+	return true;
+}
+
+static bool convert(InputSource *source, GError **error)
+{
+	GString *bytes = source->unconverted;
+	size_t size = bytes->len;
+
+	if (source->may_be_utf8 && !check_label(source, &size, error))
+		return false;
+	if (source->decoder)
+		size = decoder_run(source->decoder, bytes->str, size, source->ended, source->text);
+	else
+		g_string_append_len(source->text, bytes->str, size);
+	g_string_erase(bytes, 0, size);
+	return true;
 }
 
 static void unify_line_endings(InputSource *source, size_t from)
@@ -233,8 +295,10 @@ static bool drop_bom(InputSource *source, GError **error)
 {
 	const char *text = source->text->str;
 
-	if (g_str_has_prefix(text, "\xef\xbb\xbf"))
+	if (g_str_has_prefix(text, "\xef\xbb\xbf")) {
 		g_string_erase(source->text, 0, 3);
+		source->has_bom = true;
+	}
 	if (!g_str_has_prefix(text, "\xff\xfe") && !g_str_has_prefix(text, "\xfe\xff"))
 		return true;
 	error_set(error, EX_DATAERR, "could not read \"%s\": it is UTF-16, not UTF-8",
@@ -266,15 +330,36 @@ static bool fill(InputSource *source, GError **error)
 	source->consumed = 0;
 
 	size_t old_size = source->text->len;
+	bool converts = source->decoder || source->may_be_utf8;
 
-	if (!fetch(source, source->converter ? source->unconverted : source->text, error))
+	if (!fetch(source, converts ? source->unconverted : source->text, error) ||
+	    (converts && !convert(source, error)))
 		return false;
-	if (source->converter)
-		convert(source);
 	unify_line_endings(source, old_size);
 	source->total += source->text->len - old_size;
 	return (source->line > 0 || old_size >= 3 || drop_bom(source, error)) &&
 	       check_limit(source, error);
+}
+
+bool source_use_declared_encoding(InputSource *source, const char *label, GError **error)
+{
+	GString *text = source->text;
+
+	if (source->encoding || source->has_bom || !label || !*label || encoding_is_utf8(label) ||
+	    encoding_is_wide(label))
+		return true;
+	source->encoding = g_utf8_make_valid(label, -1);
+	source->is_declared = source->may_be_utf8 = true;
+	source->decoder = decoder_new(label, NULL);
+	g_string_append_len(source->unconverted, text->str + source->consumed,
+			    text->len - source->consumed);
+	g_string_truncate(text, source->consumed);
+	return convert(source, error);
+}
+
+const char *source_encoding(const InputSource *source)
+{
+	return source->decoder ? source->encoding : NULL;
 }
 
 bool fail_too_long(const char *what, GError **error)

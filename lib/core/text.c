@@ -46,6 +46,19 @@ static const char *skip_plain(const char *text, const char *end)
 	return g_utf8_prev_char(p);
 }
 
+/*
+ * A decoder marks a byte that it cannot read with its label between two bytes 0xff. Returns the
+ * length of the label if such a mark starts at `mark`, and otherwise 0.
+ */
+static size_t marked_label_size(const char *mark, const char *end)
+{
+	const char *p = mark + 1;
+
+	while (p < end && g_ascii_isgraph(*p))
+		p++;
+	return *mark == '\xff' && p < end && *p == '\xff' ? p - mark - 1 : 0;
+}
+
 bool text_check(const char *text, size_t size, GError **error)
 {
 	const char *rest = skip_plain(text, text + size), *fault;
@@ -55,6 +68,14 @@ bool text_check(const char *text, size_t size, GError **error)
 	if (!*fault) {
 		error_set(error, EX_DATAERR, "holds a NUL byte, so it is not UTF-8 text");
 		return fail_hint(error, "for a file saved as \"Unicode\", add --encoding utf-16le");
+	}
+
+	size_t label_size = marked_label_size(fault, text + size);
+
+	if (label_size) {
+		error_set(error, EX_DATAERR, "not valid %.*s", (int)label_size, fault + 1);
+		return fail_hint(error, "the file is damaged, or --encoding must name another "
+					"encoding, such as gb18030, big5 or utf-16");
 	}
 	error_set(error, EX_DATAERR, "not valid UTF-8");
 	return fail_hint(error, "for a file saved on Chinese Windows, add --encoding gb18030");

@@ -1,9 +1,10 @@
 /*
  * Reads a file or stdin as UTF-8 text. The input is gunzipped, converted from the encoding that the
- * user named, stripped of its BOM, and given LF line endings.
+ * user named or the document declares, stripped of its BOM, and given LF line endings.
  *
- * The encoding is never guessed and the text is not validated. Bytes that are invalid in the named
- * encoding come out as 0xff, which text_check() refuses.
+ * The encoding is never guessed and the text is not validated. Labels mean what they mean in
+ * browsers, so gb2312 is GB18030. Bytes that are invalid in the encoding come out as a mark that
+ * text_check() refuses. Reading fails if the user named another encoding for a file of UTF-8.
  */
 #pragma once
 
@@ -35,6 +36,15 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(InputSource, source_free)
 void source_limit(InputSource *source, size_t max_bytes, const char *hint);
 /* Limits the size of an input that is kept in memory to the setting "max-list". */
 void source_limit_as_list(InputSource *source);
+
+/*
+ * Reads the unread text in the encoding that the document declares for itself, and invalidates what
+ * source_peek() gave. The label, which may be NULL, is ignored if the user named an encoding or if
+ * the text is UTF-8 in spite of it. Otherwise an unknown label fails, here or in a later read.
+ */
+bool source_use_declared_encoding(InputSource *source, const char *label, GError **error);
+/* Returns the label of the encoding from which the text is converted, or NULL for UTF-8. */
+const char *source_encoding(const InputSource *source);
 
 /* Returns the file's name, and the line on which the most recently consumed text begins. */
 Origin source_origin(const InputSource *source);
