@@ -15,7 +15,7 @@ static bool mark_white(Words *words, const Words *white)
 		if (word == end || word->start != white->at[i].start ||
 		    word->end != white->at[i].end)
 			return false;
-		word->listed = true;
+		word->listed = white->at[i].listed;
 	}
 	return true;
 }

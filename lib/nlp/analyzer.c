@@ -50,6 +50,14 @@ static bool is_trimmed(Word name)
 	       !char_is_space(g_utf8_get_char(g_utf8_prev_char(name.text + name.size)));
 }
 
+/* Returns whether a learned word would cut a name in two, in which case the name is kept. */
+static bool is_learned_in_name(Word word, Word name)
+{
+	bool covers_name = word.start <= name.start && word.end >= name.end;
+
+	return !word.listed && word.end > name.start && !covers_name;
+}
+
 void analyzer_segment(const Analyzer *analyzer, const char *text, size_t size,
 		      const GArray *entities, Words *words)
 {
@@ -64,9 +72,16 @@ void analyzer_segment(const Analyzer *analyzer, const char *text, size_t size,
 
 		if (entity.type == ENTITY_ORG || !word_move(&name, entity.start, entity.end))
 			continue;
-		while (next < white.count && white.at[next].start < name.end)
-			add_whole_word(&progress, white.at[next++]);
 		name.tag = word_type_tag((WordType)entity.type);
+		for (; next < white.count && white.at[next].start < name.end; next++) {
+			Word word = white.at[next];
+			bool is_name = word.start == name.start && word.end == name.end;
+
+			if (!word.listed && is_name)
+				word.tag = name.tag;
+			if (!is_learned_in_name(word, name))
+				add_whole_word(&progress, word);
+		}
 		if (name.start >= progress.position && is_trimmed(name))
 			add_whole_word(&progress, name);
 	}

@@ -31,5 +31,8 @@ typedef struct {
 	 */
 	uint32_t spelling;
 	TypeSet white, barred;
-	uint16_t black, stop;
+	uint16_t black;
+	uint8_t stop;
+	/* Whether the word is white only because it was learned from the archive. */
+	uint8_t learned;
 } LexiconEntry;

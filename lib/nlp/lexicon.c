@@ -173,7 +173,8 @@ static void merge_flags(WordFlags *flags, const Layer *layer, const LexiconEntry
 {
 	const char *spelling = spelling_of(layer, entry);
 
-	if (spelling) {
+	flags->learned |= entry->learned;
+	if (spelling && !entry->learned) {
 		flags->spelling = spelling;
 		/*
 		 * The user's first entry for a word replaces what the shipped lists say about the
@@ -259,7 +260,10 @@ static bool is_inside_token(TextSpan text, const char *p)
 	return is_alphanumeric(left) && is_alphanumeric(right);
 }
 
-/* Extends `word` to the longest white word in the trie that begins at the same position. */
+/*
+ * Extends `word` to the longest white word in the trie that begins at the same position. One of the
+ * user's words replaces a learned word of any length.
+ */
 static void extend_match(Word *word, TextSpan text, const Layer *layer, const Trie *trie,
 			 uint32_t node)
 {
@@ -268,8 +272,11 @@ static void extend_match(Word *word, TextSpan text, const Layer *layer, const Tr
 
 	for (uint32_t length = 1; node && length <= 2 * MAX_WORD_CHARACTERS; length++) {
 		const LexiconEntry *entry = entry_at(layer, trie, node);
+		bool listed = !entry->learned;
+		bool is_better = listed == word->listed ? p - word->text > word->size : listed;
 
-		if (entry->spelling && p - word->text > word->size && !is_inside_token(text, p)) {
+		if (entry->spelling && is_better && !is_inside_token(text, p)) {
+			word->listed = listed;
 			word->size = p - word->text;
 			word->end = word->start + length;
 			word->tag = word_type_tag(g_bit_nth_lsf(types_of(entry), -1));
@@ -286,11 +293,10 @@ void lexicon_find_white(const Lexicon *lexicon, const char *text, size_t size, W
 	const Layer *first = lexicon->layers + SHIPPED + 1,
 		    *last = lexicon->layers + lexicon->count;
 	TextSpan range = { text, text + size };
+	uint32_t learned_end = 0; /* where the last word ends, if it is a learned one */
 
 	for (uint32_t position = 0; first < last && text < range.end; position++) {
-		Word word = {
-			.text = text, .listed = true, .may_have_space = true, .start = position
-		};
+		Word word = { .text = text, .may_have_space = true, .start = position };
 		gunichar c = text_next(&text);
 
 		for (const Layer *layer = first; layer < last; layer++) {
@@ -301,9 +307,17 @@ void lexicon_find_white(const Lexicon *lexicon, const char *text, size_t size, W
 			if ((node = trie_step(&layer->verses, 0, c)))
 				extend_match(&word, range, layer, &layer->verses, node);
 		}
-		if (!word.size || is_inside_token(range, word.text))
+
+		bool is_in_learned = position < learned_end;
+
+		if (!word.size || is_inside_token(range, word.text) ||
+		    (is_in_learned && !word.listed))
 			continue;
+		found->count -= is_in_learned;
 		words_add(found, word);
+		learned_end = word.listed ? 0 : word.end;
+		if (!word.listed)
+			continue;
 		text = word.text + word.size;
 		position = word.end - 1;
 	}

@@ -90,8 +90,9 @@ static void update_entry(LexiconBuilder *builder, LexiconEntry *entry, const cha
 		entry->barred |= types;
 	} else {
 		entry->white |= types;
-		if (entry->spelling)
+		if (entry->spelling && !entry->learned)
 			return;
+		entry->learned = false;
 		entry->spelling = builder->spellings->len;
 		g_string_append_len(builder->spellings, word, strlen(word) + 1);
 	}
@@ -105,6 +106,16 @@ void lexicon_builder_add(LexiconBuilder *builder, const char *word, WordList lis
 		update_entry(builder,
 			     entry_for(builder, builder->verses, verse_key(word, strlen(word))),
 			     word, list, type);
+}
+
+void lexicon_builder_add_learned(LexiconBuilder *builder, const char *word)
+{
+	LexiconEntry *entry = entry_for(builder, builder->words, text_fold(word));
+
+	if (entry->spelling)
+		return;
+	update_entry(builder, entry, word, LIST_WHITE, TYPE_NONE);
+	entry->learned = true;
 }
 
 GBytes *lexicon_compile(LexiconBuilder *builder, const char *label, GError **error)

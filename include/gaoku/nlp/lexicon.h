@@ -5,6 +5,9 @@
  * A white word, which the user has whitelisted, is kept whole wherever it occurs. A word from the
  * shipped lists never changes how text is segmented: it is recognised only where it begins and ends
  * on word boundaries, so 大米 is not found in 加拿大米其林.
+ *
+ * A learned word is a white word that came from the archive instead of a person. It changes only
+ * how text is segmented, and gives way to the user's own white words.
  */
 #pragma once
 
@@ -72,6 +75,8 @@ typedef struct {
 	/* Whether the word is blacklisted whatever its type, so that it is never reported. */
 	bool black;
 	bool stop;
+	/* Whether the word was learned. That sets neither `spelling` nor `white`. */
+	bool learned;
 } WordFlags;
 
 typedef struct LexiconBuilder LexiconBuilder;
@@ -81,6 +86,7 @@ void lexicon_builder_free(LexiconBuilder *builder);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(LexiconBuilder, lexicon_builder_free)
 
 void lexicon_builder_add(LexiconBuilder *builder, const char *word, WordList list, WordType type);
+void lexicon_builder_add_learned(LexiconBuilder *builder, const char *word);
 /*
  * Compiles the builder's words into a binary word list for lexicon_add(). `label` is stored in the
  * result to identify what it was built from.
@@ -120,7 +126,8 @@ void lexicon_each_white(const Lexicon *lexicon,
 /*
  * Appends the white words that occur in a text to `found`, preferring the leftmost match and then
  * the longest. No match begins or ends inside a Latin word or a number. A verse is found whatever
- * punctuation separates its lines.
+ * punctuation separates its lines. Learned words are found where no other white word overlaps them,
+ * and are not marked as `listed`.
  */
 void lexicon_find_white(const Lexicon *lexicon, const char *text, size_t size, Words *found);
 

@@ -30,7 +30,11 @@ static bool add_entry(Record *entry, void *builder, G_GNUC_UNUSED GError **error
 	int list = text_choice(word_list_names, record_text(entry, "list") ?: "white");
 	int type = text_choice(word_type_names, record_text_or_empty(entry, "type"));
 
-	if (word && list >= 0 && record_is_enabled(entry))
+	if (!word || list < 0 || !record_is_enabled(entry))
+		return true;
+	if (list == LIST_WHITE && json_is_set(record_get(entry, "learned")))
+		lexicon_builder_add_learned(builder, word);
+	else
 		lexicon_builder_add(builder, word, list, type);
 	return true;
 }
