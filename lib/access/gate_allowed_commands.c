@@ -17,7 +17,7 @@ enum {
 };
 
 #define IN " --encoding=NAME"
-#define OUT " --format=FORMAT --fields=A,B --bom"
+#define OUT " --format=FORMAT --fields=A,B --all-fields --lang=LANG --bom"
 #define JOURNAL " --reason=TEXT --dry-run"
 #define WINDOW " --since=TIME --until=TIME"
 #define LIMIT " -n|--limit=N"

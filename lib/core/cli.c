@@ -193,7 +193,7 @@ void cli_set_columns(Cli *cli, const char *columns)
 
 bool cli_has_style(const Cli *cli)
 {
-	return cli->style.format != FORMAT_AUTO || cli->style.fields;
+	return cli->style.format != FORMAT_AUTO || cli->style.fields || cli->style.all_fields;
 }
 
 bool cli_stderr_is_terminal(G_GNUC_UNUSED const Cli *cli)
@@ -215,7 +215,9 @@ bool cli_is_for_program(const Cli *cli)
 
 bool cli_is_table(const Cli *cli)
 {
-	return cli_is_for_person(cli) || (cli->style.format == FORMAT_TABLE && !cli->style.fields);
+	bool has_usual_columns = !cli->style.fields && !cli->style.all_fields;
+
+	return cli_is_for_person(cli) || (cli->style.format == FORMAT_TABLE && has_usual_columns);
 }
 
 static bool end_output(Cli *cli, GError **error)

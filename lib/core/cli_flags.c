@@ -313,6 +313,7 @@ bool cli_parse(Cli *cli, const Command *command, const char *name, int argc, cha
 	g_auto(GStrv) formats = list_formats(command);
 	g_autofree char *format_help = g_strjoinv(", ", formats);
 	Choice format = { (const char *const *)formats, FORMAT_AUTO };
+	Choice language = { language_names, LANGUAGE_EN };
 	const Flag reading[] = {
 		{ "encoding", 0, "NAME", flag_encoding, &cli->encoding,
 		  "Read text in this encoding, such as gb18030 (default: UTF-8)" },
@@ -323,6 +324,10 @@ bool cli_parse(Cli *cli, const Command *command, const char *name, int argc, cha
 	const Flag writing[] = {
 		{ "format", 0, "FORMAT", flag_choice, &format, format_help },
 		{ "fields", 0, "A,B.C", flag_text, &cli->style.fields, "Print only these fields" },
+		{ "all-fields", 0, NULL, flag_switch, &cli->style.all_fields,
+		  "Show every field in a table or a workbook" },
+		{ "lang", 0, "LANG", flag_choice, &language,
+		  "zh for Chinese headers, or en for the names of the fields (the default)" },
 		{ "bom", 0, NULL, flag_switch, &cli->style.bom,
 		  "Begin with a byte order mark, for Excel" },
 		{ 0 },
@@ -341,10 +346,11 @@ bool cli_parse(Cli *cli, const Command *command, const char *name, int argc, cha
 		parse_once(&parser, name, argc, argv);
 	else if (!parse_expanded(&parser, name, argc, argv, error))
 		return false;
-	cli->style.format = format.value > FORMAT_TABLE ? FORMAT_NDJSON : format.value;
+	cli->style.format = format.value > FORMAT_XLSX ? FORMAT_NDJSON : format.value;
+	cli->style.language = language.value;
 	if (command->own_formats)
-		command->own_formats->value = MAX(format.value - FORMAT_TABLE, 0) - 1;
-	return true;
+		command->own_formats->value = MAX(format.value - FORMAT_XLSX, 0) - 1;
+	return output_check_style(&cli->style, error);
 }
 
 static error_t refuse_verb(int key, char *arg, struct argp_state *state)

@@ -36,7 +36,7 @@ struct Cli {
 
 /*
  * Parses the command line. Exits after printing the help, the version or a usage error, and fails
- * only if Command.expand does.
+ * if Command.expand does or the chosen output cannot be written.
  */
 bool cli_parse(Cli *cli, const Command *command, const char *name, int argc, char **argv,
 	       GError **error);

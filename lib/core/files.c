@@ -27,6 +27,11 @@ bool file_write_all(int fd, const char *name, const void *bytes, size_t size, GE
 	return true;
 }
 
+bool file_has_extension(const char *path, const char *extension)
+{
+	return g_ascii_strcasecmp(strrchr(path, '.') ?: "", extension) == 0;
+}
+
 bool file_make_folder(const char *path, GError **error)
 {
 	return g_mkdir_with_parents(path, 0777) == 0 ||
@@ -45,7 +50,7 @@ bool file_make_output_folder(const char *path, GError **error)
 	return ok;
 }
 
-static bool fail_spool(GError **error)
+bool spool_fail(GError **error)
 {
 	error_set_errno(error, EX_IOERR, "could not use a temporary file in \"%s\"",
 			g_get_tmp_dir());
@@ -59,18 +64,23 @@ FILE *spool_new(GError **error)
 	FILE *spool = fd >= 0 && unlink(path) == 0 ? fdopen(fd, "w+") : NULL;
 
 	if (!spool)
-		fail_spool(error);
+		spool_fail(error);
 	return spool;
+}
+
+char *spool_path(FILE *spool)
+{
+	return g_strdup_printf("/proc/self/fd/%d", fileno(spool));
 }
 
 bool spool_write(FILE *spool, const void *bytes, size_t size, GError **error)
 {
-	return fwrite(bytes, 1, size, spool) == size || fail_spool(error);
+	return fwrite(bytes, 1, size, spool) == size || spool_fail(error);
 }
 
 bool spool_rewind(FILE *spool, GError **error)
 {
-	return (fflush(spool) == 0 && fseek(spool, 0, SEEK_SET) == 0) || fail_spool(error);
+	return (fflush(spool) == 0 && fseek(spool, 0, SEEK_SET) == 0) || spool_fail(error);
 }
 
 bool spool_each_line(FILE *spool,
@@ -88,7 +98,7 @@ bool spool_each_line(FILE *spool,
 		if (!callback(line, size - 1, data, error))
 			return false;
 	}
-	return feof(spool) || fail_spool(error);
+	return feof(spool) || spool_fail(error);
 }
 
 /* Gives a temporary file the permissions that `path` would have after a shell's ">PATH". */

@@ -1,12 +1,14 @@
 /*
- * Prints records as NDJSON, CSV or a table.
+ * Prints records as NDJSON, CSV, a table or a workbook.
  *
  * CSV and tables need their columns first. If the user named none, the records are spooled to a
- * file while their fields are collected, so that a field which first appears late is not lost.
+ * file while their fields are collected, so that a field which first appears late is not lost. A
+ * workbook spools its own rows.
  */
 #include "gaoku/core/output.h"
+#include "gaoku/core/column_labels.h"
 #include "gaoku/core/field_check.h"
-#include "gaoku/core/files.h"
+#include "gaoku/core/spreadsheet.h"
 #include "gaoku/core/terminal.h"
 #include "gaoku/core/text.h"
 #include "terminal_table.h"
@@ -15,9 +17,10 @@
 
 enum { FLUSH_BYTES = 64 << 10 };
 
-const char *const format_names[] = { "ndjson", "csv", "table", NULL };
+const char *const format_names[] = { "ndjson", "csv", "table", "xlsx", NULL };
 
 struct Output {
+	OutputStyle style;
 	Format format;
 	bool to_terminal, has_header;
 	GString *buffer;
@@ -29,31 +32,52 @@ struct Output {
 	GHashTable *discovered;
 	FILE *spool;
 	Table *table;
+	Spreadsheet *workbook;
 	FieldCheck named; /* The check of the fields that the user named. */
 };
+
+bool output_check_style(const OutputStyle *style, GError **error)
+{
+	if (style->all_fields && style->fields)
+		return fail(error, EX_USAGE, "--all-fields does not go with --fields");
+	if (style->format != FORMAT_XLSX)
+		return true;
+	if (!style->file && isatty(STDOUT_FILENO)) {
+		error_set(error, EX_USAGE, "a terminal cannot show a workbook");
+		return fail_hint(error, "save it with >FILE.xlsx");
+	}
+	return spreadsheet_check_available(error);
+}
+
+static void add_fields(Output *output, const char *list)
+{
+	g_auto(GStrv) names = g_strsplit(list ?: "", ",", -1);
+
+	for (char **name = names; *name; name++)
+		if (*g_strstrip(*name))
+			g_ptr_array_add(output->fields, g_strdup(*name));
+}
 
 Output *output_new(const OutputStyle *style)
 {
 	Output *output = g_new0(Output, 1);
 	const char *fields = style->fields;
 
-	output->to_terminal = isatty(STDOUT_FILENO);
+	output->style = *style;
+	output->to_terminal = !style->file && isatty(STDOUT_FILENO);
 	output->format = style->format;
 	if (output->format == FORMAT_AUTO)
 		output->format =
 			output->to_terminal && style->columns ? FORMAT_TABLE : FORMAT_NDJSON;
 	if (output->format == FORMAT_TABLE) {
 		output->table = table_new(terminal_columns());
-		fields = fields ?: style->columns;
+		fields = fields ?: (style->all_fields ? NULL : style->columns);
 	}
-	output->buffer = g_string_new(style->bom ? "\ufeff" : "");
+	if (output->format == FORMAT_XLSX)
+		output->workbook = spreadsheet_new();
+	output->buffer = g_string_new(style->bom && !output->workbook ? "\ufeff" : "");
 	output->fields = g_ptr_array_new_with_free_func(g_free);
-
-	g_auto(GStrv) names = g_strsplit(fields ?: "", ",", -1);
-
-	for (char **name = names; *name; name++)
-		if (*g_strstrip(*name))
-			g_ptr_array_add(output->fields, g_strdup(*name));
+	add_fields(output, fields);
 	if (!output->fields->len)
 		output->discovered = g_hash_table_new(g_str_hash, g_str_equal);
 	for (size_t i = 0; style->fields && i < output->fields->len; i++)
@@ -66,16 +90,23 @@ void output_free(Output *output)
 	g_clear_pointer(&output->discovered, g_hash_table_unref);
 	g_clear_pointer(&output->spool, fclose);
 	g_clear_pointer(&output->table, table_free);
+	g_clear_pointer(&output->workbook, spreadsheet_free);
 	g_ptr_array_unref(output->fields);
 	field_check_clear(&output->named);
 	g_string_free(output->buffer, true);
 	g_free(output);
 }
 
+static bool write_bytes(Output *output, const char *bytes, size_t size, GError **error)
+{
+	if (output->style.file)
+		return atomic_file_write(output->style.file, bytes, size, error);
+	return file_write_all(STDOUT_FILENO, "standard output", bytes, size, error);
+}
+
 static bool flush(Output *output, GError **error)
 {
-	bool ok = file_write_all(STDOUT_FILENO, "standard output", output->buffer->str,
-				 output->buffer->len, error);
+	bool ok = write_bytes(output, output->buffer->str, output->buffer->len, error);
 
 	g_string_truncate(output->buffer, 0);
 	return ok;
@@ -88,9 +119,10 @@ static bool flush_if_due(Output *output, GError **error)
 
 bool output_text(Output *output, const char *text, size_t size, GError **error)
 {
+	if (output->workbook)
+		return fail(error, EX_USAGE, "this output is not a table, so it cannot be xlsx");
 	if (size >= FLUSH_BYTES)
-		return flush(output, error) &&
-		       file_write_all(STDOUT_FILENO, "standard output", text, size, error);
+		return flush(output, error) && write_bytes(output, text, size, error);
 	g_string_append_len(output->buffer, text, size);
 	return flush_if_due(output, error);
 }
@@ -146,10 +178,10 @@ static void add_row(Output *output, GStrv cells)
 
 static void add_header(Output *output)
 {
-	GStrv cells = g_new0(char *, output->fields->len + 1);
+	GStrv cells = column_headers(output->fields, output->style.language);
 
-	for (size_t i = 0; i < output->fields->len; i++)
-		cells[i] = escape_formula(output, g_strdup(output->fields->pdata[i]));
+	for (char **cell = cells; *cell; cell++)
+		*cell = escape_formula(output, *cell);
 	add_row(output, cells);
 	output->has_header = true;
 }
@@ -188,23 +220,44 @@ static void add_json_line(Output *output, const Record *record)
 	g_string_append_c(output->buffer, '\n');
 }
 
+/* Adds a column for each new field of a record, except those that people need not see. */
+static void discover_fields(Output *output, const Record *record)
+{
+	bool is_abridged = output->format != FORMAT_CSV && !output->style.all_fields &&
+			   record_is_article(record);
+
+	for (size_t i = 0; i < record_field_count(record); i++) {
+		const char *field = record_name_at(record, i);
+		const char *path = is_abridged ? article_shown_path(field) : field;
+
+		if (!path || g_str_equal(path, LOAD_ORIGIN) ||
+		    g_hash_table_contains(output->discovered, path))
+			continue;
+
+		char *name = g_strdup(path);
+
+		g_ptr_array_add(output->fields, name);
+		g_hash_table_add(output->discovered, name);
+	}
+}
+
+static bool add_workbook_row(Output *output, const Record *record, GError **error)
+{
+	g_autoptr(GString) json = g_string_new(NULL);
+
+	for (size_t i = 0; i < output->fields->len; i++) {
+		record_append_path(g_string_truncate(json, 0), record, output->fields->pdata[i]);
+		spreadsheet_add_cell(output->workbook, (Json){ json->str, json->len });
+	}
+	return spreadsheet_end_row(output->workbook, error);
+}
+
 static bool spool_record(Output *output, const Record *record, GError **error)
 {
 	g_autoptr(GString) line = g_string_new(NULL);
 
 	if (!output->spool && !(output->spool = spool_new(error)))
 		return false;
-	for (size_t i = 0; i < record_field_count(record); i++) {
-		bool is_hidden = g_str_equal(record_name_at(record, i), LOAD_ORIGIN);
-
-		if (!is_hidden &&
-		    !g_hash_table_contains(output->discovered, record_name_at(record, i))) {
-			char *name = g_strdup(record_name_at(record, i));
-
-			g_ptr_array_add(output->fields, name);
-			g_hash_table_add(output->discovered, name);
-		}
-	}
 	record_append(line, record);
 	g_string_append_c(line, '\n');
 	return spool_write(output->spool, line->str, line->len, error);
@@ -235,7 +288,14 @@ void output_warn_of_absent_fields(const Output *output, void (*say)(const char *
 bool output_record(Output *output, const Record *record, GError **error)
 {
 	field_check_add(&output->named, record);
-	if (output->format != FORMAT_NDJSON && output->discovered)
+
+	bool finds_fields = output->format != FORMAT_NDJSON && output->discovered;
+
+	if (finds_fields)
+		discover_fields(output, record);
+	if (output->workbook)
+		return add_workbook_row(output, record, error);
+	if (finds_fields)
 		return spool_record(output, record, error);
 	return print_record(output, record, error);
 }
@@ -247,8 +307,30 @@ static bool print_spooled(char *line, size_t size, void *output, GError **error)
 	return record && print_record(output, record, error);
 }
 
+static bool finish_workbook(Output *output, GError **error)
+{
+	/* With no records, the usual columns show what the sheet would have held. */
+	if (!output->fields->len)
+		add_fields(output, output->style.columns);
+
+	Language language = output->style.language;
+	g_auto(GStrv) headers = column_headers(output->fields, language);
+	g_autoptr(FILE) file =
+		spreadsheet_finish(output->workbook, output->fields, headers, language, error);
+	char bytes[FLUSH_BYTES];
+
+	if (!file)
+		return false;
+	for (size_t size; (size = fread(bytes, 1, sizeof(bytes), file));)
+		if (!write_bytes(output, bytes, size, error))
+			return false;
+	return feof(file) || spool_fail(error);
+}
+
 bool output_finish(Output *output, GError **error)
 {
+	if (output->workbook)
+		return finish_workbook(output, error);
 	if (output->spool && !spool_each_line(output->spool, print_spooled, output, error))
 		return false;
 	if (output->format == FORMAT_CSV && !output->has_header)

@@ -4,8 +4,6 @@
 
 EMBED(report_style, "share/report/style.css");
 
-const char *const language_names[] = { "zh", "en", NULL };
-
 /*
  * The most report sections that one input file can create for separate subjects, each of which may
  * need a drawing. Beyond this limit, records go into one plain table.

@@ -61,7 +61,7 @@ bool flag_until(const char *arg, void *target, GError **error);
 
 enum {
 	CLI_READS = 1 << 0,  /* the command accepts --encoding and --rejects */
-	CLI_WRITES = 1 << 1, /* the command accepts --format, --fields and --bom */
+	CLI_WRITES = 1 << 1, /* the command accepts --format, --fields and the like */
 	CLI_TEXTS = 1 << 2,  /* the arguments are text, not paths, and must be UTF-8 */
 };
 
@@ -183,7 +183,7 @@ bool cli_print_count(Cli *cli, size_t count, GError **error);
 bool cli_printf(Cli *cli, GError **error, const char *format, ...) G_GNUC_PRINTF(3, 4);
 /* Replaces the command's default table columns. Call it before anything is printed. */
 void cli_set_columns(Cli *cli, const char *columns);
-/* Returns true if stdout is a terminal and neither --format nor --fields was given. */
+/* Returns true if stdout is a terminal and cli_has_style() is false. */
 bool cli_is_for_person(const Cli *cli);
 /* Returns true if a list is printed as a table with the command's default columns. */
 bool cli_is_table(const Cli *cli);
@@ -194,7 +194,7 @@ bool cli_is_table(const Cli *cli);
 bool cli_stderr_is_terminal(const Cli *cli);
 /* Returns true if whole records are written as NDJSON to a file or a pipe. */
 bool cli_is_for_program(const Cli *cli);
-/* Returns true if --format or --fields was given. */
+/* Returns true if --format, --fields or --all-fields was given. */
 bool cli_has_style(const Cli *cli);
 
 /* Prints "program: message" on stderr. */

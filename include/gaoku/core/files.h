@@ -9,6 +9,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(FILE, fclose)
 
 /* Writes all the bytes to a descriptor. `name` identifies the file in an error message. */
 bool file_write_all(int fd, const char *name, const void *bytes, size_t size, GError **error);
+/* Returns true if a name ends with an extension such as ".xlsx", in any case. */
+bool file_has_extension(const char *path, const char *extension);
 /* Creates a private folder and any missing parents. */
 bool file_make_folder(const char *path, GError **error);
 /*
@@ -19,6 +21,10 @@ bool file_make_output_folder(const char *path, GError **error);
 
 /* Opens a spool: an unnamed temporary file in TMPDIR, for data too large to hold in memory. */
 FILE *spool_new(GError **error);
+/* Returns a new path by which this process can open a spool, for a library that takes a name. */
+char *spool_path(FILE *spool);
+/* Fails with the cause in errno, as when a spool could not be written. */
+bool spool_fail(GError **error);
 bool spool_write(FILE *spool, const void *bytes, size_t size, GError **error);
 /* Flushes a temporary spool file and seeks to its start for reading. */
 bool spool_rewind(FILE *spool, GError **error);

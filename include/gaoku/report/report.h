@@ -10,8 +10,6 @@
 #include "gaoku/core/language.h"
 #include "gaoku/core/record.h"
 
-extern const char *const language_names[];
-
 typedef struct {
 	Language language;
 	const char *title;    /* The report's title, or NULL for the default title. */

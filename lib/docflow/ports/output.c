@@ -1,8 +1,8 @@
 /*
- * Claims, opens and writes a flow's output. Files (plain or gzipped) and standard output are
- * handled here; collections and tables have files of their own.
+ * Claims, opens and writes a flow's output. Files (plain, gzipped or workbooks) and standard output
+ * are handled here; collections and tables have files of their own.
  */
-#include "gaoku/core/files.h"
+#include "gaoku/core/output.h"
 #include "ports_private.h"
 
 #include <sys/stat.h>
@@ -16,6 +16,7 @@ struct FlowOutput {
 	Store *store;
 	Printer printer;
 	AtomicFile *file;
+	Output *workbook; /* The writer of `file` if that is a workbook, or else NULL. */
 	FlowTable *table;
 };
 
@@ -67,6 +68,22 @@ bool flow_output_check(const Flow *flow, Store *store, GError **error)
 	return flow_output_claim(flow, NULL, store, error);
 }
 
+static bool open_file(FlowOutput *output, GError **error)
+{
+	const char *path = output->port->place;
+
+	output->file = atomic_file_new(path, error);
+	if (!output->file || !file_has_extension(path, ".xlsx"))
+		return output->file;
+
+	/* The file is the flow's only result, so it keeps every field. */
+	OutputStyle style = { FORMAT_XLSX, .all_fields = true, .language = LANGUAGE_EN,
+			      .file = output->file };
+
+	output->workbook = output_new(&style);
+	return output_check_style(&style, error);
+}
+
 FlowOutput *flow_output_open(const Port *port, const char *run, Store *store,
 			     const Printer *printer, GError **error)
 {
@@ -79,7 +96,7 @@ FlowOutput *flow_output_open(const Port *port, const char *run, Store *store,
 	if (port->kind == PORT_STREAM)
 		ok = output->printer.print || fail(error, EX_CONFIG, "it is not set");
 	else if (port->kind == PORT_FILE)
-		ok = (output->file = atomic_file_new(port->place, error));
+		ok = open_file(output, error);
 	else if (port->kind == PORT_COLLECTION)
 		ok = collection_check_owner(store, port->place, run, error);
 	else
@@ -92,6 +109,7 @@ FlowOutput *flow_output_open(const Port *port, const char *run, Store *store,
 
 void flow_output_free(FlowOutput *output)
 {
+	g_clear_pointer(&output->workbook, output_free);
 	g_clear_pointer(&output->file, atomic_file_free);
 	g_clear_pointer(&output->table, flow_table_free);
 	g_free(output->run);
@@ -129,14 +147,17 @@ bool flow_output_write(FlowOutput *output, size_t number, const GString *lines, 
 		return true;
 	if (output->port->kind == PORT_STREAM)
 		return output->printer.print(lines, output->printer.data, error);
-	if (output->file)
+	if (output->file && !output->workbook)
 		return write_file(output, lines->str, lines->len, error);
 
 	g_autoptr(GPtrArray) records = records_of_lines(lines, error);
 
 	bool ok = records;
 
-	if (ok && output->table)
+	if (ok && output->workbook)
+		for (size_t i = 0; ok && i < records->len; i++)
+			ok = output_record(output->workbook, records->pdata[i], error);
+	else if (ok && output->table)
 		ok = table_write(output->table, number, records, error);
 	else if (ok)
 		ok = collection_write(output->store, output->port->place, output->run, number,
@@ -146,6 +167,9 @@ bool flow_output_write(FlowOutput *output, size_t number, const GString *lines, 
 
 bool flow_output_finish(FlowOutput *output, GError **error)
 {
+	if (output->workbook)
+		return output_finish(output->workbook, error) &&
+		       atomic_file_commit(output->file, error);
 	/* The empty write makes an empty .gz file valid, since gzip needs at least one member. */
 	if (output->file)
 		return write_file(output, "", 0, error) && atomic_file_commit(output->file, error);

@@ -1,0 +1,21 @@
+/* Chooses the columns that people see of a record, and the headers above them. */
+#pragma once
+
+#include "gaoku/core/language.h"
+#include "gaoku/core/record.h"
+
+/* Returns true if a record is an article, of which people see only some fields. */
+bool record_is_article(const Record *record);
+/*
+ * Returns the path of what people see of an article's field: the field, a part of it, or NULL for
+ * a field that only programs read.
+ */
+const char *article_shown_path(const char *field);
+/* Returns true if a header stands above such a part of a field, which cannot be loaded again. */
+bool header_is_of_shown_part(const char *header);
+
+/* Returns a new list with the header of each field. In English, that is the field's own name. */
+GStrv column_headers(const GPtrArray *fields, Language language);
+
+/* Returns the new header of a column that continues the text under `header`, counting from 1. */
+char *continuation_header(const char *header, size_t number, Language language);
