@@ -1,30 +1,7 @@
 /* Lists the sentences of a hit that have a match, for `search --passages`. */
 #include "gaoku/core/text.h"
+#include "gaoku/nlp/sentences.h"
 #include "gaoku/search/search.h"
-
-static bool is_one_of(const char *characters, const char *p)
-{
-	return *p && g_utf8_strchr(characters, -1, g_utf8_get_char(p));
-}
-
-/* Returns the end of the sentence that `p` is in, after its closing quotation marks. */
-static const char *end_of_sentence(const char *p)
-{
-	while (*p) {
-		gunichar c = text_next(&p);
-		bool is_stop = c == U'。' || c == U'！' || c == U'？' || c == U'｡' || c == '!' ||
-			       c == '?' || (c == '.' && *p == ' ' && !g_ascii_islower(p[1]));
-
-		if (c == '\n' || c == '\r' || c == U'\u2028' || c == U'\u2029')
-			break;
-		if (!is_stop)
-			continue;
-		while (is_one_of("。！？!?”’」』）》)", p))
-			text_next(&p);
-		break;
-	}
-	return p;
-}
 
 /* Converts pointers into a text to offsets in characters. The pointers must not decrease. */
 typedef struct {
@@ -76,10 +53,10 @@ static void add_passages(GPtrArray *passages, const Search *search, const Record
 		const char *start = end;
 		size_t first = next;
 
-		end = end_of_sentence(start);
+		end = sentence_end(start);
 		for (; next < found->len && matches[next].start < end; next++)
 			while (end < matches[next].end)
-				end = end_of_sentence(end);
+				end = sentence_end(end);
 		if (next > first)
 			g_ptr_array_add(passages, passage_new(field, &counter, start, end,
 							      matches + first, next - first));
