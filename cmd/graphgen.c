@@ -7,7 +7,7 @@
 static ArticleInput input = { .entities = true, .needs_id = true };
 static const char *folder;
 static char **glossaries;
-static bool orgs;
+static bool no_orgs, orgs;
 static Choice dialect = { dialect_names, -1 };
 
 static const Flag flags[] = {
@@ -17,8 +17,8 @@ static const Flag flags[] = {
 	  "bgraph (the default), with # between fields, or neo4j, for neo4j-admin import" },
 	{ "glossary", 'g', "FILE", flag_paths, &glossaries,
 	  "Mark its terms in names, beside those of the articles' pedia; may be repeated" },
-	{ "orgs", 0, NULL, flag_switch, &orgs,
-	  "Make a vertex of every organisation, not only of those that are white words" },
+	{ "no-orgs", 0, NULL, flag_switch, &no_orgs, NO_ORGS_HELP },
+	{ "orgs", 0, NULL, flag_switch, &orgs, ORGS_HELP },
 	{ "status", 0, "STATUS", flag_statuses, &input.statuses, STATUS_HELP },
 	{ "jobs", 'j', "N", flag_count, &input.jobs,
 	  "Find names in N threads (default: one a core)" },
@@ -47,7 +47,8 @@ static bool build(Cli *cli, Store *store, Glossary *glossary, GError **error)
 	if (!files)
 		return false;
 
-	g_autoptr(Graph) graph = graph_new(input.analyzer, store, glossary, files, orgs, error);
+	g_autoptr(Graph) graph =
+		graph_new(input.analyzer, store, glossary, files, orgs || !no_orgs, error);
 	GraphCounts counts;
 
 	if (!graph || !article_input_read(cli, &input, NULL, graph_add, graph, error))
@@ -82,7 +83,7 @@ int main(int argc, char **argv)
 		.name = "graphgen",
 		.args = "[FILE...]",
 		.doc = "Make a vertex of each article, and join it to its event and to the people, "
-		       "places, works and listed words that it names.",
+		       "places, organisations, works and listed words that it names.",
 		.flags = flags,
 		.uses = CLI_READS,
 		.run = run,

@@ -2,7 +2,7 @@
 # Usage: graph.sh [OPTION...]
 # Builds the graph of every article, as graph/vertex.csv and graph/edge.csv in the home folder.
 # Then publishes it for graphwalk, and keeps seven versions. Only what changed is analysed again.
-#   --orgs                       make a vertex of every organisation
+#   --no-orgs                    leave out the organisations that are not white words
 #   --full                       analyse every article again
 # shellcheck source=common.sh
 source "$(dirname "$(realpath "$0")")/common.sh"
@@ -10,7 +10,7 @@ source "$(dirname "$(realpath "$0")")/common.sh"
 read_options all "$@"
 read_full_option
 for option in "${rest[@]}"; do
-	[[ $option == --orgs ]] || end_on_argument "$option"
+	[[ $option == --no-orgs || $option == --orgs ]] || end_on_argument "$option"
 done
 enter_home
 

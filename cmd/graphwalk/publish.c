@@ -4,6 +4,7 @@
  */
 #include "gaoku/graph/publish.h"
 #include "gaoku/core/config.h"
+#include "gaoku/graph/graph.h"
 #include "gaoku/graph/update.h"
 #include "gaoku/pedia/wiki.h"
 #include "gaoku/search/search.h"
@@ -13,6 +14,7 @@
 
 static GraphPublishOptions options;
 static GraphUpdateOptions updating = { .window = WINDOW_ALL, .reject = cli_reject };
+static bool no_orgs;
 static size_t keep = 7;
 
 static bool emit_published(Cli *cli, Record *release, GError **error)
@@ -33,6 +35,7 @@ static bool update(Cli *cli, GError **error)
 	g_autoptr(Store) store = store_open(error);
 	g_autoptr(Record) release = NULL;
 
+	updating.all_orgs |= !no_orgs;
 	updating.glossary = glossary;
 	updating.command = config_text("graph-command");
 	updating.data = cli;
@@ -102,8 +105,8 @@ static bool prune(Cli *cli, GError **error)
 const Command update_verb = {
 	.name = "update",
 	.doc = "Build the graph of the stored articles from what has changed, and publish it.",
-	.flags = (const Flag[]){ { "orgs", 0, NULL, flag_switch, &updating.all_orgs,
-				   "Make a vertex of every organisation, as graphgen does" },
+	.flags = (const Flag[]){ { "no-orgs", 0, NULL, flag_switch, &no_orgs, NO_ORGS_HELP },
+				 { "orgs", 0, NULL, flag_switch, &updating.all_orgs, ORGS_HELP },
 				 { "since", 0, "TIME", flag_since, &updating.window,
 				   "Only the articles from this date or time, or 3d or 12h ago" },
 				 { "until", 0, "TIME", flag_until, &updating.window,

@@ -2,14 +2,16 @@
 #include "gaoku/core/text.h"
 #include "gaoku/graph/drawing.h"
 #include "gaoku/graph/queries.h"
+#include "gaoku/search/search.h"
 #include "verbs.h"
 
-#define SUBGRAPH_COLUMNS "depth,type,name,id"
+#define SUBGRAPH_COLUMNS "depth,type,publishTime,name,id"
 
 enum { EXIT_NO_PATH = 1 }; /* The exit status for "no path", like grep's for "no match". */
 
 static GraphQuery near_query = { .limit = 20, .articles = 3 };
 static GraphQuery expand_query = { .limit = 40, .depth = 2 };
+static Window window = WINDOW_ALL;
 static Choice drawing_format = { drawing_format_names, -1 };
 
 static bool flag_types(const char *arg, void *target, GError **error)
@@ -36,6 +38,14 @@ static bool flag_limit(const char *arg, void *target, GError **error)
 }
 
 #define TYPE_HELP "Only things of these types, such as PERSON,POSITION"
+
+static const Flag window_flags[] = {
+	{ "since", 0, "TIME", flag_since, &window,
+	  "Only articles from this date or time, or 3d or 12h ago" },
+	{ "until", 0, "TIME", flag_until, &window,
+	  "Only those up to this time, or all through this date" },
+	{ 0 },
+};
 
 static const Flag near_flags[] = {
 	{ "type", 't', "TYPE", flag_types, &near_query.types, TYPE_HELP },
@@ -96,9 +106,11 @@ static bool run_query(Cli *cli, QueryFn answer, GraphQuery query, GError **error
 {
 	size_t names = answer == graph_path ? 2 : 1;
 
-	if (!expect_arguments(cli, names, names, names == 1 ? "one name" : "two names", error))
+	if (!expect_arguments(cli, names, names, names == 1 ? "one name" : "two names", error) ||
+	    !search_check_window(window, error))
 		return false;
 
+	query.window = window;
 	query.name = cli_args(cli)[0];
 	query.goal = cli_args(cli)[1];
 
@@ -113,8 +125,10 @@ static bool run_query(Cli *cli, QueryFn answer, GraphQuery query, GError **error
 	if (!records)
 		return false;
 	if (query.goal && !records->len)
-		return fail(error, EXIT_NO_PATH, "no path joins \"%s\" and \"%s\"", query.name,
-			    query.goal);
+		return fail(error, EXIT_NO_PATH, "no path joins \"%s\" and \"%s\"%s", query.name,
+			    query.goal, window_is_all(window) ? "" : " in that time");
+	if (!records->len && !window_is_all(window))
+		cli_remark(cli, "nothing shares an article with \"%s\" in that time", query.name);
 	if (graph_reader_used_roundups(reader))
 		cli_say(cli, "warning: only digests of several stories join these names\n"
 			     "hint: ingest --split-digests makes an article of each story");
@@ -141,8 +155,9 @@ const Command near_verb = {
 	.args = "NAME",
 	.doc = "Print the things that share articles with NAME, the most telling first.",
 	.flags = near_flags,
+	.shared_flags = window_flags,
 	.uses = CLI_WRITES | CLI_TEXTS,
-	.columns = "name,type,score,count,article",
+	.columns = "name,type,score,close,count,total,article",
 	.run = near,
 };
 
@@ -151,6 +166,7 @@ const Command expand_verb = {
 	.args = "NAME",
 	.doc = "Print or draw the graph around NAME.",
 	.flags = expand_flags,
+	.shared_flags = window_flags,
 	.uses = CLI_WRITES | CLI_TEXTS,
 	.columns = SUBGRAPH_COLUMNS,
 	.run = expand,
@@ -161,6 +177,7 @@ const Command path_verb = {
 	.name = "path",
 	.args = "A B",
 	.doc = "Print or draw a shortest path of articles from A to B.",
+	.shared_flags = window_flags,
 	.uses = CLI_WRITES | CLI_TEXTS,
 	.columns = SUBGRAPH_COLUMNS,
 	.run = path,

@@ -63,9 +63,10 @@ const GateRule gate_rules[] = {
 	{ "report",		STAFF,	READS,	NULL,
 	  "--lang=LANG --title=TEXT --subtitle=TEXT --heading=TEXT" LIMIT IN },
 	{ "graphwalk near",	STAFF,	READS,	"NAME",
-	  "-t|--type=TYPE --articles=N --digests" LIMIT OUT },
-	{ "graphwalk expand",	STAFF,	READS,	"NAME",	"-t|--type=TYPE -d|--depth=N" LIMIT OUT },
-	{ "graphwalk path",	STAFF,	READS,	"A B",		OUT },
+	  "-t|--type=TYPE --articles=N --digests" WINDOW LIMIT OUT },
+	{ "graphwalk expand",	STAFF,	READS,	"NAME",
+	  "-t|--type=TYPE -d|--depth=N" WINDOW LIMIT OUT },
+	{ "graphwalk path",	STAFF,	READS,	"A B",		WINDOW OUT },
 	{ "graphwalk versions",	STAFF,	READS,	NULL,		OUT },
 
 	{ "cart list",		STAFF,	READS,	NULL,		"--count" OUT },

@@ -80,6 +80,7 @@ typedef struct {
 	bool all_orgs;
 	TextTable *texts;
 	GArray *items;
+	GArray *occurrences; /* An Occurrence for each mention, whose name is its item's index. */
 	/* Maps a name's type prefix and normalised form to the index of its item. */
 	GHashTable *names;
 	Entities entities;
@@ -89,6 +90,7 @@ typedef struct {
 static void builder_clear(SummaryBuilder *builder)
 {
 	g_array_unref(builder->items);
+	g_array_unref(builder->occurrences);
 	g_hash_table_unref(builder->names);
 	entities_clear(&builder->entities);
 	article_words_clear(&builder->segmented);
@@ -97,7 +99,7 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(SummaryBuilder, builder_clear)
 
 static void add_item(SummaryBuilder *builder, int kind, const char *text)
 {
-	SummaryItem item = { text_table_add(builder->texts, text), kind, 1 };
+	SummaryItem item = { text_table_add(builder->texts, text), kind, .weight = 1 };
 
 	g_array_append_val(builder->items, item);
 }
@@ -142,13 +144,28 @@ static void add_names(SummaryBuilder *builder, TextField field)
 		if (g_hash_table_lookup_extended(builder->names, text->str, NULL, &index)) {
 			g_array_index(builder->items, SummaryItem, GPOINTER_TO_UINT(index))
 				.weight += GPOINTER_TO_UINT(index) >= earlier_items;
-			continue;
+		} else {
+			index = GUINT_TO_POINTER(builder->items->len);
+			g_hash_table_insert(builder->names, g_strdup(text->str), index);
+			g_string_append_len(g_string_truncate(text, 0), mention->name,
+					    mention->size);
+			add_item(builder, mention->type, text->str);
 		}
-		g_hash_table_insert(builder->names, g_strdup(text->str),
-				    GUINT_TO_POINTER(builder->items->len));
-		g_string_append_len(g_string_truncate(text, 0), mention->name, mention->size);
-		add_item(builder, mention->type, text->str);
+
+		Occurrence occurrence = { GPOINTER_TO_UINT(index), mention->type, field,
+					  mention->span };
+
+		g_array_append_val(builder->occurrences, occurrence);
 	}
+}
+
+static void place_names(SummaryBuilder *builder)
+{
+	g_autofree Placement *placements =
+		placements_find(builder->article, builder->occurrences, builder->items->len);
+
+	for (size_t i = 0; i < builder->items->len; i++)
+		g_array_index(builder->items, SummaryItem, i).placement = placements[i];
 }
 
 static void add_terms(SummaryBuilder *builder)
@@ -189,6 +206,7 @@ ArticleSummary *summary_new(const Record *article, const Analyzer *analyzer, boo
 		.all_orgs = all_orgs,
 		.texts = texts,
 		.items = g_array_new(false, false, sizeof(SummaryItem)),
+		.occurrences = g_array_new(false, false, sizeof(Occurrence)),
 		.names = string_map_new(NULL),
 		.entities = entities_read(article),
 	};
@@ -196,6 +214,7 @@ ArticleSummary *summary_new(const Record *article, const Analyzer *analyzer, boo
 	add_filing(&builder);
 	add_names(&builder, FIELD_CONTENT);
 	add_names(&builder, FIELD_TITLE);
+	place_names(&builder);
 	add_terms(&builder);
 	return pack(&builder);
 }

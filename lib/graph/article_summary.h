@@ -5,7 +5,7 @@
  */
 #pragma once
 
-#include "gaoku/article/article_words.h"
+#include "closeness.h"
 #include "gaoku/core/times.h"
 
 /* Numbers distinct strings from 0, so that summaries can share them. */
@@ -32,6 +32,7 @@ typedef struct {
 	uint32_t text; /* The number of the item's text in the TextTable. */
 	uint32_t kind : 4;
 	uint32_t weight : 28;
+	Placement placement;
 } SummaryItem;
 
 /*

@@ -2,6 +2,7 @@
 #include "build.h"
 #include "gaoku/core/files.h"
 #include "gaoku/core/text.h"
+#include "placement_file.h"
 
 /* The vertex of an entity or an event. */
 typedef struct {
@@ -35,6 +36,7 @@ struct Graph {
 	GArray *uses;	      /* A TextUse for each text. */
 	Tables *tables;	      /* This is set only if the articles come straight from the store. */
 	GString *scratch;
+	GString *placements; /* The current article's line of the file "placements". */
 	Words words;
 	GraphCounts counts;
 	bool all_orgs;
@@ -65,6 +67,7 @@ Graph *graph_new(const Analyzer *analyzer, Store *store, Glossary *glossary, Gra
 		.own_texts = text_table_new(),
 		.uses = g_array_new(false, true, sizeof(TextUse)),
 		.scratch = g_string_new(NULL),
+		.placements = g_string_new(NULL),
 	};
 	return graph;
 }
@@ -80,6 +83,7 @@ void graph_free(Graph *graph)
 	g_array_unref(graph->uses);
 	g_clear_pointer(&graph->tables, tables_free);
 	g_string_free(graph->scratch, true);
+	g_string_free(graph->placements, true);
 	words_clear(&graph->words);
 	g_free(graph);
 }
@@ -222,8 +226,11 @@ static bool add_item(Graph *graph, Vertex article, SummaryItem item, const char 
 	if (!vertex || !vertex->id)
 		return true;
 	if (graph->tables)
-		g_array_append_vals(graph->tables->edges,
-				    &(EdgeRow){ article.row, vertex->row, item.weight }, 1);
+		g_array_append_vals(
+			graph->tables->edges,
+			&(EdgeRow){ article.row, vertex->row, item.weight, item.placement }, 1);
+	if (item.placement.prominence)
+		placement_append_name(graph->placements, vertex->id, item.placement);
 	graph->counts.edges += 2;
 	return graph_files_edges(graph->files, article.id, vertex->id, vertex->type, item.weight,
 				 error);
@@ -233,8 +240,7 @@ static VertexRow *add_article_row(Tables *tables, const ArticleSummary *summary,
 {
 	/* An id that was changed to fit on one line cannot be looked up in the store. */
 	bool stored = strcmp(id, summary_id(summary)) == 0;
-	VertexRow fields = { TYPE_DOCUMENT, true, summary->roundup, stored,
-			     .time = stored ? summary->time : TIME_NONE };
+	VertexRow fields = { TYPE_DOCUMENT, true, summary->roundup, stored, .time = summary->time };
 
 	return tables_add_vertex(tables, &fields, id, summary_title(summary));
 }
@@ -252,12 +258,15 @@ static bool add_summary(Graph *graph, const ArticleSummary *summary, const TextT
 	if (!spool_vertex(graph, article.id, TYPE_DOCUMENT, summary_title(summary),
 			  summary_boundaries(summary), error))
 		return false;
+	placement_append_article(g_string_truncate(graph->placements, 0), article.id,
+				 summary->time);
 	g_array_set_size(graph->uses, texts->texts->len);
 	for (size_t i = 0; i < summary->item_count; i++)
 		if (!add_item(graph, article, summary->items[i],
 			      texts->texts->pdata[summary->items[i].text], error))
 			return false;
-	return true;
+	return graph_files_placements(graph->files, g_string_append_c(graph->placements, '\n'),
+				      error);
 }
 
 bool graph_add(Record *article, void *data, GError **error)

@@ -131,7 +131,8 @@ static bool add_edge(Tables *tables, char **fields, G_GNUC_UNUSED size_t line, G
 		return fail(error, EX_DATAERR, "the weight \"%s\" is not a number, 0 or more",
 			    fields[3]);
 
-	EdgeRow edge = { from->article ? from : to, from->article ? to : from, (float)weight };
+	EdgeRow edge = { from->article ? from : to, from->article ? to : from,
+			 .weight = (float)weight };
 
 	g_array_append_val(tables->edges, edge);
 	tables->edge_count++;

@@ -1,6 +1,7 @@
 /* Holds a graph in memory, as validated rows of vertex.csv and edge.csv. */
 #pragma once
 
+#include "closeness.h"
 #include "gaoku/core/times.h"
 #include "gaoku/graph/csv_writer.h"
 
@@ -19,6 +20,7 @@ typedef struct {
 typedef struct {
 	VertexRow *article, *entity;
 	float weight;
+	Placement placement;
 } EdgeRow;
 
 typedef struct {

@@ -6,6 +6,7 @@
 #include "gaoku/core/files.h"
 #include "gaoku/core/output.h"
 #include "gaoku/core/text.h"
+#include "placement_file.h"
 
 const char *const dialect_names[] = { "bgraph", "neo4j", NULL };
 const char *const graph_file_names[] = { "vertex.csv", "edge.csv" };
@@ -41,11 +42,11 @@ char *graph_id_of(WordType type, const char *name)
 }
 
 struct GraphFiles {
-	AtomicFile *vertices, *edges;
+	AtomicFile *vertices, *edges, *placements;
 	char separator;
 	/* The rows that are not written yet. Large writes are much cheaper than one for each row.
 	 */
-	GString *vertex_rows, *edge_rows;
+	GString *vertex_rows, *edge_rows, *placement_rows;
 	GString *offsets;
 };
 
@@ -65,14 +66,17 @@ static AtomicFile *start_file(const char *folder, Dialect dialect, GraphFile fil
 GraphFiles *graph_files_new(const char *folder, Dialect dialect, GError **error)
 {
 	g_autoptr(GraphFiles) files = g_new0(GraphFiles, 1);
+	g_autofree char *placements = g_build_filename(folder, PLACEMENT_FILE, NULL);
 
 	files->separator = dialect_layouts[dialect].separator;
 	files->vertex_rows = g_string_new(NULL);
 	files->edge_rows = g_string_new(NULL);
+	files->placement_rows = g_string_new(NULL);
 	files->offsets = g_string_new(NULL);
 	if (!file_make_output_folder(folder, error) ||
 	    !(files->vertices = start_file(folder, dialect, GRAPH_VERTICES, error)) ||
-	    !(files->edges = start_file(folder, dialect, GRAPH_EDGES, error)))
+	    !(files->edges = start_file(folder, dialect, GRAPH_EDGES, error)) ||
+	    !(files->placements = atomic_file_new(placements, error)))
 		return NULL;
 	return g_steal_pointer(&files);
 }
@@ -81,6 +85,8 @@ void graph_files_free(GraphFiles *files)
 {
 	g_clear_pointer(&files->vertices, atomic_file_free);
 	g_clear_pointer(&files->edges, atomic_file_free);
+	g_clear_pointer(&files->placements, atomic_file_free);
+	g_string_free(files->placement_rows, true);
 	g_string_free(files->vertex_rows, true);
 	g_string_free(files->edge_rows, true);
 	g_string_free(files->offsets, true);
@@ -176,13 +182,23 @@ bool graph_files_edges(GraphFiles *files, const char *a, const char *b, WordType
 	return write_rows(files->edges, rows, MAX_PENDING_BYTES, error);
 }
 
+bool graph_files_placements(GraphFiles *files, const GString *line, GError **error)
+{
+	g_string_append_len(files->placement_rows, line->str, line->len);
+	return write_rows(files->placements, files->placement_rows, MAX_PENDING_BYTES, error);
+}
+
 bool graph_files_commit(GraphFiles *files, GError **error)
 {
-	if (!write_rows(files->vertices, files->vertex_rows, 0, error) ||
-	    !write_rows(files->edges, files->edge_rows, 0, error))
-		return false;
-	if (!atomic_file_sync(files->vertices, error) || !atomic_file_sync(files->edges, error))
-		return false;
-	return atomic_file_commit(files->vertices, error) &&
-	       atomic_file_commit(files->edges, error);
+	AtomicFile *outputs[] = { files->placements, files->vertices, files->edges };
+	GString *rows[] = { files->placement_rows, files->vertex_rows, files->edge_rows };
+
+	for (size_t i = 0; i < G_N_ELEMENTS(outputs); i++)
+		if (!write_rows(outputs[i], rows[i], 0, error) ||
+		    !atomic_file_sync(outputs[i], error))
+			return false;
+	for (size_t i = 0; i < G_N_ELEMENTS(outputs); i++)
+		if (!atomic_file_commit(outputs[i], error))
+			return false;
+	return true;
 }

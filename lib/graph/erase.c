@@ -3,6 +3,7 @@
 #include "gaoku/core/files.h"
 #include "gaoku/graph/publish.h"
 #include "graph_index.h"
+#include "placement_file.h"
 
 /*
  * A plan of which vertices a purge of articles removes from one graph and which it renames. Both
@@ -145,42 +146,10 @@ bool graph_erase_from_folder(const char *folder, const GraphErasure *erasure, GE
 
 	if (plan_is_empty(&plan))
 		return true;
-	/* Rewrite the edges first, so that an interruption leaves no edge without its vertex. */
-	return rewrite_file(folder, GRAPH_EDGES, &plan, tables, error) &&
+	/* Rewrite the vertices last, so that an interruption leaves no edge without its vertex. */
+	return placement_file_erase(folder, erasure->articles, error) &&
+	       rewrite_file(folder, GRAPH_EDGES, &plan, tables, error) &&
 	       rewrite_file(folder, GRAPH_VERTICES, &plan, tables, error);
-}
-
-static void add_row(Tables *tables, const GraphIndex *index, Vertex vertex)
-{
-	g_autofree char *id = vertex_id(index, vertex);
-	bool is_article = vertex < index->articles;
-	VertexRow fields = { vertex_type(index, vertex), is_article, index->entries[vertex].roundup,
-			     index->entries[vertex].stored,
-			     .time = is_article ? index->times[vertex] : TIME_NONE };
-
-	tables_add_vertex(tables, &fields, id, vertex_name(index, vertex));
-}
-
-/*
- * Converts a binary graph index back to tables of vertex and edge rows. Each edge appears once, and
- * the `by_id` lookup table stays empty.
- */
-static Tables *tables_of(const GraphIndex *index)
-{
-	Tables *tables = tables_new();
-
-	tables->archive_size = index->archive_size;
-	for (Vertex vertex = 0; vertex < index->vertices; vertex++)
-		add_row(tables, index, vertex);
-	for (Vertex article = 0; article < index->articles; article++) {
-		for (Links links = vertex_links(index, article); links.at < links.end; links.at++) {
-			EdgeRow edge = { tables->vertices->pdata[article],
-					 tables->vertices->pdata[links.at->to], links.at->weight };
-
-			g_array_append_val(tables->edges, edge);
-		}
-	}
-	return tables;
 }
 
 static Tables *read_release(const Releases *releases, const Record *release, GError **error)
@@ -191,7 +160,7 @@ static Tables *read_release(const Releases *releases, const Record *release, GEr
 	if (!image || !graph_index_open(&index, image, error))
 		return NULL;
 
-	Tables *tables = tables_of(&index);
+	Tables *tables = graph_index_tables(&index);
 
 	graph_index_close(&index);
 	return tables;

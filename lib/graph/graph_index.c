@@ -6,13 +6,14 @@
 #include "gaoku/core/text.h"
 
 #include <float.h>
+#include <stdlib.h>
 
-#define PACKED_KIND "gaoku packed graph 2"
-/* Release 0.1.0 stored the same sections without byte planes. */
+#define PACKED_KIND "gaoku packed graph 3"
+/* Release 0.1.0 stored no placements, and the other sections without byte planes. */
 #define PLAIN_PACKED_KIND "gaoku packed graph 1"
-#define WHOLE_KIND "gaoku graph 1"
+#define WHOLE_KIND "gaoku graph 2"
 
-enum { ARCHIVE_SIZE, TEXTS, ENTRIES, TIMES, STARTS, LINKS, SECTIONS };
+enum { ARCHIVE_SIZE, TEXTS, ENTRIES, TIMES, STARTS, LINKS, PLACEMENTS, SECTIONS };
 
 /* The layout of each section that a packed index holds as byte planes. */
 static const RowLayout row_layouts[SECTIONS] = {
@@ -20,6 +21,7 @@ static const RowLayout row_layouts[SECTIONS] = {
 	[TIMES] = { sizeof(Time), .delta_words = 0 },
 	[STARTS] = { sizeof(uint32_t), .delta_words = 1 },
 	[LINKS] = { sizeof(Link), .delta_words = 1 },
+	[PLACEMENTS] = { sizeof(Placement), .delta_words = 0 },
 };
 
 /* Applies a function of byte_planes.h to the sections. Returns an array that owns the results. */
@@ -59,9 +61,14 @@ static int compare_vertices(const void *left, const void *right)
 	return compare_folded(a->name, b->name) ?: a->type - b->type ?: strcmp(a->id, b->id);
 }
 
-static int compare_links(const void *left, const void *right, G_GNUC_UNUSED void *data)
+static int compare_links(const void *left, const void *right)
 {
 	return COMPARE(((const Link *)left)->to, ((const Link *)right)->to);
+}
+
+static int compare_keys(const void *left, const void *right)
+{
+	return COMPARE(*(const uint64_t *)left, *(const uint64_t *)right);
 }
 
 static uint32_t add_text(GString *texts, const char *text)
@@ -90,28 +97,36 @@ static VertexEntry make_entry(const VertexRow *row, GString *texts)
  * Builds the articles' adjacency lists, with one link for both directions of an edge. Fills the
  * zeroed array `starts` with the offset of each list.
  */
-static Link *link_articles(const Tables *tables, uint32_t *starts)
+static void link_articles(const Tables *tables, uint32_t *starts, Link *links,
+			  Placement *placements)
 {
-	Link *links = g_new(Link, tables->edges->len + 1);
+	const EdgeRow *edges = (const EdgeRow *)tables->edges->data;
+	/* Each key is an entity's number in the high half, and an edge's index in the low half. */
+	g_autofree uint64_t *keys = g_new(uint64_t, tables->edges->len + 1);
 	g_autofree uint32_t *ends = g_new0(uint32_t, tables->articles + 2);
 	uint32_t kept = 0;
 
-	/* A counting sort groups the links by article, and leaves each group's end in `ends`. */
+	/* A counting sort groups the edges by article, and leaves each group's end in `ends`. */
 	EACH(EdgeRow, edge, tables->edges)
 		ends[edge->article->number + 1]++;
 	for (size_t i = 0; i < tables->articles; i++)
 		ends[i + 1] += ends[i];
-	EACH(EdgeRow, edge, tables->edges)
-		links[ends[edge->article->number]++] = (Link){ edge->entity->number, edge->weight };
+	for (size_t i = 0; i < tables->edges->len; i++)
+		keys[ends[edges[i].article->number]++] =
+			(uint64_t)edges[i].entity->number << 32 | i;
 	for (size_t article = 0, first = 0; article < tables->articles; first = ends[article++]) {
-		g_qsort_with_data(links + first, ends[article] - first, sizeof(Link), compare_links,
-				  NULL);
-		for (size_t i = first; i < ends[article]; i++)
-			if (kept == starts[article] || links[kept - 1].to != links[i].to)
-				links[kept++] = links[i];
+		qsort(keys + first, ends[article] - first, sizeof(*keys), compare_keys);
+		for (size_t i = first; i < ends[article]; i++) {
+			const EdgeRow *edge = &edges[(uint32_t)keys[i]];
+			Vertex entity = keys[i] >> 32;
+
+			if (kept > starts[article] && links[kept - 1].to == entity)
+				continue;
+			placements[kept] = edge->placement;
+			links[kept++] = (Link){ entity, edge->weight };
+		}
 		starts[article + 1] = kept;
 	}
-	return links;
 }
 
 GBytes *graph_index_pack(Tables *tables, GError **error)
@@ -135,7 +150,11 @@ GBytes *graph_index_pack(Tables *tables, GError **error)
 		return fail_null(error, EX_DATAERR,
 				 "the graph has over 2 GiB of names, or 2^31 edges");
 
-	g_autofree Link *links = link_articles(tables, starts);
+	g_autofree Link *links = g_new(Link, tables->edges->len + 1);
+	g_autofree Placement *placements = g_new(Placement, tables->edges->len + 1);
+
+	link_articles(tables, starts, links, placements);
+
 	ImageSection sections[SECTIONS] = {
 		[ARCHIVE_SIZE] = { &(uint64_t){ tables->archive_size }, sizeof(uint64_t) },
 		[TEXTS] = { texts->str, texts->len },
@@ -143,6 +162,7 @@ GBytes *graph_index_pack(Tables *tables, GError **error)
 		[TIMES] = { times, articles * sizeof(*times) },
 		[STARTS] = { starts, (articles + 1) * sizeof(*starts) },
 		[LINKS] = { links, starts[articles] * sizeof(Link) },
+		[PLACEMENTS] = { placements, starts[articles] * sizeof(Placement) },
 	};
 	g_autoptr(GPtrArray) buffers = convert_sections(sections, byte_planes_split);
 
@@ -181,12 +201,14 @@ static bool attach(GraphIndex *index, const ImageSection *sections, bool is_pack
 		.starts = sections[STARTS].bytes,
 		.links = sections[LINKS].bytes,
 		.link_count = sections[LINKS].size / sizeof(Link),
+		.placements = sections[PLACEMENTS].bytes,
 	};
 
 	bool texts_are_terminated = index->texts_size && !index->texts[index->texts_size - 1];
 
 	if (index->articles > index->vertices || !texts_are_terminated ||
-	    !starts_are_valid(sections, is_packed ? index->articles : index->vertices))
+	    !starts_are_valid(sections, is_packed ? index->articles : index->vertices) ||
+	    index->starts[index->articles] * sizeof(Placement) != sections[PLACEMENTS].size)
 		return fail_damaged(error);
 	return true;
 }
@@ -196,14 +218,18 @@ GBytes *graph_index_unpack(GBytes *packed, GError **error)
 	ImageSection sections[SECTIONS];
 	bool damaged = false;
 	GraphIndex one_way;
-	bool is_plain = image_unpack(packed, PLAIN_PACKED_KIND, sections, SECTIONS, NULL);
+	bool is_plain = image_unpack(packed, PLAIN_PACKED_KIND, sections, PLACEMENTS, NULL);
 
 	if (!is_plain && !image_unpack(packed, PACKED_KIND, sections, SECTIONS, error))
 		return NULL;
 
 	g_autoptr(GPtrArray) buffers =
 		is_plain ? NULL : convert_sections(sections, byte_planes_join);
+	size_t unplaced = is_plain ? sections[LINKS].size / sizeof(Link) : 0;
+	g_autofree Placement *unknown = g_new0(Placement, unplaced + 1);
 
+	if (is_plain)
+		sections[PLACEMENTS] = (ImageSection){ unknown, unplaced * sizeof(Placement) };
 	if (!attach(&one_way, sections, true, error))
 		return NULL;
 	one_way.damaged = &damaged;
@@ -288,9 +314,18 @@ WordType vertex_type(const GraphIndex *index, Vertex vertex)
 	return TYPE_DOCUMENT;
 }
 
+static bool range_is_valid(const GraphIndex *index, Vertex vertex)
+{
+	size_t limit =
+		vertex < index->articles ? index->starts[index->articles] : index->link_count;
+
+	return index->starts[vertex] <= index->starts[vertex + 1] &&
+	       index->starts[vertex + 1] <= MIN(limit, index->link_count);
+}
+
 static bool links_are_valid(const GraphIndex *index, Vertex vertex, uint32_t start, uint32_t end)
 {
-	if (start > end || end > index->link_count)
+	if (!range_is_valid(index, vertex))
 		return false;
 	for (const Link *link = index->links + start; link < index->links + end; link++)
 		if (link->to >= index->vertices ||
@@ -308,6 +343,19 @@ Links vertex_links(const GraphIndex *index, Vertex vertex)
 		return (Links){ index->links + start, index->links + end };
 	*index->damaged = true;
 	return (Links){ index->links, index->links };
+}
+
+Placement graph_index_placement(const GraphIndex *index, Vertex article, Vertex entity)
+{
+	if (!range_is_valid(index, article)) {
+		*index->damaged = true;
+		return (Placement){ 0 };
+	}
+
+	const Link *link = bsearch(&(Link){ .to = entity }, index->links + index->starts[article],
+				   vertex_degree(index, article), sizeof(Link), compare_links);
+
+	return link ? link_placement(index, link) : (Placement){ 0 };
 }
 
 char *vertex_id(const GraphIndex *index, Vertex vertex)
@@ -349,4 +397,37 @@ size_t graph_index_find_entities(const GraphIndex *index, const char *name, Vert
 	while (end < index->vertices && compare_folded(vertex_name(index, end), name) == 0)
 		end++;
 	return end - *first;
+}
+
+static void add_row(Tables *tables, const GraphIndex *index, Vertex vertex)
+{
+	g_autofree char *id = vertex_id(index, vertex);
+	bool is_article = vertex < index->articles;
+	VertexRow fields = { vertex_type(index, vertex),
+			     is_article,
+			     index->entries[vertex].roundup,
+			     index->entries[vertex].stored,
+			     .time = is_article ? index->times[vertex] : TIME_NONE,
+			     .number = vertex };
+
+	tables_add_vertex(tables, &fields, id, vertex_name(index, vertex));
+}
+
+Tables *graph_index_tables(const GraphIndex *index)
+{
+	Tables *tables = tables_new();
+
+	tables->archive_size = index->archive_size;
+	for (Vertex vertex = 0; vertex < index->vertices; vertex++)
+		add_row(tables, index, vertex);
+	for (Vertex article = 0; article < index->articles; article++) {
+		for (Links links = vertex_links(index, article); links.at < links.end; links.at++) {
+			EdgeRow edge = { tables->vertices->pdata[article],
+					 tables->vertices->pdata[links.at->to], links.at->weight,
+					 link_placement(index, links.at) };
+
+			g_array_append_val(tables->edges, edge);
+		}
+	}
+	return tables;
 }

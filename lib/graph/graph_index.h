@@ -57,6 +57,8 @@ typedef struct {
 	/* The adjacency lists of all vertices, each sorted by target vertex. */
 	const Link *links;
 	size_t link_count;
+	/* The placement of each link that leaves an article. Those links come first in `links`. */
+	const Placement *placements;
 	bool *damaged;
 } GraphIndex;
 
@@ -75,6 +77,11 @@ GBytes *graph_index_fetch(const Releases *releases, const Record *release, GErro
 /* Opens a graph index from a buffer of its unpacked bytes, and keeps a reference to the buffer. */
 bool graph_index_open(GraphIndex *index, GBytes *image, GError **error);
 void graph_index_close(GraphIndex *index);
+/*
+ * Converts an index back to tables, whose vertices are in the order of their numbers. Each edge
+ * appears once, in the order of the articles, and `by_id` stays empty.
+ */
+Tables *graph_index_tables(const GraphIndex *index);
 
 /* Returns a vertex's name, which may be "" for a stored article; see reader_name(). */
 const char *vertex_name(const GraphIndex *index, Vertex vertex);
@@ -82,6 +89,15 @@ const char *vertex_name(const GraphIndex *index, Vertex vertex);
 const char *vertex_stored_id(const GraphIndex *index, Vertex vertex);
 WordType vertex_type(const GraphIndex *index, Vertex vertex);
 Links vertex_links(const GraphIndex *index, Vertex vertex);
+
+/* Returns the placement of a link that vertex_links() gave for an article. */
+static inline Placement link_placement(const GraphIndex *index, const Link *link)
+{
+	return index->placements[link - index->links];
+}
+
+/* Returns where an article has an entity, or all zeros if they are not linked. */
+Placement graph_index_placement(const GraphIndex *index, Vertex article, Vertex entity);
 
 static inline uint32_t vertex_degree(const GraphIndex *index, Vertex vertex)
 {

@@ -4,6 +4,7 @@
 #include "gaoku/headline/headline.h"
 #include "gaoku/jobs/supervisor.h"
 #include "graph_index.h"
+#include "placement_file.h"
 #include "publish_tables.h"
 
 #include <inttypes.h>
@@ -186,7 +187,7 @@ Record *graph_publish(Store *store, const GraphPublishOptions *options, GError *
 
 	g_autoptr(Tables) tables = tables_read(resolved.folder, options->encoding, error);
 
-	if (!tables)
+	if (!tables || !placement_file_read(resolved.folder, options->encoding, tables, error))
 		return NULL;
 	if (!options->force && !check_not_shrunk(&releases, tables, resolved.folder, error))
 		return NULL;

@@ -59,6 +59,7 @@ GraphReader *graph_reader_open(Store *store, GError **error)
 	g_autoptr(Record) live = NULL;
 
 	reader->store = store;
+	reader->window = (Window)WINDOW_ALL;
 	reader->events = event_names_new(store);
 	reader->gone = vertices_new();
 	reader->details = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)record_unref);
@@ -73,7 +74,8 @@ GraphReader *graph_reader_open(Store *store, GError **error)
 	    !(reader->analyzer = wordlib_analyzer(store, error)))
 		return NULL;
 	reader->statuses = g_new0(uint8_t, reader->index.vertices);
-	reader->gone_counts = g_new0(uint32_t, reader->index.vertices);
+	reader->hidden_counts = g_new0(uint32_t, reader->index.vertices);
+	reader->shown_articles = reader->index.articles;
 	return reader_load_statuses(reader, error) ? g_steal_pointer(&reader) : NULL;
 }
 
@@ -85,7 +87,7 @@ void graph_reader_free(GraphReader *reader)
 	g_free(reader->cache);
 	g_free(reader->mark);
 	g_free(reader->statuses);
-	g_free(reader->gone_counts);
+	g_free(reader->hidden_counts);
 	g_array_unref(reader->gone);
 	g_hash_table_unref(reader->details);
 	g_free(reader);
@@ -115,6 +117,16 @@ const char *reader_name(const GraphReader *reader, Vertex vertex)
 
 	return details ? record_text_or_empty(details, "name")
 		       : vertex_name(&reader->index, vertex);
+}
+
+void reader_copy_time(const GraphReader *reader, Vertex vertex, Record *record)
+{
+	const Record *details = g_hash_table_lookup(reader->details, GUINT_TO_POINTER(vertex));
+
+	if (details)
+		record_copy_field(record, details, "publishTime");
+	else if (reader_is_article(reader, vertex) && reader->index.times[vertex] != TIME_NONE)
+		record_set_time(record, "publishTime", reader->index.times[vertex]);
 }
 
 GArray *reader_articles(GraphReader *reader, const GArray *vertices, GError **error)
@@ -154,8 +166,7 @@ void reader_add_vertex(const GraphReader *reader, GPtrArray *records, Vertex ver
 	record_set_text(record, "name", reader_name(reader, vertex));
 	record_set_text(record, "type", reader_type_name(reader, vertex));
 	record_set_int(record, "depth", depth);
-	record_copy_field(record, g_hash_table_lookup(reader->details, GUINT_TO_POINTER(vertex)),
-			  "publishTime");
+	reader_copy_time(reader, vertex, record);
 	g_ptr_array_add(records, record);
 }
 

@@ -16,11 +16,11 @@ struct GraphReader {
 	char *mark;  /* A token from the store that changes whenever any article changes. */
 
 	uint8_t *statuses; /* The VertexStatus of each vertex. */
-	/*
-	 * For each entity, how many of the articles that name it have been taken down or deleted.
-	 */
-	uint32_t *gone_counts;
-	GArray *gone; /* The articles that are known to be taken down or deleted. */
+	Window window;
+	/* For each entity, how many of its articles are gone or outside the window. */
+	uint32_t *hidden_counts;
+	uint32_t shown_articles; /* How many articles are neither. */
+	GArray *gone;		 /* The articles that are known to be taken down or deleted. */
 	/*
 	 * True if `gone` lists every article that was taken down or deleted, so that no other
 	 * article needs checking.
@@ -45,19 +45,26 @@ static inline bool reader_is_article(const GraphReader *reader, Vertex vertex)
 	return vertex < reader->index.articles;
 }
 
-/*
- * Returns true if a vertex is already known to be taken down or deleted. reader_keep_live() checks
- * the other vertices against the store.
- */
-static inline bool reader_is_gone(const GraphReader *reader, Vertex vertex)
+/* Returns true if a vertex is an article of another time than the query asks for. */
+static inline bool reader_is_outside(const GraphReader *reader, Vertex vertex)
 {
-	return reader->statuses[vertex] == VERTEX_GONE;
+	return !window_is_all(reader->window) && reader_is_article(reader, vertex) &&
+	       !window_holds(reader->window, reader->index.times[vertex]);
 }
 
-/* Returns how many live articles name an entity, or how many entities an article names. */
+/*
+ * Returns true if a vertex is outside the window, or is already known to be taken down or deleted.
+ * reader_keep_live() checks the other vertices against the store.
+ */
+static inline bool reader_is_hidden(const GraphReader *reader, Vertex vertex)
+{
+	return reader->statuses[vertex] == VERTEX_GONE || reader_is_outside(reader, vertex);
+}
+
+/* Returns how many shown articles name an entity, or how many entities an article names. */
 static inline uint32_t reader_degree(const GraphReader *reader, Vertex vertex)
 {
-	return vertex_degree(&reader->index, vertex) - reader->gone_counts[vertex];
+	return vertex_degree(&reader->index, vertex) - reader->hidden_counts[vertex];
 }
 
 static inline const char *reader_type_name(const GraphReader *reader, Vertex vertex)
@@ -76,8 +83,13 @@ static inline bool reader_is_wanted(const GraphReader *reader, Vertex vertex, Ty
 /* Finds out which of the graph's articles have been taken down or deleted. */
 bool reader_load_statuses(GraphReader *reader, GError **error);
 /*
- * Removes from an array the vertices that have been taken down or deleted since the graph was
- * published.
+ * Hides the articles outside a window from here on. Queries call it after they have found their
+ * names, since a name is not unknown merely because it has no article in the window.
+ */
+void reader_set_window(GraphReader *reader, Window window);
+/*
+ * Removes from an array the vertices that are outside the window, or have been taken down or
+ * deleted since the graph was published.
  */
 bool reader_keep_live(GraphReader *reader, GArray *vertices, GError **error);
 /* Loads the current title and publishTime of the articles among the vertices. */
@@ -92,6 +104,8 @@ bool reader_load_details(GraphReader *reader, const GArray *vertices, GError **e
 GPtrArray *reader_finish_query(const GraphReader *reader, GPtrArray *answer, GError **error);
 /* Returns a vertex's name from the store if that has been loaded, and else from the index. */
 const char *reader_name(const GraphReader *reader, Vertex vertex);
+/* Sets a record's publishTime to that of an article, which is found as its name is. */
+void reader_copy_time(const GraphReader *reader, Vertex vertex, Record *record);
 /*
  * Returns a new array of the distinct articles that are among the given vertices or linked to them,
  * except those taken down or deleted.

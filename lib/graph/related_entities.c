@@ -3,7 +3,8 @@
  *
  * An entity's score is the product of two logarithms: of how much it co-occurs with the name, and
  * of how far that exceeds chance. The first demotes an entity seen once, and the second a
- * ubiquitous one such as 中国.
+ * ubiquitous one such as 中国. In the first, each shared article counts by how closely it ties the
+ * two names.
  */
 #include "gaoku/core/compare.h"
 #include "reader.h"
@@ -16,11 +17,11 @@
 typedef struct {
 	Vertex entity;
 	/*
-	 * How many articles mention both this entity and the queried name, and how many of those
-	 * are round-ups.
+	 * How many articles mention both this entity and the queried name, how many of those
+	 * are round-ups, and how many of the others have both in one sentence.
 	 */
-	uint32_t count, roundups;
-	double strength, score;
+	uint32_t count, roundups, close;
+	double strength, lift, score;
 } Neighbour;
 
 typedef struct {
@@ -29,44 +30,71 @@ typedef struct {
 	Time time;
 } SharedArticle;
 
+/* How an article mentions the queried name. */
+typedef struct {
+	float weight;
+	Placement placement;
+} AskedMention;
+
 typedef struct {
 	GraphReader *reader;
 	const GraphQuery *query;
 	GArray *asked, *articles;
-	/*
-	 * For each article, the weight of its edge to the queried name plus one, or 0 if it has no
-	 * such edge.
-	 */
-	float *weights;
+	uint32_t *slots;	/* For each article, its index in `articles` plus one, or else 0. */
+	AskedMention *mentions; /* These are in the order of `articles`. */
 	/* True if round-up articles count as evidence that two entities are related. */
 	bool roundups;
 } NearSearch;
+
+static const AskedMention *mention_in(const NearSearch *near, Vertex article)
+{
+	return &near->mentions[near->slots[article] - 1];
+}
 
 /*
  * Estimates from 0 to 1 how surely an article is about both the queried name and a neighbour that
  * it mentions `weight` times.
  */
-static double strength_of(const NearSearch *near, Vertex article, float weight)
+static double strength_of(const NearSearch *near, Vertex article, float weight, Placement placement)
 {
+	const AskedMention *asked = mention_in(near, article);
 	double degree = reader_degree(near->reader, article);
-	double both = sqrtf(MAX(weight, 1) * MAX(near->weights[article] - 1, 1));
+	double both = sqrtf(MAX(weight, 1) * MAX(asked->weight, 1));
 
 	if (near->reader->index.entries[article].roundup)
 		return 0;
-	return MIN(1, both * MIN(MAX_FOCUSED_ENTITIES / degree, 1) / 2);
+	return MIN(1, both * MIN(MAX_FOCUSED_ENTITIES / degree, 1) / 2) *
+	       closeness_of(asked->placement, placement);
+}
+
+static bool is_close(const NearSearch *near, Vertex article, Placement placement)
+{
+	return !near->reader->index.entries[article].roundup &&
+	       placements_meet(mention_in(near, article)->placement, placement);
 }
 
 static void weigh_articles(NearSearch *near)
 {
-	for (size_t i = 0; i < near->articles->len; i++)
-		near->weights[vertex_at(near->articles, i)] = 1;
-	for (size_t i = 0; i < near->asked->len; i++) {
-		Links links = vertex_links(&near->reader->index, vertex_at(near->asked, i));
+	const GraphIndex *index = &near->reader->index;
 
-		for (; links.at < links.end && reader_is_article(near->reader, links.at->to);
-		     links.at++)
-			if (near->weights[links.at->to])
-				near->weights[links.at->to] += links.at->weight;
+	for (size_t i = 0; i < near->articles->len; i++)
+		near->slots[vertex_at(near->articles, i)] = i + 1;
+	for (size_t i = 0; i < near->asked->len; i++) {
+		Vertex asked = vertex_at(near->asked, i);
+		Links links = vertex_links(index, asked);
+
+		for (; !reader_is_article(near->reader, asked) && links.at < links.end;
+		     links.at++) {
+			if (!near->slots[links.at->to])
+				continue;
+
+			AskedMention *mention = &near->mentions[near->slots[links.at->to] - 1];
+
+			mention->weight += links.at->weight;
+			mention->placement =
+				placement_join(mention->placement,
+					       graph_index_placement(index, links.at->to, asked));
+		}
 	}
 }
 
@@ -97,10 +125,13 @@ static GArray *find_neighbours(const NearSearch *near)
 			}
 
 			Neighbour *neighbour = &g_array_index(found, Neighbour, slots[entity] - 1);
+			Placement placement = link_placement(index, links.at);
 
 			neighbour->count++;
+			neighbour->close += is_close(near, article, placement);
 			neighbour->roundups += index->entries[article].roundup != 0;
-			neighbour->strength += strength_of(near, article, links.at->weight);
+			neighbour->strength +=
+				strength_of(near, article, links.at->weight, placement);
 		}
 	}
 	return found;
@@ -116,13 +147,14 @@ static int compare_scores(const void *left, const void *right)
 
 static void rank(const NearSearch *near, GArray *neighbours)
 {
-	double all = near->reader->index.articles - near->reader->gone->len;
+	double all = near->reader->shown_articles;
 
 	EACH(Neighbour, neighbour, neighbours) {
 		double degree = MAX(reader_degree(near->reader, neighbour->entity), 1);
 		double chance = degree / all * near->articles->len;
 		double lift = (neighbour->count - neighbour->roundups) / chance;
 
+		neighbour->lift = lift;
 		neighbour->score = log2(1 + neighbour->strength) * log2(1 + lift * lift) / 2;
 	}
 	g_array_sort(neighbours, compare_scores);
@@ -166,10 +198,12 @@ static GArray *find_evidence(const NearSearch *near, Vertex entity)
 
 	for (Links links = vertex_links(index, entity); links.at < links.end; links.at++) {
 		Vertex article = links.at->to;
-		if (!near->weights[article] || (!near->roundups && index->entries[article].roundup))
+		if (!near->slots[article] || (!near->roundups && index->entries[article].roundup))
 			continue;
 
-		SharedArticle shared = { article, strength_of(near, article, links.at->weight),
+		Placement placement = graph_index_placement(index, article, entity);
+		SharedArticle shared = { article,
+					 strength_of(near, article, links.at->weight, placement),
 					 index->times[article] };
 
 		g_array_append_val(candidates, shared);
@@ -190,9 +224,7 @@ static GString *cite(const GraphReader *reader, const GArray *articles)
 
 		record_set_text(record, "id", vertex_stored_id(&reader->index, article));
 		record_set_text(record, "title", reader_name(reader, article));
-		record_copy_field(record,
-				  g_hash_table_lookup(reader->details, GUINT_TO_POINTER(article)),
-				  "publishTime");
+		reader_copy_time(reader, article, record);
 		record_append(json_next_item(list), record);
 	}
 	return g_string_append_c(list, ']');
@@ -213,6 +245,9 @@ static Record *to_record(const NearSearch *near, Neighbour neighbour, const GArr
 	record_set_text(record, "nearType", reader_type_name(reader, vertex_at(near->asked, 0)));
 	record_take_text(record, "id", vertex_id(&reader->index, neighbour.entity));
 	record_take_bytes(record, "articles", cite(reader, evidence));
+	record_set_int(record, "close", neighbour.close);
+	record_set_real(record, "strength", neighbour.strength);
+	record_set_real(record, "lift", neighbour.lift);
 	return record;
 }
 
@@ -245,14 +280,18 @@ GPtrArray *graph_near(GraphReader *reader, const GraphQuery *query, GError **err
 
 	if (!asked)
 		return reader_finish_query(reader, NULL, error);
+	reader_set_window(reader, query->window);
 
 	g_autoptr(GArray) articles = reader_articles(reader, asked, error);
-	g_autofree float *weights = g_new0(float, reader->index.articles);
-	NearSearch near = { reader, query, asked, articles, weights, query->roundups };
-	bool only_roundups = true;
 
 	if (!articles)
 		return reader_finish_query(reader, NULL, error);
+
+	g_autofree uint32_t *slots = g_new0(uint32_t, reader->index.articles);
+	g_autofree AskedMention *mentions = g_new0(AskedMention, articles->len);
+	NearSearch near = { reader, query, asked, articles, slots, mentions, query->roundups };
+	bool only_roundups = true;
+
 	for (size_t i = 0; i < articles->len; i++)
 		only_roundups &= reader->index.entries[vertex_at(articles, i)].roundup;
 	near.roundups |= only_roundups;

@@ -1,7 +1,7 @@
 /*
- * Finds a shortest path between two names in the graph, preferring rare entities and articles that
- * name few entities. The search assumes that unchecked vertices have not been taken down or
- * deleted, and is repeated if one on the path has been.
+ * Finds a shortest path between two names in the graph, preferring rare entities, and articles that
+ * name few entities and tie the two on the path closely. The search assumes that unchecked vertices
+ * have not been taken down or deleted, and is repeated if one on the path has been.
  */
 #include "reader.h"
 
@@ -31,15 +31,25 @@ static void visit_neighbours(const PathSearch *search, Vertex vertex, GArray *re
 
 	if (reader->index.entries[vertex].roundup && !search->roundups && here.level > 1)
 		return;
+
+	bool is_passed_through = reader_is_article(reader, vertex) && here.level > 1;
+	Placement entry = is_passed_through
+				  ? graph_index_placement(&reader->index, vertex, here.next.to)
+				  : (Placement){ 0 };
+
 	for (Links links = vertex_links(&reader->index, vertex); links.at < links.end; links.at++) {
 		PathStep *there = &search->steps[links.at->to];
 
 		if ((there->level && there->level <= here.level) ||
-		    reader_is_gone(reader, links.at->to))
+		    reader_is_hidden(reader, links.at->to))
 			continue;
 
-		float cost = here.cost + logf((1 + reader_degree(reader, links.at->to)) /
-					      (1 + links.at->weight));
+		float tie = 1 + links.at->weight;
+
+		if (is_passed_through)
+			tie *= closeness_of(entry, link_placement(&reader->index, links.at));
+
+		float cost = here.cost + logf((1 + reader_degree(reader, links.at->to)) / tie);
 
 		if (!there->level)
 			g_array_append_vals(reached, &links.at->to, 1);
@@ -113,6 +123,9 @@ GPtrArray *graph_path(GraphReader *reader, const GraphQuery *query, GError **err
 	g_autoptr(GArray) goals = starts ? reader_find(reader, query->goal, error) : NULL;
 
 	if (!goals)
+		return reader_finish_query(reader, NULL, error);
+	reader_set_window(reader, query->window);
+	if (!reader_keep_live(reader, starts, error) || !reader_keep_live(reader, goals, error))
 		return reader_finish_query(reader, NULL, error);
 
 	g_autofree PathStep *steps = g_new(PathStep, reader->index.vertices);

@@ -32,16 +32,18 @@ static int compare_scores(const void *left, const void *right)
 
 /*
  * Scores a link's target. An article scores less the more entities it names, and an entity scores
- * less the more articles name it.
+ * less the more articles name it. Both score less if the article has the entity only in passing.
  */
-static double link_score(const GraphReader *reader, Link link)
+static double link_score(const GraphReader *reader, Vertex from, Link link)
 {
+	Placement placement =
+		graph_index_placement(&reader->index, MIN(from, link.to), MAX(from, link.to));
 	double degree = MAX(reader_degree(reader, link.to), 1);
-	double all = reader->index.articles - reader->gone->len;
+	double all = reader->shown_articles;
 
 	if (reader->index.entries[link.to].roundup)
 		return 0;
-	return log2f(2 + link.weight) *
+	return log2f(2 + link.weight) * placement_share(placement) *
 	       (reader_is_article(reader, link.to) ? 1 / log2(8 + degree) : log2(1 + all / degree));
 }
 
@@ -75,7 +77,7 @@ static GArray *find_candidates(Expansion *expansion, uint32_t depth)
 
 			*level = *level ? MIN(*level, depth + 1) : depth + 1;
 			if (*level <= depth || expansion->is_chosen[to] ||
-			    reader_is_gone(reader, to) ||
+			    reader_is_hidden(reader, to) ||
 			    !reader_is_wanted(reader, to, expansion->query->types))
 				continue;
 
@@ -86,7 +88,7 @@ static GArray *find_candidates(Expansion *expansion, uint32_t depth)
 			if (!slots[to])
 				slots[to] = g_array_append_val(candidates, fresh)->len;
 			g_array_index(candidates, Candidate, slots[to] - 1).score +=
-				link_score(reader, *links.at);
+				link_score(reader, from, *links.at);
 		}
 	}
 	g_array_sort(candidates, compare_scores);
@@ -189,6 +191,9 @@ GPtrArray *graph_expand(GraphReader *reader, const GraphQuery *query, GError **e
 	Expansion expansion = { reader, query, chosen, levels, is_chosen };
 
 	if (!asked)
+		return reader_finish_query(reader, NULL, error);
+	reader_set_window(reader, query->window);
+	if (!reader_keep_live(reader, asked, error))
 		return reader_finish_query(reader, NULL, error);
 	choose(&expansion, g_array_set_size(asked, MIN(asked->len, query->limit)));
 	for (size_t i = 0; i < asked->len; i++)

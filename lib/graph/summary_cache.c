@@ -14,7 +14,7 @@
 #include <unistd.h>
 #include <zlib.h>
 
-#define CACHE_KIND "gaoku graph summaries 1"
+#define CACHE_KIND "gaoku graph summaries 2"
 #define CACHE_FILE "summaries.img"
 /* This record in CHECKPOINTS is {id, tokens}: the tokens of the files that were saved last. */
 #define CHECKPOINT "graph-update"
@@ -32,7 +32,7 @@ enum {
 
 const char *summary_recipe(void)
 {
-	return GAOKU_VERSION " " TAGGER_MODEL;
+	return GAOKU_VERSION " " TAGGER_MODEL " " CACHE_KIND;
 }
 
 static uint32_t checksum_of(const ImageSection *sections)

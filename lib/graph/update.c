@@ -8,6 +8,7 @@
 #include "gaoku/nlp/annotator.h"
 #include "gaoku/store/job_fence.h"
 #include "gaoku/store/wordlib.h"
+#include "placement_file.h"
 #include "publish_tables.h"
 #include "summary_cache.h"
 
@@ -104,12 +105,13 @@ static char *digest_run(const char *inputs, const Record *release)
 {
 	g_autoptr(GString) out = g_string_new(inputs);
 	Json atlas = record_get(release, "atlas");
+	const char *names[] = { graph_file_names[GRAPH_VERTICES], graph_file_names[GRAPH_EDGES],
+				PLACEMENT_FILE };
 
 	g_string_append(out, record_text_or_empty(release, "version"));
 	json_append_text(out, json_member(atlas, "sha256"));
-	for (GraphFile file = 0; file < GRAPH_FILES; file++) {
-		g_autofree char *path =
-			g_build_filename(config_home(), LINK, graph_file_names[file], NULL);
+	for (size_t i = 0; i < G_N_ELEMENTS(names); i++) {
+		g_autofree char *path = g_build_filename(config_home(), LINK, names[i], NULL);
 
 		describe_file(out, path);
 	}

@@ -22,14 +22,36 @@ enum {
 
 static void set_status(GraphReader *reader, Vertex vertex, bool live)
 {
-	if (reader_is_gone(reader, vertex))
+	if (reader->statuses[vertex] == VERTEX_GONE)
 		return;
 	reader->statuses[vertex] = live ? VERTEX_LIVE : VERTEX_GONE;
 	if (live || !reader_is_article(reader, vertex))
 		return;
 	g_array_append_val(reader->gone, vertex);
+	if (reader_is_outside(reader, vertex))
+		return;
+	reader->shown_articles--;
 	for (Links links = vertex_links(&reader->index, vertex); links.at < links.end; links.at++)
-		reader->gone_counts[links.at->to]++;
+		reader->hidden_counts[links.at->to]++;
+}
+
+void reader_set_window(GraphReader *reader, Window window)
+{
+	const GraphIndex *index = &reader->index;
+
+	if (window_is_all(window) && window_is_all(reader->window))
+		return;
+	reader->window = window;
+	reader->shown_articles = 0;
+	for (Vertex entity = index->articles; entity < index->vertices; entity++)
+		reader->hidden_counts[entity] = vertex_degree(index, entity);
+	for (Vertex article = 0; article < index->articles; article++) {
+		if (reader_is_hidden(reader, article))
+			continue;
+		reader->shown_articles++;
+		for (Links links = vertex_links(index, article); links.at < links.end; links.at++)
+			reader->hidden_counts[links.at->to]--;
+	}
 }
 
 static void save_statuses(const GraphReader *reader)
@@ -182,7 +204,7 @@ bool reader_keep_live(GraphReader *reader, GArray *vertices, GError **error)
 		bool is_article = reader_is_article(reader, vertex);
 
 		if (reader->statuses[vertex] != VERTEX_UNKNOWN ||
-		    (is_article && reader->has_all_gone))
+		    reader_is_outside(reader, vertex) || (is_article && reader->has_all_gone))
 			continue;
 		if (is_article || reader->index.entries[vertex].stored)
 			g_array_append_val(is_article ? articles : events, vertex);
@@ -201,7 +223,7 @@ bool reader_keep_live(GraphReader *reader, GArray *vertices, GError **error)
 			    : !look_up(reader, articles, false, error))
 		return false;
 	for (size_t i = 0; i < vertices->len; i++)
-		if (!reader_is_gone(reader, vertex_at(vertices, i)))
+		if (!reader_is_hidden(reader, vertex_at(vertices, i)))
 			g_array_index(vertices, Vertex, kept++) = vertex_at(vertices, i);
 	g_array_set_size(vertices, kept);
 	return true;

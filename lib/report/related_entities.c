@@ -68,10 +68,13 @@ static bool write_neighbours(Page *page, const Section *section, GError **error)
 	const char *measure = section_max(section, "score") > 0 ? "score" : "count";
 	double max = section_max(section, measure);
 
-	page_note(page,
-		  PAGE_TEXT(page, "条形是关联的强度，数字是共同出现的稿件数。点开一行可看稿件。",
-			    "The bar is the strength of the tie; the figure, the articles shared. "
-			    "Open a row to see some."));
+	page_note(
+		page,
+		PAGE_TEXT(page,
+			  "条形是关联的强度，同句出现的更强；数字是共同出现的稿件数。点开一行可看稿"
+			  "件。",
+			  "The bar is the strength of the tie, which is greater within a sentence; "
+			  "the figure, the articles shared. Open a row to see some."));
 	PAGE_PRINTF(page, "<div class=\"pair\">\n<div>\n");
 	if (!write_drawing(page, section, error))
 		return false;

@@ -1,5 +1,6 @@
-/* vertex.csv and edge.csv, parted by a form feed. What is read makes an index that opens. */
+/* A graph's two or three files, parted by form feeds. What is read makes an index that opens. */
 #include "../../lib/graph/graph_index.h"
+#include "../../lib/graph/placement_file.h"
 #include "fuzz.h"
 
 static void fuzz(Sample sample)
@@ -8,13 +9,18 @@ static void fuzz(Sample sample)
 
 	if (!edges)
 		return;
+
+	const char *end = sample.bytes + sample.size;
+	const char *rest = memchr(edges + 1, '\f', end - edges - 1) ?: end;
+
 	saved("vertex.csv", sample.bytes, edges - sample.bytes);
-	saved("edge.csv", edges + 1, sample.bytes + sample.size - edges - 1);
+	saved("edge.csv", edges + 1, rest - edges - 1);
+	saved(PLACEMENT_FILE, rest + (rest < end), end - rest - (rest < end));
 
 	g_autoptr(GError) error = NULL;
 	g_autoptr(Tables) tables = tables_read(".", NULL, &error);
 
-	if (!explained(tables, &error))
+	if (!explained(tables && placement_file_read(".", NULL, tables, &error), &error))
 		return;
 
 	g_autoptr(GBytes) packed = graph_index_pack(tables, NULL);

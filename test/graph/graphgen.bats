@@ -100,15 +100,21 @@ $place,\"a,1\",POSITION,1"
 	wordlib add --type GOODS 'Blue Harbor咖啡'
 	wordlib add --type ORG 云岚商会
 	wordlib add --type VERSE 江流天地外山色有无中
-	article a '' '云岚商会和外交部的客人喝BLUE HARBOR咖啡，吟江流天地外，山色有无中。' | graphgen --out g
+	article a '' '云岚商会和外交部的客人喝BLUE HARBOR咖啡，吟江流天地外，山色有无中。' |
+		graphgen --no-orgs --out g
 	names GOODS 'Blue Harbor咖啡'
 	names ORG 云岚商会
 	names VERSE 江流天地外山色有无中
 }
 
-@test "with --orgs, every organisation is a vertex" {
-	article a '' 外交部发言人今天在北京举行记者会。 | graphgen --orgs --out g
+@test "every organisation is a vertex, unless --no-orgs is given" {
+	article a '' 外交部发言人今天在北京举行记者会。 >in.ndjson
+	graphgen --out g in.ndjson
 	names ORG 外交部
+	graphgen --orgs --out released in.ndjson
+	diff -r g released
+	graphgen --no-orgs --out g in.ndjson
+	names ORG ''
 }
 
 @test "a black word has no vertex and no edge; with a type it is barred as that type only" {

@@ -88,7 +88,7 @@ random_change() {
 	16) printf '%s\n' word,explanation {"$first","$second",上海},释义 >notes.csv &&
 		store get "$id" | pedia --glossary notes.csv | store put ;;
 	17) if ((RANDOM % 2)); then
-		((${#orgs[@]})) && orgs=() || orgs=(--orgs)
+		((${#orgs[@]})) && orgs=() || orgs=(--no-orgs)
 	else
 		((${#window[@]})) && window=() || window=(--since 2024-03-02)
 	fi ;;

@@ -94,7 +94,7 @@ small_graph() {
 
 @test "other damage to a cached graph is an error that names the file" {
 	small_graph
-	for place in '1 1 45' '2 0 0' '4 4 12' '5 0 0'; do
+	for place in '1 1 45' '2 0 0' '4 4 4' '5 0 0'; do
 		# shellcheck disable=SC2086 # three numbers
 		damage "$GAOKU_HOME"/graph-cache/*.img $place
 		fails 72 '.img": it is damaged' graphwalk near 林致远

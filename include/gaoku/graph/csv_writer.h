@@ -1,5 +1,6 @@
 /*
  * Writes a graph as vertex.csv and edge.csv. Each row has four fields and takes exactly one line.
+ * A third file, "placements", is written with them for graphwalk.
  */
 #pragma once
 
@@ -51,4 +52,6 @@ bool graph_files_vertex(GraphFiles *files, const char *id, const char *name, Wor
 /* Writes two edges between `a` and `b`, one in each direction. */
 bool graph_files_edges(GraphFiles *files, const char *a, const char *b, WordType label,
 		       size_t weight, GError **error);
+/* Writes an article's line of the file "placements", with its line break. */
+bool graph_files_placements(GraphFiles *files, const GString *line, GError **error);
 bool graph_files_commit(GraphFiles *files, GError **error);

@@ -1,7 +1,7 @@
 /*
  * Writes a small graph as DOT, SVG or GraphML. A drawing is built from the records that graphwalk
  * prints: {kind: "vertex", id, name, type, depth} and {kind: "edge", from, to, label, weight}.
- * Vertices of depth 0 are those that the user asked about.
+ * A vertex with a publishTime is dated. Vertices of depth 0 are those that the user asked about.
  */
 #pragma once
 

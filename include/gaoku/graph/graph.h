@@ -10,6 +10,9 @@
 #include "gaoku/graph/csv_writer.h"
 #include "gaoku/store/articles.h"
 
+#define NO_ORGS_HELP "Leave out the organisations that are not white words"
+#define ORGS_HELP "Include every organisation (the default), even with --no-orgs"
+
 typedef struct Graph Graph;
 
 /*

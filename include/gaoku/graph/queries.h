@@ -23,6 +23,7 @@ typedef struct {
 	const char *name;
 	/* The name of the vertex at which the path that graph_path() finds must end. */
 	const char *goal;
+	Window window;	 /* The query sees the graph of the articles of this time alone. */
 	TypeSet types;	 /* The types of entity to return, or 0 for all. */
 	size_t limit;	 /* The most entities, or vertices of a subgraph, to return. */
 	size_t articles; /* For graph_near(): the most articles to cite for each entity. */

@@ -65,6 +65,7 @@ static bool add_vertex(Drawing *drawing, const Record *record, GError **error)
 		.id = g_strdup(id),
 		.name = g_strdup(*name ? name : id),
 		.type = g_strdup(record_text_or_empty(record, "type")),
+		.time = record_time(record, "publishTime"),
 		.depth = json_int(record_get(record, "depth"), -1),
 		.index = drawing->vertices->len,
 	};

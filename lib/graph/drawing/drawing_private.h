@@ -1,13 +1,14 @@
 /* Declares the parts of a drawing. Lengths are in points, which are also SVG pixels. */
 #pragma once
 
+#include "gaoku/core/times.h"
 #include "gaoku/graph/drawing.h"
 
 #define FONTS "Noto Sans CJK SC, PingFang SC, Microsoft YaHei, sans-serif"
 #define INK "#1f2328"
 #define LINE "#8c959f"
 
-enum { FONT_SIZE = 14, LINE_HEIGHT = 18, LABEL_LINES = 2, POINTS_PER_INCH = 72 };
+enum { FONT_SIZE = 14, LINE_HEIGHT = 18, MAX_LABEL_LINES = 3, POINTS_PER_INCH = 72 };
 
 typedef enum {
 	SHAPE_PILL,
@@ -28,10 +29,11 @@ typedef struct {
 
 typedef struct {
 	char *id, *name, *type;
+	Time time; /* An article's publishTime, or else TIME_NONE. */
 	/* The vertex's distance from the queried name, or -1 if its record gives none. */
 	int64_t depth;
 	size_t index;
-	/* The lines of the vertex's label, which is its name wrapped and shortened. */
+	/* The lines of the vertex's label: its name, wrapped and shortened, and then any date. */
 	char **lines;
 	double width, height;
 } Vertex;

@@ -10,6 +10,7 @@ static const char opening[] =
 	"<key id=\"label\" for=\"node\" attr.name=\"label\" attr.type=\"string\"/>\n"
 	"<key id=\"type\" for=\"node\" attr.name=\"type\" attr.type=\"string\"/>\n"
 	"<key id=\"depth\" for=\"node\" attr.name=\"depth\" attr.type=\"long\"/>\n"
+	"<key id=\"time\" for=\"node\" attr.name=\"publishTime\" attr.type=\"string\"/>\n"
 	"<key id=\"relation\" for=\"edge\" attr.name=\"label\" attr.type=\"string\"/>\n"
 	"<key id=\"weight\" for=\"edge\" attr.name=\"weight\" attr.type=\"double\"/>\n"
 	"<graph id=\"gaoku\" edgedefault=\"undirected\">\n";
@@ -27,6 +28,9 @@ void graphml_write(GString *out, const Figure *figure)
 		if (vertex->depth >= 0)
 			markup_printf(out, "<data key=\"depth\">%lld</data>",
 				      (long long)vertex->depth);
+		if (vertex->time != TIME_NONE)
+			markup_printf(out, "<data key=\"time\">%s</data>",
+				      time_format(vertex->time).text);
 		g_string_append(out, "</node>\n");
 	}
 	for (size_t i = 0; i < figure->edges->len; i++) {

@@ -105,7 +105,7 @@ static char *on_one_line(const char *text)
 static char **wrap(const char *name)
 {
 	g_autofree char *text = on_one_line(name);
-	char **lines = g_new0(char *, LABEL_LINES + 1);
+	char **lines = g_new0(char *, MAX_LABEL_LINES + 1);
 	double width = style_text_width(text);
 	const char *rest = line_end(
 		text, width <= LABEL_WIDTH ? G_MAXDOUBLE : MIN(width / 2 + FONT_SIZE, LABEL_WIDTH));
@@ -123,6 +123,9 @@ static char **wrap(const char *name)
 void style_fit_label(Vertex *vertex)
 {
 	vertex->lines = wrap(vertex->name);
+	if (vertex->time != TIME_NONE)
+		vertex->lines[g_strv_length(vertex->lines)] =
+			g_strdup(time_format_period(vertex->time, PERIOD_DAY).text);
 	for (char **line = vertex->lines; *line; line++) {
 		vertex->width = MAX(vertex->width, style_text_width(*line));
 		vertex->height += LINE_HEIGHT;
