@@ -1,4 +1,4 @@
-/* Finds the sentences and lists in which an article has its names, and weighs pairs of names. */
+/* Finds the sentences and lists in which an article has its names, and their prominence. */
 #include "closeness.h"
 #include "gaoku/core/compare.h"
 #include "gaoku/core/text.h"
@@ -6,10 +6,6 @@
 
 #include <math.h>
 
-/* What two names count for if they share no sentence, against two that share one. */
-#define APART_SHARE 0.1f
-/* What they count for if they share one, but one of them is only an item of a list there. */
-#define LISTED_SHARE 0.5f
 /* A mention counts 1, or this much in the title or the first sentence. */
 #define OPENING_WEIGHT 3.0f
 /*
@@ -21,17 +17,6 @@
 
 /* Items of a list may be this far apart, to leave room for a person's offices. */
 enum { MAX_LIST_GAP_BYTES = 150 };
-
-float closeness_of(Placement a, Placement b)
-{
-	float both = placement_share(a) * placement_share(b);
-
-	if (!a.prominence || !b.prominence)
-		return both;
-	if (a.sentences & ~a.enumerations & b.sentences & ~b.enumerations)
-		return sqrtf(both);
-	return placements_meet(a, b) ? LISTED_SHARE * sqrtf(both) : APART_SHARE * both;
-}
 
 static int compare_occurrences(const void *left, const void *right)
 {

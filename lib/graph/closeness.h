@@ -6,6 +6,13 @@
 
 #include "gaoku/article/mentions.h"
 
+#include <math.h>
+
+/* What two names count for if they share no sentence, against two that share one. */
+#define APART_SHARE 0.1f
+/* What they count for if they share one, but one of them is only an item of a list there. */
+#define LISTED_SHARE 0.5f
+
 enum { MAX_PROMINENCE = 100 };
 
 /* Where one article has one name. All zeros mean that this is not known, as for an event. */
@@ -46,7 +53,16 @@ static inline bool placements_meet(Placement a, Placement b)
  * Estimates from 0 to 1 how closely an article ties two names. A name whose placement is not known
  * is taken to pervade the article, as its event does.
  */
-float closeness_of(Placement a, Placement b);
+static inline float closeness_of(Placement a, Placement b)
+{
+	float both = placement_share(a) * placement_share(b);
+
+	if (!a.prominence || !b.prominence)
+		return both;
+	if (a.sentences & ~a.enumerations & b.sentences & ~b.enumerations)
+		return sqrtf(both);
+	return placements_meet(a, b) ? LISTED_SHARE * sqrtf(both) : APART_SHARE * both;
+}
 
 /* A mention of one of an article's names, which are numbered. */
 typedef struct {

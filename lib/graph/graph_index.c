@@ -11,7 +11,7 @@
 #define PACKED_KIND "gaoku packed graph 3"
 /* Release 0.1.0 stored no placements, and the other sections without byte planes. */
 #define PLAIN_PACKED_KIND "gaoku packed graph 1"
-#define WHOLE_KIND "gaoku graph 2"
+#define WHOLE_KIND "gaoku graph 3"
 
 enum { ARCHIVE_SIZE, TEXTS, ENTRIES, TIMES, STARTS, LINKS, PLACEMENTS, SECTIONS };
 
@@ -59,11 +59,6 @@ static int compare_vertices(const void *left, const void *right)
 	if (a->article || b->article)
 		return b->article - a->article ?: strcmp(a->id, b->id);
 	return compare_folded(a->name, b->name) ?: a->type - b->type ?: strcmp(a->id, b->id);
-}
-
-static int compare_links(const void *left, const void *right)
-{
-	return COMPARE(((const Link *)left)->to, ((const Link *)right)->to);
 }
 
 static int compare_keys(const void *left, const void *right)
@@ -208,7 +203,7 @@ static bool attach(GraphIndex *index, const ImageSection *sections, bool is_pack
 
 	if (index->articles > index->vertices || !texts_are_terminated ||
 	    !starts_are_valid(sections, is_packed ? index->articles : index->vertices) ||
-	    index->starts[index->articles] * sizeof(Placement) != sections[PLACEMENTS].size)
+	    index->link_count * sizeof(Placement) != sections[PLACEMENTS].size)
 		return fail_damaged(error);
 	return true;
 }
@@ -244,18 +239,25 @@ GBytes *graph_index_unpack(GBytes *packed, GError **error)
 	g_autofree uint32_t *starts = g_new0(uint32_t, one_way.vertices + 1);
 	g_autofree uint32_t *filled = g_new0(uint32_t, one_way.vertices);
 	g_autofree Link *links = g_new(Link, 2 * count);
+	g_autofree Placement *placements = g_new(Placement, 2 * count);
 
 	memcpy(starts, one_way.starts, sections[STARTS].size);
 	for (size_t i = 0; i < count; i++) {
 		links[i] = one_way.links[i];
+		placements[i] = one_way.placements[i];
 		starts[links[i].to + 1]++;
 	}
 	for (Vertex entity = one_way.articles; entity < one_way.vertices; entity++)
 		starts[entity + 1] += starts[entity];
-	for (Vertex article = 0; article < one_way.articles; article++)
-		for (Links to = vertex_links(&one_way, article); to.at < to.end; to.at++)
-			links[starts[to.at->to] + filled[to.at->to]++] =
-				(Link){ article, to.at->weight };
+	for (Vertex article = 0; article < one_way.articles; article++) {
+		for (Links to = vertex_links(&one_way, article); to.at < to.end; to.at++) {
+			size_t reverse = starts[to.at->to] + filled[to.at->to]++;
+
+			links[reverse] = (Link){ article, to.at->weight };
+			placements[reverse] = link_placement(&one_way, to.at);
+		}
+	}
+	sections[PLACEMENTS] = (ImageSection){ placements, 2 * count * sizeof(*placements) };
 	sections[STARTS] = (ImageSection){ starts, (one_way.vertices + 1) * sizeof(*starts) };
 	sections[LINKS] = (ImageSection){ links, 2 * count * sizeof(*links) };
 	return image_pack(WHOLE_KIND, sections, SECTIONS);
@@ -314,18 +316,9 @@ WordType vertex_type(const GraphIndex *index, Vertex vertex)
 	return TYPE_DOCUMENT;
 }
 
-static bool range_is_valid(const GraphIndex *index, Vertex vertex)
-{
-	size_t limit =
-		vertex < index->articles ? index->starts[index->articles] : index->link_count;
-
-	return index->starts[vertex] <= index->starts[vertex + 1] &&
-	       index->starts[vertex + 1] <= MIN(limit, index->link_count);
-}
-
 static bool links_are_valid(const GraphIndex *index, Vertex vertex, uint32_t start, uint32_t end)
 {
-	if (!range_is_valid(index, vertex))
+	if (start > end || end > index->link_count)
 		return false;
 	for (const Link *link = index->links + start; link < index->links + end; link++)
 		if (link->to >= index->vertices ||
@@ -343,19 +336,6 @@ Links vertex_links(const GraphIndex *index, Vertex vertex)
 		return (Links){ index->links + start, index->links + end };
 	*index->damaged = true;
 	return (Links){ index->links, index->links };
-}
-
-Placement graph_index_placement(const GraphIndex *index, Vertex article, Vertex entity)
-{
-	if (!range_is_valid(index, article)) {
-		*index->damaged = true;
-		return (Placement){ 0 };
-	}
-
-	const Link *link = bsearch(&(Link){ .to = entity }, index->links + index->starts[article],
-				   vertex_degree(index, article), sizeof(Link), compare_links);
-
-	return link ? link_placement(index, link) : (Placement){ 0 };
 }
 
 char *vertex_id(const GraphIndex *index, Vertex vertex)

@@ -57,8 +57,7 @@ typedef struct {
 	/* The adjacency lists of all vertices, each sorted by target vertex. */
 	const Link *links;
 	size_t link_count;
-	/* The placement of each link that leaves an article. Those links come first in `links`. */
-	const Placement *placements;
+	const Placement *placements; /* The placement of each link, in the order of `links`. */
 	bool *damaged;
 } GraphIndex;
 
@@ -90,14 +89,11 @@ const char *vertex_stored_id(const GraphIndex *index, Vertex vertex);
 WordType vertex_type(const GraphIndex *index, Vertex vertex);
 Links vertex_links(const GraphIndex *index, Vertex vertex);
 
-/* Returns the placement of a link that vertex_links() gave for an article. */
+/* Returns the placement of a link that vertex_links() gave. */
 static inline Placement link_placement(const GraphIndex *index, const Link *link)
 {
 	return index->placements[link - index->links];
 }
-
-/* Returns where an article has an entity, or all zeros if they are not linked. */
-Placement graph_index_placement(const GraphIndex *index, Vertex article, Vertex entity);
 
 static inline uint32_t vertex_degree(const GraphIndex *index, Vertex vertex)
 {

@@ -55,7 +55,8 @@ static const AskedMention *mention_in(const NearSearch *near, Vertex article)
  * Estimates from 0 to 1 how surely an article is about both the queried name and a neighbour that
  * it mentions `weight` times.
  */
-static double strength_of(const NearSearch *near, Vertex article, float weight, Placement placement)
+static inline double strength_of(const NearSearch *near, Vertex article, float weight,
+				 Placement placement)
 {
 	const AskedMention *asked = mention_in(near, article);
 	double degree = reader_degree(near->reader, article);
@@ -92,8 +93,7 @@ static void weigh_articles(NearSearch *near)
 
 			mention->weight += links.at->weight;
 			mention->placement =
-				placement_join(mention->placement,
-					       graph_index_placement(index, links.at->to, asked));
+				placement_join(mention->placement, link_placement(index, links.at));
 		}
 	}
 }
@@ -189,28 +189,43 @@ static int compare_strengths(const void *left, const void *right)
 	return COMPARE(b->strength, a->strength) ?: COMPARE(b->time, a->time);
 }
 
-/* Returns the articles to cite for a neighbour: the strongest first, and then the newest. */
+/* Sorts shared articles, with the strongest and then the newest first, and keeps at most `count`.
+ */
+static void keep_strongest(GArray *shared, size_t count)
+{
+	g_array_sort(shared, compare_strengths);
+	g_array_set_size(shared, MIN(shared->len, count));
+}
+
+/* Returns the articles to cite for a neighbour. */
 static GArray *find_evidence(const NearSearch *near, Vertex entity)
 {
 	const GraphIndex *index = &near->reader->index;
 	g_autoptr(GArray) candidates = g_array_new(false, false, sizeof(SharedArticle));
 	GArray *articles = vertices_new();
+	size_t wanted = near->query->articles;
+	SharedArticle weakest = { .strength = -1 }; /* Only a stronger article can be cited. */
 
 	for (Links links = vertex_links(index, entity); links.at < links.end; links.at++) {
 		Vertex article = links.at->to;
+
 		if (!near->slots[article] || (!near->roundups && index->entries[article].roundup))
 			continue;
 
-		Placement placement = graph_index_placement(index, article, entity);
+		Placement placement = link_placement(index, links.at);
 		SharedArticle shared = { article,
 					 strength_of(near, article, links.at->weight, placement),
 					 index->times[article] };
 
-		g_array_append_val(candidates, shared);
+		if (compare_strengths(&shared, &weakest) >= 0 ||
+		    g_array_append_val(candidates, shared)->len / 2 < wanted)
+			continue;
+		keep_strongest(candidates, wanted);
+		weakest = g_array_index(candidates, SharedArticle, wanted - 1);
 	}
-	g_array_sort(candidates, compare_strengths);
-	for (size_t i = 0; i < MIN(candidates->len, near->query->articles); i++)
-		g_array_append_val(articles, g_array_index(candidates, SharedArticle, i).article);
+	keep_strongest(candidates, wanted);
+	EACH(SharedArticle, shared, candidates)
+		g_array_append_val(articles, shared->article);
 	return articles;
 }
 

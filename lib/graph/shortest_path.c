@@ -13,7 +13,8 @@ typedef struct {
 	 * it.
 	 */
 	uint32_t level;
-	Link next; /* The edge to follow from this vertex towards the path's goal. */
+	Vertex next;   /* The vertex that follows this one towards the path's goal. */
+	uint32_t link; /* The index of the link from that vertex to this one. */
 	float cost;
 } PathStep;
 
@@ -33,9 +34,8 @@ static void visit_neighbours(const PathSearch *search, Vertex vertex, GArray *re
 		return;
 
 	bool is_passed_through = reader_is_article(reader, vertex) && here.level > 1;
-	Placement entry = is_passed_through
-				  ? graph_index_placement(&reader->index, vertex, here.next.to)
-				  : (Placement){ 0 };
+	Placement entry =
+		is_passed_through ? reader->index.placements[here.link] : (Placement){ 0 };
 
 	for (Links links = vertex_links(&reader->index, vertex); links.at < links.end; links.at++) {
 		PathStep *there = &search->steps[links.at->to];
@@ -44,17 +44,15 @@ static void visit_neighbours(const PathSearch *search, Vertex vertex, GArray *re
 		    reader_is_hidden(reader, links.at->to))
 			continue;
 
-		float tie = 1 + links.at->weight;
-
-		if (is_passed_through)
-			tie *= closeness_of(entry, link_placement(&reader->index, links.at));
-
+		Placement placement = link_placement(&reader->index, links.at);
+		float tie = (1 + links.at->weight) * closeness_of(entry, placement);
 		float cost = here.cost + logf((1 + reader_degree(reader, links.at->to)) / tie);
 
 		if (!there->level)
 			g_array_append_vals(reached, &links.at->to, 1);
 		if (!there->level || cost < there->cost)
-			*there = (PathStep){ here.level + 1, { vertex, links.at->weight }, cost };
+			*there = (PathStep){ here.level + 1, vertex, links.at - reader->index.links,
+					     cost };
 	}
 }
 
@@ -85,7 +83,7 @@ static GArray *search_once(const PathSearch *search)
 		for (size_t end = queue->len; done < end; done++)
 			visit_neighbours(search, vertex_at(queue, done), queue);
 	for (const PathStep *step = best_start(search); step;
-	     step = step->level > 1 ? &search->steps[step->next.to] : NULL)
+	     step = step->level > 1 ? &search->steps[step->next] : NULL)
 		g_array_append_vals(path, &(Vertex){ step - search->steps }, 1);
 	return path;
 }
@@ -111,9 +109,12 @@ static GPtrArray *to_records(const PathSearch *search, const GArray *path)
 	for (size_t i = 0; i < path->len; i++)
 		reader_add_vertex(search->reader, records, vertex_at(path, i),
 				  MIN(i, path->len - 1 - i));
-	for (size_t i = 0; i + 1 < path->len; i++)
+	for (size_t i = 0; i + 1 < path->len; i++) {
+		PathStep step = search->steps[vertex_at(path, i)];
+
 		reader_add_edge(search->reader, records, vertex_at(path, i),
-				search->steps[vertex_at(path, i)].next);
+				(Link){ step.next, search->reader->index.links[step.link].weight });
+	}
 	return records;
 }
 

@@ -34,10 +34,8 @@ static int compare_scores(const void *left, const void *right)
  * Scores a link's target. An article scores less the more entities it names, and an entity scores
  * less the more articles name it. Both score less if the article has the entity only in passing.
  */
-static double link_score(const GraphReader *reader, Vertex from, Link link)
+static double link_score(const GraphReader *reader, Link link, Placement placement)
 {
-	Placement placement =
-		graph_index_placement(&reader->index, MIN(from, link.to), MAX(from, link.to));
 	double degree = MAX(reader_degree(reader, link.to), 1);
 	double all = reader->shown_articles;
 
@@ -87,8 +85,8 @@ static GArray *find_candidates(Expansion *expansion, uint32_t depth)
 
 			if (!slots[to])
 				slots[to] = g_array_append_val(candidates, fresh)->len;
-			g_array_index(candidates, Candidate, slots[to] - 1).score +=
-				link_score(reader, from, *links.at);
+			g_array_index(candidates, Candidate, slots[to] - 1).score += link_score(
+				reader, *links.at, link_placement(&reader->index, links.at));
 		}
 	}
 	g_array_sort(candidates, compare_scores);
