@@ -3,15 +3,13 @@
  * last week, 近3天, 3mo, 2026年3月 or 2026Q1. Records never come here, since a word such as 昨天
  * would mean another day each time it was read. Ambiguous input is refused, never guessed.
  */
-#include "gaoku/core/text.h"
-#include "gaoku/core/times.h"
+#include "gaoku/core/regex_once.h"
+#include "time_private.h"
 
 #include <stdlib.h>
 
 enum { MAX_SPAN_YEARS = 1000 };
 
-#define NUMERALS "〇一二三四五六七八九"
-#define DIGIT "[一二两三四五六七八九]"
 #define WEEK "(?:周|星期|礼拜)"
 
 /* A length of time. Months are kept apart, since their length depends on the calendar. */
@@ -71,46 +69,16 @@ static char **match_groups(const char *pattern, const char *text)
 	return g_strv_builder_end(groups);
 }
 
-static gboolean append_as_digits(const GMatchInfo *match, GString *out, G_GNUC_UNUSED void *data)
-{
-	g_autofree char *numeral = g_match_info_fetch(match, 0);
-	int total = 0, digits = 0;
-
-	for (const char *p = numeral; *p; p = g_utf8_next_char(p)) {
-		gunichar c = g_utf8_get_char(p);
-		const char *digit = g_utf8_strchr(NUMERALS, -1, c == U'两' ? U'二' : c);
-
-		if (c == U'十' || c == U'百') {
-			total += (digits ?: 1) * (c == U'十' ? 10 : 100);
-			digits = 0;
-		} else {
-			digits = 10 * digits +
-				 (digit ? g_utf8_pointer_to_offset(NUMERALS, digit) : 0);
-		}
-	}
-	/* The space keeps two numbers in a row apart, so that 两三天 does not become 23天. */
-	g_string_append_printf(out, "%d ", total + digits);
-	return false;
-}
-
-/* Folds case, width and script, and writes Chinese numerals as digits. */
+/* Normalises the text, and removes the spaces before Chinese characters. */
 static char *normalise(const char *text)
 {
-	g_autofree char *folded = g_strstrip(text_fold(text));
+	static GRegex *cache;
+	g_autofree char *normal = time_text_normalise(text);
 
-	if (g_str_is_ascii(folded))
-		return g_steal_pointer(&folded);
-
-	g_autoptr(GRegex) numeral =
-		g_regex_new("(?<=周|星期|礼拜)" DIGIT "|[零" NUMERALS "]{4}(?=年)|"
-			    "(?:" DIGIT "百)?" DIGIT "?十" DIGIT "?|" DIGIT "百(?:零" DIGIT ")?|"
-			    "零?" DIGIT,
-			    0, 0, NULL);
-	g_autoptr(GRegex) space = g_regex_new(" +(?=\\p{Han}|$)", 0, 0, NULL);
-	g_autofree char *spaced =
-		g_regex_replace_eval(numeral, folded, -1, 0, 0, append_as_digits, NULL, NULL);
-
-	return g_regex_replace_literal(space, spaced, -1, 0, "", 0, NULL);
+	if (g_str_is_ascii(normal))
+		return g_steal_pointer(&normal);
+	return g_regex_replace_literal(regex_once(&cache, " +(?=\\p{Han})", 0), normal, -1, 0, "",
+				       0, NULL);
 }
 
 /* The text as it was typed, for messages, and in the form that the patterns expect. */
@@ -243,6 +211,9 @@ static bool parse_date(const char *text, TypedTime *time, GError **error)
 
 	if (!time_parse_in(text, time_zone(), DATE_ORDER_UNKNOWN, &start, &has_clock, error))
 		return false;
+	/* A record may take 3月5日下午 for that day, but a window would then be too wide. */
+	if (!has_clock && !g_str_is_ascii(text) && matches("[午晨早晚夜][上间里后]?$", text))
+		return fail(error, EX_DATAERR, "\"%s\" names a part of the day but no hour", text);
 	*time = has_clock ? (TypedTime){ start, start + 1, .is_moment = true }
 			  : whole_period(start, PERIOD_DAY);
 	return true;

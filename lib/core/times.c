@@ -239,6 +239,10 @@ bool record_normalise_time(Record *record, const char *name, GError **error)
 
 	if (!text)
 		return record_check_text(record, name, error);
+	if (time_text_is_undated(text)) {
+		record_remove(record, name);
+		return true;
+	}
 	if (!time_parse(text, &time, error))
 		return fail_prefix(error, "could not read field \"%s\": ", name);
 	record_set_time(record, name, time);

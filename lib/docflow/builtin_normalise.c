@@ -76,8 +76,8 @@ static char *apply_form(const char *text, int form, GError **error)
 	case FORM_UPPER:
 		return g_utf8_strup(text, -1);
 	default:
-		if (!*text)
-			return g_strdup(text);
+		if (time_text_is_undated(text))
+			return g_strdup("");
 		return time_parse(text, &time, error) ? g_strdup(time_format(time).text) : NULL;
 	}
 }

@@ -67,6 +67,8 @@ static bool clean_time(Record *event, DateOrder order, GError **error)
 
 	if (!text)
 		return false;
+	if (time_text_is_undated(text))
+		return fail(error, EX_DATAERR, "the event is undated, and every event needs a day");
 	if (!time_parse_in(text, time_zone(), order, &time, NULL, error))
 		return fail_prefix(error, "could not read field \"eventTime\": ");
 	record_set_time(event, "eventTime", time);

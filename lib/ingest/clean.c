@@ -112,6 +112,10 @@ static bool clean_time(Field *field, GError **error)
 {
 	Time time;
 
+	if (time_text_is_undated(field->text)) {
+		replace_text(field, g_strdup(""));
+		return true;
+	}
 	if (!time_parse_in(field->text, field->options->zone, field->options->date_order, &time,
 			   NULL, error))
 		return false;

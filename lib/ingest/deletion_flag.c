@@ -31,16 +31,13 @@ static bool is_placeholder_date(const char *value)
 
 bool deletion_flag_read(const char *text, bool *is_deleted, GError **error)
 {
-	static const char *const noes[] = { "n",    "no",   "f",      "false", "off", "null",
-					    "none", "nan",  "nat",    "n/a",   "\\n", "否",
-					    "正常", "存在", "未删除", NULL };
+	static const char *const noes[] = { "n",  "no",	  "f",	  "false",  "off",
+					    "否", "正常", "存在", "未删除", NULL };
 	static const char *const yeses[] = { "y",	"yes", "t",    "true",	 "on",
 					     "deleted", "是",  "删除", "已删除", NULL };
 	g_autofree char *value = g_strstrip(text_fold(text));
-	/*
-	 * A deletion flag that is blank, a dash or 0000-00-00 counts as zero, meaning not deleted.
-	 */
-	bool is_zero = !value[strspn(value, "0-:. ")];
+	/* A flag that is blank, NULL, a dash or 0000-00-00 means that the row is not deleted. */
+	bool is_zero = time_text_is_undated(value);
 	char *end;
 	Time time;
 

@@ -65,7 +65,8 @@ static bool reject_row(const Reject *reject, void *data, GError **error)
 	       add_fault(loader->load, reject->origin, reject->cause->message, error);
 }
 
-static bool is_day(CellText cell, const char *day)
+/* Returns true if a cell names the given day, or says that its row is undated. */
+static bool fits_day(CellText cell, const char *day)
 {
 	if (cell.size == strlen(day) && memcmp(cell.text, day, cell.size) == 0)
 		return true;
@@ -73,8 +74,9 @@ static bool is_day(CellText cell, const char *day)
 	g_autofree char *text = g_strndup(cell.text, cell.size);
 	Time time;
 
-	return time_parse(text, &time, NULL) &&
-	       g_str_equal(time_format_period(time, PERIOD_DAY).text, day);
+	if (!time_parse(text, &time, NULL))
+		return time_text_is_undated(text);
+	return g_str_equal(time_format_period(time, PERIOD_DAY).text, day);
 }
 
 /* Checks that a row's crawlDate and projectId, if it has them, agree with the file's path. */
@@ -82,7 +84,7 @@ static bool check_path(const FileLoader *loader, const CellText *cells, GError *
 {
 	int64_t project;
 
-	if (cells[0].size && !is_day(cells[0], loader->row[0].text))
+	if (cells[0].size && !fits_day(cells[0], loader->row[0].text))
 		return refuse_cell("crawlDate", cells[0], "the day of the file's folder", error);
 	if (cells[1].size &&
 	    !(parse_number(cells[1], &project) && project == loader->row[1].number))

@@ -286,7 +286,7 @@ rejects() {
 }
 
 @test "a time that is none is rejected" {
-	lines id,title,date '1,甲,0000-00-00 00:00:00' 2,乙,2023-02-29 3,丙,45352 4,丁,2024-02-29 >news
+	lines id,title,date '1,甲,2024-00-00 00:00:00' 2,乙,2023-02-29 3,丙,45352 4,丁,2024-02-29 >news
 	rejects news 'news:3: could not read field "publishTime": "2023-02-29"' 4
 }
 

@@ -61,8 +61,11 @@ Time time_today(void);
  */
 bool time_parse_in(const char *text, GTimeZone *zone, DateOrder order, Time *time, bool *has_clock,
 		   GError **error);
-/* Returns a new string with as much of a time's UTF-8 text as an error message should quote. */
-char *time_text_excerpt(const char *text);
+/*
+ * Returns true for the text that exports write where a row has no time, such as NULL, NaT, \N, a
+ * dash or 0000-00-00, and for blank text. time_parse_in() refuses all of these.
+ */
+bool time_text_is_undated(const char *text);
 /* Parses a time in the configured zone, and refuses a date whose day and month are ambiguous. */
 bool time_parse(const char *text, Time *time, GError **error);
 
@@ -145,5 +148,8 @@ bool time_check_series(Time first, Time last, Period period, GError **error);
 /* Returns the time in a field, or TIME_NONE if the field is missing or is not a time. */
 Time record_time(const Record *record, const char *name);
 void record_set_time(Record *record, const char *name, Time time);
-/* Rewrites a time field as ISO 8601 if it is set. Fails with EX_DATAERR if it is not a time. */
+/*
+ * Rewrites a time field as ISO 8601 if it is set, and removes it if it says that the record is
+ * undated. Fails with EX_DATAERR if it is not a time.
+ */
 bool record_normalise_time(Record *record, const char *name, GError **error);

@@ -22,19 +22,13 @@ char *source_article_id(const MysqlSource *source, const char *key)
 	return *trimmed ? g_strconcat(source->settings.prefix, trimmed, NULL) : NULL;
 }
 
-/* Returns true for "0" and for MySQL's zero date, 0000-00-00 00:00:00. */
-static bool is_zero(const char *text)
-{
-	return text[0] == '0' && !text[strspn(text, "0-:. ")];
-}
-
 /* Sets a time field. An invalid date is kept as text, so that article_clean() rejects it. */
 static void set_time(const MysqlSource *source, Record *row, const SourceColumn *column,
 		     const char *text)
 {
 	Time time;
 
-	if (is_zero(text))
+	if (time_text_is_undated(text))
 		record_set(row, column->name, JSON("null"));
 	else if (time_parse_in(text, source_column_zone(source, column), DATE_ORDER_UNKNOWN, &time,
 			       NULL, NULL))
@@ -103,8 +97,6 @@ static Record *named_row(const MysqlSource *source, const Record *row, GError **
 	Record *article = column_matcher_rename(source->matcher, row);
 
 	map_status(source, article, source->deleted && says_deleted(source, row, problem));
-	if (is_zero(record_text_or_empty(article, "publishTime")))
-		record_set(article, "publishTime", JSON("null"));
 	/*
 	 * Rename the row's createTime and updateTime, because the store sets those fields itself
 	 * and checkpoints rely on its createTime.
