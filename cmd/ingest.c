@@ -1,9 +1,11 @@
 /* ingest reads files and folders, and prints clean article records. */
 #include "gaoku/article/documents.h"
 #include "gaoku/core/config.h"
+#include "gaoku/core/markup_start.h"
 #include "gaoku/core/rows.h"
 #include "gaoku/ingest/clean.h"
 #include "gaoku/ingest/deletion_flag.h"
+#include "gaoku/ingest/exports.h"
 #include "gaoku/ingest/ingest_common.h"
 #include "gaoku/store/articles.h"
 
@@ -15,6 +17,7 @@ typedef struct {
 	Cli *cli;
 	IngestOutput *output;
 	RowSchema rows;
+	Exports exports;
 	CleanOptions clean_options;
 	DocumentWalk walk;
 	size_t files_read;
@@ -84,35 +87,52 @@ static bool ingest_article(Record *article, void *data, GError **error)
  * Reads rows as articles. A previously rejected row that is being loaded again keeps its note of
  * rejection.
  */
-static bool read_articles(InputSource *source, Sink *sink, void *rows, GError **error)
+static bool read_articles(InputSource *source, Sink *sink, void *data, GError **error)
 {
+	Ingest *ingest = data;
+
 	sink->keeps_reject_note = true;
-	return read_rows(source, sink, rows, error);
+	ingest->clean_options.is_plain = false;
+	return read_exports(source, sink, &ingest->exports, error);
 }
 
-/* A Reader for .txt files, which hold either one article or a table that Excel saved with tabs. */
-static bool read_text_or_rows(InputSource *source, Sink *sink, void *rows, GError **error)
+/* A Reader for .txt files, which hold one article, a feed, or a table that Excel saved with tabs.
+ */
+static bool read_text_or_rows(InputSource *source, Sink *sink, void *data, GError **error)
 {
-	bool is_rows;
+	Ingest *ingest = data;
+	bool is_rows, is_feed;
 
-	if (!rows_recognise(source, rows, &is_rows, error))
+	if (!rows_recognise(source, &ingest->rows, &is_rows, error) ||
+	    !markup_peek_is_feed(source, &is_feed, error))
 		return false;
-	return is_rows ? read_articles(source, sink, rows, error)
-		       : read_text(source, sink, NULL, error);
+	return is_rows || is_feed ? read_articles(source, sink, ingest, error)
+				  : read_text(source, sink, NULL, error);
+}
+
+/* A Reader for .html files, as which browsers and crawlers also save feeds. */
+static bool read_page_or_feed(InputSource *source, Sink *sink, void *ingest, GError **error)
+{
+	bool is_feed;
+
+	if (!markup_peek_is_feed(source, &is_feed, error))
+		return false;
+	return is_feed ? read_articles(source, sink, ingest, error)
+		       : read_page(source, sink, NULL, error);
 }
 
 static bool ingest_file(const char *path, void *data, GError **error)
 {
 	static const Reader readers[] = { [DOCUMENT_NONE] = read_articles,
 					  [DOCUMENT_TEXT] = read_text_or_rows,
-					  [DOCUMENT_PAGE] = read_page };
+					  [DOCUMENT_PAGE] = read_page_or_feed };
 	Ingest *ingest = data;
 	DocumentKind kind = document_kind(path);
 
 	ingest->files_read++;
 	ingest->clean_options.is_plain = kind == DOCUMENT_PAGE;
-	return cli_read_path(ingest->cli, path, readers[kind], &ingest->rows, ingest_article,
-			     ingest, error);
+	return cli_read_path(ingest->cli, path, readers[kind], ingest, ingest_article, ingest,
+			     error);
 }
 
 static bool ingest_folder(const char *path, Ingest *ingest, GError **error)
@@ -132,8 +152,7 @@ static bool read_all(Ingest *ingest, GError **error)
 	char **paths = cli_args(ingest->cli);
 
 	if (!*paths)
-		return cli_read(ingest->cli, read_articles, &ingest->rows, ingest_article, ingest,
-				error);
+		return cli_read(ingest->cli, read_articles, ingest, ingest_article, ingest, error);
 	for (; *paths; paths++) {
 		bool is_folder =
 			strcmp(*paths, "-") != 0 && g_file_test(*paths, G_FILE_TEST_IS_DIR);
@@ -154,6 +173,7 @@ static bool finish(const Ingest *ingest, GError **error)
 			"warning: skipped %zu file%s: in a folder, only .txt, .html and .htm are "
 			"read\nhint: if \"%s\" holds a table or records, name the file itself",
 			skipped, plural(skipped), ingest->walk.first_skipped);
+	exports_report(&ingest->exports, ingest->cli);
 	return ingest_output_finish(ingest->output, error);
 }
 
@@ -179,6 +199,7 @@ static bool run(Cli *cli, GError **error)
 		.output = &output,
 		.rows = { article_columns, options->map,
 			  "name the column with --map title=COLUMN or --map content=COLUMN" },
+		.exports = { .rows = &ingest.rows },
 		.clean_options = { .zone = time_zone(), .date_order = options->date_order.value },
 		.walk = { ingest_file, &ingest, cli },
 	};

@@ -2,6 +2,7 @@
 #include "gaoku/article/article_input.h"
 #include "docx.h"
 #include "gaoku/article/documents.h"
+#include "gaoku/core/markup_start.h"
 #include "gaoku/core/text.h"
 #include "gaoku/nlp/annotator.h"
 #include "gaoku/store/articles.h"
@@ -55,7 +56,7 @@ static bool read_text_or_page(InputSource *source, Sink *sink, void *settings, G
 	const char *text;
 	size_t size;
 
-	if (!source_peek(source, 1, &text, &size, error))
+	if (!markup_check_not_feed(source, error) || !source_peek(source, 1, &text, &size, error))
 		return false;
 	return (size && *text == '<' ? read_page : read_text)(source, sink, settings, error);
 }

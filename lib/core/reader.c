@@ -3,6 +3,7 @@
  * so that it can be loaded again.
  */
 #include "gaoku/core/reader.h"
+#include "gaoku/core/markup_start.h"
 #include "gaoku/core/text.h"
 #include "oversized_record.h"
 
@@ -112,6 +113,8 @@ bool read_ndjson(InputSource *source, Sink *sink, G_GNUC_UNUSED void *settings, 
 	char *line;
 	size_t size;
 
+	if (!markup_check_not_feed(source, error))
+		return false;
 	while (next_line(source, sink, &line, &size, error)) {
 		if (!line)
 			return true;

@@ -1,6 +1,7 @@
 /* Detects an input file's format, runs the matching reader, and renames columns to fields. */
 #include "gaoku/core/config.h"
 #include "gaoku/core/files.h"
+#include "gaoku/core/markup_start.h"
 #include "rows_private.h"
 
 #include <stdlib.h>
@@ -24,6 +25,8 @@ typedef struct {
 	 * mapping has appeared in the input.
 	 */
 	FILE *deferred;
+	bool is_replaying;
+	const ExportFormats *exports; /* The further formats to read, or NULL. */
 } ColumnRenamer;
 
 static bool take_renamed(Record *record, void *data, GError **error)
@@ -82,8 +85,10 @@ static bool take_object(Record *record, void *data, GError **error)
 	if (renamer->deferred) {
 		g_autoptr(FILE) deferred = g_steal_pointer(&renamer->deferred);
 
+		renamer->is_replaying = true;
 		if (!spool_each_line(deferred, replay_deferred, renamer, error))
 			return false;
+		renamer->is_replaying = false;
 		column_matcher_choose_in(renamer->matcher, record);
 	}
 	if (!column_matcher_check_key(renamer->matcher, error))
@@ -93,11 +98,26 @@ static bool take_object(Record *record, void *data, GError **error)
 	return take_renamed(record, renamer, error);
 }
 
-static bool read_objects(InputSource *source, ColumnRenamer *renamer, GError **error)
+static bool take_exported(Record *record, void *data, GError **error)
 {
-	renamer->as_read.take = take_object;
+	const ColumnRenamer *renamer = data;
+	const ExportFormats *exports = renamer->exports;
 
-	bool ok = read_json(source, &renamer->as_read, renamer->fast_path, error);
+	if (!renamer->is_replaying && !exports->adapt(record, exports->data))
+		return true;
+	return take_object(record, data, error);
+}
+
+/* Reads JSON, or an XML feed. Neither has a header, so each record's columns are chosen anew. */
+static bool read_objects(InputSource *source, ColumnRenamer *renamer, bool is_feed, GError **error)
+{
+	const ExportFormats *exports = renamer->exports;
+	Sink *sink = &renamer->as_read;
+
+	sink->take = exports && !is_feed ? take_exported : take_object;
+
+	bool ok = is_feed ? exports->read_feed(source, sink, exports->feed_settings, error)
+			  : read_json(source, sink, renamer->fast_path, exports, error);
 	g_autoptr(FILE) deferred = renamer->deferred;
 
 	if (ok && deferred && !column_matcher_check_map(renamer->matcher, error))
@@ -168,6 +188,7 @@ static bool opens_array(InputSource *source)
 static bool read_any(InputSource *source, const RowSchema *rows, ColumnRenamer *renamer,
 		     GError **error)
 {
+	MarkupStart markup;
 	Header header;
 	int first;
 
@@ -176,23 +197,31 @@ static bool read_any(InputSource *source, const RowSchema *rows, ColumnRenamer *
 	if (first < 0)
 		return true;
 	if (first == '{' || (first == '[' && opens_array(source)))
-		return read_objects(source, renamer, error);
+		return read_objects(source, renamer, false, error);
+	if (!markup_start_peek(source, &markup, error))
+		return false;
+	if (markup.kind == MARKUP_FEED && renamer->exports)
+		return read_objects(source, renamer, true, error);
 	if (!header_find(source, rows, &header, error))
 		return false;
+	/* A table may have a title such as <Export> above its header. */
+	if (markup.kind != MARKUP_NONE && !(header.has_key && header.known > 1))
+		return markup_start_refuse(source, &markup, error);
 	if (!header.has_key && (header.met_json || first == '['))
-		return read_objects(source, renamer, error);
+		return read_objects(source, renamer, false, error);
 	return !header.separator || read_table(source, &renamer->as_read, &header, renamer->matcher,
 					       renamer->fast_path, error);
 }
 
 static bool read_renamed(InputSource *source, Sink *sink, const RowSchema *rows,
-			 const CellHandler *cells, GError **error)
+			 const CellHandler *cells, const ExportFormats *exports, GError **error)
 {
 	g_autoptr(ColumnMatcher) matcher = column_matcher_new(rows, error);
 	ColumnRenamer renamer = { sink, *sink, matcher, .file = source_origin(source).file };
 	g_autoptr(RowFastPath) fast_path = cells ? fast_path_new(cells, &renamer.as_read) : NULL;
 
 	renamer.fast_path = fast_path;
+	renamer.exports = exports;
 	renamer.as_read.take = take_renamed;
 	renamer.as_read.data = &renamer;
 
@@ -205,10 +234,16 @@ static bool read_renamed(InputSource *source, Sink *sink, const RowSchema *rows,
 
 bool read_rows(InputSource *source, Sink *sink, void *rows, GError **error)
 {
-	return read_renamed(source, sink, rows, NULL, error);
+	return read_renamed(source, sink, rows, NULL, NULL, error);
+}
+
+bool rows_read_with_exports(InputSource *source, Sink *sink, const RowSchema *rows,
+			    const ExportFormats *exports, GError **error)
+{
+	return read_renamed(source, sink, rows, NULL, exports, error);
 }
 
 bool read_cells(InputSource *source, Sink *sink, void *cells, GError **error)
 {
-	return read_renamed(source, sink, ((const CellHandler *)cells)->rows, cells, error);
+	return read_renamed(source, sink, ((const CellHandler *)cells)->rows, cells, NULL, error);
 }

@@ -1,5 +1,6 @@
 /*
  * Splits JSON input into records, whether they are one a line, spread over lines, or in arrays.
+ * With ExportFormats, it also streams the records that are inside wrapper objects.
  *
  * Only one record is held at a time. A malformed record does not lose the records after it, as long
  * as the layout shows where the next record begins.
@@ -16,9 +17,11 @@ typedef struct {
 	InputSource *source;
 	Sink *sink;
 	RowFastPath *fast_path;
+	const ExportFormats *exports;
 	bool in_array;
-	size_t indent;	/* The indentation of the line of JSON input that is being read. */
-	bool in_indent; /* True while only blanks have been read on the current line. */
+	size_t wrappers; /* The number of wrapper objects that are open. */
+	size_t indent;	 /* The indentation of the line of JSON input that is being read. */
+	bool in_indent;	 /* True while only blanks have been read on the current line. */
 } JsonReader;
 
 static void follow_indent(JsonReader *reader, char c)
@@ -50,8 +53,9 @@ static bool skip_gap(JsonReader *reader, int *next, GError **error)
 			return false;
 
 		bool is_bom = size >= 3 && memcmp(text, "\ufeff", 3) == 0;
+		bool is_comma = *next == ',' && (reader->in_array || reader->wrappers);
 
-		if (!is_bom && !g_ascii_isspace(*next) && !(reader->in_array && *next == ','))
+		if (!is_bom && !g_ascii_isspace(*next) && !is_comma)
 			return true;
 		follow_indent(reader, *next);
 		source_skip(reader->source, is_bom ? 3 : 1);
@@ -59,15 +63,23 @@ static bool skip_gap(JsonReader *reader, int *next, GError **error)
 	return false;
 }
 
-static bool take_record(JsonReader *reader, const char *text, size_t size, GError **error)
+static void skip_token(JsonReader *reader, size_t size)
 {
 	reader->in_indent = false;
 	source_skip(reader->source, size);
+}
+
+static bool take_record(JsonReader *reader, const char *text, size_t size, GError **error)
+{
+	skip_token(reader, size);
 	return sink_take_json(reader->sink, source_origin(reader->source), text, size, error);
 }
 
-/* Peeks at the next JSON value. The result has size 0 if the value is malformed or too large. */
-static bool peek_value(JsonReader *reader, Json *value, GError **error)
+/*
+ * Peeks at the next JSON value. The result has size 0 if the value is malformed or too large.
+ * `start`, which may be NULL, is set to the value, or else to all the text that was read for it.
+ */
+static bool peek_value(JsonReader *reader, Json *value, Json *start, GError **error)
 {
 	const char *text, *cursor;
 	size_t size;
@@ -82,6 +94,8 @@ static bool peek_value(JsonReader *reader, Json *value, GError **error)
 
 		if (!is_valid || value->size > limits.record)
 			value->size = 0;
+		if (start)
+			*start = value->size ? *value : (Json){ text, size };
 		if (!may_be_incomplete)
 			return true;
 	}
@@ -167,14 +181,129 @@ static bool take_malformed(JsonReader *reader, GError **error)
 				     error);
 }
 
+static bool is_wrapper(const JsonReader *reader, Json start)
+{
+	return reader->exports && reader->wrappers < limits.depth &&
+	       reader->exports->is_wrapper(start, reader->exports->data);
+}
+
+static bool take_wrapper(JsonReader *reader, Json start, GError **error);
+
 static bool take_value(JsonReader *reader, GError **error)
 {
-	Json value;
+	Json value, start;
 
-	if (!peek_value(reader, &value, error))
+	if (!peek_value(reader, &value, &start, error))
 		return false;
+	if (is_wrapper(reader, start))
+		return take_wrapper(reader, start, error);
 	return value.size ? take_record(reader, value.bytes, value.size, error)
 			  : take_malformed(reader, error);
+}
+
+static bool fail_cut_short(const JsonReader *reader, bool is_array, GError **error)
+{
+	return fail(error, EX_DATAERR, "%s: the %s is cut short: it has no closing %c",
+		    source_origin(reader->source).file, is_array ? "array" : "object",
+		    is_array ? ']' : '}');
+}
+
+static bool take_wrapped_list(JsonReader *reader, GError **error)
+{
+	int next;
+
+	skip_token(reader, 1);
+	while (skip_gap(reader, &next, error)) {
+		if (next < 0)
+			return fail_cut_short(reader, true, error);
+		if (next == ']') {
+			skip_token(reader, 1);
+			return true;
+		}
+		if (!take_value(reader, error))
+			return false;
+	}
+	return false;
+}
+
+/* Reads the value of a wrapper's member, or skips it if it holds no records. */
+static bool take_member_value(JsonReader *reader, Json key, GError **error)
+{
+	Json value, start;
+	int first;
+
+	if (!skip_gap(reader, &first, error) || !peek_value(reader, &value, &start, error))
+		return false;
+	if (first < 0)
+		return true;
+	if (reader->exports->holds_records(key, start, reader->exports->data))
+		return first == '[' ? take_wrapped_list(reader, error) : take_value(reader, error);
+	if (!value.size)
+		return take_malformed(reader, error);
+	skip_token(reader, value.size);
+	return true;
+}
+
+/* Reads one member of a wrapper. Sets *is_member to false if the text has no name and colon. */
+static bool take_member(JsonReader *reader, bool *is_member, GError **error)
+{
+	Json key;
+	int next;
+
+	if (!peek_value(reader, &key, NULL, error))
+		return false;
+	*is_member = json_type(key) == JSON_STRING;
+	if (!*is_member)
+		return true;
+
+	g_autofree char *name = g_memdup2(key.bytes, key.size);
+
+	skip_token(reader, key.size);
+	if (!skip_gap(reader, &next, error))
+		return false;
+	*is_member = next == ':';
+	if (!*is_member)
+		return true;
+	skip_token(reader, 1);
+	return take_member_value(reader, (Json){ name, key.size }, error);
+}
+
+static bool take_members(JsonReader *reader, GError **error)
+{
+	g_autoptr(GError) cause = NULL;
+	int next;
+
+	for (bool is_member = true; is_member;) {
+		if (!skip_gap(reader, &next, error))
+			return false;
+		if (next < 0)
+			return fail_cut_short(reader, false, error);
+		if (next == '}') {
+			skip_token(reader, 1);
+			return true;
+		}
+		if (!take_member(reader, &is_member, error))
+			return false;
+	}
+	/* What follows a broken wrapper is read as records, since it may be the next line's. */
+	error_set(&cause, EX_DATAERR, "could not read JSON: expected a name and a colon, or }");
+	return sink_reject(reader->sink, &(Reject){ source_origin(reader->source), .cause = cause },
+			   error);
+}
+
+static bool take_wrapper(JsonReader *reader, Json start, GError **error)
+{
+	const ExportFormats *exports = reader->exports;
+
+	if (reader->wrappers++ == 0)
+		exports->enter(start, exports->data);
+	skip_token(reader, 1);
+
+	bool ok = take_members(reader, error);
+
+	if (--reader->wrappers == 0)
+		exports->enter((Json){ 0 }, exports->data);
+	return ok;
 }
 
 static char last_non_space(Line line)
@@ -187,11 +316,14 @@ static char last_non_space(Line line)
 /* Reads a line outside an array as a record, or as the start of an object that spans lines. */
 static bool take_line(JsonReader *reader, GError **error)
 {
-	Json value;
+	Json value, start;
 	Line line;
 
 	if (!line_peek(reader->source, 0, &line, error))
 		return false;
+	start = (Json){ line.text, line.size };
+	if (is_wrapper(reader, start))
+		return take_wrapper(reader, start, error);
 	if (line.size > limits.record)
 		return line_reject_long(reader->source, reader->sink, NULL, error);
 	if (text_is_fence(line.text, line.size)) {
@@ -206,8 +338,10 @@ static bool take_line(JsonReader *reader, GError **error)
 		return take_record(reader, line.text, line.size, error);
 	if (json_skip_space(line.text + 1, line.text + line.size) == line.text + line.size)
 		return take_value(reader, error);
-	if (!peek_value(reader, &value, error))
+	if (!peek_value(reader, &value, &start, error))
 		return false;
+	if (is_wrapper(reader, start))
+		return take_wrapper(reader, start, error);
 	return take_record(reader, value.bytes, MAX(value.size, line.size), error);
 }
 
@@ -229,8 +363,7 @@ static bool take_bracket(JsonReader *reader, GError **error)
 	if (first < end && *first != ']' && !memchr(first, '{', end - first))
 		return take_line(reader, error);
 	reader->in_array = true;
-	reader->in_indent = false;
-	source_skip(reader->source, 1);
+	skip_token(reader, 1);
 	return true;
 }
 
@@ -245,16 +378,15 @@ static bool take_next(JsonReader *reader, int first, GError **error)
 	return true;
 }
 
-bool read_json(InputSource *source, Sink *sink, RowFastPath *fast_path, GError **error)
+bool read_json(InputSource *source, Sink *sink, RowFastPath *fast_path,
+	       const ExportFormats *exports, GError **error)
 {
-	JsonReader reader = { source, sink, fast_path, .in_indent = true };
+	JsonReader reader = { source, sink, fast_path, exports, .in_indent = true };
 	int next;
 
 	while (skip_gap(&reader, &next, error)) {
 		if (next < 0 && reader.in_array)
-			return fail(error, EX_DATAERR,
-				    "%s: the array is cut short: it has no closing ]",
-				    source_origin(source).file);
+			return fail_cut_short(&reader, true, error);
 		if (next < 0)
 			return true;
 		if (!take_next(&reader, next, error))

@@ -94,4 +94,5 @@ bool fast_path_take_record(RowFastPath *fast_path, const Record *record, GError 
  */
 bool read_table(InputSource *source, Sink *sink, const Header *header, ColumnMatcher *matcher,
 		RowFastPath *fast_path, GError **error);
-bool read_json(InputSource *source, Sink *sink, RowFastPath *fast_path, GError **error);
+bool read_json(InputSource *source, Sink *sink, RowFastPath *fast_path,
+	       const ExportFormats *exports, GError **error);

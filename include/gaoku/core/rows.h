@@ -17,6 +17,27 @@
  */
 bool read_rows(InputSource *source, Sink *sink, void *rows, GError **error);
 
+/*
+ * Callbacks that add XML feeds and wrapped JSON to the formats of read_rows(). The JSON that they
+ * are shown may be cut short, malformed, or followed by more text.
+ */
+typedef struct {
+	Reader read_feed;
+	void *feed_settings;
+	/* Returns true if an object is no record itself, but has records in its members. */
+	bool (*is_wrapper)(Json object, void *data);
+	/* Returns true if a wrapper's member is a record or a wrapper, or a list of those. */
+	bool (*holds_records)(Json key, Json value, void *data);
+	/* Receives an outermost wrapper before its records, and a missing value after them. */
+	void (*enter)(Json wrapper, void *data);
+	/* May change a JSON record before its columns are chosen. Returns false to skip it. */
+	bool (*adapt)(Record *record, void *data);
+	void *data;
+} ExportFormats;
+
+bool rows_read_with_exports(InputSource *source, Sink *sink, const RowSchema *rows,
+			    const ExportFormats *exports, GError **error);
+
 /* A cell's trimmed UTF-8 text, not NUL-terminated. The size is 0 for a missing or blank cell. */
 typedef struct {
 	const char *text;
