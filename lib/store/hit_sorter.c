@@ -4,6 +4,7 @@
  */
 #include "hit_sorter.h"
 #include "gaoku/store/ranking.h"
+#include "sql_orders.h"
 
 #include <sqlite3.h>
 
@@ -17,6 +18,7 @@ struct HitSorter {
 	Query *filters;
 	uint32_t *frequencies;
 	uint64_t *records_with_text;
+	float *weights; /* The weight of each text, which is set once all records are counted. */
 	uint64_t records, characters;
 };
 
@@ -40,9 +42,7 @@ static void score(sqlite3_context *context, G_GNUC_UNUSED int count, sqlite3_val
 
 		memcpy(&frequency, frequencies + i * sizeof(frequency), sizeof(frequency));
 		if (frequency)
-			sum += bm25_weight(sorter->texts->pdata[i], sorter->records,
-					   sorter->records_with_text[i]) *
-			       frequency / (frequency + norm);
+			sum += sorter->weights[i] * frequency / (frequency + norm);
 	}
 	sqlite3_result_double(context, sum);
 }
@@ -51,18 +51,12 @@ static bool open_database(HitSorter *sorter, GError **error)
 {
 	static const char set_up[] = "PRAGMA journal_mode = OFF; BEGIN;"
 				     "CREATE TABLE hits (id, time, length, frequencies, record)";
-	static const char *const orders[] = {
-		[ORDER_NEWEST] = "time DESC, id",
-		[ORDER_OLDEST] = "time, id",
-		[ORDER_ID] = "id",
-		[ORDER_RELEVANCE] = "score DESC, time DESC, id",
-	};
 	size_t limit = sorter->selection->limit;
 	/* Only the keys are sorted, and each record is then read by its row. */
 	g_autofree char *list = g_strdup_printf(
 		"SELECT rowid, score(length, frequencies) AS score FROM hits ORDER BY %s, rowid"
 		" LIMIT %zd",
-		orders[sorter->selection->order], limit ? (ssize_t)limit : -1);
+		sql_order_terms(sorter->selection->order), limit ? (ssize_t)limit : -1);
 
 	if (sqlite3_open("", &sorter->database) ||
 	    sqlite3_exec(sorter->database, set_up, NULL, NULL, NULL) ||
@@ -88,6 +82,7 @@ HitSorter *hit_sorter_new(const Selection *selection, GError **error)
 	sorter->filters = ranking_filters(selection->query);
 	sorter->frequencies = g_new0(uint32_t, sorter->texts->len);
 	sorter->records_with_text = g_new0(uint64_t, sorter->texts->len);
+	sorter->weights = g_new0(float, sorter->texts->len);
 	return open_database(sorter, error) ? g_steal_pointer(&sorter) : NULL;
 }
 
@@ -101,6 +96,7 @@ void hit_sorter_free(HitSorter *sorter)
 	query_free(sorter->filters);
 	g_free(sorter->frequencies);
 	g_free(sorter->records_with_text);
+	g_free(sorter->weights);
 	g_free(sorter);
 }
 
@@ -160,6 +156,9 @@ static Record *read_hit(HitSorter *sorter, GError **error)
 
 bool hit_sorter_each(HitSorter *sorter, ScanFn callback, void *data, GError **error)
 {
+	for (size_t i = 0; i < sorter->texts->len; i++)
+		sorter->weights[i] = bm25_weight(sorter->texts->pdata[i], sorter->records,
+						 sorter->records_with_text[i]);
 	for (bool stop = false; !stop;) {
 		int status = sqlite3_step(sorter->list);
 

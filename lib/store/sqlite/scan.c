@@ -4,6 +4,7 @@
  * transaction.
  */
 #include "../index/inverted_index.h"
+#include "../sql_orders.h"
 
 enum { MAX_PAGE_RECORDS = 256, MAX_PAGE_BYTES = 4 << 20 };
 
@@ -27,13 +28,6 @@ typedef struct {
  */
 static bool sort_hits(Scan *scan, const char *from, const WhereClause *clause, GError **error)
 {
-	static const char *const orders[] = {
-		[ORDER_NEWEST] = "time DESC, id",
-		[ORDER_OLDEST] = "time, id",
-		[ORDER_ID] = "id",
-		[ORDER_RELEVANCE] = "score DESC, time DESC, id",
-		[ORDER_ANY] = "+row",
-	};
 	const Selection *selection = scan->selection;
 	bool is_limited = selection->limit && !scan->has_uncertain_hits;
 	Sqlite *s = scan->s;
@@ -45,11 +39,12 @@ static bool sort_hits(Scan *scan, const char *from, const WhereClause *clause, G
 		    scan->table))
 		return false;
 
-	g_autoptr(sqlite3_stmt) sort = sql_prepare(s, error,
-						   "INSERT INTO hits%u SELECT NULL, row, score, "
-						   "certain FROM %s ORDER BY %s LIMIT %lld",
-						   scan->table, from, orders[selection->order],
-						   is_limited ? (long long)selection->limit : -1);
+	g_autoptr(sqlite3_stmt) sort =
+		sql_prepare(s, error,
+			    "INSERT INTO hits%u SELECT NULL, row, score, "
+			    "certain FROM %s ORDER BY %s LIMIT %lld",
+			    scan->table, from, sql_order_terms(selection->order),
+			    is_limited ? (long long)selection->limit : -1);
 
 	if (sort && clause)
 		clause_bind(clause, sort);
