@@ -43,43 +43,22 @@ Json digest_frame_take(Json *stored)
 	return digest;
 }
 
-typedef struct {
-	const char *const *ids;
-	size_t count;
-	GBytes **digests;
-} DigestLookup;
-
-static bool look_up(Sqlite *s, const Collection *c, void *data, GError **error)
+static bool take_digest(G_GNUC_UNUSED Sqlite *s, sqlite3_stmt *row, size_t index, void *data,
+			G_GNUC_UNUSED GError **error)
 {
-	const DigestLookup *lookup = data;
-	g_autoptr(sqlite3_stmt) find = sql_prepare(
-		s, error,
-		"SELECT json FROM \"%w.head\" CROSS JOIN \"%w.body\" USING (row) WHERE id = ?",
-		c->name, c->name);
+	GBytes **digests = data;
+	Json body = { .bytes = sqlite3_column_blob(row, FOUND_BODY) };
 
-	for (size_t i = 0; find && i < lookup->count; i++) {
-		bool row;
+	body.size = sqlite3_column_bytes(row, FOUND_BODY);
 
-		sqlite3_bind_text(find, 1, lookup->ids[i], -1, SQLITE_STATIC);
-		if (!sql_step(s, find, &row, error))
-			return false;
-		if (row) {
-			Json body = { .bytes = sqlite3_column_blob(find, 0) };
+	Json digest = digest_frame_take(&body);
 
-			body.size = sqlite3_column_bytes(find, 0);
-
-			Json digest = digest_frame_take(&body);
-
-			lookup->digests[i] = g_bytes_new(digest.bytes, digest.size);
-		}
-		sqlite3_reset(find);
-	}
-	return find;
+	digests[index] = g_bytes_new(digest.bytes, digest.size);
+	return true;
 }
 
 bool sqlite_get_digests(Backend *backend, const char *const *ids, size_t count, GBytes **digests,
 			GError **error)
 {
-	return sqlite_transact((Sqlite *)backend, ARTICLES, ACCESS_READ, look_up,
-			       &(DigestLookup){ ids, count, digests }, error);
+	return sqlite_each_found(backend, ARTICLES, ids, count, take_digest, digests, error);
 }

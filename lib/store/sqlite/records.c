@@ -4,9 +4,16 @@
 
 enum { MAX_BATCH_BYTES = 16 << 20, RECORD_OVERHEAD_BYTES = 1 << 10 };
 
+typedef struct {
+	const char *const *ids;
+	size_t count;
+	FoundRowFn callback;
+	void *data;
+} RowLookup;
+
 static bool look_up(Sqlite *s, const Collection *c, void *data, GError **error)
 {
-	const Lookup *lookup = data;
+	const RowLookup *lookup = data;
 	g_autoptr(sqlite3_stmt) find = sql_prepare(
 		s, error,
 		"SELECT revision, row, json FROM \"%w.head\" CROSS JOIN \"%w.body\" USING (row)"
@@ -14,29 +21,39 @@ static bool look_up(Sqlite *s, const Collection *c, void *data, GError **error)
 		c->name, c->name);
 
 	for (size_t i = 0; find && i < lookup->count; i++) {
-		StoredRecord *stored = &lookup->found[i];
 		bool row;
 
 		sqlite3_bind_text(find, 1, lookup->ids[i], -1, SQLITE_STATIC);
 		if (!sql_step(s, find, &row, error))
 			return false;
-		if (row) {
-			*stored = (StoredRecord){ sql_record(s, find, 2, error),
-						  { sqlite3_column_int64(find, 0),
-						    sqlite3_column_int64(find, 1) } };
-			if (!stored->record)
-				return false;
-		}
+		if (row && !lookup->callback(s, find, i, lookup->data, error))
+			return false;
 		sqlite3_reset(find);
 	}
 	return find;
 }
 
+bool sqlite_each_found(Backend *backend, const char *name, const char *const *ids, size_t count,
+		       FoundRowFn callback, void *data, GError **error)
+{
+	return sqlite_transact((Sqlite *)backend, name, ACCESS_READ, look_up,
+			       &(RowLookup){ ids, count, callback, data }, error);
+}
+
+static bool take_record(Sqlite *s, sqlite3_stmt *row, size_t index, void *data, GError **error)
+{
+	StoredRecord *found = data;
+
+	found[index] = (StoredRecord){ sql_record(s, row, FOUND_BODY, error),
+				       { sqlite3_column_int64(row, FOUND_REVISION),
+					 sqlite3_column_int64(row, FOUND_ROW) } };
+	return found[index].record;
+}
+
 bool sqlite_get(Backend *backend, const char *name, const char *const *ids, size_t count,
 		StoredRecord *found, GError **error)
 {
-	return sqlite_transact((Sqlite *)backend, name, ACCESS_READ, look_up,
-			       &(Lookup){ ids, count, found }, error);
+	return sqlite_each_found(backend, name, ids, count, take_record, found, error);
 }
 
 /*

@@ -146,6 +146,13 @@ void clause_clear(WhereClause *clause);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(WhereClause, clause_clear)
 void clause_bind(const WhereClause *clause, sqlite3_stmt *statement);
 
+/* Receives the row of the id at `index`. Its columns are those of the enum below. */
+typedef bool (*FoundRowFn)(Sqlite *s, sqlite3_stmt *row, size_t index, void *data, GError **error);
+enum { FOUND_REVISION, FOUND_ROW, FOUND_BODY };
+
+/* Looks up ids in one transaction, and calls the callback for each that a collection has. */
+bool sqlite_each_found(Backend *backend, const char *name, const char *const *ids, size_t count,
+		       FoundRowFn callback, void *data, GError **error);
 bool sqlite_get(Backend *backend, const char *name, const char *const *ids, size_t count,
 		StoredRecord *found, GError **error);
 bool sqlite_get_digests(Backend *backend, const char *const *ids, size_t count, GBytes **digests,
