@@ -4,20 +4,10 @@
 # bats file_tags=cluster
 
 load ../support/helpers
-load ../support/faulty_proxy
+load cluster
 
 setup() {
-	needs_cluster
-	scratch_home
-	# shellcheck source=../servers/common.sh
-	source "$ROOT/test/servers/common.sh"
-	articles=${GAOKU_STORE_PREFIX}material_storage
-	export GAOKU_STORE_RETRIES=2
-}
-
-teardown() {
-	[[ ! -e proxy.pid ]] || end_process proxy.pid
-	drop_indexes
+	set_up_cluster 2
 }
 
 on_sqlite() {
