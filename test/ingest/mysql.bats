@@ -307,6 +307,14 @@ eventually() {
 	gives '._reject.cause[:20]' 'the id column "id" i id "d": it is larger the id column "id" i' <bad
 }
 
+@test "a long id in a reject's cause is cut between characters" {
+	sql "CREATE TABLE wordy (id TEXT, title TEXT);
+		INSERT INTO wordy VALUES ('c', '三'), (REPEAT('号', 50), REPEAT('长', 999))"
+	configure 'table = wordy' 'cursor ='
+	GAOKU_MAX_RECORD=2K prints c --rejects bad
+	gives '._reject.cause | test("^id \"号+…\": it is larger")' true <bad
+}
+
 @test "rows too large for one page are all read, once" {
 	add_many 30 'REPEAT("x", 1000000)'
 	prints "$(seq -s ' ' 30)"

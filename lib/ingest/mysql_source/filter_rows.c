@@ -1,8 +1,11 @@
 /* Decides whether each row is skipped, rejected or passed on, by comparing it with the store. */
 #include "gaoku/core/config.h"
+#include "gaoku/core/terminal.h"
 #include "gaoku/core/text.h"
 #include "gaoku/ingest/roundups.h"
 #include "mysql_source_private.h"
+
+enum { MAX_QUOTED_ID_COLUMNS = 80 };
 
 /*
  * Fails if another source owns the stored article's id. The id becomes free once its row is deleted
@@ -63,9 +66,11 @@ static bool reject(MysqlSource *source, const Record *row, GError **cause, GErro
 {
 	Sink *sink = source->request->sink;
 	Origin origin = { g_intern_string(source->settings.section), sink->seen + 1 };
+	g_autoptr(GString) id = g_string_new(NULL);
 
+	terminal_append_cut(id, record_text_or_empty(row, "id"), MAX_QUOTED_ID_COLUMNS);
 	if (record_text(row, "id"))
-		g_prefix_error(cause, "id \"%.80s\": ", record_text(row, "id"));
+		g_prefix_error(cause, "id \"%s\": ", id->str);
 	return sink_reject(sink, &(Reject){ origin, row, .cause = *cause }, error) &&
 	       pass_on_takedown(source, row, error);
 }
