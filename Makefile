@@ -79,6 +79,7 @@ $(BUILD)/obj/%.o: %.cc Makefile
 # The assembler includes them, which -MMD does not see.
 $(BUILD)/obj/lib/store/opensearch/mapping.o: $(wildcard share/mappings/*)
 $(BUILD)/obj/lib/report/report.o: share/report/style.css
+$(BUILD)/obj/lib/report/docx_package.o: share/report/docx-styles.xml
 $(call objects,$(wildcard lib/reputation/*.c)): $(wildcard share/reputation/*)
 
 $(BUILD)/fold.c: $(BUILD)/obj/tools/mkfold.o

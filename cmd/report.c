@@ -1,19 +1,25 @@
-/* The `report` program turns the output of the other programs into one HTML page. */
+/* The `report` program turns the output of the other programs into an HTML page or a document. */
 #include "gaoku/report/report.h"
 #include "gaoku/core/cli.h"
-#include "gaoku/core/files.h"
+#include "gaoku/core/text.h"
 
 #include <stdlib.h>
+#include <unistd.h>
+
+/* The formats of a report, and then one for its records as they are. */
+static const char *const report_formats[] = { "html", "docx", "xlsx", NULL };
+enum { REPORT_WORKBOOK = REPORT_DOCX + 1 };
 
 static ReportStyle style;
 
 static struct {
-	Choice language;
+	Choice format, language;
 	char **headings;
 	const char *out;
-} options = { .language = { language_names, LANGUAGE_ZH } };
+} options = { .format = { report_formats, -1 }, .language = { language_names, LANGUAGE_ZH } };
 
 static const Flag flags[] = {
+	{ "format", 0, "FORMAT", flag_choice, &options.format, "html, docx, xlsx" },
 	{ "lang", 0, "LANG", flag_choice, &options.language, "zh (the default) or en" },
 	{ "title", 0, "TEXT", flag_text, &style.title, "The title of the page" },
 	{ "subtitle", 0, "TEXT", flag_text, &style.subtitle, "A few words beside it" },
@@ -52,20 +58,66 @@ static bool read_parts(Cli *cli, Report *report, GError **error)
 	return true;
 }
 
-/* Replaces the --out file atomically. A symbolic link is followed, and a device is refused. */
-static bool publish(const GString *page, GError **error)
+/* Opens the replacement of the --out file. A symbolic link is followed, and a device is refused. */
+static AtomicFile *open_out(GError **error)
 {
 	g_autofree char *path = realpath(options.out, NULL) ?: g_strdup(options.out);
 
 	if (g_file_test(path, G_FILE_TEST_EXISTS) && !g_file_test(path, G_FILE_TEST_IS_REGULAR))
-		return fail(error, EX_CANTCREAT, "could not replace \"%s\": it is not a plain file",
-			    options.out);
-	return file_replace(path, page->str, page->len, error);
+		return fail_null(error, EX_CANTCREAT,
+				 "could not replace \"%s\": it is not a plain file", options.out);
+	return atomic_file_new(path, error);
+}
+
+static bool publish(const GString *page, GError **error)
+{
+	g_autoptr(AtomicFile) file = open_out(error);
+
+	return file && atomic_file_write(file, page->str, page->len, error) &&
+	       atomic_file_commit(file, error);
+}
+
+static bool add_row(Record *record, void *workbook, GError **error)
+{
+	return output_record(workbook, record, error);
+}
+
+static bool write_workbook(Cli *cli, GError **error)
+{
+	g_autoptr(AtomicFile) file = options.out ? open_out(error) : NULL;
+	OutputStyle table = { FORMAT_XLSX, .language = style.language, .file = file };
+
+	if ((options.out && !file) || !output_check_style(&table, error))
+		return false;
+
+	g_autoptr(Output) workbook = output_new(&table);
+
+	if (!cli_each(cli, add_row, workbook, error) || !output_finish(workbook, error))
+		return false;
+	return !file || (cli_require_whole_input(cli, "no workbook was written", error) &&
+			 atomic_file_commit(file, error));
+}
+
+static int chosen_format(void)
+{
+	const char *extension = options.out ? strrchr(options.out, '.') : NULL;
+
+	if (options.format.value >= 0)
+		return options.format.value;
+	return extension ? MAX(text_choice(report_formats, extension + 1), REPORT_HTML)
+			 : REPORT_HTML;
 }
 
 static bool run(Cli *cli, GError **error)
 {
 	style.language = options.language.value;
+	if (chosen_format() == REPORT_WORKBOOK)
+		return write_workbook(cli, error);
+	style.format = chosen_format();
+	if (style.format == REPORT_DOCX && !options.out && isatty(STDOUT_FILENO)) {
+		error_set(error, EX_USAGE, "a terminal cannot show a Word document");
+		return fail_hint(error, "save it with --out FILE.docx");
+	}
 
 	g_autoptr(Report) report = report_new(&style);
 	g_autoptr(GString) page =
@@ -88,8 +140,8 @@ int main(int argc, char **argv)
 	static const Command command = {
 		.name = "report",
 		.args = "[FILE...]",
-		.doc = "Show the records as one page of HTML, with a section for each kind in each "
-		       "file.",
+		.doc = "Show the records as a page of HTML or a Word document, with a section for "
+		       "each kind in each file.",
 		.flags = flags,
 		.uses = CLI_READS,
 		.run = run,

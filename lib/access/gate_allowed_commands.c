@@ -61,7 +61,7 @@ const GateRule gate_rules[] = {
 	  "-n|--top=N --min-freq=N --type=TYPE --by=PERIOD --new --status=STATUS --counted --saved"
 	  " --show=NAME !--save=NAME --force !--forget=NAME" IN OUT },
 	{ "report",		STAFF,	READS,	NULL,
-	  "--lang=LANG --title=TEXT --subtitle=TEXT --heading=TEXT" LIMIT IN },
+	  "--format=FORMAT --lang=LANG --title=TEXT --subtitle=TEXT --heading=TEXT" LIMIT IN },
 	{ "graphwalk near",	STAFF,	READS,	"NAME",
 	  "-t|--type=TYPE --articles=N --digests" WINDOW LIMIT OUT },
 	{ "graphwalk expand",	STAFF,	READS,	"NAME",

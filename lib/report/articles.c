@@ -1,7 +1,7 @@
 /*
  * Shows articles in a report, with the matches of `search --passages` and the terms that `pedia`
  * found highlighted. An article's passages or its opening are visible, and the rest unfolds on a
- * click.
+ * click. A Word document has the passages and then the whole text.
  */
 #include "gaoku/core/compare.h"
 #include "gaoku/core/text.h"
@@ -235,8 +235,17 @@ static void write_content(Page *page, const Record *article, const char *text)
 	add_terms(marks, article, length);
 
 	Cursor at = cursor_new(text, marks);
+	bool shows_passages = passages->len && length > MAX_OPENING_CHARS;
 
-	if (passages->len && length > MAX_OPENING_CHARS)
+	if (page->docx) {
+		PAGE_PRINTF(page, "<blockquote>");
+		if (shows_passages)
+			write_passages(page, at, passages);
+		PAGE_PRINTF(page, "</blockquote>");
+		write_text(page, &at, length);
+		return;
+	}
+	if (shows_passages)
 		write_passages(page, at, passages);
 	else
 		write_text(page, &at, end_of_opening(text, length));

@@ -8,6 +8,8 @@
 #include <stdlib.h>
 
 enum { MAX_LABELLED_COLUMNS = 12, MAX_SPACED_COLUMNS = 120 };
+/* A Word document cannot fold the figures of a chart away, so it leaves out a long list of them. */
+enum { MAX_UNFOLDED_FIGURES = 62 };
 
 static double percent(double value, double max)
 {
@@ -79,22 +81,12 @@ int period_number(const char *text)
 	return period == PERIOD_HOUR ? days * 24 + atoi(text + strlen("2024-03-01T")) : days;
 }
 
-typedef struct {
-	int number;
-	const char *period;
-	double value, part, foot;
-} Column;
-
 static int by_number(const void *a, const void *b)
 {
-	return ((const Column *)a)->number - ((const Column *)b)->number;
+	return ((const ChartColumn *)a)->number - ((const ChartColumn *)b)->number;
 }
 
-/*
- * If every date in a column chart is a Monday, renumbers the columns as weeks so that they stand
- * side by side.
- */
-static void renumber_weeks(Column *columns, size_t count)
+void chart_renumber_weeks(ChartColumn *columns, size_t count)
 {
 	for (size_t i = 0; i < count; i++)
 		if (period_of_name(columns[i].period) != PERIOD_DAY || columns[i].number % 7 != 1)
@@ -105,20 +97,21 @@ static void renumber_weeks(Column *columns, size_t count)
 
 static GArray *columns_of(const GPtrArray *records, const ColumnFields *stack)
 {
-	GArray *columns = g_array_new(false, false, sizeof(Column));
+	GArray *columns = g_array_new(false, false, sizeof(ChartColumn));
 
 	for (size_t i = 0; i < records->len; i++) {
 		const Record *record = records->pdata[i];
 		const char *period = record_text(record, period_field(record));
-		Column column = { period_number(period), period, amount_of(record, stack->value),
-				  stack->part ? amount_of(record, stack->part) : 0,
-				  stack->foot ? amount_of(record, stack->foot) : 0 };
+		ChartColumn column = { period_number(period), period,
+				       amount_of(record, stack->value),
+				       stack->part ? amount_of(record, stack->part) : 0,
+				       stack->foot ? amount_of(record, stack->foot) : 0 };
 
 		if (column.number >= 0)
 			g_array_append_val(columns, column);
 	}
 	g_array_sort(columns, by_number);
-	renumber_weeks((Column *)columns->data, columns->len);
+	chart_renumber_weeks((ChartColumn *)columns->data, columns->len);
 	return columns;
 }
 
@@ -128,14 +121,14 @@ static double top_of_scale(const GArray *columns)
 	double max = 2;
 
 	for (size_t i = 0; i < columns->len; i++)
-		max = fmax(max, g_array_index(columns, Column, i).value);
+		max = fmax(max, g_array_index(columns, ChartColumn, i).value);
 
 	double step = 2 * pow(10, floor(log10(max / 2)));
 
 	return ceil(max / step) * step;
 }
 
-static void write_column(Page *page, const Column *column, int first, int span, double top,
+static void write_column(Page *page, const ChartColumn *column, int first, int span, double top,
 			 Unit unit)
 {
 	PAGE_PRINTF(page, "<i style=\"left:%.3f%%;height:%.1f%%\" title=\"%s: %s\">",
@@ -159,16 +152,21 @@ void chart_columns(Page *page, const GPtrArray *records, const ColumnFields *sta
 	if (!columns->len)
 		return;
 
-	const Column *first = &g_array_index(columns, Column, 0), *last = first + columns->len - 1;
+	const ChartColumn *first = &g_array_index(columns, ChartColumn, 0),
+			  *last = first + columns->len - 1;
 	int span = last->number - first->number + 1;
 	double top = top_of_scale(columns);
 
+	if (page->docx) {
+		docx_chart(page, columns, stack, top);
+		return;
+	}
 	PAGE_PRINTF(page,
 		    "<div class=\"columns\" style=\"--span:%d;--fill:%s\">\n<div class=\"scale\">"
 		    "<span>%s</span><span>%s</span><span>0</span></div>\n<div class=\"plot\">\n",
 		    span, span > MAX_SPACED_COLUMNS ? "1" : ".72", phrase_number(top).text,
 		    phrase_number(top / 2).text);
-	for (const Column *column = first; column <= last; column++)
+	for (const ChartColumn *column = first; column <= last; column++)
 		write_column(page, column, first->number, span, top, unit);
 	PAGE_PRINTF(page, "</div>\n<div class=\"axis\"><span>%s</span>", first->period);
 	if (span > 1)
@@ -179,9 +177,11 @@ void chart_columns(Page *page, const GPtrArray *records, const ColumnFields *sta
 void chart_figures(Page *page, const Section *section, const char *const *fields,
 		   const char *const *labels)
 {
-	PAGE_PRINTF(page, "<details><summary>%s</summary>\n",
-		    PAGE_TEXT(page, "各时段的数字", "The figures"));
-	page_table(page, section->records, fields, labels);
-	PAGE_PRINTF(page, "</details>\n");
+	if (!page->docx || section->records->len <= MAX_UNFOLDED_FIGURES) {
+		PAGE_PRINTF(page, "<details><summary>%s</summary>\n",
+			    PAGE_TEXT(page, "各时段的数字", "The figures"));
+		page_table(page, section->records, fields, labels);
+		PAGE_PRINTF(page, "</details>\n");
+	}
 	page_left_out(page, section->records->len, section->count, UNIT_RECORD);
 }

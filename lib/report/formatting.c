@@ -106,6 +106,13 @@ void page_headlines(Page *page, Json articles)
 	page_left_out(page, MAX_HEADLINES, count, UNIT_ARTICLE);
 }
 
+bool page_drawing(Page *page, const Drawing *drawing, GError **error)
+{
+	if (page->docx)
+		return docx_drawing(page, drawing, error);
+	return drawing_embed(drawing, page->language, page->html, error);
+}
+
 static void write_row(Page *page, const Record *record, const char *const *fields)
 {
 	PAGE_PRINTF(page, "<tr>");

@@ -68,7 +68,7 @@ static bool write_graph(Page *page, const Section *section, GError **error)
 {
 	const Subgraph *graph = section->gathered;
 
-	if (!drawing_embed(graph->drawing, page->language, page->html, error))
+	if (!page_drawing(page, graph->drawing, error))
 		return false;
 	page_left_out(page, section->limit, graph->vertices, UNIT_NAME);
 	return true;

@@ -46,7 +46,7 @@ static bool write_drawing(Page *page, const Section *section, GError **error)
 		   record_text(section->records->pdata[0], "nearType"));
 	for (size_t i = 0; i < MIN(section->records->len, MAX_DRAWN_NEIGHBOURS); i++)
 		add_neighbour(drawing, i + 1, section->records->pdata[i]);
-	return drawing_embed(drawing, page->language, page->html, error);
+	return page_drawing(page, drawing, error);
 }
 
 static void write_neighbour(Page *page, const Record *neighbour, const char *measure, double max)
@@ -68,13 +68,13 @@ static bool write_neighbours(Page *page, const Section *section, GError **error)
 	const char *measure = section_max(section, "score") > 0 ? "score" : "count";
 	double max = section_max(section, measure);
 
-	page_note(
-		page,
-		PAGE_TEXT(page,
-			  "条形是关联的强度，同句出现的更强；数字是共同出现的稿件数。点开一行可看稿"
-			  "件。",
-			  "The bar is the strength of the tie, which is greater within a sentence; "
-			  "the figure, the articles shared. Open a row to see some."));
+	PAGE_SAY(page,
+		 "<p class=\"note\">条形是关联的强度，同句出现的更强；"
+		 "数字是共同出现的稿件数。%s</p>\n",
+		 "<p class=\"note\">The bar is the strength of the tie, which is greater within a "
+		 "sentence; the figure, the articles shared.%s</p>\n",
+		 page->docx ? ""
+			    : PAGE_TEXT(page, "点开一行可看稿件。", " Open a row to see some."));
 	PAGE_PRINTF(page, "<div class=\"pair\">\n<div>\n");
 	if (!write_drawing(page, section, error))
 		return false;

@@ -1,4 +1,4 @@
-/* Sorts records into a report's sections, and writes the HTML page around them. */
+/* Sorts records into a report's sections, and writes the page or the document around them. */
 #include "gaoku/core/embedded_file.h"
 #include "section.h"
 
@@ -173,21 +173,35 @@ static bool write_section(Page *page, const Section *section, size_t number, GEr
 	return true;
 }
 
-GString *report_write(const Report *report, GError **error)
+static bool write_body(Page *page, const char *title, const Report *report, GError **error)
 {
-	g_autoptr(GString) html = g_string_new(NULL);
-	Page *page = &(Page){ html, report->style.language };
-	const char *title = report->style.title ?: PAGE_TEXT(page, "稿库报告", "gaoku report");
-
-	write_head(page, title);
 	PAGE_PRINTF(page, "<body>\n");
 	write_header(page, title, report);
 	PAGE_PRINTF(page, "<main>\n");
 	for (size_t i = 0; i < report->sections->len; i++)
 		if (!write_section(page, report->sections->pdata[i], i + 1, error))
-			return NULL;
+			return false;
 	if (!report->sections->len)
 		write_nothing(page);
-	PAGE_PRINTF(page, "</main>\n</body>\n</html>\n");
+	PAGE_PRINTF(page, "</main>\n</body>\n");
+	return true;
+}
+
+GString *report_write(const Report *report, GError **error)
+{
+	g_autoptr(GString) html = g_string_new(NULL);
+	Page *page = &(Page){ html, .language = report->style.language };
+	const char *title = report->style.title ?: PAGE_TEXT(page, "稿库报告", "gaoku report");
+
+	if (report->style.format == REPORT_DOCX) {
+		g_autoptr(Docx) docx = page->docx = docx_new(page->language, title);
+
+		return write_body(page, title, report, error) ? docx_finish(docx, html, error)
+							      : NULL;
+	}
+	write_head(page, title);
+	if (!write_body(page, title, report, error))
+		return NULL;
+	PAGE_PRINTF(page, "</html>\n");
 	return g_steal_pointer(&html);
 }

@@ -1,13 +1,15 @@
 /*
  * Declares the kinds of section in a report, and the helpers that write their HTML. To add a kind,
  * define a SectionKind in a file of its own and list it in section_kinds.c. All markup is written
- * by markup_printf(), which escapes text.
+ * by markup_printf(), which escapes text. It must be well-formed XML, since a Word document is made
+ * from it.
  */
 #pragma once
 
-#include "gaoku/core/markup.h"
+#include "docx.h"
 #include "gaoku/core/times.h"
 #include "gaoku/core/urls.h"
+#include "gaoku/graph/drawing.h"
 #include "gaoku/report/report.h"
 
 typedef struct SectionKind SectionKind;
@@ -44,6 +46,7 @@ typedef struct {
 typedef struct {
 	GString *html;
 	Language language;
+	Docx *docx; /* The Word document that the HTML is for, or NULL for a page. */
 } Page;
 
 struct SectionKind {
@@ -143,6 +146,8 @@ void page_text_truncated(Page *page, const char *text, size_t max_chars);
 void page_link(Page *page, const char *text, const char *url);
 /* Writes a list of articles' days and titles, or nothing if there are no articles. */
 void page_headlines(Page *page, Json articles);
+/* Draws a graph with its legend. It fails if Graphviz does. */
+bool page_drawing(Page *page, const Drawing *drawing, GError **error);
 /* Writes a table of the records' fields. If `labels` is NULL, the field names head the columns. */
 void page_table(Page *page, const GPtrArray *records, const char *const *fields,
 		const char *const *labels);
@@ -185,8 +190,23 @@ typedef struct {
 	const char *value, *part, *foot;
 } ColumnFields;
 
+typedef struct {
+	int number; /* The column's place on the time axis. */
+	const char *period;
+	double value, part, foot;
+} ChartColumn;
+
+/* If every column is of a Monday, renumbers them as weeks so that they stand side by side. */
+void chart_renumber_weeks(ChartColumn *columns, size_t count);
 /* Draws a column for each record, along a time axis. */
 void chart_columns(Page *page, const GPtrArray *records, const ColumnFields *stack, Unit unit);
 /* Writes the numbers behind a column chart as a table that is folded away. */
 void chart_figures(Page *page, const Section *section, const char *const *fields,
 		   const char *const *labels);
+
+/* The following functions draw for a Word document. They are defined in docx_figures.c. */
+
+/* Draws ChartColumns on a scale that ends at `top`. With no `stack`, it is small and has no axes.
+ */
+void docx_chart(Page *page, const GArray *columns, const ColumnFields *stack, double top);
+bool docx_drawing(Page *page, const Drawing *drawing, GError **error);

@@ -120,31 +120,48 @@ static int number_at(GTreeNode *node)
 }
 
 /*
- * Draws the line chart of one word's trend. A period with no words at all is skipped, since nothing
- * is known of it.
+ * Returns a new array with a ChartColumn for each period. A period with no words at all is skipped,
+ * since nothing is known of it.
  */
-static void write_plot(Page *page, const Trends *trends, const Series *series, double top)
+static GArray *points_of(const Trends *trends, const Series *series)
 {
 	GTreeNode *node = g_tree_node_first(trends->periods);
 	int first = number_at(node), span = number_at(g_tree_node_last(trends->periods)) - first;
 	g_autofree double *freqs = g_new0(double, span + 1);
-	g_autoptr(GString) line = g_string_new(NULL), dots = g_string_new(NULL);
+	GArray *points = g_array_new(false, false, sizeof(ChartColumn));
 
 	for (const Sample *s = (Sample *)series->samples->data, *end = s + series->samples->len;
 	     s < end; s++)
 		freqs[s->period - first] = s->freq;
 	for (; node; node = g_tree_node_next(node)) {
-		int at = number_at(node) - first;
-		double x = PLOT_WIDTH * (span ? (double)at / span : 0.5);
-		double y = PLOT_HEIGHT * (1 - freqs[at] / top);
+		ChartColumn point = { number_at(node), g_tree_node_value(node),
+				      .value = freqs[number_at(node) - first] };
+
+		g_array_append_val(points, point);
+	}
+	chart_renumber_weeks((ChartColumn *)points->data, points->len);
+	return points;
+}
+
+/* Draws the line chart of one word's trend. */
+static void write_plot(Page *page, const GArray *points, double top)
+{
+	int first = g_array_index(points, ChartColumn, 0).number;
+	int span = g_array_index(points, ChartColumn, points->len - 1).number - first;
+	g_autoptr(GString) line = g_string_new(NULL), dots = g_string_new(NULL);
+
+	for (size_t i = 0; i < points->len; i++) {
+		const ChartColumn *point = &g_array_index(points, ChartColumn, i);
+		double x = PLOT_WIDTH * (span ? (double)(point->number - first) / span : 0.5);
+		double y = PLOT_HEIGHT * (1 - point->value / top);
 
 		g_string_append_printf(line, " %.1f %.1f", x, y);
-		if (g_tree_nnodes(trends->periods) <= MAX_DOTS)
+		if (points->len <= MAX_DOTS)
 			markup_printf(dots,
 				      "<path class=\"dot\" d=\"M%.1f %.1fh0\"><title>%s: "
 				      "%s</title></path>",
-				      x, y, (char *)g_tree_node_value(node),
-				      phrase_count(page, freqs[at], UNIT_TIME).text);
+				      x, y, point->period,
+				      phrase_count(page, point->value, UNIT_TIME).text);
 	}
 	PAGE_PRINTF(page, "<svg viewBox=\"0 0 %d %d\" preserveAspectRatio=\"none\">", PLOT_WIDTH,
 		    PLOT_HEIGHT);
@@ -159,10 +176,14 @@ static void write_plot(Page *page, const Trends *trends, const Series *series, d
 static void write_series(Page *page, const Trends *trends, const Series *series, double top)
 {
 	Sample peak = peak_of(series);
+	g_autoptr(GArray) points = points_of(trends, series);
 
 	PAGE_PRINTF(page, "<li><span class=\"label\">%s</span><span class=\"figure\">%s</span>",
 		    series->word, phrase_number(series->total).text);
-	write_plot(page, trends, series, top);
+	if (page->docx)
+		docx_chart(page, points, NULL, top);
+	else
+		write_plot(page, points, top);
 	PAGE_SAY(page, "<small>最高 %s · %s</small></li>\n", "<small>peak %s · %s</small></li>\n",
 		 phrase_number(peak.freq).text,
 		 (char *)g_tree_lookup(trends->periods, GINT_TO_POINTER(peak.period)));

@@ -9,29 +9,6 @@ page() {
 	record "$1" | report "${@:2}" >page.html
 }
 
-# One record of each kind, with the nasty text in every field that is shown.
-every_kind() {
-	record '
-		{word: $x, freq: 3, docs: 2},
-		{word: $x, freq: 3, baseFreq: 1, score: 2},
-		{word: $x, freq: 3, cohesion: 1, score: 2},
-		{word: $x, freq: 3, day: ("2024-03-01" + $x)},
-		{period: ("2024-03-01" + $x), materialType: $x, events: 1, articles: 1},
-		{materialType: $x, events: 1, articles: 1},
-		{day: $x, count: 1},
-		{($x): $x, count: 1},
-		{id: $x, eventName: $x, status: $x, articles: [{title: $x}]},
-		{near: $x, name: $x, type: $x, count: 1, articles: [{title: $x}]},
-		{kind: "vertex", id: $x, name: $x, type: $x, depth: 0},
-		{kind: "vertex", id: "b"}, {kind: "edge", from: $x, to: "b", label: $x},
-		{name: $x, state: "FAILED", host: $x, cause: $x, stderr: $x, every: $x, at: $x},
-		{id: $x, title: $x, subTitle: $x, source: $x, status: $x, content: $x,
-		 url: ("http://127.0.0.1/" + $x), relationEvent: {eventName: $x},
-		 pedia: [{term: $x, abstract: $x, url: "javascript:alert(3)",
-		          picUrl: "http://127.0.0.1/picture.png", positions: [[0, 8]]}]},
-		{($x): [$x]}'
-}
-
 @test "report behaves as every program does" {
 	behaves_as_program report
 	behaves_as_reader '{"title":"北京"}' report

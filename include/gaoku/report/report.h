@@ -1,5 +1,5 @@
 /*
- * Shows records as one HTML page that needs no network and no script.
+ * Shows records as one HTML page that needs no network and no script, or as a Word document.
  *
  * A record's fields tell which kind of section it belongs to. The records of one kind from one part
  * of the input, such as a file, make a section. A section keeps only as many records as it will
@@ -10,7 +10,10 @@
 #include "gaoku/core/language.h"
 #include "gaoku/core/record.h"
 
+typedef enum { REPORT_HTML, REPORT_DOCX } ReportFormat;
+
 typedef struct {
+	ReportFormat format;
 	Language language;
 	const char *title;    /* The report's title, or NULL for the default title. */
 	const char *subtitle; /* The report's subtitle, or NULL for none. */
@@ -35,5 +38,5 @@ void report_begin_part(Report *report, const char *heading);
 /* Adds any record to the report. It has the signature of a RecordFn. */
 bool report_add(Record *record, void *report, GError **error);
 
-/* Returns the report's HTML as a new string. It fails only if a graph cannot be drawn. */
+/* Returns the report's bytes. It fails if a graph cannot be drawn or a temporary file written. */
 GString *report_write(const Report *report, GError **error);
