@@ -1,9 +1,9 @@
-/* Lists the fields of articles that only programs read, and the Chinese headers of fields. */
+/* Lists the fields that only programs read, and the Chinese headers of fields. */
 #include "gaoku/core/column_labels.h"
 
 const char *const language_names[] = { "zh", "en", NULL };
 
-/* The fields of an article that people do not see whole, with the part that they do see, if any. */
+/* The fields of articles and events that people do not see whole, and any part that they see. */
 static const struct {
 	const char *field, *shown_path;
 } machine_fields[] = {
@@ -30,6 +30,7 @@ static const struct {
 	{ .field = "updateTime" },
 	{ .field = "statusHeld" },
 	{ .field = "correctedFields" },
+	{ .field = "namedBy" },
 	{ .field = "_version" },
 	{ .field = "_score" },
 	{ .field = "_overwrite" },
@@ -60,21 +61,30 @@ static const char *const chinese_headers[][2] = {
 	/* Words and names */
 	{ "word", "词语" }, { "freq", "次数" }, { "docs", "篇数" }, { "baseFreq", "此前次数" },
 	{ "score", "得分" }, { "name", "名称" }, { "type", "类型" },
+	{ "list", "词表" }, { "near", "中心名称" }, { "total", "总数" }, { "depth", "层级" },
 	/* Questions */
 	{ "question", "问题" }, { "answer", "答案" },
 	/* Reputation */
 	{ "date", "日期" }, { "project", "项目" }, { "brand", "品牌" }, { "keyword", "关键词" },
 	{ "channel", "渠道" }, { "sentiment", "情感" }, { "positive", "正面" },
 	{ "neutral", "中立" }, { "negative", "负面" }, { "exposure", "曝光率" }, { "rank", "排名" },
+	{ "tenant", "租户" }, { "projectId", "项目编号" }, { "brandId", "品牌编号" },
+	{ "keywordId", "关键词编号" }, { "channelId", "渠道编号" }, { "own", "本品牌" },
+	{ "other", "其他" }, { "noise", "噪声" }, { "negativeExposure", "负面曝光率" },
+	{ "summary", "摘要" }, { "firstSeen", "首见日期" }, { "new", "新增" },
 };
 /* clang-format on */
 
-bool record_is_article(const Record *record)
+bool record_is_abridged(const Record *record)
 {
-	return record_get(record, "title").size || record_get(record, "content").size;
+	bool is_dumped = record_get(record, "_collection").size;
+
+	return !is_dumped &&
+	       (record_get(record, "title").size || record_get(record, "content").size ||
+		record_get(record, "eventName").size);
 }
 
-const char *article_shown_path(const char *field)
+const char *field_shown_path(const char *field)
 {
 	for (size_t i = 0; i < G_N_ELEMENTS(machine_fields); i++)
 		if (g_str_equal(field, machine_fields[i].field))

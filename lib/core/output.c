@@ -224,11 +224,11 @@ static void add_json_line(Output *output, const Record *record)
 static void discover_fields(Output *output, const Record *record)
 {
 	bool is_abridged = output->format != FORMAT_CSV && !output->style.all_fields &&
-			   record_is_article(record);
+			   record_is_abridged(record);
 
 	for (size_t i = 0; i < record_field_count(record); i++) {
 		const char *field = record_name_at(record, i);
-		const char *path = is_abridged ? article_shown_path(field) : field;
+		const char *path = is_abridged ? field_shown_path(field) : field;
 
 		if (!path || g_str_equal(path, LOAD_ORIGIN) ||
 		    g_hash_table_contains(output->discovered, path))
@@ -241,12 +241,24 @@ static void discover_fields(Output *output, const Record *record)
 	}
 }
 
+/* Replaces a JSON list by a JSON string of its items, which is easier for a person to read. */
+static void join_list(GString *json)
+{
+	g_autoptr(GString) text = g_string_new(NULL);
+
+	for (JsonIter it = json_iter((Json){ json->str, json->len }); json_next(&it);)
+		json_append_text(g_string_append(text, text->len ? "; " : ""), it.value);
+	json_quote(g_string_truncate(json, 0), text->str, text->len);
+}
+
 static bool add_workbook_row(Output *output, const Record *record, GError **error)
 {
 	g_autoptr(GString) json = g_string_new(NULL);
 
 	for (size_t i = 0; i < output->fields->len; i++) {
 		record_append_path(g_string_truncate(json, 0), record, output->fields->pdata[i]);
+		if (json->str[0] == '[' && header_is_of_shown_part(output->fields->pdata[i]))
+			join_list(json);
 		spreadsheet_add_cell(output->workbook, (Json){ json->str, json->len });
 	}
 	return spreadsheet_end_row(output->workbook, error);

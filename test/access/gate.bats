@@ -323,6 +323,18 @@ walk() {
 	[[ ! -e made ]]
 }
 
+@test "a workbook and a Word document come back on standard output" {
+	needs_sqlite
+	load_news
+	enrol ursula USER
+	as ursula search --format xlsx --lang zh --all-fields 量产 >book.xlsx
+	has "$(python3 "$ROOT/test/support/read_workbook.py" book.xlsx)" '"国产芯片量产"'
+	search | as ursula report --format docx >report.docx
+	has "$(python3 -m zipfile --list report.docx)" word/document.xml
+	refused ursula 'accounts: ' report --format docx --output "$PWD/made.docx"
+	[[ ! -e made.docx ]]
+}
+
 @test "an ADMIN edits, but reaches no account through the records that it puts" {
 	load_news
 	enrol adam ADMIN

@@ -21,7 +21,8 @@ from lab import Lab
 
 NAMES = ["segment", "accuracy", "entities", "hotwords", "ingest", "store", "phrases", "search",
          "similar", "advice", "reload", "unchanged", "scaling", "cluster", "reindex", "filing",
-         "night", "ik", "graph", "docflow", "crawl", "faq", "vectors", "media", "baidu"]
+         "night", "ik", "graph", "docflow", "crawl", "faq", "vectors", "media", "baidu",
+         "workbook"]
 PEERS = ["jieba", "rjieba", "onnxruntime", "tantivy"]
 
 

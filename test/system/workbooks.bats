@@ -110,6 +110,9 @@ load_articles() {
 	same "$(cells | head -1 | jq -r 'sort | join(" ")')" \
 		'content id materialAdditionalType publishTime relationEvent.eventName status title 作者'
 	has "$(cells)" '"大桥合龙"'
+	search --passages --format xlsx --lang zh 北京 >book.xlsx
+	cells | gives last '命中段落 记者在北京报道。'
+	has "$(store dump --format table)" titleNLP
 	lacks "$(store get 007 --format table)" titleNLP
 	has "$(store get 007 --format table --all-fields)" titleNLP
 	has "$(search --format csv)" titleNLP

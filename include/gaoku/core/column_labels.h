@@ -4,13 +4,13 @@
 #include "gaoku/core/language.h"
 #include "gaoku/core/record.h"
 
-/* Returns true if a record is an article, of which people see only some fields. */
-bool record_is_article(const Record *record);
+/* Returns true if people see only some fields of a record: an article or an event, not dumped. */
+bool record_is_abridged(const Record *record);
 /*
- * Returns the path of what people see of an article's field: the field, a part of it, or NULL for
- * a field that only programs read.
+ * Returns the path of what people see of such a record's field: the field, a part of it, or NULL
+ * for a field that only programs read.
  */
-const char *article_shown_path(const char *field);
+const char *field_shown_path(const char *field);
 /* Returns true if a header stands above such a part of a field, which cannot be loaded again. */
 bool header_is_of_shown_part(const char *header);
 
