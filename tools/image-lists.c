@@ -33,15 +33,84 @@ static void add_word(const List *list, const char *word)
 			lexicon_builder_add(list->builder, *half, list->list, list->type);
 }
 
-static bool add_line(const char *line, G_GNUC_UNUSED size_t size, G_GNUC_UNUSED Origin origin,
-		     void *list, G_GNUC_UNUSED GError **error)
+static void add_words(char **words, void *list)
 {
-	g_auto(GStrv) words = g_strsplit(line, " ", -1);
-
-	for (char **word = words; line[0] != '#' && *word; word++)
+	for (char **word = words; *word; word++)
 		if (**word)
 			add_word(list, *word);
+}
+
+/* Passes the words of each line that is neither a comment nor a [heading] to a callback. */
+typedef struct {
+	void (*take)(char **words, void *data);
+	void *data;
+} WordLines;
+
+static bool split_line(const char *line, G_GNUC_UNUSED size_t size, G_GNUC_UNUSED Origin origin,
+		       void *data, G_GNUC_UNUSED GError **error)
+{
+	const WordLines *lines = data;
+	g_auto(GStrv) words = g_strsplit(line, " ", -1);
+
+	if (*line && *line != '#' && *line != '[')
+		lines->take(words, lines->data);
 	return true;
+}
+
+static bool read_list(const char *folder, const char *file, WordLines lines, GError **error)
+{
+	g_autofree char *path = g_build_filename(folder, file, NULL);
+	g_autoptr(InputSource) source = source_open(path, NULL, error);
+
+	return source &&
+	       read_lines(source, &(Sink){ 0 }, &(LineHandler){ split_line, &lines }, error);
+}
+
+static void add_alias_group(char **names, void *builder)
+{
+	for (char **alias = names + 1; *alias; alias++)
+		lexicon_builder_add_alias(builder, *alias, names[0]);
+}
+
+/* Maps a country's character to the country, or to "" if several countries share it. */
+static void note_country(char **words, void *countries)
+{
+	bool is_shared = g_hash_table_contains(countries, words[1]);
+
+	g_hash_table_insert(countries, g_strdup(words[1]), g_strdup(is_shared ? "" : words[0]));
+}
+
+typedef struct {
+	LexiconBuilder *builder;
+	GHashTable *countries;
+} Countries;
+
+/* Makes 俄国防部 an alias of 俄罗斯国防部, and so on for each country and each body. */
+static void add_national_bodies(char **bodies, void *data)
+{
+	const Countries *known = data;
+
+	for (char **body = bodies; *body; body++) {
+		EACH_ENTRY(character, country, known->countries) {
+			g_autofree char *alias = g_strconcat(character, *body, NULL);
+			g_autofree char *name = g_strconcat(country, *body, NULL);
+
+			if (*(char *)country)
+				lexicon_builder_add_alias(known->builder, alias, name);
+		}
+	}
+}
+
+/* The groups come last, so that they replace any link that was derived from a country. */
+static bool add_aliases(LexiconBuilder *builder, const char *folder, GError **error)
+{
+	g_autoptr(GHashTable) countries = string_map_new(g_free);
+
+	return read_list(folder, "countries.txt", (WordLines){ note_country, countries }, error) &&
+	       read_list(folder, "national-bodies.txt",
+			 (WordLines){ add_national_bodies, &(Countries){ builder, countries } },
+			 error) &&
+	       read_list(folder, "aliases.txt", (WordLines){ add_alias_group, builder }, error);
 }
 
 static bool add_lists(LexiconBuilder *builder, const char *folder, GError **error)
@@ -53,15 +122,10 @@ static bool add_lists(LexiconBuilder *builder, const char *folder, GError **erro
 		{ "verse.txt", LIST_WHITE, TYPE_VERSE, builder },
 	};
 
-	for (size_t i = 0; i < G_N_ELEMENTS(lists); i++) {
-		g_autofree char *path = g_build_filename(folder, lists[i].file, NULL);
-		g_autoptr(InputSource) source = source_open(path, NULL, error);
-
-		if (!source ||
-		    !read_lines(source, &(Sink){ 0 }, &(LineHandler){ add_line, &lists[i] }, error))
+	for (size_t i = 0; i < G_N_ELEMENTS(lists); i++)
+		if (!read_list(folder, lists[i].file, (WordLines){ add_words, &lists[i] }, error))
 			return false;
-	}
-	return true;
+	return add_aliases(builder, folder, error);
 }
 
 /*

@@ -7,7 +7,7 @@ static void expect(const Context *context, FieldCheck *check, const char *path)
 	const Schema *schema = context->search->schema;
 	int key = schema_key(schema, path);
 
-	if (!g_strv_contains(entity_paths, path) && (key < 0 || !schema->keys[key].fallback))
+	if (key < 0 || !schema->keys[key].fallback)
 		field_check_expect(check, path);
 }
 

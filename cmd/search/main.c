@@ -128,6 +128,20 @@ static bool explain_nothing(const Context *context, GError **error)
 	return reason;
 }
 
+static bool explain_names(const Context *context, Search *search, GError **error)
+{
+	g_autoptr(GString) hints = g_string_new(NULL);
+	bool is_of_articles = strcmp(request.collection ?: ARTICLES, ARTICLES) == 0;
+
+	if (!is_of_articles || !cli_stderr_is_terminal(context->cli))
+		return true;
+	if (!search_explain_names(hints, context->store, search, error))
+		return false;
+	if (hints->len)
+		cli_say(context->cli, "%s", hints->str + 1);
+	return true;
+}
+
 static bool run(Cli *cli, GError **error)
 {
 	if (!complete_request(cli, error))
@@ -157,7 +171,8 @@ static bool run(Cli *cli, GError **error)
 
 	bool is_counting = output.count || output.by;
 	bool ok = print_with_saved(&context, is_counting ? print_counts : print_hits, error) &&
-		  warn_of_fields(&context, &fields, error) && explain_nothing(&context, error);
+		  warn_of_fields(&context, &fields, error) && explain_nothing(&context, error) &&
+		  explain_names(&context, search, error);
 
 	g_clear_pointer(&context.arrivals, arrivals_free);
 	return ok;

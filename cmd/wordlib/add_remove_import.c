@@ -3,18 +3,13 @@
 
 #include <unistd.h>
 
-static struct {
-	const char *encoding;
-	bool verbose, dry_run;
-} options;
+ChangeOptions options;
 
 static const Flag flags[] = {
 	{ "list", 0, "LIST", flag_choice, &chosen_list,
-	  "white, black or stop (default: the record's, else white)" },
+	  "white, black, stop or alias (default: the record's, else white)" },
 	{ "type", 't', "TYPE", flag_choice, &chosen_type, TYPE_HELP },
-	{ "verbose", 'v', NULL, flag_switch, &options.verbose, "Print how many words changed" },
-	{ "dry-run", 'n', NULL, flag_switch, &options.dry_run,
-	  "Count what would change, and change nothing" },
+	CHANGE_FLAGS,
 	{ 0 },
 };
 
@@ -26,8 +21,10 @@ static const Flag import_flags[] = {
 
 static bool check_options(GError **error)
 {
-	return chosen_list.value != LIST_STOP || chosen_type.value == TYPE_NONE ||
-	       fail(error, EX_USAGE, "a stop word has no type, so leave out --type %s",
+	if (chosen_list.value < LIST_STOP || chosen_type.value == TYPE_NONE)
+		return true;
+	return fail(error, EX_USAGE, "%s has no type, so leave out --type %s",
+		    chosen_list.value == LIST_STOP ? "a stop word" : "an alias",
 		    word_type_name(chosen_type.value));
 }
 
@@ -47,8 +44,8 @@ static bool read_given_words(Cli *cli, GArray *words, GError **error)
 	return true;
 }
 
-static bool summarise(Cli *cli, const char *what, size_t count, const char *other, size_t rest,
-		      GError **error)
+bool summarise(Cli *cli, const char *what, size_t count, const char *other, size_t rest,
+	       GError **error)
 {
 	if (!options.verbose && !options.dry_run && !cli_is_for_person(cli))
 		return true;
@@ -62,13 +59,31 @@ static bool summarise(Cli *cli, const char *what, size_t count, const char *othe
 	return cli_emit(summary, cli, error);
 }
 
-static bool store_words(Cli *cli, GArray *words, GError **error)
+static bool check_aliases(const GArray *words, GError **error)
+{
+	EACH(const ListedWord, word, words) {
+		if (word->list != LIST_ALIAS || word->name)
+			continue;
+		error_set(error, EX_DATAERR, "the alias \"%s\" has no name to stand for",
+			  word->word);
+		return fail_hint(error, "give wordlib alias NAME ALIAS, or a table with the "
+					"columns name and alias");
+	}
+	return true;
+}
+
+bool store_words(Cli *cli, GArray *words, GError **error)
 {
 	g_autoptr(Store) store = store_open(error);
+	g_autoptr(Analyzer) before = store ? wordlib_settled_analyzer(store, error) : NULL;
 	size_t added;
 
 	listed_words_assign(words, chosen_list.value, chosen_type.value);
-	return store && wordlib_add(store, words, options.dry_run, &added, error) &&
+	if (!before || !check_aliases(words, error))
+		return false;
+	wordlib_break_circles(before->lexicon, words);
+	return wordlib_add(store, words, options.dry_run, &added, error) &&
+	       correct_articles(cli, store, before, words, error) &&
 	       summarise(cli, "added", added, "unchanged", words->len - added, error);
 }
 
@@ -92,11 +107,14 @@ static bool import(Cli *cli, GError **error)
 
 	if (!check_options(error))
 		return false;
+
+	WordLayout layout = { .has_aliases = chosen_list.value == LIST_ALIAS };
+
 	for (char **path = cli_args(cli); *path; path++) {
 		g_autoptr(GError) cause = NULL;
 		size_t before = words->len;
 
-		if (!word_file_add(words, *path, options.encoding, &cause)) {
+		if (!word_file_add(words, *path, options.encoding, layout, &cause)) {
 			g_prefix_error(&cause, "skipped a file: ");
 			cli_report(cli, cause);
 		} else if (words->len == before) {
@@ -123,12 +141,14 @@ static bool remove_words(Cli *cli, GError **error)
 	g_autoptr(GArray) words = listed_words_new();
 	g_autoptr(GPtrArray) absent = g_ptr_array_new();
 	g_autoptr(Store) store = store_open(error);
+	g_autoptr(Analyzer) before = store ? wordlib_settled_analyzer(store, error) : NULL;
 	size_t removed;
 
-	if (!store || !check_options(error) || !read_given_words(cli, words, error))
+	if (!before || !check_options(error) || !read_given_words(cli, words, error))
 		return false;
 	listed_words_assign(words, chosen_list.value, chosen_type.value);
-	if (!wordlib_remove(store, words, options.dry_run, &removed, absent, error))
+	if (!wordlib_remove(store, words, options.dry_run, &removed, absent, error) ||
+	    !correct_articles(cli, store, before, words, error))
 		return false;
 	g_ptr_array_foreach(absent, report_absent, cli);
 	return summarise(cli, "removed", removed, "absent", absent->len, error);

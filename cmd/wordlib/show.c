@@ -3,14 +3,14 @@
 
 static const Flag list_flags[] = {
 	{ "list", 0, "LIST", flag_choice, &chosen_list,
-	  "Only white, black or stop (default: all)" },
+	  "Only white, black, stop or alias (default: all)" },
 	{ "type", 't', "TYPE", flag_choice, &chosen_type, "Only " TYPE_HELP },
 	{ 0 },
 };
 
 static const Flag export_flags[] = {
 	{ "list", 0, "LIST", flag_choice, &chosen_list,
-	  "white, black or stop (default: white; with --format, all)" },
+	  "white, black, stop or alias (default: white; with --format, all)" },
 	{ "type", 't', "TYPE", flag_choice, &chosen_type, "Only " TYPE_HELP },
 	{ 0 },
 };
@@ -37,7 +37,9 @@ static bool print_entry(Record *entry, void *data, GError **error)
 	Printer *printer = data;
 
 	printer->printed++;
-	return emit_fields(printer->cli, entry, (const char *[]){ "word", "list", "type", NULL },
+	return emit_fields(printer->cli, entry,
+			   (const char *[]){ "word", "list", "type",
+					     record_get(entry, "name").size ? "name" : NULL, NULL },
 			   error);
 }
 
@@ -77,7 +79,7 @@ const Command list_verb = {
 	       "QUERY.",
 	.flags = list_flags,
 	.uses = CLI_WRITES | CLI_TEXTS,
-	.columns = "list,type,word",
+	.columns = "list,type,word,name",
 	.run = list,
 };
 

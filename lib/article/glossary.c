@@ -5,6 +5,7 @@
 #include "gaoku/article/glossary.h"
 #include "gaoku/core/pinyin.h"
 #include "gaoku/core/rows.h"
+#include "gaoku/nlp/aliases.h"
 #include "gaoku/nlp/trie.h"
 
 #define NAMES(...) ((const char *const[]){ __VA_ARGS__, NULL })
@@ -90,10 +91,14 @@ const GlossaryEntry *glossary_get(const Glossary *glossary, const char *term)
 }
 
 void glossary_each(const Glossary *glossary,
-		   void (*callback)(const GlossaryEntry *entry, void *data), void *data)
+		   void (*callback)(const char *spelling, const GlossaryEntry *entry, void *data),
+		   void *data)
 {
-	EACH(const GlossaryEntry, entry, glossary->entries)
-		callback(entry, data);
+	EACH_ENTRY(spelling, number, glossary->entry_numbers)
+		callback(spelling,
+			 &g_array_index(glossary->entries, GlossaryEntry,
+					GPOINTER_TO_UINT(number) - 1),
+			 data);
 }
 
 /*
@@ -106,20 +111,30 @@ static GlossaryEntry *add_entry(Glossary *glossary, const char *term)
 
 	text_trim(&term, &size);
 
-	g_autoptr(GString) key = g_string_new(NULL);
+	const char *main_name = alias_user_link(glossary->lexicon, term, size)
+					? alias_main_name(glossary->lexicon, term, size)
+					: NULL;
+	g_autofree char *given = g_strndup(term, size);
+	g_autofree char *key = text_fold(main_name ?: given);
+	GlossaryEntry *known = (GlossaryEntry *)glossary_get(glossary, key);
+	bool is_from_alias = main_name && !alias_is_same(main_name, given);
 
-	text_append_folded(key, term, size);
-	if (g_hash_table_contains(glossary->entry_numbers, key->str) ||
-	    !glossary_admits(glossary->lexicon, term, size))
+	if (!glossary_admits(glossary->lexicon, key, strlen(key)))
 		return NULL;
+	if (known) {
+		bool replaces = known->is_from_alias && !is_from_alias;
 
-	GlossaryEntry entry = { g_string_chunk_insert_len(glossary->texts, term, size),
-				.members = "" };
+		known->is_from_alias &= is_from_alias;
+		return replaces ? known : NULL;
+	}
+
+	GlossaryEntry entry = { g_string_chunk_insert(glossary->texts, main_name ?: given),
+				.members = "", .is_from_alias = is_from_alias };
 	g_autofree char *respelled = pinyin_respell(entry.term);
 
 	entry.respelled = respelled ? g_string_chunk_insert(glossary->texts, respelled) : NULL;
 	g_array_append_val(glossary->entries, entry);
-	g_hash_table_insert(glossary->entry_numbers, g_strdup(key->str),
+	g_hash_table_insert(glossary->entry_numbers, g_steal_pointer(&key),
 			    GUINT_TO_POINTER(glossary->entries->len));
 	return &g_array_index(glossary->entries, GlossaryEntry, glossary->entries->len - 1);
 }
@@ -188,8 +203,33 @@ GlossaryCounts glossary_take_counts(Glossary *glossary)
 	return counts;
 }
 
+/* Gives one spelling the entry of another, unless it has one or may not have any. */
+static void share_entry(Glossary *glossary, const char *from, const char *to)
+{
+	g_autofree char *known = text_fold(from), *key = text_fold(to);
+	void *number = g_hash_table_lookup(glossary->entry_numbers, known);
+
+	if (number && !g_hash_table_contains(glossary->entry_numbers, key) &&
+	    glossary_admits(glossary->lexicon, to, strlen(to)))
+		g_hash_table_insert(glossary->entry_numbers, g_steal_pointer(&key), number);
+}
+
+static void share_with_main_name(const char *alias, const char *main_name, void *glossary)
+{
+	share_entry(glossary, alias, main_name);
+}
+
+static void share_with_alias(const char *alias, const char *main_name, void *glossary)
+{
+	share_entry(glossary, main_name, alias);
+}
+
 bool glossary_compile(Glossary *glossary, GError **error)
 {
+	if (glossary->entries->len) {
+		alias_each(glossary->lexicon, share_with_main_name, glossary);
+		alias_each(glossary->lexicon, share_with_alias, glossary);
+	}
 	return trie_compile(glossary->entry_numbers, glossary->sections, error) &&
 	       trie_attach(&glossary->trie, glossary->sections, error);
 }
@@ -213,7 +253,9 @@ static size_t longest_term(const Glossary *glossary, const Word *words, size_t c
 		if (number) {
 			*match = (TermMatch){ &g_array_index(glossary->entries, GlossaryEntry,
 							     number - 1),
-					      words->start, words[i].end };
+					      words->start,
+					      words[i].end,
+					      { words->text, to } };
 			spanned = i + 1;
 		}
 		from = to;
@@ -250,6 +292,25 @@ static int compare_matches(const void *left, const void *right)
 		       ?: strcmp(a->term, b->term);
 }
 
+/* Appends the list of the other spellings that one entry's matches have, if there are any. */
+static void append_spellings(GString *json, const TermMatch *first, const TermMatch *end)
+{
+	g_autoptr(GHashTable) seen = string_map_new(NULL);
+
+	g_hash_table_add(seen, text_fold(first->entry->term));
+	for (const TermMatch *match = first; match < end && match->entry == first->entry; match++) {
+		g_autofree char *text =
+			g_strndup(match->text.start, match->text.end - match->text.start);
+
+		if (!g_hash_table_add(seen, text_fold(text)))
+			continue;
+		g_string_append(json, g_hash_table_size(seen) == 2 ? ",\"spellings\":[" : ",");
+		json_append_string(json, text);
+	}
+	if (g_hash_table_size(seen) > 1)
+		g_string_append_c(json, ']');
+}
+
 void glossary_write_notes(GArray *found, Record *article)
 {
 	const TermMatch *matches = (const TermMatch *)found->data;
@@ -262,7 +323,9 @@ void glossary_write_notes(GArray *found, Record *article)
 		if (i == 0 || entry != matches[i - 1].entry) {
 			g_string_append(json, i ? "]},{\"term\":" : "{\"term\":");
 			json_append_string(json, entry->term);
-			g_string_append(g_string_append(json, entry->members), ",\"positions\":[[");
+			append_spellings(g_string_append(json, entry->members), matches + i,
+					 matches + found->len);
+			g_string_append(json, ",\"positions\":[[");
 		} else {
 			g_string_append(json, ",[");
 		}

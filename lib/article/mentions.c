@@ -4,17 +4,13 @@
  */
 #include "gaoku/article/mentions.h"
 #include "cited_titles.h"
+#include "gaoku/nlp/aliases.h"
 
 typedef struct {
 	const Lexicon *lexicon;
 	const ArticleWords *segmented;
 	GArray *found;
 } MentionFinder;
-
-static bool is_barred(WordFlags flags, WordType type)
-{
-	return flags.black || flags.stop || flags.barred & TYPE_BIT(type);
-}
 
 /*
  * Checks whether a work's title is blacklisted when wrapped in 《》, since editors may list it with
@@ -30,7 +26,9 @@ static bool is_barred_work(const Lexicon *lexicon, const char *title, size_t siz
 
 bool mention_is_barred(const Lexicon *lexicon, const char *name, WordType type)
 {
-	return is_barred(lexicon_find(lexicon, name, strlen(name)), type) ||
+	ResolvedName resolved = name_resolve(lexicon, name, strlen(name), TYPE_BIT(type));
+
+	return resolved.is_stop_word || !(resolved.types & TYPE_BIT(type)) ||
 	       (type == TYPE_LITERARY && is_barred_work(lexicon, name, strlen(name)));
 }
 
@@ -39,23 +37,22 @@ static TextSpan span_of(const Word *word)
 	return (TextSpan){ word->text, word->text + word->size };
 }
 
-static void add_mention(const MentionFinder *finder, const char *name, size_t size, WordType type,
-			TextSpan span)
+/* Adds a mention for each type that a name has once it is resolved. */
+static void add_mention(const MentionFinder *finder, TextSpan name, TypeSet types, TextSpan span)
 {
-	WordFlags flags = lexicon_find(finder->lexicon, name, size);
-	bool listed = flags.types & TYPE_BIT(type);
+	ResolvedName main = name_resolve(finder->lexicon, name.start, name.end - name.start, types);
 
-	if (is_barred(flags, type))
-		return;
-	if (listed) {
-		name = flags.spelling;
-		size = strlen(name);
+	for (WordType type = 0; !main.is_stop_word && main.types >> type; type++) {
+		Mention mention = { main.name, main.size, type, main.listed & TYPE_BIT(type),
+				    span };
+
+		if (main.types & TYPE_BIT(type))
+			g_array_append_val(finder->found, mention);
 	}
-	g_array_append_vals(finder->found, &(Mention){ name, size, type, listed, span }, 1);
 }
 
 /*
- * Adds a mention of each word from the user's word list, once per type. A word that is listed as
+ * Adds the listed words that are not people, places or organisations. A word that is listed as
  * the title of a work is skipped where it is also cited between 《 and 》, so that it is not
  * counted twice.
  */
@@ -71,15 +68,15 @@ static void add_listed(const MentionFinder *finder, const GArray *works)
 		if (!word->listed)
 			continue;
 
-		TypeSet types = lexicon_find(finder->lexicon, word->text, word->size).types;
+		TypeSet types =
+			lexicon_find(finder->lexicon, word->text, word->size).types & ~NAME_TYPES;
 
 		while (next < works->len && work[next].cited.end <= word->text)
 			next++;
 		if (next < works->len && work[next].cited.start <= word->text + strlen("《"))
 			types &= ~TYPE_BIT(TYPE_LITERARY);
-		for (WordType type = 0; type < TYPE_COUNT; type++)
-			if (types & TYPE_BIT(type))
-				add_mention(finder, word->text, word->size, type, span_of(word));
+		if (types)
+			add_mention(finder, span_of(word), types, span_of(word));
 	}
 }
 
@@ -88,60 +85,25 @@ static void add_work(const MentionFinder *finder, Citation work)
 	TextSpan title = work.title;
 
 	if (!is_barred_work(finder->lexicon, title.start, title.end - title.start))
-		add_mention(finder, title.start, title.end - title.start, TYPE_LITERARY,
-			    work.cited);
+		add_mention(finder, title, TYPE_BIT(TYPE_LITERARY), work.cited);
 }
 
-/*
- * Returns true if a word on the user's whitelist overrides a detected named entity. A word that
- * partly overlaps the entity always does; one with the same span does only if it is listed as a
- * type of name.
- */
-static bool is_overruled(const MentionFinder *finder, const Word *name, size_t *next)
+static void add_names(const MentionFinder *finder, const ArticleNames *names, TextField field)
 {
-	const Words *words = &finder->segmented->words;
-
-	while (*next < words->count && words->at[*next].end <= name->start)
-		++*next;
-	for (size_t i = *next; i < words->count && words->at[i].start < name->end; i++) {
-		const Word *word = &words->at[i];
-
-		if (word->listed)
-			return word->start != name->start || word->end != name->end ||
-			       lexicon_find(finder->lexicon, word->text, word->size).types &
-				       NAME_TYPES;
-	}
-	return false;
+	EACH(WrittenName, name, names->list)
+		if (name->field == field && name_is_counted(finder->lexicon, name->meaning) &&
+		    !article_words_is_boilerplate(finder->segmented, name->span.start))
+			add_mention(finder, name->meaning, TYPE_BIT(name->type), name->span);
 }
 
-/*
- * Adds a mention for each named entity, except those of one character, such as 中 (China) in 中美,
- * which are too ambiguous.
- */
-static void add_entities(const MentionFinder *finder, const GArray *entities)
-{
-	Word name = { .text = finder->segmented->text };
-	size_t next = 0;
-
-	for (size_t i = 0; i < entities->len; i++) {
-		Entity entity = g_array_index(entities, Entity, i);
-
-		if (entity.end - entity.start > 1 && word_move(&name, entity.start, entity.end) &&
-		    !article_words_is_boilerplate(finder->segmented, name.text) &&
-		    !is_overruled(finder, &name, &next))
-			add_mention(finder, name.text, name.size, (WordType)entity.type,
-				    span_of(&name));
-	}
-}
-
-void mentions_find(const Analyzer *analyzer, const Record *article, const Entities *entities,
+void mentions_find(const Analyzer *analyzer, const Record *article, const ArticleNames *names,
 		   TextField field, ArticleWords *segmented, GArray *found)
 {
 	TextField other = field == FIELD_TITLE ? FIELD_CONTENT : FIELD_TITLE;
 	MentionFinder finder = { analyzer->lexicon, segmented, found };
 
 	article_words_read(segmented, analyzer, article, field);
-	add_entities(&finder, entities->in[field]);
+	add_names(&finder, names, field);
 
 	g_autoptr(GArray) works = cited_titles_find(
 		segmented, record_text_or_empty(article, text_field_names[other]));

@@ -3,6 +3,7 @@
 #include "gaoku/core/text.h"
 #include "gaoku/core/times.h"
 #include "gaoku/display/display.h"
+#include "gaoku/nlp/article_names.h"
 #include "gaoku/store/corrections.h"
 #include "gaoku/store/media_text.h"
 
@@ -49,8 +50,9 @@ static GArray *values_to_show(const Record *record, const char *name)
 static void append_field(GString *out, const Record *record, const char *name)
 {
 	static const char *const hidden[] = { "title",	    "content",	   "titleNLP",
-					      "contentNLP", "entityStamp", "vcaRaw",
-					      "vcrRaw",	    LOAD_ORIGIN,   NULL };
+					      "contentNLP", "entityStamp", CORRECTED_NAMES,
+					      "vcaRaw",	    "vcrRaw",	   LOAD_ORIGIN,
+					      NULL };
 	g_autoptr(GArray) values = values_to_show(record, name);
 	g_autoptr(GHashTable) seen = string_map_new(NULL);
 	g_autofree char *label = g_strdup_printf("%-22s", name);

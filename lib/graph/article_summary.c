@@ -83,7 +83,7 @@ typedef struct {
 	GArray *occurrences; /* An Occurrence for each mention, whose name is its item's index. */
 	/* Maps a name's type prefix and normalised form to the index of its item. */
 	GHashTable *names;
-	Entities entities;
+	ArticleNames written;
 	ArticleWords segmented;
 } SummaryBuilder;
 
@@ -92,7 +92,7 @@ static void builder_clear(SummaryBuilder *builder)
 	g_array_unref(builder->items);
 	g_array_unref(builder->occurrences);
 	g_hash_table_unref(builder->names);
-	entities_clear(&builder->entities);
+	article_names_clear(&builder->written);
 	article_words_clear(&builder->segmented);
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(SummaryBuilder, builder_clear)
@@ -132,7 +132,7 @@ static void add_names(SummaryBuilder *builder, TextField field)
 	g_autoptr(GString) text = g_string_new(NULL);
 	size_t earlier_items = builder->items->len;
 
-	mentions_find(builder->analyzer, builder->article, &builder->entities, field,
+	mentions_find(builder->analyzer, builder->article, &builder->written, field,
 		      &builder->segmented, mentions);
 	EACH(Mention, mention, mentions) {
 		void *index;
@@ -208,7 +208,7 @@ ArticleSummary *summary_new(const Record *article, const Analyzer *analyzer, boo
 		.items = g_array_new(false, false, sizeof(SummaryItem)),
 		.occurrences = g_array_new(false, false, sizeof(Occurrence)),
 		.names = string_map_new(NULL),
-		.entities = entities_read(article),
+		.written = article_names_find(analyzer->lexicon, article),
 	};
 
 	add_filing(&builder);

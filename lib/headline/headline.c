@@ -4,6 +4,7 @@
  */
 #include "gaoku/core/regex_once.h"
 #include "gaoku/headline/terms.h"
+#include "gaoku/nlp/aliases.h"
 #include "gaoku/nlp/boilerplate.h"
 
 #include <math.h>
@@ -307,17 +308,37 @@ static void summarise(Headline *headline)
 		headline->weight += headline->terms[i].in_label ? 0 : headline->terms[i].weight;
 }
 
+/* Returns a text folded and with main names in place of aliases, and finds its words. */
+static char *normalise(const Analyzer *analyzer, const char *text, Words *words)
+{
+	g_autofree char *folded = text_fold(text);
+
+	analyzer_segment(analyzer, folded, strlen(folded), NULL, words);
+
+	g_autofree char *replaced = aliases_replace(analyzer->lexicon, folded, words);
+
+	if (!replaced)
+		return g_steal_pointer(&folded);
+
+	char *normal = text_fold(replaced);
+
+	words->count = 0;
+	analyzer_segment(analyzer, normal, strlen(normal), NULL, words);
+	return normal;
+}
+
 Headline *headline_new(const Analyzer *analyzer, const char *text)
 {
 	g_autofree char *start =
 		g_utf8_substring(text, 0, MIN(g_utf8_strlen(text, -1), 2 * MAX_LETTERS));
 	g_autofree char *stripped = boilerplate_strip(start);
 	g_autofree char *trimmed = text_trimmed(stripped);
-	g_autofree char *folded = text_fold(trimmed);
-	TermParser parser = { .analyzer = analyzer, .text = folded, .body = find_body(folded) };
+	TermParser parser = { .analyzer = analyzer };
+	g_autofree char *normal = normalise(analyzer, trimmed, &parser.words);
 	Headline *headline = g_new0(Headline, 1);
 
-	analyzer_segment(analyzer, folded, strlen(folded), NULL, &parser.words);
+	parser.text = normal;
+	parser.body = find_body(normal);
 	read_terms(&parser);
 	words_clear(&parser.words);
 	headline->text = g_strndup(parser.body.start, parser.body.end - parser.body.start);

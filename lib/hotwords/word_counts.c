@@ -238,12 +238,14 @@ static void count_words(WordCounts *counts, const Record *article, TextField fie
 		count_batch(counts, words->at + i, MIN(kept - i, PREFETCH_BATCH_WORDS));
 }
 
-static void count_mentions(WordCounts *counts, const Record *article, TextField field)
+static void count_mentions(WordCounts *counts, const Record *article)
 {
 	g_autoptr(GArray) mentions = g_array_new(false, false, sizeof(Mention));
-	g_auto(Entities) entities = entities_read(article);
+	g_auto(ArticleNames) names = article_names_find(counts->analyzer->lexicon, article);
 
-	mentions_find(counts->analyzer, article, &entities, field, &counts->segmented, mentions);
+	for (TextField field = 0; field < TEXT_FIELDS; field++)
+		mentions_find(counts->analyzer, article, &names, field, &counts->segmented,
+			      mentions);
 	for (size_t i = 0; i < mentions->len; i++) {
 		Mention mention = g_array_index(mentions, Mention, i);
 
@@ -268,8 +270,11 @@ void word_counts_add(WordCounts *counts, const Record *article, int64_t number)
 {
 	Bin *bin = bin_for(counts, number);
 
-	for (TextField field = 0; field < TEXT_FIELDS; field++)
-		(counts->type == TYPE_NONE ? count_words : count_mentions)(counts, article, field);
+	if (counts->type != TYPE_NONE)
+		count_mentions(counts, article);
+	else
+		for (TextField field = 0; field < TEXT_FIELDS; field++)
+			count_words(counts, article, field);
 	for (Term *term = g_steal_pointer(&counts->in_article); term; term = term->next) {
 		Count *total = term->last_bin == bin ? term->last_count
 						     : g_hash_table_lookup(bin->counts, term);

@@ -37,8 +37,8 @@ static bool read_field(Request *request, const char *name, const char *value, GE
 	if (g_str_equal(name, "word"))
 		return listed_words_add(request->words, value, -1, TYPE_NONE, error);
 	if (g_str_equal(name, "list"))
-		return choose(word_list_names, name, g_str_equal(value, "main") ? "white" : value,
-			      &request->list, error);
+		return choose((const char *[]){ "white", "black", "stop", NULL }, name,
+			      g_str_equal(value, "main") ? "white" : value, &request->list, error);
 	if (g_str_equal(name, "type"))
 		return choose(word_type_names, name, value, &request->type, error);
 	return fail(error, EX_DATAERR, "there is no field \"%s\"; they are word, list and type",

@@ -3,6 +3,7 @@
  * dictionary-based segmenter.
  */
 #include "gaoku/nlp/analyzer.h"
+#include "gaoku/nlp/article_names.h"
 #include "lattice.h"
 
 Analyzer *analyzer_new(GError **error)
@@ -121,6 +122,7 @@ void analyzer_write_words(const Analyzer *analyzer, Record *article)
 		g_string_truncate(notation, notation->len - (notation->len > 0));
 		record_take_text(article, words_field_names[field], g_string_free(notation, false));
 	}
+	article_names_write(analyzer->lexicon, article);
 }
 
 void analyzer_read_words(const Analyzer *analyzer, const Record *article, TextField field,

@@ -4,7 +4,7 @@
 #include "gaoku/nlp/lexicon.h"
 #include "gaoku/nlp/trie.h"
 
-#define LEXICON_KIND "gaoku lexicon 1"
+#define LEXICON_KIND "gaoku lexicon 2"
 
 /*
  * The sections of a compiled word list. A value in either of its two tries is an index into the
@@ -20,6 +20,7 @@ enum {
 	 * is empty.
 	 */
 	LEXICON_SPELLINGS,
+	LEXICON_ALIASES, /* The indexes of the entries that have a link. */
 	LEXICON_LABEL,
 	LEXICON_SECTIONS,
 };
@@ -30,6 +31,11 @@ typedef struct {
 	 * whitelisted.
 	 */
 	uint32_t spelling;
+	/*
+	 * An entry whose key is an alias_key() has the offsets of its own spelling and of the name
+	 * that it is linked to. They are equal if it is linked to itself, and 0 if absent.
+	 */
+	uint32_t alias, link;
 	TypeSet white, barred;
 	uint16_t black;
 	uint8_t stop;

@@ -1,32 +1,11 @@
 /* Looks words up in a stack of compiled word lists, and finds listed words in text. */
-#include "compiled_lexicon_format.h"
 #include "gaoku/nlp/boilerplate.h"
+#include "lexicon_private.h"
 
-const char *const word_list_names[] = { "white", "black", "stop", NULL };
+const char *const word_list_names[] = { "white", "black", "stop", "alias", NULL };
 const char *const word_type_names[] = {
 	"PERSON", "POSITION", "ORG",	  "GOODS",  "EVENT",	"PHRASE", "LITERARY",
 	"IDIOM",  "VERSE",    "DOCUMENT", "CENTER", "CONSTANT", "CK",	  NULL,
-};
-
-enum { SHIPPED = 0, MAX_LAYERS = 3, PREFIX_BITS = 19 };
-
-typedef struct {
-	GBytes *image;
-	Trie words, verses;
-	const LexiconEntry *entries;
-	const char *spellings;
-	size_t entry_count, spellings_size;
-	ImageSection label;
-} Layer;
-
-struct Lexicon {
-	Layer layers[MAX_LAYERS];
-	size_t count;
-	/*
-	 * A bit set of the prefix_hash() of every word in the built-in lists. It serves as a filter
-	 * that rules out most lookups.
-	 */
-	uint8_t prefixes[1 << (PREFIX_BITS - 3)];
 };
 
 Tag word_type_tag(WordType type)
@@ -46,9 +25,6 @@ bool char_is_pause(gunichar c)
 	return c < 0x80 ? c && strchr(",;:.!? ", (int)c) : c == U'、' || c == U'。';
 }
 
-/*
- * Opens a compiled word list. It may have millions of entries, so each is checked only when used.
- */
 static bool open_layer(Layer *layer, GBytes *image, GError **error)
 {
 	ImageSection sections[LEXICON_SECTIONS];
@@ -59,6 +35,8 @@ static bool open_layer(Layer *layer, GBytes *image, GError **error)
 		return fail_prefix(error, "could not use compiled word lists: ");
 	layer->entries = sections[LEXICON_ENTRIES].bytes;
 	layer->entry_count = sections[LEXICON_ENTRIES].size / sizeof(LexiconEntry);
+	layer->aliases = sections[LEXICON_ALIASES].bytes;
+	layer->alias_count = sections[LEXICON_ALIASES].size / sizeof(uint32_t);
 	layer->spellings = sections[LEXICON_SPELLINGS].bytes;
 	layer->spellings_size = sections[LEXICON_SPELLINGS].size;
 	layer->label = sections[LEXICON_LABEL];
@@ -76,11 +54,17 @@ bool lexicon_image_has_label(GBytes *image, const char *label)
 	       memcmp(layer.label.bytes, label, strlen(label)) == 0;
 }
 
+bool lexicon_has_user_lists(const Lexicon *lexicon)
+{
+	return lexicon->count > SHIPPED + 1;
+}
+
 char *lexicon_label(const Lexicon *lexicon)
 {
 	const ImageSection *label = &lexicon->layers[lexicon->count - 1].label;
 
-	return lexicon->count > SHIPPED + 1 ? g_utf8_make_valid(label->bytes, label->size) : NULL;
+	return lexicon_has_user_lists(lexicon) ? g_utf8_make_valid(label->bytes, label->size)
+					       : NULL;
 }
 
 bool lexicon_add(Lexicon *lexicon, GBytes *image, GError **error)
@@ -144,9 +128,7 @@ void lexicon_free(Lexicon *lexicon)
 
 static const LexiconEntry *entry_at(const Layer *layer, const Trie *trie, uint32_t node)
 {
-	uint32_t index = trie->nodes[node].value;
-
-	return &layer->entries[index < layer->entry_count ? index : 0];
+	return layer_entry(layer, trie->nodes[node].value);
 }
 
 static TypeSet types_of(const LexiconEntry *entry)
@@ -154,24 +136,10 @@ static TypeSet types_of(const LexiconEntry *entry)
 	return entry->white & (TYPE_BIT(TYPE_COUNT) - 1);
 }
 
-/*
- * Returns the stored spelling of a word list's entry if the word is whitelisted, and otherwise
- * NULL.
- */
-static const char *spelling_of(const Layer *layer, const LexiconEntry *entry)
-{
-	if (!entry->spelling || entry->spelling >= layer->spellings_size)
-		return NULL;
-
-	const char *spelling = layer->spellings + entry->spelling;
-
-	return *spelling && g_utf8_validate(spelling, -1, NULL) ? spelling : NULL;
-}
-
 static void merge_flags(WordFlags *flags, const Layer *layer, const LexiconEntry *entry,
 			bool shipped)
 {
-	const char *spelling = spelling_of(layer, entry);
+	const char *spelling = layer_string(layer, entry->spelling);
 
 	flags->learned |= entry->learned;
 	if (spelling && !entry->learned) {
@@ -217,6 +185,7 @@ WordFlags lexicon_find(const Lexicon *lexicon, const char *word, size_t size)
 		merge_flags(&flags, layer, entry_at(layer, &layer->verses, verse), i == SHIPPED);
 		merge_flags(&flags, layer, entry_at(layer, &layer->words, node), i == SHIPPED);
 	}
+	flags.white_types = flags.white ? flags.types : 0;
 	flags.types &= flags.black ? 0 : ~flags.barred;
 	return flags;
 }
@@ -228,7 +197,7 @@ void lexicon_each_white(const Lexicon *lexicon,
 	for (const Layer *layer = lexicon->layers + SHIPPED + 1;
 	     layer < lexicon->layers + lexicon->count; layer++) {
 		for (size_t i = 0; i < layer->entry_count; i++) {
-			const char *spelling = spelling_of(layer, &layer->entries[i]);
+			const char *spelling = layer_string(layer, layer->entries[i].spelling);
 
 			if (spelling)
 				callback(spelling, types_of(&layer->entries[i]), data);

@@ -2,6 +2,8 @@
  * Validates words, and compiles lists of them into the binary format in which they are looked up.
  */
 #include "compiled_lexicon_format.h"
+#include "gaoku/nlp/aliases.h"
+#include "gaoku/nlp/article_names.h"
 
 struct LexiconBuilder {
 	/*
@@ -78,6 +80,14 @@ static LexiconEntry *entry_for(LexiconBuilder *builder, GHashTable *table, char 
 	return &g_array_index(builder->entries, LexiconEntry, index);
 }
 
+static uint32_t add_spelling(LexiconBuilder *builder, const char *word)
+{
+	uint32_t offset = builder->spellings->len;
+
+	g_string_append_len(builder->spellings, word, strlen(word) + 1);
+	return offset;
+}
+
 static void update_entry(LexiconBuilder *builder, LexiconEntry *entry, const char *word,
 			 WordList list, WordType type)
 {
@@ -93,15 +103,29 @@ static void update_entry(LexiconBuilder *builder, LexiconEntry *entry, const cha
 		if (entry->spelling && !entry->learned)
 			return;
 		entry->learned = false;
-		entry->spelling = builder->spellings->len;
-		g_string_append_len(builder->spellings, word, strlen(word) + 1);
+		entry->spelling = add_spelling(builder, word);
 	}
+}
+
+/* Gives the entry for a name with regular typography the same flags, but does not whitelist it. */
+static void add_tidy_form(LexiconBuilder *builder, const char *word, WordList list, WordType type,
+			  EntityType style)
+{
+	g_autofree char *tidy = name_tidy((TextSpan){ word, strchr(word, '\0') }, style);
+	LexiconEntry *entry = tidy ? entry_for(builder, builder->words, text_fold(tidy)) : NULL;
+
+	if (entry && list != LIST_WHITE)
+		update_entry(builder, entry, tidy, list, type);
+	else if (entry && type != TYPE_NONE)
+		entry->white |= TYPE_BIT(type) & NAME_TYPES;
 }
 
 void lexicon_builder_add(LexiconBuilder *builder, const char *word, WordList list, WordType type)
 {
 	update_entry(builder, entry_for(builder, builder->words, text_fold(word)), word, list,
 		     type);
+	add_tidy_form(builder, word, list, type, ENTITY_PERSON);
+	add_tidy_form(builder, word, list, type, ENTITY_ORG);
 	if (type == TYPE_VERSE || (list == LIST_BLACK && type == TYPE_NONE))
 		update_entry(builder,
 			     entry_for(builder, builder->verses, verse_key(word, strlen(word))),
@@ -118,12 +142,34 @@ void lexicon_builder_add_learned(LexiconBuilder *builder, const char *word)
 	entry->learned = true;
 }
 
+static LexiconEntry *alias_entry(LexiconBuilder *builder, const char *spelling)
+{
+	LexiconEntry *entry = entry_for(builder, builder->words, alias_key(spelling));
+
+	entry->alias = entry->alias ?: add_spelling(builder, spelling);
+	return entry;
+}
+
+void lexicon_builder_add_alias(LexiconBuilder *builder, const char *alias, const char *name)
+{
+	uint32_t link = alias_entry(builder, name)->alias;
+
+	alias_entry(builder, alias)->link = link;
+}
+
 GBytes *lexicon_compile(LexiconBuilder *builder, const char *label, GError **error)
 {
+	g_autoptr(GArray) aliases = g_array_new(false, false, sizeof(uint32_t));
+
+	for (uint32_t i = 0; i < builder->entries->len; i++)
+		if (g_array_index(builder->entries, LexiconEntry, i).link)
+			g_array_append_val(aliases, i);
+
 	ImageSection sections[LEXICON_SECTIONS] = {
 		[LEXICON_ENTRIES] = { builder->entries->data,
 				      builder->entries->len * sizeof(LexiconEntry) },
 		[LEXICON_SPELLINGS] = { builder->spellings->str, builder->spellings->len },
+		[LEXICON_ALIASES] = { aliases->data, aliases->len * sizeof(uint32_t) },
 		[LEXICON_LABEL] = { label, strlen(label) },
 	};
 	GBytes *image = NULL;

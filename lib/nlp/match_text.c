@@ -35,6 +35,11 @@ bool char_is_hyphen(gunichar c)
 	return class_of(c) == CHAR_HYPHEN;
 }
 
+bool char_is_typography(gunichar c)
+{
+	return class_of(c) != CHAR_FOLDED && class_of(c) < CHAR_RESPELLED;
+}
+
 static bool is_digit(gunichar c)
 {
 	return c >= '0' && c <= '9';

@@ -159,6 +159,46 @@ bool word_list_read(InputSource *source, Sink *sink, bool typed, GError **error)
 	return true;
 }
 
+/*
+ * Passes on a record for each alias on a line. Spaces separate names only on a line that has no
+ * other separator, so that a name may contain them. A name alone is linked to itself.
+ */
+static bool take_alias_line(const char *text, size_t size, Origin origin, void *data,
+			    GError **error)
+{
+	const Sink *sink = data;
+	const char *tab = memchr(text, '\t', size);
+
+	text_trim(&text, &size);
+
+	g_autofree char *line = g_strndup(text, size);
+	const char *marks = tab ? "\\s*\t\\s*" : "\\s*(?:=>|[,，、;；=＝:：|])\\s*";
+
+	if (!tab && !g_regex_match_simple(marks, line, 0, 0))
+		marks = "\\s+";
+
+	g_auto(GStrv) names = g_regex_split_simple(marks, line, 0, 0);
+
+	if (!size || is_comment(line))
+		return true;
+	for (char **alias = names + (names[1] != NULL); *alias; alias++) {
+		g_autoptr(Record) record = record_new();
+
+		record_set_text(record, "word", *alias);
+		record_set_text(record, "list", word_list_names[LIST_ALIAS]);
+		record_set_text(record, "name", names[0]);
+		record_set_origin(record, origin);
+		if (**alias && !sink->take(record, sink->data, error))
+			return false;
+	}
+	return true;
+}
+
+bool alias_list_read(InputSource *source, Sink *sink, GError **error)
+{
+	return read_lines(source, sink, &(LineHandler){ take_alias_line, sink }, error);
+}
+
 GString *word_list_format(const GPtrArray *words)
 {
 	GString *out = g_string_new(NULL);

@@ -23,9 +23,9 @@ struct NoteBacklog {
 	bool has_new_library;
 };
 
-static void add_entry_line(const GlossaryEntry *entry, void *lines)
+static void add_entry_line(const char *spelling, const GlossaryEntry *entry, void *lines)
 {
-	g_string_append_printf(lines, "%s\t%016" PRIx64 "\n", entry->term,
+	g_string_append_printf(lines, "%s\t%s %016" PRIx64 "\n", spelling, entry->term,
 			       text_hash(entry->members, strlen(entry->members), 0));
 }
 

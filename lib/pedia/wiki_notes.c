@@ -14,7 +14,7 @@ typedef struct {
 	 * first. It is NULL if the article has no text.
 	 */
 	Record *tagged;
-	GPtrArray *terms; /* The terms from the article that are to be looked up in the wiki. */
+	GArray *terms; /* The WikiTerms from the article that are to be looked up in the wiki. */
 } PendingArticle;
 
 struct WikiNotes {
@@ -35,7 +35,7 @@ static void pending_clear(void *data)
 
 	record_unref(pending->article);
 	record_unref(pending->tagged);
-	g_clear_pointer(&pending->terms, g_ptr_array_unref);
+	g_clear_pointer(&pending->terms, g_array_unref);
 }
 
 /* The annotator's callback has nothing to do, because the copies are changed in place. */
@@ -118,7 +118,7 @@ static GHashTable *look_up(WikiNotes *notes, GError **error)
 		pending->terms =
 			pending->tagged ? wiki_terms(notes->analyzer, pending->tagged) : NULL;
 		for (size_t j = 0; pending->terms && j < pending->terms->len; j++) {
-			char *term = pending->terms->pdata[j];
+			char *term = g_array_index(pending->terms, WikiTerm, j).title;
 
 			if (g_hash_table_add(seen, term) && !glossary_get(notes->glossary, term))
 				g_ptr_array_add(words, term);
@@ -137,7 +137,7 @@ static GHashTable *look_up(WikiNotes *notes, GError **error)
 		const Record *page = pages->pdata[i];
 		bool hit = record_text(page, "abstract");
 		GlossaryEntry entry = { words->pdata[i], hit ? glossary_members(page) : NULL,
-					hit ? pinyin_respell(words->pdata[i]) : NULL };
+					.respelled = hit ? pinyin_respell(words->pdata[i]) : NULL };
 
 		if (page)
 			g_hash_table_insert(answers, words->pdata[i],
@@ -147,12 +147,12 @@ static GHashTable *look_up(WikiNotes *notes, GError **error)
 }
 
 /*
- * Adds an entry to a table that maps each folded term to its first entry, and each prefix of a term
- * to NULL.
+ * Adds an entry to a table that maps each folded spelling to its first entry, and each prefix of a
+ * spelling to NULL.
  */
-static void add_candidate(GHashTable *candidates, const GlossaryEntry *entry)
+static void add_candidate(GHashTable *candidates, const char *spelling, const GlossaryEntry *entry)
 {
-	g_autofree char *key = text_fold(entry->term);
+	g_autofree char *key = text_fold(spelling);
 
 	if (g_hash_table_lookup(candidates, key))
 		return;
@@ -187,7 +187,10 @@ static GArray *find_candidates(GHashTable *candidates, const Words *words)
 			if (!g_hash_table_lookup_extended(candidates, key->str, NULL, &entry))
 				break;
 			if (entry) {
-				match = (TermMatch){ entry, match.start, words->at[i].end };
+				match = (TermMatch){ entry,
+						     match.start,
+						     words->at[i].end,
+						     { words->at[first].text, to } };
 				next = i + 1;
 			}
 			from = to;
@@ -206,22 +209,25 @@ static bool annotate(WikiNotes *notes, const PendingArticle *pending, GHashTable
 {
 	g_autoptr(GHashTable) candidates = string_map_new(NULL);
 
-	for (size_t i = 0; i < pending->terms->len; i++) {
-		const char *term = pending->terms->pdata[i];
-		const GlossaryEntry *entry =
-			g_hash_table_lookup(answers, term) ?: glossary_get(notes->glossary, term);
+	EACH(WikiTerm, term, pending->terms) {
+		const GlossaryEntry *entry = glossary_get(notes->glossary, term->spelling)
+			?: glossary_get(notes->glossary, term->title) ?: g_hash_table_lookup(answers, term->title);
 
 		if (!entry)
 			return false;
 		if (entry->members)
-			add_candidate(candidates, entry);
+			add_candidate(candidates, term->spelling, entry);
 	}
 	article_words_read(&notes->segmented, notes->analyzer, pending->tagged, FIELD_CONTENT);
 
 	g_autoptr(GArray) listed = glossary_find(notes->glossary, &notes->segmented.words);
 
-	for (size_t i = 0; i < listed->len; i++)
-		add_candidate(candidates, g_array_index(listed, TermMatch, i).entry);
+	EACH(TermMatch, match, listed) {
+		g_autofree char *spelling =
+			g_strndup(match->text.start, match->text.end - match->text.start);
+
+		add_candidate(candidates, spelling, match->entry);
+	}
 
 	g_autoptr(GArray) found = find_candidates(candidates, &notes->segmented.words);
 

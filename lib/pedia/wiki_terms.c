@@ -3,6 +3,7 @@
  * every noun, so most words are left out.
  */
 #include "gaoku/article/mentions.h"
+#include "gaoku/nlp/aliases.h"
 #include "gaoku/pedia/wiki_notes.h"
 
 /*
@@ -42,28 +43,55 @@ static bool is_everyday(const Analyzer *analyzer, const Mention *mention)
 	       !lexicon_find(analyzer->lexicon, mention->name, mention->size).white;
 }
 
-static void add_term(GPtrArray *terms, const Analyzer *analyzer, const char *term, size_t size)
+static void wiki_term_clear(void *data)
 {
-	if (glossary_admits(analyzer->lexicon, term, size))
-		g_ptr_array_add(terms, g_strndup(term, size));
+	g_free(((WikiTerm *)data)->title);
+	g_free(((WikiTerm *)data)->spelling);
 }
 
-GPtrArray *wiki_terms(const Analyzer *analyzer, const Record *article)
+static void add_term(GArray *terms, const Analyzer *analyzer, const char *title, size_t size,
+		     TextSpan spelling)
 {
-	GPtrArray *terms = g_ptr_array_new_with_free_func(g_free);
+	if (!glossary_admits(analyzer->lexicon, title, size))
+		return;
+
+	WikiTerm term = { g_strndup(title, size),
+			  g_strndup(spelling.start, spelling.end - spelling.start) };
+
+	g_array_append_val(terms, term);
+}
+
+/* Adds a name under its main name and then, in case the wiki lacks that, as it is written. */
+static void add_mention(GArray *terms, const Analyzer *analyzer, const Mention *mention)
+{
+	bool is_in_text = mention->name >= mention->span.start && mention->name < mention->span.end;
+	TextSpan written = is_in_text ? (TextSpan){ mention->name, mention->name + mention->size }
+				      : mention->span;
+	size_t size = written.end - written.start;
+
+	add_term(terms, analyzer, mention->name, mention->size, written);
+	if (!is_in_text && alias_main_name(analyzer->lexicon, written.start, size))
+		add_term(terms, analyzer, written.start, size, written);
+}
+
+GArray *wiki_terms(const Analyzer *analyzer, const Record *article)
+{
+	GArray *terms = g_array_new(false, false, sizeof(WikiTerm));
 	g_autoptr(GArray) mentions = g_array_new(false, false, sizeof(Mention));
-	g_auto(Entities) entities = entities_read(article);
+	g_auto(ArticleNames) names = article_names_find(analyzer->lexicon, article);
 	g_auto(ArticleWords) segmented = { 0 };
 
-	mentions_find(analyzer, article, &entities, FIELD_CONTENT, &segmented, mentions);
+	g_array_set_clear_func(terms, wiki_term_clear);
+	mentions_find(analyzer, article, &names, FIELD_CONTENT, &segmented, mentions);
 	EACH(const Mention, mention, mentions)
 		if (!is_everyday(analyzer, mention))
-			add_term(terms, analyzer, mention->name, mention->size);
+			add_mention(terms, analyzer, mention);
 	for (size_t i = 0; i < segmented.words.count; i++) {
 		const Word *word = &segmented.words.at[i];
 
 		if (!word->listed && is_term(analyzer, word))
-			add_term(terms, analyzer, word->text, word->size);
+			add_term(terms, analyzer, word->text, word->size,
+				 (TextSpan){ word->text, word->text + word->size });
 	}
 	return terms;
 }

@@ -4,6 +4,7 @@
  * stored with an article's link to its event.
  */
 #include "gaoku/ingest/roundups.h"
+#include "gaoku/nlp/article_names.h"
 #include "gaoku/store/media_text.h"
 #include "purge_private.h"
 
@@ -11,7 +12,9 @@ static const char *const copied_fields[] = { PARENT_TITLE, "archiveReason", "rel
 
 bool is_own_text(const Record *article, const char *field)
 {
-	static const char *const derived[] = { "id", "titleNLP", "contentNLP", PARENT_TITLE, NULL };
+	static const char *const derived[] = { "id",	     "titleNLP",
+					       "contentNLP", CORRECTED_NAMES,
+					       PARENT_TITLE, NULL };
 
 	return json_type(record_get(article, field)) == JSON_STRING &&
 	       !g_strv_contains(derived, field);

@@ -1,6 +1,7 @@
 /* This file compares a nightly step's checkpoint with the store, and stages the next one. */
 #include "gaoku/reindex/backlog.h"
 #include "gaoku/core/files.h"
+#include "gaoku/nlp/aliases.h"
 #include "gaoku/store/written_since.h"
 #include "word_changes.h"
 
@@ -43,11 +44,21 @@ struct Backlog {
 	Record *next;
 };
 
+static void append_alias(const char *alias, const char *main_name, void *lines)
+{
+	g_string_append_printf(lines, "%s\t%s\n", alias, main_name);
+}
+
 Backlog *backlog_open(Store *store, const BacklogStep *step, GError **error)
 {
 	g_autoptr(Backlog) backlog = g_new0(Backlog, 1);
 	g_autofree char *environment = backlog_environment(step->analyzer);
-	WordSource words = { step->analyzer->lexicon, (const char *[]){ step->words, NULL } };
+	g_autoptr(GString) aliases = g_string_new(NULL);
+
+	alias_each(step->analyzer->lexicon, append_alias, aliases);
+
+	WordSource words = { step->analyzer->lexicon,
+			     (const char *[]){ aliases->str, step->words, NULL } };
 
 	backlog->store = store;
 	backlog->next = record_new();

@@ -56,7 +56,7 @@ static bool catch_up(Rebuild *rebuild, GError **error)
 	g_autofree char *now =
 		rebuild->versions->position(build->backend, build->collection, error);
 	ResegmentTask task = { rebuild->run->store, build->collection, rebuild->analyzer, fill,
-			       rebuild };
+			       .data = rebuild };
 
 	rebuild->copied = 0;
 	if (!now || !resegment_each(&task, rebuild->position, NULL, error))

@@ -28,6 +28,7 @@ typedef struct {
 	const Analyzer *analyzer;
 	bool (*callback)(const ResegmentBatch *batch, void *data, GError **error);
 	void *data;
+	bool keeps_words; /* If true, only the corrected names are renewed. */
 } ResegmentTask;
 
 /*

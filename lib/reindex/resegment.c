@@ -2,6 +2,7 @@
  * This file reads records by id in batches, and segments each batch while the next is being read.
  */
 #include "gaoku/core/ordered_pool.h"
+#include "gaoku/nlp/article_names.h"
 #include "gaoku/store/tombstones.h"
 #include "reindex_private.h"
 
@@ -13,19 +14,29 @@ enum {
 	SEGMENT_THREADS = 2,
 };
 
-/* Segments an article again, updating only its words. Returns true if they changed. */
-static bool resegment_article(Record *article, const Analyzer *analyzer)
+/* Copies a field, and returns true if that changed it. */
+static bool update_field(Record *article, const Record *fresh, const char *field)
+{
+	if (json_equal(record_get(article, field), record_get(fresh, field)))
+		return false;
+	record_copy_field(article, fresh, field);
+	return true;
+}
+
+/* Updates only an article's words and corrected names. Returns true if they changed. */
+static bool resegment_article(Record *article, const ResegmentTask *task)
 {
 	g_autoptr(Record) fresh = record_copy(article);
-	bool changed = false;
 
-	analyzer_write_words(analyzer, fresh);
-	for (const char *const *field = words_field_names; *field; field++) {
-		if (json_equal(record_get(article, *field), record_get(fresh, *field)))
-			continue;
-		record_copy_field(article, fresh, *field);
-		changed = true;
-	}
+	if (task->keeps_words)
+		article_names_write(task->analyzer->lexicon, fresh);
+	else
+		analyzer_write_words(task->analyzer, fresh);
+
+	bool changed = update_field(article, fresh, CORRECTED_NAMES);
+
+	for (const char *const *field = words_field_names; *field; field++)
+		changed |= update_field(article, fresh, *field);
 	return changed;
 }
 
@@ -39,7 +50,7 @@ static void segment_batch(void *item, void *data)
 
 		if (record_is_tombstone(record))
 			batch->tombstones++;
-		else if (task->analyzer && resegment_article(record, task->analyzer))
+		else if (task->analyzer && resegment_article(record, task))
 			g_ptr_array_add(batch->changed, &batch->records[i]);
 	}
 }

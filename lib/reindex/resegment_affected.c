@@ -71,7 +71,8 @@ static bool rewrite(const ResegmentBatch *batch, void *data, GError **error)
 /* Returns a new string that changes whenever gaoku or its dictionary may segment differently. */
 static char *describe_dictionary(const Analyzer *analyzer)
 {
-	return g_strdup_printf(GAOKU_VERSION ":%016" PRIx64, dictionary_hash(analyzer->dictionary));
+	return g_strdup_printf(GAOKU_VERSION ":names:%016" PRIx64,
+			       dictionary_hash(analyzer->dictionary));
 }
 
 static bool commit(WordChanges *changes, const Analyzer *analyzer, const char *dictionary,
@@ -101,6 +102,19 @@ static bool note_id(Record *article, void *ids, G_GNUC_UNUSED GError **error)
 	return true;
 }
 
+static bool note_matches(Store *store, const GPtrArray *queries, GHashTable *ids, size_t limit,
+			 GError **error)
+{
+	for (size_t i = 0; i < queries->len; i++) {
+		Selection selection = { ARTICLES, queries->pdata[i], .limit = limit,
+					.only_field = "id" };
+
+		if (!store_each(store, &selection, note_id, ids, error))
+			return false;
+	}
+	return true;
+}
+
 /*
  * Adds the ids of the articles that contain a word whose listing changed. If every article must be
  * read instead, it clears *since, the position from which to read.
@@ -114,12 +128,7 @@ static bool find_affected_articles(Store *store, WordChanges *changes, GHashTabl
 		return false;
 	if (!queries)
 		*since = NULL;
-	for (size_t i = 0; queries && i < queries->len; i++)
-		if (!store_each(store,
-				&(Selection){ ARTICLES, queries->pdata[i], .only_field = "id" },
-				note_id, ids, error))
-			return false;
-	return true;
+	return !queries || note_matches(store, queries, ids, 0, error);
 }
 
 /*
@@ -164,7 +173,8 @@ bool reindex_update_words(Reindex *run, const Analyzer *analyzer, bool all, GErr
 	const Record *last = word_changes_note(changes);
 	bool is_incremental = !all && record_is(last, "dictionary", dictionary);
 	const char *since = is_incremental ? record_text(last, "position") : NULL;
-	ResegmentTask task = { run->store, ARTICLES, analyzer, rewrite, &(Pass){ .run = run } };
+	ResegmentTask task = { run->store, ARTICLES, analyzer, rewrite,
+			       .data = &(Pass){ .run = run } };
 
 	if (since && !find_affected_articles(run->store, changes, affected, &since, error))
 		return false;
@@ -172,6 +182,41 @@ bool reindex_update_words(Reindex *run, const Analyzer *analyzer, bool all, GErr
 		return false;
 	return run->dry_run || (repeat_passes(&task, &position, error) &&
 				commit(changes, analyzer, dictionary, position, error));
+}
+
+bool reindex_correct_names(Reindex *run, const Analyzer *analyzer, const GPtrArray *words,
+			   bool *is_left, GError **error)
+{
+	Backend *backend = run->store->backend;
+	g_autofree char *position = backend->versions->position(backend, ARTICLES, error);
+	g_autoptr(GArray) changed = g_array_new(false, false, sizeof(ChangedWord));
+	g_autoptr(GHashTable) affected = string_map_new(NULL);
+
+	*is_left = false;
+	if (!position || !*position)
+		return position;
+	for (size_t i = 0; i < words->len; i++) {
+		const char *word = words->pdata[i];
+		TypeSet types = lexicon_find(analyzer->lexicon, word, strlen(word)).white_types;
+
+		g_array_append_vals(changed, &(ChangedWord){ words->pdata[i], types }, 1);
+	}
+
+	g_autoptr(GPtrArray) queries = changed_words_queries(changed);
+
+	if (!queries) {
+		queries = g_ptr_array_new_with_free_func((GDestroyNotify)query_free);
+		g_ptr_array_add(queries, query_all_of());
+	}
+	if (!note_matches(run->store, queries, affected, MAX_CORRECTED_ARTICLES + 1, error))
+		return false;
+	*is_left = g_hash_table_size(affected) > MAX_CORRECTED_ARTICLES;
+
+	ResegmentTask task = {
+		run->store, ARTICLES, analyzer, rewrite, &(Pass){ .run = run }, true
+	};
+
+	return *is_left || resegment_each(&task, position, affected, error);
 }
 
 bool reindex_changed(Reindex *run, GError **error)

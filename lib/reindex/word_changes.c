@@ -126,27 +126,34 @@ static Query *query_for(const ChangedWord *changed)
 	return all;
 }
 
-bool word_changes_queries(WordChanges *changes, GPtrArray **queries, GError **error)
+GPtrArray *changed_words_queries(const GArray *words)
 {
-	g_autoptr(GArray) words = NULL;
+	if (words->len > MAX_SEARCHED_WORDS)
+		return NULL;
+
+	GPtrArray *queries = g_ptr_array_new_with_free_func((GDestroyNotify)query_free);
 	size_t texts = MAX_QUERY_TEXTS;
 
-	*queries = NULL;
-	if (changes->checkpoint && !compare(changes, &words, error))
-		return false;
-	if (!words || words->len > MAX_SEARCHED_WORDS)
-		return true;
-	*queries = g_ptr_array_new_with_free_func((GDestroyNotify)query_free);
-	for (size_t i = 0; i < words->len; i++) {
-		Query *query = query_for(&g_array_index(words, ChangedWord, i));
+	EACH(const ChangedWord, word, words) {
+		Query *query = query_for(word);
 
 		if (texts >= MAX_QUERY_TEXTS) {
-			g_ptr_array_add(*queries, query_some_of(1));
+			g_ptr_array_add(queries, query_some_of(1));
 			texts = 0;
 		}
 		texts += MAX(query->children->len, 1);
-		query_add((*queries)->pdata[(*queries)->len - 1], query);
+		query_add(queries->pdata[queries->len - 1], query);
 	}
+	return queries;
+}
+
+bool word_changes_queries(WordChanges *changes, GPtrArray **queries, GError **error)
+{
+	g_autoptr(GArray) words = NULL;
+
+	if (changes->checkpoint && !compare(changes, &words, error))
+		return false;
+	*queries = words ? changed_words_queries(words) : NULL;
 	return true;
 }
 

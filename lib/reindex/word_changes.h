@@ -36,6 +36,8 @@ bool word_changes_by_list(const WordChanges *changes, GString *const lists[MAX_L
  * and maybe others. It is NULL if the changes are unknown, or so many that reading all is faster.
  */
 bool word_changes_queries(WordChanges *changes, GPtrArray **queries, GError **error);
+/* Returns the same for an array of ChangedWord. */
+GPtrArray *changed_words_queries(const GArray *words);
 
 /*
  * Saves the current words and the fields of `note` in the checkpoint, unless another run has

@@ -30,8 +30,10 @@ Query *query_with_weight(Query *query, double weight);
 bool search_open_tagger(Search *search, Store *store, GError **error);
 /* Returns a query for the articles that name an entity of one of some types, given as TYPE_BITs. */
 Query *search_naming(Search *search, const char *name, unsigned types);
-/* Returns a query that tags each article to find such an entity. */
-Query *search_tagging_test(Search *search, const char *name, unsigned types);
+/* Highlights every spelling of a name in hits. */
+void search_mark_name(Search *search, const char *name);
+/* Returns true if the black list bars a name under every type. The analyzer must be open. */
+bool search_is_blacklisted(const Search *search, const char *name);
 /* Returns a query for the articles whose event has a value in eventName or eventTime. */
 Query *search_filed_under(Store *store, const SearchRequest *request, const char *field,
 			  const char *value, GError **error);

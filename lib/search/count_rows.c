@@ -37,13 +37,6 @@ static bool emit_row(RowWriter *rows, const char *key, size_t count, GError **er
 	return rows->take(row, rows->data, error);
 }
 
-static size_t count_of(const Counts *counts, const char *key)
-{
-	const CountGroup *group = counts->groups ? g_hash_table_lookup(counts->groups, key) : NULL;
-
-	return group ? group->count : 0;
-}
-
 void series_span(Window window, Time *first, Time *last)
 {
 	if (window.since != TIME_NONE)
@@ -70,7 +63,7 @@ static bool each_period(RowWriter *rows, GError **error)
 		g_autofree char *key =
 			g_strdup_printf("%" PRId64, time_period_start(time, period, 0));
 
-		if (!emit_row(rows, key, count_of(counts, key), error))
+		if (!emit_row(rows, key, counts_of(counts, key), error))
 			return false;
 	}
 	return true;
@@ -213,7 +206,7 @@ bool hit_counts_each(const HitCounts *counts, size_t limit, RecordFn take, void 
 	if (counts->counts.dimensions > 1)
 		return each_combination(&rows, error);
 
-	size_t without_value = count_of(&counts->counts, "null");
+	size_t without_value = counts_of(&counts->counts, "null");
 
 	return (counts->counts.by[0].field ? each_value : each_period)(&rows, error) &&
 	       (!without_value || emit_row(&rows, "null", without_value, error));

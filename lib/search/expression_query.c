@@ -117,8 +117,8 @@ static Query *entity_query(const Builder *builder, const Expression *term)
 
 	if (!search_open_tagger(builder->search, builder->store, builder->error))
 		return NULL;
-	if (!builder->is_negated && builder->search->scope != IN_MEDIA)
-		search_add_mark(builder->search, term->text);
+	if (!builder->is_negated)
+		search_mark_name(builder->search, term->text);
 	return search_naming(builder->search, term->text, types);
 }
 

@@ -4,6 +4,7 @@
 #include "gaoku/core/text.h"
 #include "gaoku/store/event_merges.h"
 #include "gaoku/store/schema.h"
+#include "name_counts.h"
 
 enum { MAX_BATCH_EVENTS = 500, MAX_IRREGULAR_EVENTS = 200 };
 
@@ -19,6 +20,7 @@ void hit_counts_clear(HitCounts *counts)
 static bool add_dimension(HitCounts *counts, const char *name, GError **error)
 {
 	int period = text_choice(period_names, name);
+	const char *field = strcmp(name, ENTITY_TEXT) == 0 ? COUNTED_NAMES : name;
 
 	if (!*name)
 		return fail(error, EX_USAGE, "--by has an empty name");
@@ -28,7 +30,7 @@ static bool add_dimension(HitCounts *counts, const char *name, GError **error)
 		if (strcmp(counts->names[i], name) == 0)
 			return fail(error, EX_USAGE, "--by has \"%s\" twice", name);
 	counts->counts.by[counts->counts.dimensions++] =
-		(Dimension){ period < 0 ? name : NULL, period };
+		(Dimension){ period < 0 ? field : NULL, .period = period };
 	return true;
 }
 
@@ -41,13 +43,9 @@ static bool limit_to_entity_type(HitCounts *counts, const char *name, GError **e
 		g_prefix_error(error, "--entity-type: ");
 		return fail_as(error, EX_USAGE);
 	}
-	for (size_t i = 0; i < counts->counts.dimensions; i++) {
-		if (strcmp(counts->names[i], ENTITY_TEXT) == 0) {
-			counts->counts.by[i].field = entity_paths[type];
-			return true;
-		}
-	}
-	return fail(error, EX_USAGE, "--entity-type needs --by " ENTITY_TEXT);
+	counts->name_types = TYPE_BIT(type);
+	return g_strv_contains((const char *const *)counts->names, ENTITY_TEXT) ||
+	       fail(error, EX_USAGE, "--entity-type needs --by " ENTITY_TEXT);
 }
 
 bool hit_counts_parse(HitCounts *counts, const char *by, const char *entity_type, GError **error)
@@ -212,23 +210,45 @@ static bool count_by_event(const Counter *counter, size_t dimension, GError **er
 	return ok;
 }
 
-bool hit_counts_read(HitCounts *counts, Store *store, const SearchRequest *request,
-		     const Search *search, GError **error)
+static bool count_hits(Counts *counts, void *data, GError **error)
 {
-	Counter counter = { &counts->counts, store, request->collection ?: ARTICLES, search,
+	Counter *counter = data;
+	const Query *query = counter->search->query;
+	size_t stored_dimensions = counter->are_stored ? counts->dimensions : 0;
+
+	counter->counts = counts;
+	if (!search_hits_are_matches(counter->search))
+		return count_records(counter, query, error);
+	for (size_t i = 0; i < stored_dimensions; i++)
+		if (has_event_names(counts->by[i].field))
+			return count_records(counter, query, error);
+	for (size_t i = 0; i < stored_dimensions; i++)
+		if (search_event_field(counts->by[i].field))
+			return count_by_event(counter, i, error);
+	return store_count_by(counter->store, counter->collection, query, counts, error);
+}
+
+bool hit_counts_read(HitCounts *counts, Store *store, const SearchRequest *request, Search *search,
+		     GError **error)
+{
+	Counter counter = { NULL, store, request->collection ?: ARTICLES, search,
 			    .are_stored = !request->is_of_given_records };
-	size_t stored_dimensions = counter.are_stored ? counts->counts.dimensions : 0;
 
 	counts->window = request->window;
-	if (!search_hits_are_matches(search))
-		return count_records(&counter, search->query, error);
-	for (size_t i = 0; i < stored_dimensions; i++)
-		if (has_event_names(counts->counts.by[i].field))
-			return count_records(&counter, search->query, error);
-	for (size_t i = 0; i < stored_dimensions; i++)
-		if (search_event_field(counts->counts.by[i].field))
-			return count_by_event(&counter, i, error);
-	return store_count_by(store, counter.collection, search->query, &counts->counts, error);
+	for (size_t i = 0; i < counts->counts.dimensions; i++) {
+		if (strcmp(counts->names[i], ENTITY_TEXT) != 0)
+			continue;
+		if (!search_open_analyzer(search, store, error))
+			return false;
+
+		const Lexicon *lexicon = search->analyzer->lexicon;
+
+		/* Given records can be read only once, and may be older than the word library. */
+		counts->counts.by[i].lexicon = counter.are_stored ? NULL : lexicon;
+		return name_counts_read(&counts->counts, i, lexicon, counts->name_types, count_hits,
+					&counter, error);
+	}
+	return count_hits(&counts->counts, &counter, error);
 }
 
 bool hit_counts_is_blank(const HitCounts *counts, size_t dimension)

@@ -2,6 +2,8 @@
 #include "gaoku/core/near_names.h"
 #include "gaoku/search/advice.h"
 #include "gaoku/store/schema.h"
+#include "gaoku/store/wordlib.h"
+#include "name_counts.h"
 
 enum { MAX_CHECKED_TERMS = 8 };
 
@@ -36,14 +38,14 @@ static Term *term_for(GArray *terms, const char *text)
 
 static void add_terms(GArray *terms, const Query *query)
 {
-	bool is_entity = query->kind == QUERY_EQUALS && strcmp(query->field, ENTITY_NAMES) == 0 &&
-			 strcmp(query->value, UNTAGGED) != 0;
-	/* An entity_name_term() has digits for the type and the field before the name. */
-	Term *entity =
-		is_entity && strlen(query->value) > 2 ? term_for(terms, query->value + 2) : NULL;
+	if (query->kind == QUERY_SOME_OF && query->value) {
+		g_autofree char *key = match_key(query->value);
+		Term *entity = term_for(terms, key);
 
-	if (entity)
-		query_add(entity->as_entity, query_ref(query));
+		if (entity)
+			query_add(entity->as_entity, query_ref(query));
+		return;
+	}
 	if (query->kind == QUERY_TEXT && !query_is_of_media(query))
 		term_for(terms, query->value);
 	for (size_t i = 0; query->kind != QUERY_NOT && i < query->children->len; i++)
@@ -99,12 +101,26 @@ static bool take_name(const NearName *near, bool *taken, void *data, G_GNUC_UNUS
 	return true;
 }
 
+static bool count_enabled(Counts *counts, void *data, GError **error)
+{
+	const Suggester *suggester = data;
+
+	return store_count_by(suggester->store, ARTICLES, suggester->enabled, counts, error);
+}
+
+static bool read_names(Suggester *suggester, GError **error)
+{
+	g_autoptr(Analyzer) analyzer = wordlib_analyzer(suggester->store, error);
+
+	return analyzer && name_counts_read(&suggester->names, 0, analyzer->lexicon, 0,
+					    count_enabled, suggester, error);
+}
+
 static bool suggest(Suggester *suggester, const char *typed, GError **error)
 {
 	Counts *names = &suggester->names;
 
-	if (!names->total &&
-	    !store_count_by(suggester->store, ARTICLES, suggester->enabled, names, error))
+	if (!names->total && !read_names(suggester, error))
 		return false;
 	if (!names->groups)
 		return true;
@@ -154,7 +170,7 @@ bool search_suggest_names(GString *hints, Store *store, const SearchRequest *req
 	g_autoptr(GArray) terms = terms_of(request, search);
 	g_autoptr(Query) enabled = query_status(NULL, error);
 	Suggester suggester = {
-		store, enabled, { { { .field = "entities.text" } }, .dimensions = 1 }, hints
+		store, enabled, { { { .field = COUNTED_NAMES } }, .dimensions = 1 }, hints
 	};
 	size_t size_before = hints->len;
 	bool ok = suggest_for_syllables(&suggester, terms, error);

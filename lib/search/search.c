@@ -96,41 +96,10 @@ static bool add_texts(Search *search, const SearchRequest *request, GError **err
 	return true;
 }
 
-/*
- * Captions have no entities, so with --in media the article's own text must name the entity. A word
- * that the word lists have as a name counts as an entity wherever it occurs.
- */
-Query *search_naming(Search *search, const char *name, unsigned types)
-{
-	Query *in_text = query_some_of(1), *any = query_some_of(1);
-	g_autofree char *folded = text_fold(name);
-
-	for (const char *const *field = schema_of(ARTICLES)->texts; *field; field++)
-		if (search_looks_in(search, *field))
-			query_add(in_text, query_text(*field, name));
-	if (lexicon_find(search->analyzer->lexicon, folded, strlen(folded)).types & types)
-		return query_add(any, in_text);
-	for (TextField field = 0; field < TEXT_FIELDS; field++) {
-		for (EntityType type = 0; type <= ENTITY_ORG; type++) {
-			g_autofree char *term = entity_name_term(type, field, name);
-
-			if (types & TYPE_BIT(type) &&
-			    search_looks_in(search, text_field_names[field]))
-				query_add(any, query_equals(ENTITY_NAMES, term));
-		}
-	}
-
-	Query *untagged = query_add(query_all_of(), query_equals(ENTITY_NAMES, UNTAGGED));
-
-	query_add(query_add(untagged, in_text), search_tagging_test(search, name, types));
-	return query_add(any, untagged);
-}
-
 static void add_entity(Search *search, const char *name)
 {
 	query_add(search->query, search_naming(search, name, NAME_TYPES));
-	if (search->scope != IN_MEDIA)
-		search_add_mark(search, name);
+	search_mark_name(search, name);
 }
 
 static bool add_faces(Search *search, const SearchRequest *request, GError **error)
@@ -308,14 +277,14 @@ static bool check_blanks(const SearchRequest *request, GError **error)
 	return true;
 }
 
-static bool open_analyzer(Search *search, Store *store, GError **error)
+bool search_open_analyzer(Search *search, Store *store, GError **error)
 {
 	return search->analyzer || (search->analyzer = wordlib_analyzer(store, error));
 }
 
 bool search_open_tagger(Search *search, Store *store, GError **error)
 {
-	if (!search->tagger && open_analyzer(search, store, error))
+	if (!search->tagger && search_open_analyzer(search, store, error))
 		search->tagger = tagger_open(search->analyzer->dictionary, error);
 	return search->tagger;
 }
@@ -326,7 +295,7 @@ static bool open_nlp(Search *search, Store *store, const SearchRequest *request,
 
 	if (request->entities || request->collapse)
 		return search_open_tagger(search, store, error);
-	return !needs_words || open_analyzer(search, store, error);
+	return !needs_words || search_open_analyzer(search, store, error);
 }
 
 Search *search_new(Store *store, const SearchRequest *request, GError **error)
@@ -335,6 +304,7 @@ Search *search_new(Store *store, const SearchRequest *request, GError **error)
 
 	*search = (Search){ query_all_of(), .mode = request->mode, .scope = request->scope };
 	search->literal = request->literal;
+	search->is_of_given_records = request->is_of_given_records;
 	search->like = g_strdup(request->like);
 	search->collapse = request->collapse;
 	search->marks = g_ptr_array_new_with_free_func((GDestroyNotify)query_free);

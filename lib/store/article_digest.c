@@ -4,6 +4,7 @@
  */
 #include "gaoku/store/article_digest.h"
 #include "gaoku/core/text.h"
+#include "gaoku/nlp/article_names.h"
 #include "gaoku/store/articles.h"
 #include "gaoku/store/corrections.h"
 #include "gaoku/store/id_collisions.h"
@@ -17,9 +18,10 @@ enum { MAX_DIGEST_FIELDS = 100 };
 /* Returns true for a field whose value in an incoming record has no effect on the stored one. */
 static bool is_ignored(const char *name)
 {
-	static const char *const names[] = { "id",	   "titleNLP",	 "contentNLP",
-					     "createTime", "updateTime", LOAD_OVERWRITES,
-					     NULL };
+	static const char *const names[] = {
+		"id",	      "titleNLP",   "contentNLP",    CORRECTED_NAMES,
+		"createTime", "updateTime", LOAD_OVERWRITES, NULL
+	};
 
 	for (const char *const *ignored = names; *ignored; ignored++)
 		if (**ignored == *name && strcmp(*ignored, name) == 0)

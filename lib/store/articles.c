@@ -2,6 +2,7 @@
 #include "gaoku/store/articles.h"
 #include "gaoku/core/text.h"
 #include "gaoku/nlp/annotator.h"
+#include "gaoku/nlp/article_names.h"
 #include "gaoku/store/corrections.h"
 #include "gaoku/store/stored_words.h"
 #include "gaoku/store/tombstones.h"
@@ -32,9 +33,10 @@ bool article_require_text(const Record *article, GError **error)
 bool article_field_is_derived(const char *name)
 {
 	static const char *const fields[] = {
-		"titleNLP",	 "contentNLP", "entities",  "entityStamp",    "pedia",
-		"archiveReason", "mediaText",  "vcaFace",   "vcrFace",	      "vcaRaw",
-		"vcrRaw",	 SOURCE_STAMP, LOAD_ORIGIN, CORRECTED_FIELDS, NULL,
+		"titleNLP",	 "contentNLP", "entities",	 "entityStamp",
+		CORRECTED_NAMES, "pedia",      "archiveReason",	 "mediaText",
+		"vcaFace",	 "vcrFace",    "vcaRaw",	 "vcrRaw",
+		SOURCE_STAMP,	 LOAD_ORIGIN,  CORRECTED_FIELDS, NULL,
 	};
 
 	return g_strv_contains(fields, name);
@@ -172,7 +174,14 @@ static void set_defaults(Record *next, const Record *stored, const Record *given
 		record_set_text(next, kind, "NORMAL");
 }
 
-static bool term_is_at(const char *term, Json position, const char *content)
+static bool folds_to(Json spelling, const char *folded)
+{
+	g_autofree char *text = json_text(spelling), *key = text_fold(text ?: "");
+
+	return strcmp(key, folded) == 0;
+}
+
+static bool term_is_at(Json note, Json position, const char *content)
 {
 	JsonIter it = json_iter(position);
 	int64_t start = json_next(&it) ? json_int(it.value, -1) : -1;
@@ -183,22 +192,22 @@ static bool term_is_at(const char *term, Json position, const char *content)
 		return false;
 
 	g_autoptr(GString) found = g_string_new(NULL);
-	g_autofree char *folded = text_fold(term ?: "");
 
 	text_append_folded(found, word.text, word.size);
-	return strcmp(found->str, folded) == 0;
+	for (it = json_iter(json_member(note, "spellings")); json_next(&it);)
+		if (folds_to(it.value, found->str))
+			return true;
+	return folds_to(json_member(note, "term"), found->str);
 }
 
-/* Returns true if every position of every encyclopedia note points at the note's term. */
+/* Returns true if every position of every encyclopedia note points at a spelling of its term. */
 static bool pedia_fits(const Record *article)
 {
 	const char *content = record_text_or_empty(article, "content");
 
 	for (JsonIter note = json_iter(record_get(article, "pedia")); json_next(&note);) {
-		g_autofree char *term = json_text(json_member(note.value, "term"));
-
 		for (JsonIter it = json_iter(json_member(note.value, "positions")); json_next(&it);)
-			if (!term_is_at(term, it.value, content))
+			if (!term_is_at(note.value, it.value, content))
 				return false;
 	}
 	return true;

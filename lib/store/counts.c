@@ -11,6 +11,13 @@ void counts_clear(Counts *counts)
 		g_clear_pointer(&counts->periods[i], g_array_unref);
 }
 
+size_t counts_of(const Counts *counts, const char *key)
+{
+	const CountGroup *group = counts->groups ? g_hash_table_lookup(counts->groups, key) : NULL;
+
+	return group ? group->count : 0;
+}
+
 void counts_add_group(Counts *counts, const char *key, size_t more)
 {
 	if (!counts->groups)
@@ -78,25 +85,65 @@ Window counts_period(Counts *counts, size_t dimension, Time time)
 	return window;
 }
 
-/* Adds a field's distinct values to an array, as new JSON strings. An empty text is null. */
-static void add_values(GPtrArray *out, const Schema *schema, const Record *record, const char *path)
+/* The distinct values of a record in one dimension, as JSON. */
+typedef struct {
+	const Dimension *by;
+	GPtrArray *list;
+	GHashTable *seen;
+} Values;
+
+/* Adds a value, which is null if its text is empty. */
+static void add_value(const Values *values, const char *text, bool is_string)
 {
-	g_autoptr(GArray) values = schema_values(schema, record, path);
+	if (values->by->merges && !(text = g_hash_table_lookup(values->by->merges, text ?: "")))
+		return;
+
+	g_autoptr(GString) json = g_string_new(NULL);
+
+	if (text && *text && is_string)
+		json_append_string(json, text);
+	else
+		g_string_append(json, text && *text ? text : "null");
+	if (g_hash_table_contains(values->seen, json->str))
+		return;
+	g_ptr_array_add(values->list, g_strdup(json->str));
+	g_hash_table_add(values->seen, values->list->pdata[values->list->len - 1]);
+}
+
+static void add_name(const char *term, G_GNUC_UNUSED size_t size, void *values)
+{
+	add_value(values, term, true);
+}
+
+static void add_names(Values *values, const Record *article)
+{
+	const Lexicon *lexicon = values->by->lexicon;
+	g_auto(ArticleNames) names =
+		lexicon ? article_names_find(lexicon, article) : article_names_read(article);
+
+	if (lexicon)
+		article_names_resolve(&names, lexicon);
+	name_terms_for_counts(&names, article, add_name, values);
+}
+
+static void add_values(GPtrArray *out, const Schema *schema, const Record *record,
+		       const Dimension *by)
+{
 	g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
-	bool is_key = schema_key(schema, path) >= 0;
+	Values values = { by, out, seen };
 
-	EACH(Json, value, values) {
+	if (strcmp(by->field, COUNTED_NAMES) == 0) {
+		add_names(&values, record);
+		return;
+	}
+
+	g_autoptr(GArray) found = schema_values(schema, record, by->field);
+	bool is_key = schema_key(schema, by->field) >= 0;
+
+	EACH(Json, value, found) {
 		g_autofree char *text = json_text(*value);
-		g_autoptr(GString) json = g_string_new(NULL);
 
-		if (text && *text && (is_key || json_type(*value) == JSON_STRING))
-			json_append_string(json, text);
-		else
-			g_string_append(json, text && *text ? text : "null");
-		if (g_hash_table_contains(seen, json->str))
-			continue;
-		g_ptr_array_add(out, g_strdup(json->str));
-		g_hash_table_add(seen, out->pdata[out->len - 1]);
+		add_value(&values, text, is_key || json_type(*value) == JSON_STRING);
 	}
 }
 
@@ -114,7 +161,7 @@ void counts_add_record(Counts *counts, const char *collection, const Record *rec
 
 		values[i] = g_ptr_array_new_with_free_func(g_free);
 		if (field)
-			add_values(values[i], schema, record, field);
+			add_values(values[i], schema, record, &counts->by[i]);
 		if (time != TIME_NONE)
 			g_ptr_array_add(
 				values[i],

@@ -170,11 +170,7 @@ static size_t count_under(const Counts *by_event, const char *id)
 	g_autoptr(GString) key = g_string_new(NULL);
 
 	json_append_string(key, id);
-
-	const CountGroup *group =
-		by_event->groups ? g_hash_table_lookup(by_event->groups, key->str) : NULL;
-
-	return group ? group->count : 0;
+	return counts_of(by_event, key->str);
 }
 
 bool event_names_count(EventNames *names, const char *id, bool only_enabled, size_t *count,

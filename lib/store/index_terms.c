@@ -1,26 +1,19 @@
 /* This file lists the values under which a record is indexed for filters and counts. */
 #include "gaoku/core/text.h"
 #include "gaoku/nlp/entity_json.h"
-#include "gaoku/nlp/match_text.h"
+#include "gaoku/store/name_terms.h"
 #include "gaoku/store/schema.h"
-
-const char *const entity_paths[] = { "_entities.PERSON", "_entities.POSITION", "_entities.ORG",
-				     NULL };
 
 /*
  * The indexed fields of an article besides its keys. Their order is part of the store's format. The
  * fields before TERM_SOURCE are computed together from the entities.
  */
 static const char *const article_paths[] = {
-	"_entities.PERSON", "_entities.POSITION",
-	"_entities.ORG",    "entities.text",
-	"entities.type",    ENTITY_NAMES,
-	"source",	    "url",
-	"systemSource",	    "materialAdditionalType",
-	"parentId",
+	COUNTED_NAMES, "entities.text", "entities.type",	  ENTITY_NAMES, "source",
+	"url",	       "systemSource",	"materialAdditionalType", "parentId",
 };
 
-enum { TERM_TYPED = MAX_KEYS, TERM_TEXT = TERM_TYPED + 3, TERM_TYPE, TERM_NAME, TERM_SOURCE };
+enum { TERM_COUNTED = MAX_KEYS, TERM_TEXT, TERM_TYPE, TERM_NAME, TERM_SOURCE };
 
 G_STATIC_ASSERT(MAX_KEYS + G_N_ELEMENTS(article_paths) == MAX_TERM_FIELDS);
 
@@ -39,23 +32,8 @@ int schema_term_field(const Schema *schema, const char *path)
 	return -1;
 }
 
-static GArray *entities_of_type(const Record *record, int type)
-{
-	GArray *texts = g_array_new(false, false, sizeof(Json));
-	JsonIter list = json_iter(record_get(record, "entities"));
-
-	for (EntityJson entity; entity_json_next(&list, &entity);)
-		if (entity.kind == type && json_is_set(entity.text))
-			g_array_append_val(texts, entity.text);
-	return texts;
-}
-
 GArray *schema_values(const Schema *schema, const Record *record, const char *path)
 {
-	for (int type = 0; entity_paths[type]; type++)
-		if (strcmp(path, entity_paths[type]) == 0)
-			return entities_of_type(record, type);
-
 	GArray *values = record_values(record, path);
 	int key = schema_key(schema, path);
 
@@ -69,19 +47,12 @@ GArray *schema_values(const Schema *schema, const Record *record, const char *pa
 	return values;
 }
 
-char *entity_name_term(EntityType type, TextField field, const char *name)
-{
-	g_autofree char *key = match_key(name);
-
-	return g_strdup_printf("%d%d%s", type, field, key);
-}
-
 typedef struct {
 	TermFn callback;
 	void *data;
-	GString *text, *name;
-	MatchText converted;
+	GString *text;
 	uint32_t filled; /* A bit for each field that has had a term. */
+	unsigned kinds;	 /* A bit for each EntityType that has had one. */
 } TermList;
 
 static void emit(TermList *list, int field, const char *value, size_t size)
@@ -101,13 +72,14 @@ static void emit_json(TermList *list, int field, Json value)
 	emit(list, field, list->text->str, list->text->len);
 }
 
-static void emit_name(TermList *list, int type, int field, const char *name)
+static void emit_name(const char *term, size_t size, void *list)
 {
-	g_string_truncate(list->name, 0);
-	g_string_append_c(g_string_append_c(list->name, '0' + type), '0' + field);
-	match_text_set(&list->converted, name, false);
-	match_text_append(list->name, &list->converted);
-	emit(list, TERM_NAME, list->name->str, list->name->len);
+	emit(list, TERM_NAME, term, size);
+}
+
+static void emit_counted(const char *term, size_t size, void *list)
+{
+	emit(list, TERM_COUNTED, term, size);
 }
 
 /* An article names most entities several times. A few recent ones are kept to skip the repeats. */
@@ -120,37 +92,27 @@ static bool is_repeat(EntityJson *recent, const EntityJson *entity)
 
 	EntityJson *slot =
 		&recent[text_hash(entity->text.bytes, entity->text.size, 0) % RECENT_ENTITIES];
-	bool is_same = slot->kind == entity->kind && slot->field == entity->field &&
-		       json_equal(slot->text, entity->text);
+	bool is_same = slot->kind == entity->kind && json_equal(slot->text, entity->text);
 
 	*slot = *entity;
 	return is_same;
 }
 
-static void emit_entity(TermList *list, const EntityJson *entity, bool is_current)
+static void emit_entity(TermList *list, const EntityJson *entity)
 {
-	bool has_type = entity->kind >= 0 && list->filled >> (TERM_TYPED + entity->kind) & 1;
-
-	if (json_is_set(entity->type) && !has_type)
+	if (json_is_set(entity->type) && (entity->kind < 0 || !(list->kinds >> entity->kind & 1)))
 		emit_json(list, TERM_TYPE, entity->type);
-	if (!json_is_set(entity->text))
-		return;
-	emit_json(list, TERM_TEXT, entity->text);
-	if (entity->kind < 0)
-		return;
-
-	bool is_string = json_type(entity->text) == JSON_STRING;
-
-	emit(list, TERM_TYPED + entity->kind, is_string ? list->text->str : NULL, list->text->len);
-	if (is_current && entity->field >= 0 && is_string)
-		emit_name(list, entity->kind, entity->field, list->text->str);
+	if (entity->kind >= 0)
+		list->kinds |= 1u << entity->kind;
+	if (json_is_set(entity->text))
+		emit_json(list, TERM_TEXT, entity->text);
 }
 
-/* Lists the terms of all the fields that come from the entities, in one pass over them. */
+/* Lists the terms of all the fields that come from the entities. */
 static void emit_entities(TermList *list, const Record *article)
 {
 	Json entities = record_get(article, "entities");
-	bool is_current = entities_fit_text(article);
+	g_auto(ArticleNames) names = article_names_read(article);
 	bool is_regular = (!entities.size || json_type(entities) == JSON_ARRAY) &&
 			  !record_get(article, "entities.text").size &&
 			  !record_get(article, "entities.type").size;
@@ -160,11 +122,13 @@ static void emit_entities(TermList *list, const Record *article)
 	for (EntityJson entity; entity_json_next(&it, &entity);) {
 		is_regular &= json_type(it.value) != JSON_ARRAY;
 		if (!is_repeat(recent, &entity))
-			emit_entity(list, &entity, is_current);
+			emit_entity(list, &entity);
 	}
-	for (int field = TERM_TYPED; !is_regular && field < TERM_NAME; field++)
+	for (int field = TERM_TEXT; !is_regular && field < TERM_NAME; field++)
 		emit(list, field, NULL, 0);
-	if (!is_current)
+	name_terms_for_search(&names, emit_name, list);
+	name_terms_for_counts(&names, article, emit_counted, list);
+	if (!entities_fit_text(article))
 		emit(list, TERM_NAME, UNTAGGED, strlen(UNTAGGED));
 }
 
@@ -187,19 +151,17 @@ static void emit_values(TermList *list, const Schema *schema, const Record *reco
 void schema_each_term(const Schema *schema, const Record *record, TermFn callback, void *data)
 {
 	g_autoptr(GString) text = g_string_new(NULL);
-	g_autoptr(GString) name = g_string_new(NULL);
-	TermList list = { callback, data, text, .name = name };
+	TermList list = { callback, data, .text = text };
 
 	if (schema->is_article)
 		emit_entities(&list, record);
 	for (int field = 0; field < MAX_TERM_FIELDS; field++) {
 		const char *path = schema_term_path(schema, field);
-		bool is_listed = field >= TERM_TYPED && field < TERM_SOURCE;
+		bool is_listed = field >= TERM_COUNTED && field < TERM_SOURCE;
 
 		if (path && !is_listed)
 			emit_values(&list, schema, record, field);
 		if (path && !(list.filled >> field & 1))
 			emit(&list, field, "", 0);
 	}
-	match_text_clear(&list.converted);
 }

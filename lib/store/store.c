@@ -137,7 +137,7 @@ bool store_count_by(Store *store, const char *collection, const Query *query, Co
 	Selection selection = { collection, visible, .order = ORDER_ANY };
 	PostFilter filter = { &selection, 0, count_record, &(RecordCounter){ collection, counts } };
 
-	if (counts->dimensions == 1)
+	if (counts->dimensions == 1 && g_strcmp0(counts->by[0].field, COUNTED_NAMES) != 0)
 		selection.only_field = counts->by[0].field ?: store_time_field(collection);
 	if (!store_check_unlocked(store, collection, error))
 		return false;

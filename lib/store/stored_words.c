@@ -1,5 +1,6 @@
 /* This file decides when a stored article must be segmented again; see stored_words.h. */
 #include "gaoku/store/stored_words.h"
+#include "gaoku/nlp/article_names.h"
 #include "gaoku/store/articles.h"
 
 void stored_words_note_library(Record *checkpoint, const Analyzer *analyzer)
@@ -23,6 +24,7 @@ void article_copy_words(Record *article, const Record *from)
 {
 	for (TextField field = 0; field < TEXT_FIELDS; field++)
 		record_copy_field(article, from, words_field_names[field]);
+	record_copy_field(article, from, CORRECTED_NAMES);
 }
 
 bool article_has_words(const Record *article)

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "gaoku/core/reader.h"
+#include "gaoku/nlp/boilerplate.h"
 #include "gaoku/nlp/lexicon.h"
 
 /*
@@ -22,7 +23,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Glossary, glossary_free)
 
 /*
  * Adds a row to the glossary; usable as a RecordFn. The first entry for a term wins. A term of one
- * character, or without a Han character, is skipped.
+ * character, or without a Han character, is skipped. A row for one of the user's aliases counts for
+ * the main name, unless that has a row of its own.
  */
 bool glossary_add(Record *row, void *glossary, GError **error);
 /* Adds a term to the glossary without an explanation. */
@@ -40,7 +42,10 @@ typedef struct {
 /* Returns the counts of the rows added to the glossary since the last call, and resets them. */
 GlossaryCounts glossary_take_counts(Glossary *glossary);
 
-/* Builds the glossary's search trie. Call it once, after adding terms and before finding them. */
+/*
+ * Builds the glossary's search trie, in which a spelling without an entry has that of its aliases.
+ * Call it once, after adding terms and before finding them.
+ */
 bool glossary_compile(Glossary *glossary, GError **error);
 
 typedef struct {
@@ -55,12 +60,15 @@ typedef struct {
 	 * term needs none.
 	 */
 	const char *respelled;
+	bool is_from_alias; /* True if the row was for one of the user's aliases of the term. */
 } GlossaryEntry;
 
 /* Returns the entry for a term, ignoring case, width and script, or NULL if there is none. */
 const GlossaryEntry *glossary_get(const Glossary *glossary, const char *term);
+/* Passes each folded spelling that has an entry to the callback. */
 void glossary_each(const Glossary *glossary,
-		   void (*callback)(const GlossaryEntry *entry, void *data), void *data);
+		   void (*callback)(const char *spelling, const GlossaryEntry *entry, void *data),
+		   void *data);
 /*
  * Returns true if a term is allowed in the glossary, judging by its length, its script and the
  * user's word lists.
@@ -72,6 +80,7 @@ char *glossary_members(const Record *row);
 typedef struct {
 	const GlossaryEntry *entry;
 	uint32_t start, end;
+	TextSpan text; /* The term as the text spells it, which may be an alias. */
 } TermMatch;
 
 /*

@@ -5,16 +5,17 @@
 #pragma once
 
 #include "gaoku/article/article_words.h"
+#include "gaoku/nlp/article_names.h"
 
 typedef struct {
 	/*
-	 * The name that is mentioned. It points into the article or the lexicon, and is not
-	 * NUL-terminated.
+	 * The main name of what is mentioned. It points into the article, its ArticleNames or
+	 * the lexicon, and is not NUL-terminated.
 	 */
 	const char *name;
 	size_t size;
 	WordType type;
-	bool listed; /* True if the user's own word list has this name with the same type. */
+	bool listed;   /* True if the user's own word list has this name with the same type. */
 	TextSpan span; /* Where the field's text has the mention, however it is spelled there. */
 } Mention;
 
@@ -23,7 +24,7 @@ bool mention_is_barred(const Lexicon *lexicon, const char *name, WordType type);
 
 /*
  * Appends a Mention to `found` for each name in one field of an article, unless it is blacklisted
- * or a stop word. `entities` are the article's named entities. `segmented` is scratch space.
+ * or a stop word. `names` come from article_names_find(). `segmented` is scratch space.
  */
-void mentions_find(const Analyzer *analyzer, const Record *article, const Entities *entities,
+void mentions_find(const Analyzer *analyzer, const Record *article, const ArticleNames *names,
 		   TextField field, ArticleWords *segmented, GArray *found);

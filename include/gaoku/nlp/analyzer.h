@@ -25,7 +25,8 @@ void analyzer_segment(const Analyzer *analyzer, const char *text, size_t size,
 
 /*
  * Segments an article's title and content, and stores the words in its fields titleNLP and
- * contentNLP. Removes the article's entities if its text has changed since they were found.
+ * contentNLP. Removes the article's entities if its text has changed since they were found, and
+ * renews its CORRECTED_NAMES.
  */
 void analyzer_write_words(const Analyzer *analyzer, Record *article);
 

@@ -13,7 +13,7 @@
 
 #include "gaoku/nlp/words.h"
 
-typedef enum { LIST_WHITE, LIST_BLACK, LIST_STOP } WordList;
+typedef enum { LIST_WHITE, LIST_BLACK, LIST_STOP, LIST_ALIAS } WordList;
 extern const char *const word_list_names[];
 
 /* The types of listed words. PERSON, POSITION and ORG have the same values as in EntityType. */
@@ -70,6 +70,7 @@ typedef struct {
 	/* The word's types, such as person or place, except those that `barred` rules out. */
 	TypeSet types;
 	TypeSet barred;
+	TypeSet white_types; /* The types that the user whitelisted, whether barred or not. */
 	/* Whether the user has whitelisted the word, so that it is always kept whole. */
 	bool white;
 	/* Whether the word is blacklisted whatever its type, so that it is never reported. */
@@ -86,6 +87,8 @@ void lexicon_builder_free(LexiconBuilder *builder);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(LexiconBuilder, lexicon_builder_free)
 
 void lexicon_builder_add(LexiconBuilder *builder, const char *word, WordList list, WordType type);
+/* Links one spelling to a name; see aliases.h. */
+void lexicon_builder_add_alias(LexiconBuilder *builder, const char *alias, const char *name);
 void lexicon_builder_add_learned(LexiconBuilder *builder, const char *word);
 /*
  * Compiles the builder's words into a binary word list for lexicon_add(). `label` is stored in the
@@ -110,6 +113,7 @@ void lexicon_free(Lexicon *lexicon);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Lexicon, lexicon_free)
 
 bool lexicon_add(Lexicon *lexicon, GBytes *image, GError **error);
+bool lexicon_has_user_lists(const Lexicon *lexicon);
 /* Returns a new copy of the label of the last list that was added, or NULL if none was. */
 char *lexicon_label(const Lexicon *lexicon);
 

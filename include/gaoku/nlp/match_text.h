@@ -23,6 +23,8 @@ extern const gunichar char_spellings[][MAX_SPELLING_CHARACTERS];
 
 /* Returns true for a hyphen, a dash or a minus sign of any width. */
 bool char_is_hyphen(gunichar c);
+/* Returns true for the marks and spaces that a MatchText usually drops. */
+bool char_is_typography(gunichar c);
 
 /* Initialise a MatchText with { 0 }. It can be reused for the next text. */
 typedef struct {

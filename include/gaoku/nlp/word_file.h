@@ -14,12 +14,17 @@ typedef struct {
 	 */
 	int list;
 	WordType type;
+	char *name; /* In the list of aliases, the name that the word is linked to. */
 } ListedWord;
 
 /* Returns an empty array of ListedWord, which frees its words when it is freed. */
 GArray *listed_words_new(void);
 bool listed_words_add(GArray *words, const char *word, int list, WordType type, GError **error);
-/* A RecordFn that appends a record's `word`, `list` and `type` to an array of ListedWord. */
+bool listed_words_add_alias(GArray *words, const char *alias, const char *name, GError **error);
+/*
+ * A RecordFn that appends a record's `word`, `list` and `type` to an array of ListedWord. A record
+ * may instead have a `name`, and one or more aliases in `alias`.
+ */
 bool listed_words_add_record(Record *record, void *words, GError **error);
 /*
  * Sets the list and the type of every word; -1 leaves that property unchanged. A word that still
@@ -33,6 +38,7 @@ typedef struct {
 	 * not a word with its frequency, even if most lines end in a number.
 	 */
 	bool typed;
+	bool has_aliases; /* Whether a plain line is a name followed by its aliases. */
 } WordLayout;
 
 /*
@@ -45,7 +51,8 @@ bool read_words(InputSource *source, Sink *sink, void *layout, GError **error);
  * Appends all the words of a file, or of stdin for "-". On failure nothing is appended, and the
  * error names the file.
  */
-bool word_file_add(GArray *words, const char *path, const char *encoding, GError **error);
+bool word_file_add(GArray *words, const char *path, const char *encoding, WordLayout layout,
+		   GError **error);
 /* Returns the words of a file as a new array of ListedWord. */
 GArray *word_file_read(const char *path, const char *encoding, GError **error);
 

@@ -10,11 +10,16 @@
 #include "gaoku/nlp/analyzer.h"
 #include "gaoku/pedia/wiki.h"
 
+typedef struct {
+	char *title;	/* What the wiki is asked for, which for a name is its main name. */
+	char *spelling; /* How the article writes it. */
+} WikiTerm;
+
 /*
- * Returns a new array of the words in an article's content that a reader may want explained,
+ * Returns a new array of the WikiTerms in an article's content that a reader may want explained,
  * possibly with duplicates. The article's entities must have been found already.
  */
-GPtrArray *wiki_terms(const Analyzer *analyzer, const Record *article);
+GArray *wiki_terms(const Analyzer *analyzer, const Record *article);
 
 typedef struct WikiNotes WikiNotes;
 

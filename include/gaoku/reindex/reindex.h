@@ -7,6 +7,7 @@
  */
 #pragma once
 
+#include "gaoku/nlp/analyzer.h"
 #include "gaoku/store/store.h"
 
 typedef struct {
@@ -20,6 +21,17 @@ typedef struct {
 
 /* Segments again the articles whose words may have changed since the last update or rebuild. */
 bool reindex_changed(Reindex *run, GError **error);
+
+enum { MAX_CORRECTED_ARTICLES = 200000 };
+
+/*
+ * Renews the corrected names of the articles that contain some words, but not their stored words.
+ * If more than MAX_CORRECTED_ARTICLES do, it only sets *is_left, and leaves them to
+ * reindex_changed().
+ */
+bool reindex_correct_names(Reindex *run, const Analyzer *analyzer, const GPtrArray *words,
+			   bool *is_left, GError **error);
+
 /* Builds new versions of the article and event indexes, and switches to them. */
 bool reindex_rebuild(Reindex *run, GError **error);
 /*

@@ -15,6 +15,12 @@ bool search_suggest_names(GString *hints, Store *store, const SearchRequest *req
 			  const Search *search, GError **error);
 
 /*
+ * Appends a hint for each text of a search whose aliases would find more articles, and for each
+ * name that is blacklisted.
+ */
+bool search_explain_names(GString *hints, Store *store, Search *search, GError **error);
+
+/*
  * Makes the check see every record that the search tests. This suits given records, which are all
  * tested and cannot be read again.
  */

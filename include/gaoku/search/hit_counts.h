@@ -7,6 +7,7 @@
 typedef struct {
 	GStrv names; /* The name of each dimension: a period, or the path of a field. */
 	Window window;
+	TypeSet name_types; /* The types of names that are counted, or none for all. */
 	Counts counts;
 } HitCounts;
 
@@ -16,8 +17,8 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(HitCounts, hit_counts_clear)
 /* Sets the dimensions from --by and --entity-type, which may be NULL. Fails with EX_USAGE. */
 bool hit_counts_parse(HitCounts *counts, const char *by, const char *entity_type, GError **error);
 /* Counts the hits of the search that was built for a request. */
-bool hit_counts_read(HitCounts *counts, Store *store, const SearchRequest *request,
-		     const Search *search, GError **error);
+bool hit_counts_read(HitCounts *counts, Store *store, const SearchRequest *request, Search *search,
+		     GError **error);
 /* Returns whether none of the counted records had a value in a dimension. */
 bool hit_counts_is_blank(const HitCounts *counts, size_t dimension);
 /*

@@ -70,9 +70,13 @@ typedef struct {
 	/* The match_key() of each person whose face is searched for in videos. */
 	GPtrArray *faces;
 	double confidence;
-	char *like; /* This member and the next are as in the request. */
+	char *like; /* This member and the next two are as in the request. */
 	bool collapse;
+	bool is_of_given_records;
 } Search;
+
+/* Opens the search's analyzer, unless it is open. */
+bool search_open_analyzer(Search *search, Store *store, GError **error);
 
 /* Builds the search for a request. Fails with EX_USAGE if the request is invalid. */
 Search *search_new(Store *store, const SearchRequest *request, GError **error);

@@ -12,6 +12,15 @@ enum { MAX_DIMENSIONS = 4 };
 typedef struct {
 	const char *field; /* The path of the field, or NULL to group by `period`. */
 	Period period;
+	/*
+	 * If this table is set, only the values that are its keys are counted, and each as the text
+	 * that it is mapped to. A record counts once for that text. The count under null is
+	 * undefined.
+	 */
+	GHashTable *merges;
+	/* If this is set, counts_add_record() finds and resolves a record's COUNTED_NAMES afresh.
+	 */
+	const Lexicon *lexicon;
 } Dimension;
 
 /* The records that have the same value in each dimension. A record may be in several groups. */
@@ -35,6 +44,8 @@ struct Counts {
 void counts_clear(Counts *counts);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Counts, counts_clear)
 
+/* Returns the count of one group, which is 0 if there is no such group. */
+size_t counts_of(const Counts *counts, const char *key);
 /* Adds to the count of one group, but not to the total. */
 void counts_add_group(Counts *counts, const char *key, size_t more);
 /*

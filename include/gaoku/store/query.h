@@ -32,7 +32,11 @@ typedef struct Query {
 	 */
 	size_t min_matches;
 	char *field;
-	char *value; /* In a QUERY_TEXT, this is the match_key() of the text, and may be empty. */
+	/*
+	 * In a QUERY_TEXT, this is the match_key() of the text, and may be empty. In a
+	 * QUERY_SOME_OF that looks for the spellings of a name, it is the name.
+	 */
+	char *value;
 	/* The other members of a QUERY_TEXT; see query_text_as(). */
 	MatchText wanted;
 	bool literal;

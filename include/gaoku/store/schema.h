@@ -5,9 +5,10 @@
 #pragma once
 
 #include "gaoku/store/media_text.h"
+#include "gaoku/store/name_terms.h"
 #include "gaoku/store/store.h"
 
-enum { MAX_TEXT_FIELDS = 3, MAX_KEYS = 4, MAX_TERM_FIELDS = 15, MAX_TERM_BYTES = 512 };
+enum { MAX_TEXT_FIELDS = 3, MAX_KEYS = 4, MAX_TERM_FIELDS = 13, MAX_TERM_BYTES = 512 };
 
 typedef struct {
 	const char *path;
@@ -49,21 +50,7 @@ int schema_key(const Schema *schema, const char *path);
 /* Returns, as a new string, the value that is indexed for a record in one exact-match field. */
 char *schema_key_value(const KeyField *key, const Record *record);
 
-/*
- * These paths name the texts of an article's entities of one type, and are in the order of
- * EntityType. They work in query_equals() and as dimensions of counts.
- */
-extern const char *const entity_paths[];
-
-/*
- * This field for query_equals() has an entity_name_term() for each of an article's entities. It has
- * the value UNTAGGED instead if the article has no entities that fit its text.
- */
-#define ENTITY_NAMES "_names"
-#define UNTAGGED "untagged"
-char *entity_name_term(EntityType type, TextField field, const char *name);
-
-/* Is like record_values(), but knows entity_paths, and gives a key's one indexed value. */
+/* Is like record_values(), but gives a key's one indexed value. */
 GArray *schema_values(const Schema *schema, const Record *record, const char *path);
 
 /*

@@ -21,7 +21,7 @@ bool stored_words_are_current(Store *store, const Analyzer *analyzer, bool *are_
 
 /* Returns true if an article has words for each of its text fields, and no others. */
 bool article_has_words(const Record *article);
-/* Copies an article's words, or removes them if `from` is NULL. */
+/* Copies an article's words and corrected names, or removes them if `from` is NULL. */
 void article_copy_words(Record *article, const Record *from);
 
 /*

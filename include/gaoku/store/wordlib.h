@@ -1,6 +1,7 @@
 /*
  * The word library keeps the user's white, black and stop words in the store. An entry is {id,
- * word, list, type}. A word has one entry for each list and type, whatever its case or width.
+ * word, list, type}. A word has one entry for each list and type, whatever its case or width. An
+ * entry in the list of aliases has no type, but has the `name` that its word is linked to.
  *
  * Programs map a compiled copy, words.img in the home folder, so a large library does not slow
  * their start. Each change recompiles the copy, and so does any program that finds it out of date.
@@ -51,3 +52,21 @@ bool wordlib_add(Store *store, const GArray *words, bool dry_run, size_t *added,
  */
 bool wordlib_remove(Store *store, const GArray *words, bool dry_run, size_t *removed,
 		    GPtrArray *absent, GError **error);
+
+/*
+ * Appends entries to an array of ListedWord, so that adding them all leaves no circle of aliases.
+ * If a name is given its own main name as an alias, it becomes the main name itself.
+ */
+void wordlib_break_circles(const Lexicon *lexicon, GArray *words);
+
+/* The ListedWords to add and to remove in order to part some names. */
+typedef struct {
+	GArray *added, *removed;
+} AliasParting;
+
+/*
+ * Plans to part an alias from a name, and returns false if they are not joined. If `name` is NULL,
+ * an alias leaves its main name, and a main name loses all its aliases.
+ */
+bool wordlib_plan_parting(const Lexicon *lexicon, const char *name, const char *alias,
+			  AliasParting *parting);

@@ -3,12 +3,14 @@
  * since it was read just before.
  */
 #include "gaoku/core/config.h"
+#include "gaoku/nlp/article_names.h"
 #include "gaoku/store/articles.h"
 #include "gaoku/store/wordlib.h"
 #include "writeback_private.h"
 
-static const char *const article_fields[] = { "titleNLP",   "contentNLP", "_version",
-					      "createTime", "updateTime", NULL };
+static const char *const article_fields[] = { "titleNLP", "contentNLP", CORRECTED_NAMES,
+					      "_version", "createTime", "updateTime",
+					      NULL };
 static const char *const *const store_fields = article_fields + 2;
 
 typedef struct {

@@ -1,5 +1,6 @@
 /* Compares a round-up's stories with those in the store, and emits the updates and takedowns. */
 #include "gaoku/ingest/roundups.h"
+#include "gaoku/nlp/article_names.h"
 #include "gaoku/store/bulk_edit.h"
 #include "gaoku/store/corrections.h"
 #include "gaoku/store/id_collisions.h"
@@ -85,8 +86,8 @@ static void inherit_takedown(Record *story, const Roundup *roundup)
 static Record *story_new(const Record *article, size_t number)
 {
 	static const char *const own[] = {
-		"repairTitle", "titleNLP",	"contentNLP",	 "entities",	  "entityStamp",
-		"pedia",       "relationEvent", "archiveStatus", "archiveReason",
+		"repairTitle",	 "titleNLP", "contentNLP",    "entities",      "entityStamp",
+		CORRECTED_NAMES, "pedia",    "relationEvent", "archiveStatus", "archiveReason",
 	};
 	Record *story = record_copy(article);
 

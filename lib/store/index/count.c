@@ -77,6 +77,91 @@ static void each_term(ValueScan *scan, const Segment *segment, int field)
 	}
 }
 
+/* The terms of a dimension with `merges`, in the index's order, and the values that they count as.
+ */
+typedef struct {
+	GString *term;
+	size_t value;
+} MergedTerm;
+
+typedef struct Merges {
+	GArray *terms;
+	GPtrArray *values; /* The distinct values, as JSON. */
+} Merges;
+
+static void merged_term_clear(void *merged)
+{
+	g_string_free(((MergedTerm *)merged)->term, true);
+}
+
+static int compare_merged(const void *a, const void *b)
+{
+	return strcmp(((const MergedTerm *)a)->term->str + 1,
+		      ((const MergedTerm *)b)->term->str + 1);
+}
+
+static Merges merges_new(GHashTable *table, int field)
+{
+	Merges merges = { g_array_new(false, false, sizeof(MergedTerm)),
+			  g_ptr_array_new_with_free_func(g_free) };
+	g_autoptr(GHashTable) numbers = g_hash_table_new(g_str_hash, g_str_equal);
+
+	g_array_set_clear_func(merges.terms, merged_term_clear);
+	EACH_ENTRY(term, value, table) {
+		if (!g_hash_table_contains(numbers, value)) {
+			GString *json = g_string_new(NULL);
+
+			json_append_string(json, value);
+			g_hash_table_insert(numbers, value, GSIZE_TO_POINTER(merges.values->len));
+			g_ptr_array_add(merges.values, g_string_free(json, false));
+		}
+
+		MergedTerm merged = { g_string_append(g_string_append_c(g_string_new(NULL), field),
+						      term),
+				      GPOINTER_TO_SIZE(g_hash_table_lookup(numbers, value)) };
+
+		g_array_append_val(merges.terms, merged);
+	}
+	g_array_sort(merges.terms, compare_merged);
+	return merges;
+}
+
+/* Unites the rows of the terms that count as one value, and passes each value on. */
+static void each_merged(ValueScan *scan, GHashTable *table, int field)
+{
+	Merges merges = merges_new(table, field);
+	g_autofree RowSet *rows = g_new0(RowSet, merges.values->len);
+
+	EACH(Segment, segment, scan->partition->segments[SEGMENT_VALUES]) {
+		g_auto(TermReader) terms = { .segment = segment };
+		g_auto(PostingReader) postings = { .segment = segment };
+
+		EACH(MergedTerm, merged, merges.terms) {
+			Term term = { (uint8_t *)merged->term->str, merged->term->len };
+
+			if (!terms_skip_to(&terms, term))
+				break;
+			if (term_compare(terms.term, term) != 0)
+				continue;
+			postings_open(&postings, terms.place);
+			while (postings_next(&postings))
+				if (rows_have(&segment->live, postings.row))
+					rows_add(&rows[merged->value], postings.row);
+		}
+	}
+	for (size_t i = 0; i < merges.values->len; i++) {
+		size_t count = 0;
+
+		rows_intersect(&rows[i], scan->rows);
+		EACH_ROW(row, &rows[i])
+			scan->found[count++] = row;
+		if (count)
+			take_value(scan, merges.values->pdata[i], count);
+	}
+	g_array_unref(merges.terms);
+	g_ptr_array_unref(merges.values);
+}
+
 static void emit_period(ValueScan *scan, Time start, size_t count)
 {
 	json_append_int(g_string_truncate(scan->json, 0), start);
@@ -118,6 +203,8 @@ static void each_value(ValueScan *scan, size_t dimension)
 
 	if (!by.field)
 		each_period(scan, dimension);
+	else if (by.merges)
+		each_merged(scan, by.merges, field_of(scan->partition, by));
 	else
 		EACH(Segment, segment, scan->partition->segments[SEGMENT_VALUES])
 			each_term(scan, segment, field_of(scan->partition, by));

@@ -53,15 +53,28 @@ bool terms_seek(TermReader *reader, Term term)
 	return false;
 }
 
+static bool block_has_more(const TermReader *reader)
+{
+	return (const char *)reader->next < reader->block->str + reader->block->len;
+}
+
 bool terms_next(TermReader *reader)
 {
 	uint8_t successor[sizeof(reader->bytes)];
 	size_t size = reader->term.size;
 
-	if ((const char *)reader->next < reader->block->str + reader->block->len)
+	if (block_has_more(reader))
 		return next_in_block(reader);
 	successor[size] = 0;
 	return terms_seek(reader, (Term){ memcpy(successor, reader->term.bytes, size), size + 1 });
+}
+
+bool terms_skip_to(TermReader *reader, Term term)
+{
+	for (bool more = reader->block; more; more = block_has_more(reader) && next_in_block(reader))
+		if (term_compare(reader->term, term) >= 0)
+			return true;
+	return terms_seek(reader, term);
 }
 
 bool terms_find(TermReader *reader, Term term)

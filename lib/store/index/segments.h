@@ -145,6 +145,8 @@ typedef struct {
 
 /* Moves to the first term that is not before `term`, and returns false if there is none. */
 bool terms_seek(TermReader *reader, Term term);
+/* Is like terms_seek(), but faster for a series of terms in rising order. */
+bool terms_skip_to(TermReader *reader, Term term);
 bool terms_next(TermReader *reader);
 void terms_clear(TermReader *reader);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(TermReader, terms_clear)

@@ -36,9 +36,29 @@ bool index_can_group(const Index *index, const Counts *counts)
 	return true;
 }
 
+/* Appends a script that gives a record's distinct merged values. The values are only its data. */
+static void append_merging_script(GString *body, const Dimension *by)
+{
+	g_string_append_printf(
+		body,
+		"\"terms\":{\"value_type\":\"string\",\"script\":{\"source\":\""
+		"Set found = new HashSet(); for (String term : doc['%s']) { "
+		"def value = params.merges[term]; if (value != null) found.add(value); } "
+		"return new ArrayList(found);\",\"params\":{\"merges\":{",
+		by->field);
+	EACH_ENTRY(term, value, by->merges) {
+		json_append_string(
+			g_string_append(body, body->str[body->len - 1] == '{' ? "" : ","), term);
+		json_append_string(g_string_append_c(body, ':'), value);
+	}
+	g_string_append(body, "}}}");
+}
+
 static void append_source(GString *body, const Aggregation *aggregation, const Dimension *by)
 {
-	if (by->field || !aggregation->uses_calendar) {
+	if (by->merges) {
+		append_merging_script(body, by);
+	} else if (by->field || !aggregation->uses_calendar) {
 		g_string_append_printf(body, "\"terms\":{\"field\":\"%s\"",
 				       by->field ?: "sortTime");
 	} else {

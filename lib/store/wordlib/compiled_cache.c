@@ -20,6 +20,15 @@
 #include <fcntl.h>
 #include <sys/file.h>
 
+static void add_alias(LexiconBuilder *builder, const char *word, const Record *entry)
+{
+	g_autoptr(GArray) checked = listed_words_new();
+
+	if (listed_words_add_alias(checked, word, record_text_or_empty(entry, "name"), NULL))
+		lexicon_builder_add_alias(builder, word,
+					  g_array_index(checked, ListedWord, 0).name);
+}
+
 /*
  * Adds an entry to the word library that is being compiled. Invalid entries, which `store put -c
  * words` allows, are skipped.
@@ -32,7 +41,9 @@ static bool add_entry(Record *entry, void *builder, G_GNUC_UNUSED GError **error
 
 	if (!word || list < 0 || !record_is_enabled(entry))
 		return true;
-	if (list == LIST_WHITE && json_is_set(record_get(entry, "learned")))
+	if (list == LIST_ALIAS)
+		add_alias(builder, word, entry);
+	else if (list == LIST_WHITE && json_is_set(record_get(entry, "learned")))
 		lexicon_builder_add_learned(builder, word);
 	else
 		lexicon_builder_add(builder, word, list, type);

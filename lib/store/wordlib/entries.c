@@ -1,6 +1,7 @@
 /* This file lists, adds and removes the entries of the word library. */
 #include "compiled_cache.h"
 #include "gaoku/core/text.h"
+#include "gaoku/nlp/aliases.h"
 #include "gaoku/store/articles.h"
 #include "gaoku/store/backend.h"
 #include "gaoku/store/pending_words.h"
@@ -12,9 +13,14 @@ static WordList list_of(const ListedWord *word)
 	return MAX(word->list, LIST_WHITE);
 }
 
+static bool has_types(WordList list)
+{
+	return list == LIST_WHITE || list == LIST_BLACK;
+}
+
 static WordType type_of(const ListedWord *word)
 {
-	if (list_of(word) == LIST_STOP)
+	if (!has_types(list_of(word)))
 		return TYPE_NONE;
 	return list_of(word) == LIST_WHITE && word->type == TYPE_NONE ? TYPE_PHRASE : word->type;
 }
@@ -23,7 +29,8 @@ char *wordlib_id(const ListedWord *word)
 {
 	WordType type = type_of(word);
 	g_autofree char *key = type == TYPE_VERSE ? verse_key(word->word, strlen(word->word))
-						  : text_fold(word->word);
+			       : word->list == LIST_ALIAS ? alias_key(word->word)
+							  : text_fold(word->word);
 	g_autofree char *digest = NULL;
 
 	if (strlen(key) > MAX_PLAIN_KEY_BYTES)
@@ -101,7 +108,7 @@ static bool check_capacity(GBytes *image, const GArray *targets, GError **error)
 		const ListedWord *word = g_array_index(targets, Target, i).word;
 
 		if (word)
-			g_string_append(characters, word->word);
+			g_string_append(g_string_append(characters, word->word), word->name ?: "");
 	}
 	return lexicon_image_has_room(image, characters->str, error);
 }
@@ -150,12 +157,15 @@ static bool create_entry(Record **entry, size_t index, void *targets, G_GNUC_UNU
 {
 	const ListedWord *word = g_array_index((GArray *)targets, Target, index).word;
 
+	if (*entry && word->name)
+		record_set_text(*entry, "name", word->name);
 	if (*entry)
 		return true;
 	*entry = record_new();
 	record_set_text(*entry, "word", word->word);
 	record_set_text(*entry, "list", word_list_names[list_of(word)]);
 	record_set_text(*entry, "type", word_type_name(type_of(word)));
+	record_set_text(*entry, "name", word->name);
 	return true;
 }
 
@@ -181,7 +191,10 @@ static bool count_changes(Store *store, GArray *targets, size_t *changed, GError
 			return false;
 		for (size_t i = 0; i < count; i++) {
 			bool is_repeat = first + i > 0 && by_id(batch + i - 1, batch + i) == 0;
-			bool is_wanted = batch[i].word, is_stored = entries->pdata[i];
+			const char *name = batch[i].word ? batch[i].word->name : NULL;
+			bool is_wanted = batch[i].word;
+			bool is_stored = name ? record_is(entries->pdata[i], "name", name)
+					      : !!entries->pdata[i];
 
 			*changed += !is_repeat && is_wanted != is_stored;
 		}
@@ -207,7 +220,7 @@ bool wordlib_add(Store *store, const GArray *words, bool dry_run, size_t *added,
 static size_t add_possible_ids(GPtrArray *ids, ListedWord word)
 {
 	size_t before = ids->len;
-	bool any_type = word.type == TYPE_NONE && word.list != LIST_STOP;
+	bool any_type = word.type == TYPE_NONE && has_types(list_of(&word));
 
 	do
 		g_ptr_array_add(ids, wordlib_id(&word));
@@ -227,7 +240,8 @@ typedef struct {
 static void add_found(FoundEntries *found, const char *id, const Record *entry)
 {
 	g_array_append_vals(found->targets, &(Target){ .id = g_strdup(id) }, 1);
-	if (!record_is(entry, "list", word_list_names[LIST_BLACK]))
+	if (!record_is(entry, "list", word_list_names[LIST_BLACK]) &&
+	    !record_is(entry, "list", word_list_names[LIST_ALIAS]))
 		g_string_append_printf(found->spellings, "%s\n",
 				       record_text_or_empty(entry, "word"));
 }

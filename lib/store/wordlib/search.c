@@ -5,8 +5,9 @@
 static bool word_contains(const Record *entry, const char *text, G_GNUC_UNUSED void *data)
 {
 	g_autofree char *word = text_fold(record_text_or_empty(entry, "word"));
+	g_autofree char *name = text_fold(record_text_or_empty(entry, "name"));
 
-	return strstr(word, text);
+	return strstr(word, text) || strstr(name, text);
 }
 
 bool wordlib_search(Store *store, const WordFilter *request, RecordFn callback, void *data,
@@ -43,8 +44,26 @@ static bool keep_once(Record *entry, void *data, G_GNUC_UNUSED GError **error)
 	return true;
 }
 
+/* Appends a line with the name and the alias. A parted name stands alone before the tab. */
+static bool append_alias(Record *entry, void *lines, G_GNUC_UNUSED GError **error)
+{
+	const char *name = record_text_or_empty(entry, "name");
+	const char *word = record_text_or_empty(entry, "word");
+
+	g_string_append_printf(lines, "%s\t%s\n", name, strcmp(word, name) == 0 ? "" : word);
+	return true;
+}
+
 GString *wordlib_export(Store *store, const WordFilter *request, GError **error)
 {
+	if (request->list == LIST_ALIAS) {
+		g_autoptr(GString) lines = g_string_new(NULL);
+
+		return wordlib_search(store, request, append_alias, lines, error)
+			       ? g_steal_pointer(&lines)
+			       : NULL;
+	}
+
 	g_autoptr(GPtrArray) words = g_ptr_array_new_with_free_func(g_free);
 	g_autoptr(GHashTable) seen = string_map_new(NULL);
 
