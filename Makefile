@@ -80,6 +80,7 @@ $(BUILD)/obj/%.o: %.cc Makefile
 $(BUILD)/obj/lib/store/opensearch/mapping.o: $(wildcard share/mappings/*)
 $(BUILD)/obj/lib/report/report.o: share/report/style.css
 $(BUILD)/obj/lib/report/docx_package.o: share/report/docx-styles.xml
+$(BUILD)/obj/lib/article/page/patterns.o: share/pages/patterns.txt
 $(call objects,$(wildcard lib/reputation/*.c)): $(wildcard share/reputation/*)
 
 $(BUILD)/fold.c: $(BUILD)/obj/tools/mkfold.o

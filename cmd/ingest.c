@@ -83,26 +83,47 @@ static bool ingest_article(Record *article, void *data, GError **error)
 	return ingest_output_print(ingest->output, article, error);
 }
 
+/* HTML under such a name is a failed download, or a web table that poses as a workbook. */
+static bool is_named_as_data(const char *file)
+{
+	return g_regex_match_simple("\\.([ct]sv|xlsx?|docx?|(nd)?jsonl?|xml|rss|atom)(\\.gz)?$", file,
+				    G_REGEX_CASELESS, 0);
+}
+
 /*
- * Reads rows as articles. A previously rejected row that is being loaded again keeps its note of
- * rejection.
+ * Reads rows, a feed or a page as articles. A previously rejected row that is being loaded again
+ * keeps its note of rejection.
  */
 static bool read_articles(InputSource *source, Sink *sink, void *data, GError **error)
 {
 	Ingest *ingest = data;
+	MarkupStart start;
 
+	if (!markup_start_peek(source, &start, error))
+		return false;
+
+	bool is_page = start.kind == MARKUP_HTML && !is_named_as_data(source_origin(source).file);
+
+	ingest->clean_options.is_plain = is_page;
+	if (is_page)
+		return read_page(source, sink, NULL, error);
 	sink->keeps_reject_note = true;
-	ingest->clean_options.is_plain = false;
 	return read_exports(source, sink, &ingest->exports, error);
 }
 
-/* A Reader for .txt files, which hold one article, a feed, or a table that Excel saved with tabs.
+/* A Reader for .txt files, which hold one article, a page, a feed, or a table that Excel saved with
+ * tabs.
  */
 static bool read_text_or_rows(InputSource *source, Sink *sink, void *data, GError **error)
 {
 	Ingest *ingest = data;
 	bool is_rows, is_feed;
+	MarkupStart start;
 
+	if (!markup_start_peek(source, &start, error))
+		return false;
+	if (start.kind == MARKUP_HTML && g_ascii_strcasecmp(start.root, "html") == 0)
+		return read_articles(source, sink, ingest, error);
 	if (!rows_recognise(source, &ingest->rows, &is_rows, error) ||
 	    !markup_peek_is_feed(source, &is_feed, error))
 		return false;

@@ -6,6 +6,8 @@
 
 #include <fcntl.h>
 
+static const char *const page_extensions[] = { ".html", ".htm", ".shtml", ".shtm", ".xhtml", NULL };
+
 DocumentKind document_kind(const char *path)
 {
 	g_autofree char *name = g_ascii_strdown(path, -1);
@@ -14,13 +16,16 @@ DocumentKind document_kind(const char *path)
 		*strrchr(name, '.') = '\0';
 	if (g_str_has_suffix(name, ".txt"))
 		return DOCUMENT_TEXT;
-	if (g_str_has_suffix(name, ".html") || g_str_has_suffix(name, ".htm"))
+	if (g_strv_contains(page_extensions, strrchr(name, '.') ?: ""))
 		return DOCUMENT_PAGE;
 	return DOCUMENT_NONE;
 }
 
-static Record *split_text(const char *text, G_GNUC_UNUSED GError **error)
+static Record *split_text(const char *text, size_t size, GError **error)
 {
+	if (!text_check(text, size, error))
+		return NULL;
+
 	g_autofree char *trimmed = text_trimmed(text);
 	size_t first = strcspn(trimmed, "\n");
 	Record *record = record_new();
@@ -30,13 +35,8 @@ static Record *split_text(const char *text, G_GNUC_UNUSED GError **error)
 	return record;
 }
 
-static Record *parse_page(const char *text, GError **error)
-{
-	return html_check_depth(text, error) ? html_read_page(text) : NULL;
-}
-
-static bool read_whole(InputSource *source, Sink *sink, Record *(*parse)(const char *, GError **),
-		       GError **error)
+static bool read_whole(InputSource *source, Sink *sink,
+		       Record *(*parse)(const char *, size_t, GError **), GError **error)
 {
 	Origin origin = { source_origin(source).file, 1 };
 	g_autoptr(GError) cause = NULL;
@@ -46,8 +46,7 @@ static bool read_whole(InputSource *source, Sink *sink, Record *(*parse)(const c
 	if (!text && !error_is(cause, EX_DATAERR))
 		return fail_with(error, &cause);
 
-	g_autoptr(Record) record =
-		text && text_check(text, size, &cause) ? parse(text, &cause) : NULL;
+	g_autoptr(Record) record = text ? parse(text, size, &cause) : NULL;
 
 	if (!record)
 		return sink_reject(sink, &(Reject){ origin, .cause = cause }, error);
@@ -62,7 +61,8 @@ bool read_text(InputSource *source, Sink *sink, G_GNUC_UNUSED void *settings, GE
 
 bool read_page(InputSource *source, Sink *sink, G_GNUC_UNUSED void *settings, GError **error)
 {
-	return read_whole(source, sink, parse_page, error);
+	return html_use_declared_encoding(source, error) &&
+	       read_whole(source, sink, html_read_page, error);
 }
 
 static bool visit(const char *folder, const char *name, DocumentWalk *walk, GError **error)

@@ -51,7 +51,8 @@ static char *strip_tags(const char *html)
 {
 	PlainText plain = { g_string_new(NULL), .verbatim = !has_paragraph_tags(html) };
 
-	html_walk(html, &(HtmlVisitor){ open_element, close_element, add_text, &plain });
+	html_walk(html, &(HtmlVisitor){ open_element, close_element, add_text, .data = &plain },
+		  NULL);
 	return g_string_free(plain.text, false);
 }
 

@@ -1,4 +1,4 @@
-/* Declares the HTML walker and the text layout that html.c and html_page.c share. */
+/* Declares the HTML walker and the text layout that html.c and the reader of pages share. */
 #pragma once
 
 #include "gaoku/article/html.h"
@@ -32,16 +32,26 @@ typedef struct {
 	void (*close)(void *data, const char *element);
 	void (*text)(void *data, const char *text, size_t size);
 	void *data;
+	size_t scanned; /* html_walk() counts here the work that misplaced tags have caused. */
 } HtmlVisitor;
 
 /*
  * Passes the elements and text of `html` to the visitor, repairing malformed markup and building no
- * tree. Returns false if the walk stopped because elements are nested too deeply.
+ * tree. Fails with EX_DATAERR if the walk stopped because elements are nested too deeply.
  */
-bool html_walk(const char *html, HtmlVisitor *visitor);
+bool html_walk(const char *html, HtmlVisitor *visitor, GError **error);
+
+/* Returns true if a name is in a list. Comparing first letters saves most calls of strcmp(). */
+static inline bool html_name_is_in(const char *const *names, const char *name)
+{
+	for (; *names; names++)
+		if (**names == *name && strcmp(*names, name) == 0)
+			return true;
+	return false;
+}
 
 /* Returns a case-insensitive byte regex, which is compiled into `*cache` on first use. */
 static inline const GRegex *html_pattern(GRegex **cache, const char *pattern)
 {
-	return regex_once(cache, pattern, G_REGEX_RAW | G_REGEX_CASELESS);
+	return regex_once(cache, pattern, G_REGEX_RAW | G_REGEX_CASELESS | G_REGEX_OPTIMIZE);
 }

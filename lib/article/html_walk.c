@@ -7,6 +7,8 @@
  * because old pages leave a few thousand elements open.
  */
 enum { MAX_DEPTH = 10000 };
+/* A misplaced tag scans all the open elements in vain, and this limits the sum of those scans. */
+enum { MAX_SCANNED_ELEMENTS = 50000000 };
 
 static const char *const hidden_elements[] = { "script",   "style",  "title", "noscript",
 					       "template", "iframe", "svg",   "select",
@@ -21,7 +23,7 @@ static const char *const block_elements[] = {
 
 static void mark_boundary(PlainText *plain, const char *element)
 {
-	if (g_strv_contains(block_elements, element))
+	if (html_name_is_in(block_elements, element))
 		plain->paragraph_ended = true;
 	else if (strcmp(element, "td") == 0 || strcmp(element, "th") == 0)
 		plain->gap = ' ';
@@ -29,14 +31,14 @@ static void mark_boundary(PlainText *plain, const char *element)
 
 void plain_text_open(PlainText *plain, const char *element)
 {
-	plain->hidden += g_strv_contains(hidden_elements, element);
+	plain->hidden += html_name_is_in(hidden_elements, element);
 	plain->verbatim += strcmp(element, "pre") == 0;
 	mark_boundary(plain, element);
 }
 
 void plain_text_close(PlainText *plain, const char *element)
 {
-	plain->hidden -= plain->hidden && g_strv_contains(hidden_elements, element);
+	plain->hidden -= plain->hidden && html_name_is_in(hidden_elements, element);
 	plain->verbatim -= plain->verbatim && strcmp(element, "pre") == 0;
 	mark_boundary(plain, element);
 }
@@ -144,7 +146,19 @@ static void on_text(void *parser, const xmlChar *text, int size)
 	visitor->text(visitor->data, (const char *)text, size);
 }
 
-bool html_walk(const char *html, HtmlVisitor *visitor)
+static void on_error(void *data, G_GNUC_UNUSED const char *format, ...)
+{
+	htmlParserCtxt *parser = data;
+	HtmlVisitor *visitor = visitor_of(parser);
+
+	if (parser->errNo == XML_ERR_TAG_NAME_MISMATCH || parser->errNo == XML_HTML_STRUCURE_ERROR)
+		visitor->scanned += parser->nameNr;
+	/* xmlStopParser() would free the input, which the caller of this function still reads. */
+	if (visitor->scanned > MAX_SCANNED_ELEMENTS)
+		parser->instate = XML_PARSER_EOF;
+}
+
+bool html_walk(const char *html, HtmlVisitor *visitor, GError **error)
 {
 	g_autofree char *unmarked = drop_section_marks(html);
 	g_autofree char *escaped = escape_stray_brackets(unmarked);
@@ -153,16 +167,21 @@ bool html_walk(const char *html, HtmlVisitor *visitor)
 	*parser->sax = (htmlSAXHandler){ .startElement = on_open,
 					 .endElement = visitor->close ? on_close : NULL,
 					 .characters = visitor->text ? on_text : NULL,
-					 .ignorableWhitespace = visitor->text ? on_text : NULL };
+					 .ignorableWhitespace = visitor->text ? on_text : NULL,
+					 .error = on_error };
 	parser->_private = visitor;
 	htmlCtxtReadMemory(parser, escaped, strlen(escaped), NULL, "UTF-8",
 			   HTML_PARSE_RECOVER | HTML_PARSE_IGNORE_ENC | HTML_PARSE_NONET |
-				   HTML_PARSE_NOERROR | HTML_PARSE_NOWARNING | XML_PARSE_HUGE);
+				   HTML_PARSE_NOWARNING | XML_PARSE_HUGE);
 
 	bool is_whole = parser->errNo != XML_ERR_USER_STOP;
 
 	htmlFreeParserCtxt(parser);
-	return is_whole;
+	if (visitor->scanned > MAX_SCANNED_ELEMENTS)
+		return fail(error, EX_DATAERR,
+			    "the HTML has too many misplaced tags for its depth");
+	return is_whole || fail(error, EX_DATAERR,
+				"the HTML is nested deeper than the limit of %d levels", MAX_DEPTH);
 }
 
 bool html_check_depth(const char *text, GError **error)
@@ -175,8 +194,5 @@ bool html_check_depth(const char *text, GError **error)
 	 * Skip parsing if the text has too few tags to exceed the nesting limit, even with the
 	 * <html>, <body> and <p> that libxml2 adds.
 	 */
-	if (tags + 3 <= MAX_DEPTH || html_walk(text, &(HtmlVisitor){ 0 }))
-		return true;
-	return fail(error, EX_DATAERR, "the HTML is nested deeper than the limit of %d levels",
-		    MAX_DEPTH);
+	return tags + 3 <= MAX_DEPTH || html_walk(text, &(HtmlVisitor){ 0 }, error);
 }

@@ -184,7 +184,6 @@ atom() {
 	echo '<?xml version="1.0"?><news><row><title>甲</title></row></news>' >other.xml
 	fails 65 'it is XML of an unknown kind, which begins with <news>' ingest other.xml
 	fails 65 'it is XML of an unknown kind' ingest <(sed s/news/feed/g other.xml)
-	fails 65 'it is an HTML page' ingest <<<'<!DOCTYPE html><html><title>502</title></html>'
 	rss '<title>甲</title>' >feed.xml
 	echo '{"version":"https://jsonfeed.org/version/1","title":"日报","items":[]}' >feed.json
 	fails 65 'it is a feed' hotwords feed.xml

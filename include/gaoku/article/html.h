@@ -1,12 +1,9 @@
-/* Converts HTML to plain text. The input must be UTF-8, whatever encoding a page declares. */
+/* Converts HTML to plain text, and saved pages to articles. */
 #pragma once
 
-#include "gaoku/core/record.h"
+#include "gaoku/core/input_source.h"
 
-/*
- * Fails with EX_DATAERR if elements are nested so deeply that html_strip() and html_read_page()
- * would stop early.
- */
+/* Fails with EX_DATAERR if elements are nested so deeply that html_strip() would stop early. */
 bool html_check_depth(const char *text, GError **error);
 
 /*
@@ -15,7 +12,13 @@ bool html_check_depth(const char *text, GError **error);
  */
 char *html_strip(const char *text);
 
+/* Has a page that is not UTF-8 read in the encoding that it declares. */
+bool html_use_declared_encoding(InputSource *source, GError **error);
+
 /*
- * Converts a page to a new record with `title`, `content` and, if given, `url` and `publishTime`.
+ * Converts a page to a new record with `title` and `content`, and with those of `publishTime`,
+ * `source`, `author` and `url` that it states. The bytes end in a NUL. Fails with EX_DATAERR if the
+ * page is nested too deeply, or if the article is not valid UTF-8; the rest of the page need not
+ * be.
  */
-Record *html_read_page(const char *html);
+Record *html_read_page(const char *bytes, size_t size, GError **error);
