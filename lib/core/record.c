@@ -26,10 +26,25 @@ static void field_clear(Field *field)
 	field_clear_value(field);
 }
 
+void record_update_index(Record *record)
+{
+	if (record->count < MIN_INDEXED_FIELDS)
+		return;
+	record->index = record->index ?: g_hash_table_new(g_str_hash, g_str_equal);
+	for (size_t i = g_hash_table_size(record->index); i < record->count; i++)
+		g_hash_table_insert(record->index, record->fields[i].name, GSIZE_TO_POINTER(i + 1));
+}
+
+static void drop_index(Record *record)
+{
+	g_clear_pointer(&record->index, g_hash_table_unref);
+}
+
 static void record_clear(void *data)
 {
 	Record *record = data;
 
+	drop_index(record);
 	for (size_t i = 0; i < record->count; i++)
 		field_clear(&record->fields[i]);
 	g_free(record->fields);
@@ -82,6 +97,7 @@ Record *record_copy(const Record *record)
 	copy->fields = g_memdup2(record->fields, record->count * sizeof(Field));
 	if (!is_line_worth_sharing(record)) {
 		pack_fields(copy);
+		record_update_index(copy);
 		return copy;
 	}
 	copy->line = g_atomic_rc_box_acquire(record->line);
@@ -92,6 +108,7 @@ Record *record_copy(const Record *record)
 			field->value.bytes = g_memdup2(field->value.bytes, field->value.size);
 		field->text = NULL;
 	}
+	record_update_index(copy);
 	return copy;
 }
 
@@ -272,6 +289,7 @@ void record_remove(Record *record, const char *name)
 
 	if (!field)
 		return;
+	drop_index(record);
 	field_clear(field);
 	record->count--;
 	memmove(field, field + 1, (record->fields + record->count - field) * sizeof(*field));
@@ -288,6 +306,7 @@ void record_rename(Record *record, const char *from, const char *to)
 
 	Field *field = field_find(record, from);
 
+	drop_index(record);
 	if (field->owns_name)
 		g_free(field->name);
 	field->name = name;
