@@ -50,7 +50,7 @@ static bool evaluate(Cli *cli, GError **error)
 	EvalContext context = { cli, .summary = summary };
 	g_autoptr(Asker) asker = asker_new(ASK_TO_SCORE, count_answer, &context, error);
 	RowSchema rows = { columns, map,
-			   "name the columns with --map, as in --map question=COLUMN" };
+			   .hint = "name the columns with --map, as in --map question=COLUMN" };
 
 	context.asker = asker;
 	if (list_misses)

@@ -13,12 +13,13 @@ typedef struct {
 	const char *mapped;
 	/* The normalised column names that match this field, the likeliest first. */
 	GPtrArray *spellings;
+	int first_fallback; /* The index in `spellings` at which the fallback names start. */
 	/*
 	 * The name of the column chosen for this field, or NULL. It points into the matcher's list
 	 * of column names.
 	 */
 	const char *chosen;
-	bool was_found;
+	bool was_found, is_fallback;
 } WantedField;
 
 struct ColumnMatcher {
@@ -85,11 +86,17 @@ static bool add_mapping(ColumnMatcher *matcher, const char *item, GError **error
 static WantedField wanted_field_new(const Column *column)
 {
 	GPtrArray *spellings = g_ptr_array_new_with_free_func(g_free);
+	int first_fallback = NO_MATCH;
 
 	g_ptr_array_add(spellings, column_plain_name(column->field));
 	for (const char *const *alias = column->aliases; alias && *alias; alias++)
-		g_ptr_array_add(spellings, column_plain_name(*alias));
-	return (WantedField){ .column = column, .spellings = spellings };
+		if (g_str_equal(*alias, FALLBACK_NAMES))
+			first_fallback = (int)spellings->len;
+		else
+			g_ptr_array_add(spellings, column_plain_name(*alias));
+	return (WantedField){ .column = column,
+			      .spellings = spellings,
+			      .first_fallback = first_fallback };
 }
 
 ColumnMatcher *column_matcher_new(const RowSchema *rows, GError **error)
@@ -158,6 +165,7 @@ static bool choose_for(ColumnMatcher *matcher, WantedField *wanted, char *const 
 			wanted->was_found = true;
 		}
 	}
+	wanted->is_fallback = wanted->chosen && best > wanted->first_fallback;
 	return wanted->chosen;
 }
 
@@ -197,6 +205,14 @@ const char *column_matcher_column(ColumnMatcher *matcher, const char *field)
 	const WantedField *wanted = find_field(matcher, field);
 
 	return wanted ? wanted->chosen : NULL;
+}
+
+bool column_matcher_uses_fallback(const ColumnMatcher *matcher)
+{
+	for (size_t i = 0; i < matcher->count; i++)
+		if (matcher->wanted[i].is_fallback)
+			return true;
+	return false;
 }
 
 bool column_matcher_is_unmapped(ColumnMatcher *matcher, const char *field)
@@ -260,6 +276,20 @@ static void keep_as_original(Record *renamed, const Record *record, const char *
 	record_set(renamed, name->str, record_get(record, field));
 }
 
+static void set_field(Record *renamed, const WantedField *wanted, Json value)
+{
+	const char *field = wanted->column->field;
+
+	if (!wanted->is_fallback) {
+		record_set(renamed, field, value);
+	} else if (json_type(value) == JSON_STRING && value.size > strlen("\"\"")) {
+		g_autofree char *note = g_strconcat(field, "From", NULL);
+
+		record_set(renamed, field, value);
+		record_set_text(renamed, note, wanted->chosen);
+	}
+}
+
 static void rename_field(const ColumnMatcher *matcher, Record *renamed, const Record *record,
 			 size_t index)
 {
@@ -270,8 +300,8 @@ static void rename_field(const ColumnMatcher *matcher, Record *renamed, const Re
 		const WantedField *wanted = &matcher->wanted[i];
 
 		if (wanted->chosen && strcmp(wanted->chosen, name) == 0) {
-			record_set(renamed, wanted->column->field, record_value_at(record, index));
-			is_used = true;
+			set_field(renamed, wanted, record_value_at(record, index));
+			is_used |= !wanted->is_fallback;
 		} else if (wanted->mapped && strcmp(wanted->column->field, name) == 0) {
 			clashes = true;
 		}

@@ -20,6 +20,7 @@ struct InputSource {
 	const char *name;
 	int fd;
 	bool started, ended;
+	bool is_binary; /* True for an Office or zip file, whose bytes are passed on unchanged. */
 
 	z_stream *gzip; /* The gzip decompressor, or NULL if the file is not compressed. */
 	GString *compressed;
@@ -107,6 +108,11 @@ void source_limit_as_list(InputSource *source)
 	source_limit(source, limits.list, "GAOKU_MAX_LIST raises the limit");
 }
 
+size_t source_max_bytes(const InputSource *source)
+{
+	return source->max_bytes;
+}
+
 Origin source_origin(const InputSource *source)
 {
 	return (Origin){ source->name, source->line };
@@ -159,6 +165,26 @@ static bool gunzip_chunk(InputSource *source, GString *out, GError **error)
 		    status == Z_BUF_ERROR ? "cut short" : "damaged");
 }
 
+/* The first bytes of a zip archive, and of the Compound File that holds older Office formats. */
+static const char *const binary_signatures[] = { "PK\3\4", "\xd0\xcf\x11\xe0", NULL };
+
+static bool has_binary_signature(const GString *start)
+{
+	for (const char *const *signature = binary_signatures; *signature; signature++)
+		if (g_str_has_prefix(start->str, *signature))
+			return true;
+	return false;
+}
+
+/* Returns true if so few bytes have been read that they may yet become a signature. */
+static bool is_partial_signature(const GString *start)
+{
+	for (const char *const *signature = binary_signatures; *signature; signature++)
+		if (start->len < strlen(*signature) && !memcmp(start->str, *signature, start->len))
+			return true;
+	return start->len == 1 && start->str[0] == '\x1f';
+}
+
 /* Performs the first read, and detects gzip by the first two bytes. */
 static bool start(InputSource *source, GString *out, GError **error)
 {
@@ -167,7 +193,7 @@ static bool start(InputSource *source, GString *out, GError **error)
 	source->started = true;
 	do
 		got = read_chunk(source, source->compressed, error);
-	while (got > 0 && source->compressed->len == 1 && source->compressed->str[0] == '\x1f');
+	while (got > 0 && is_partial_signature(source->compressed));
 	if (got < 0)
 		return false;
 	if (g_str_has_prefix(source->compressed->str, "\x1f\x8b")) {
@@ -331,11 +357,19 @@ static bool fill(InputSource *source, GError **error)
 
 	size_t old_size = source->text->len;
 	bool converts = source->decoder || source->may_be_utf8;
+	GString *bytes = converts ? source->unconverted : source->text;
 
-	if (!fetch(source, converts ? source->unconverted : source->text, error) ||
-	    (converts && !convert(source, error)))
+	if (!fetch(source, bytes, error))
 		return false;
-	unify_line_endings(source, old_size);
+	if (!source->total && has_binary_signature(bytes)) {
+		source->is_binary = true;
+		source->may_be_utf8 = false;
+		g_clear_pointer(&source->decoder, decoder_free);
+	}
+	if (converts && !convert(source, error))
+		return false;
+	if (!source->is_binary)
+		unify_line_endings(source, old_size);
 	source->total += source->text->len - old_size;
 	return (source->line > 0 || old_size >= 3 || drop_bom(source, error)) &&
 	       check_limit(source, error);
@@ -434,6 +468,16 @@ bool source_peek(InputSource *source, size_t want, const char **text, size_t *si
 	*text = source->text->str + source->consumed;
 	*size = source->text->len - source->consumed;
 	return true;
+}
+
+bool source_is_binary(InputSource *source, bool *is_binary, GError **error)
+{
+	const char *text;
+	size_t size;
+	bool ok = source_peek(source, 1, &text, &size, error);
+
+	*is_binary = source->is_binary;
+	return ok;
 }
 
 void source_skip(InputSource *source, size_t size)

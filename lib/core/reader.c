@@ -108,12 +108,26 @@ static bool reject_non_object(Sink *sink, Origin origin, const char *line, size_
 	return sink_reject(sink, &(Reject){ origin, NULL, line, size, cause }, error);
 }
 
+static bool require_text(InputSource *source, GError **error)
+{
+	bool is_binary;
+
+	if (!source_is_binary(source, &is_binary, error))
+		return false;
+	if (!is_binary)
+		return true;
+	error_set(error, EX_DATAERR,
+		  "could not read \"%s\": it is an Office or zip file, not NDJSON",
+		  source_origin(source).file);
+	return fail_hint(error, "ingest makes records of .xlsx and .docx files");
+}
+
 bool read_ndjson(InputSource *source, Sink *sink, G_GNUC_UNUSED void *settings, GError **error)
 {
 	char *line;
 	size_t size;
 
-	if (!markup_check_not_feed(source, error))
+	if (!require_text(source, error) || !markup_check_not_feed(source, error))
 		return false;
 	while (next_line(source, sink, &line, &size, error)) {
 		if (!line)

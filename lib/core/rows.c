@@ -144,25 +144,6 @@ static bool peek_first(InputSource *source, int *first, GError **error)
 	return false;
 }
 
-static bool check_not_workbook(InputSource *source, GError **error)
-{
-	const char *text;
-	size_t size;
-
-	if (!source_peek(source, 4, &text, &size, error))
-		return false;
-	if (size < 4 ||
-	    (memcmp(text, "PK\3\4", 4) != 0 && memcmp(text, "\xd0\xcf\x11\xe0", 4) != 0))
-		return true;
-	error_set(error, EX_DATAERR, "could not read \"%s\": it is %s, not text",
-		  source_origin(source).file,
-		  *text == 'P'
-			  ? "an Excel workbook (.xlsx), a Word document or another zip file"
-			  : "an Excel workbook (.xls), a Word document or another Office file");
-	return fail_hint(error,
-			 "if it is a table, save it as \"CSV UTF-8\"; if not, as a .txt file");
-}
-
 /*
  * Tests whether the input is a JSON array by its first bytes alone, since its first line may be too
  * long to examine as a table header.
@@ -185,14 +166,14 @@ static bool opens_array(InputSource *source)
 	return second == end || *second == '{';
 }
 
-static bool read_any(InputSource *source, const RowSchema *rows, ColumnRenamer *renamer,
-		     GError **error)
+static bool read_text_rows(InputSource *source, const TableTarget *target, ColumnRenamer *renamer,
+			   GError **error)
 {
 	MarkupStart markup;
 	Header header;
 	int first;
 
-	if (!check_not_workbook(source, error) || !peek_first(source, &first, error))
+	if (!peek_first(source, &first, error))
 		return false;
 	if (first < 0)
 		return true;
@@ -202,48 +183,67 @@ static bool read_any(InputSource *source, const RowSchema *rows, ColumnRenamer *
 		return false;
 	if (markup.kind == MARKUP_FEED && renamer->exports)
 		return read_objects(source, renamer, true, error);
-	if (!header_find(source, rows, &header, error))
+	if (!header_find(source, target->rows, &header, error))
 		return false;
 	/* A table may have a title such as <Export> above its header. */
-	if (markup.kind != MARKUP_NONE && !(header.has_key && header.known > 1))
+	if (markup.kind != MARKUP_NONE && !header_is_certain(&header) && !target->rows->names)
 		return markup_start_refuse(source, &markup, error);
 	if (!header.has_key && (header.met_json || first == '['))
 		return read_objects(source, renamer, false, error);
-	return !header.separator || read_table(source, &renamer->as_read, &header, renamer->matcher,
-					       renamer->fast_path, error);
+	return !header.separator || read_table(source, &header, target, error);
 }
 
-static bool read_renamed(InputSource *source, Sink *sink, const RowSchema *rows,
-			 const CellHandler *cells, const ExportFormats *exports, GError **error)
+/* Reads the workbook if one is given, and otherwise the text. */
+static bool read_renamed(InputSource *source, OfficePackage *workbook, Sink *sink,
+			 const RowSchema *rows, const CellHandler *cells,
+			 const ExportFormats *exports, GError **error)
 {
 	g_autoptr(ColumnMatcher) matcher = column_matcher_new(rows, error);
-	ColumnRenamer renamer = { sink, *sink, matcher, .file = source_origin(source).file };
+	ColumnRenamer renamer = { sink, *sink, matcher,
+				  .file = workbook ? office_name(workbook)
+						   : source_origin(source).file };
 	g_autoptr(RowFastPath) fast_path = cells ? fast_path_new(cells, &renamer.as_read) : NULL;
+	TableTarget target = { rows, &renamer.as_read, matcher, fast_path };
 
 	renamer.fast_path = fast_path;
 	renamer.exports = exports;
 	renamer.as_read.take = take_renamed;
 	renamer.as_read.data = &renamer;
 
-	bool ok = matcher && read_any(source, rows, &renamer, error);
+	bool ok = matcher && (workbook ? read_sheets(workbook, &target, error)
+				       : read_text_rows(source, &target, &renamer, error));
 
 	sink->seen = renamer.as_read.seen;
 	sink->stopped = renamer.as_read.stopped;
 	return ok;
 }
 
+static bool read_any(InputSource *source, Sink *sink, const RowSchema *rows,
+		     const CellHandler *cells, const ExportFormats *exports, GError **error)
+{
+	g_autoptr(OfficePackage) workbook = NULL;
+
+	return office_open_if_binary(source, &workbook, error) &&
+	       read_renamed(source, workbook, sink, rows, cells, exports, error);
+}
+
+bool read_workbook(OfficePackage *package, Sink *sink, const RowSchema *rows, GError **error)
+{
+	return read_renamed(NULL, package, sink, rows, NULL, NULL, error);
+}
+
 bool read_rows(InputSource *source, Sink *sink, void *rows, GError **error)
 {
-	return read_renamed(source, sink, rows, NULL, NULL, error);
+	return read_any(source, sink, rows, NULL, NULL, error);
 }
 
 bool rows_read_with_exports(InputSource *source, Sink *sink, const RowSchema *rows,
 			    const ExportFormats *exports, GError **error)
 {
-	return read_renamed(source, sink, rows, NULL, exports, error);
+	return read_any(source, sink, rows, NULL, exports, error);
 }
 
 bool read_cells(InputSource *source, Sink *sink, void *cells, GError **error)
 {
-	return read_renamed(source, sink, ((const CellHandler *)cells)->rows, cells, NULL, error);
+	return read_any(source, sink, ((const CellHandler *)cells)->rows, cells, NULL, error);
 }

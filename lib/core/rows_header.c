@@ -6,7 +6,17 @@
 #include "gaoku/core/text.h"
 #include "rows_private.h"
 
-enum { MAX_HEADER_SEARCH_LINES = 50 };
+void header_score(const Row *row, ColumnMatcher *matcher, Header *header)
+{
+	header->filled = row->is_broken ? 0 : row->filled;
+	if (row->is_broken || row->count > limits.fields)
+		return;
+
+	g_auto(GStrv) names = row_names(row);
+
+	header->known = column_matcher_choose(matcher, names);
+	header->has_key = column_matcher_check_key(matcher, NULL);
+}
 
 static bool try_separator(InputSource *source, ColumnMatcher *matcher, Header *header,
 			  GError **error)
@@ -15,14 +25,7 @@ static bool try_separator(InputSource *source, ColumnMatcher *matcher, Header *h
 
 	if (!row_peek(source, header->offset, header->separator, true, &row, error))
 		return false;
-	header->filled = row.is_broken ? 0 : row.filled;
-	if (row.is_broken || row.count > limits.fields)
-		return true;
-
-	g_auto(GStrv) names = row_names(&row);
-
-	header->known = column_matcher_choose(matcher, names);
-	header->has_key = column_matcher_check_key(matcher, NULL);
+	header_score(&row, matcher, header);
 	return true;
 }
 
@@ -45,7 +48,7 @@ static bool try_line(InputSource *source, ColumnMatcher *matcher, const char *se
 	return true;
 }
 
-static bool is_certain(const Header *header)
+bool header_is_certain(const Header *header)
 {
 	return header->has_key && header->known > 1;
 }
@@ -54,9 +57,9 @@ static bool is_certain(const Header *header)
  * Returns true if `later` is a better header than `earlier`. A single known name is weak evidence,
  * since it may be a data cell under a header of unknown names.
  */
-static bool is_likelier(const Header *later, const Header *earlier)
+bool header_is_likelier(const Header *later, const Header *earlier)
 {
-	if (is_certain(later) || !earlier->separator)
+	if (header_is_certain(later) || !earlier->separator)
 		return true;
 	if (earlier->has_key)
 		return false;
@@ -85,6 +88,63 @@ static bool opens_object(Line line)
 	return first < end && *first == '{';
 }
 
+/* The rows at the start of the input, as one separator divides them. */
+typedef struct {
+	size_t rows;
+	size_t first_count; /* The number of cells in the first row. */
+	size_t fitting;	    /* How many rows have the wanted number of cells. */
+} Shape;
+
+/* Measures the first rows. If `width` is 0, the number of cells in the first row is wanted. */
+static bool measure(InputSource *source, char separator, size_t width, Shape *shape, GError **error)
+{
+	g_auto(Row) row = { 0 };
+	Line line;
+
+	*shape = (Shape){ 0 };
+	for (size_t i = 0, offset = 0; i < MAX_HEADER_SEARCH_LINES && offset < limits.record; i++) {
+		if (!line_peek(source, offset, &line, error))
+			return false;
+		if (!line.text || line.size > limits.record)
+			break;
+		if (!row_peek(source, offset, separator, separator != '\t', &row, error))
+			return false;
+		offset = row.is_broken ? line.next : row.next;
+		if (!row.filled)
+			continue;
+		shape->rows++;
+		shape->first_count = shape->first_count ?: row.count;
+		shape->fitting += row.count == (width ?: shape->first_count);
+	}
+	return true;
+}
+
+/*
+ * Chooses the separator of a table with no header. A tab is never part of a title, so any tab in
+ * the first row decides; otherwise the number of columns does.
+ */
+static bool find_separator(InputSource *source, size_t width, Header *header, GError **error)
+{
+	size_t best = 0;
+
+	for (const char *separator = "\t,;"; *separator; separator++) {
+		Shape shape;
+
+		if (!measure(source, *separator, width, &shape, error))
+			return false;
+
+		size_t score = 2 * shape.fitting + (shape.first_count > 1);
+
+		if (!header->separator || score > best) {
+			*header = (Header){ .separator = *separator, .has_key = true };
+			best = score;
+		}
+		if (*separator == '\t' && shape.first_count > 1)
+			break;
+	}
+	return true;
+}
+
 bool header_find(InputSource *source, const RowSchema *rows, Header *header, GError **error)
 {
 	g_autoptr(ColumnMatcher) matcher = column_matcher_new(rows, error);
@@ -92,7 +152,10 @@ bool header_find(InputSource *source, const RowSchema *rows, Header *header, GEr
 	Line line = { 0 };
 
 	*header = (Header){ 0 };
-	for (size_t i = 0; matcher && i < MAX_HEADER_SEARCH_LINES && !is_certain(header); i++) {
+	if (matcher && rows->names)
+		return find_separator(source, g_strv_length((GStrv)rows->names), header, error);
+	for (size_t i = 0; matcher && i < MAX_HEADER_SEARCH_LINES && !header_is_certain(header);
+	     i++) {
 		Header tried = { .offset = line.next };
 
 		if (!line_peek(source, tried.offset, &line, error))
@@ -105,7 +168,7 @@ bool header_find(InputSource *source, const RowSchema *rows, Header *header, GEr
 			continue;
 		if (!try_line(source, matcher, separators, &tried, error))
 			return false;
-		if (is_likelier(&tried, header))
+		if (header_is_likelier(&tried, header))
 			*header = tried;
 		/*
 		 * Stop at an overlong line: only its start was read, so the next line is unknown.
@@ -123,8 +186,23 @@ bool rows_recognise(InputSource *source, const RowSchema *rows, bool *is_rows, G
 
 	if (!header_find(source, rows, &header, error) || !line_peek(source, 0, &line, error))
 		return false;
-	*is_rows = (is_certain(&header) && header.offset == 0) ||
+	*is_rows = rows->names || (header_is_certain(&header) && header.offset == 0) ||
 		   (line.size > 3 &&
 		    (memcmp(line.text, "{\"", 2) == 0 || memcmp(line.text, "[{\"", 3) == 0));
+	return true;
+}
+
+bool rows_resemble_table(InputSource *source, bool *resembles, GError **error)
+{
+	*resembles = false;
+	for (const char *separator = "\t,;"; *separator && !*resembles; separator++) {
+		Shape shape;
+
+		if (!measure(source, *separator, 0, &shape, error))
+			return false;
+		*resembles = shape.first_count > 1 &&
+			     shape.fitting >= (*separator == '\t' ? 2 : 3) &&
+			     10 * shape.fitting >= 9 * shape.rows;
+	}
 	return true;
 }

@@ -151,3 +151,10 @@ GStrv row_names(const Row *row)
 	}
 	return names;
 }
+
+Row row_of_names(char *const *names)
+{
+	size_t count = names ? g_strv_length((GStrv)names) : 0;
+
+	return (Row){ (GStrv)names, .count = count, .filled = count };
+}

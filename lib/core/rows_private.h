@@ -44,6 +44,10 @@ bool row_peek(InputSource *source, size_t offset, char separator, bool quoting, 
 	      GError **error);
 /* Returns the cells as column names: trimmed, and with invalid UTF-8 replaced by U+FFFD. */
 GStrv row_names(const Row *row);
+/* Returns a row that borrows the names, which may be NULL, as its cells. */
+Row row_of_names(char *const *names);
+
+enum { MAX_HEADER_SEARCH_LINES = 50 };
 
 /* Describes the line that is most likely to be a table's header. */
 typedef struct {
@@ -60,6 +64,11 @@ typedef struct {
 } Header;
 
 bool header_find(InputSource *source, const RowSchema *rows, Header *header, GError **error);
+/* Sets what a header holds from a row's cells, for which it chooses the matcher's columns. */
+void header_score(const Row *row, ColumnMatcher *matcher, Header *header);
+/* Returns true if no later row need be tried. */
+bool header_is_certain(const Header *header);
+bool header_is_likelier(const Header *later, const Header *earlier);
 
 /* The fast path of read_cells(), for simple lines. See rows_fast_path.c. */
 typedef struct RowFastPath RowFastPath;
@@ -87,12 +96,32 @@ bool fast_path_take(RowFastPath *fast_path, InputSource *source, size_t size, GE
  */
 bool fast_path_take_record(RowFastPath *fast_path, const Record *record, GError **error);
 
+/* Where the rows of a table go. The fast path may be NULL. */
+typedef struct {
+	const RowSchema *rows;
+	Sink *sink;
+	ColumnMatcher *matcher;
+	RowFastPath *fast_path;
+} TableTarget;
+
+/* Turns rows into records. read_table() uses one for text, and read_sheets() one for each sheet. */
+typedef struct TableReader TableReader;
+
+TableReader *table_reader_new(const TableTarget *target);
+void table_reader_free(TableReader *table);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(TableReader, table_reader_free)
+
+/* Matches a header's columns to the wanted fields, and fails if one that is needed is missing. */
+bool table_choose_columns(TableReader *table, const Row *header, GError **error);
+bool table_take_sheet_row(TableReader *table, const Row *row, Origin origin, GError **error);
+
 /*
- * These functions read a table or JSON, and pass each record to the sink with its original column
- * names. Simple lines go to the fast parser instead, if one is given. read_table() also matches the
- * header's columns to the wanted fields.
+ * These functions read a table, a workbook or JSON, and pass each record to the sink with its
+ * original column names. Simple lines go to the fast parser instead, if one is given. The first two
+ * also match the header's columns to the wanted fields.
  */
-bool read_table(InputSource *source, Sink *sink, const Header *header, ColumnMatcher *matcher,
-		RowFastPath *fast_path, GError **error);
+bool read_table(InputSource *source, const Header *header, const TableTarget *target,
+		GError **error);
+bool read_sheets(OfficePackage *package, const TableTarget *target, GError **error);
 bool read_json(InputSource *source, Sink *sink, RowFastPath *fast_path,
 	       const ExportFormats *exports, GError **error);

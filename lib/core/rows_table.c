@@ -6,13 +6,15 @@
 #include "gaoku/core/output.h"
 #include "gaoku/core/text.h"
 #include "input_source_private.h"
+#include "oversized_record.h"
 #include "rows_private.h"
 
 /* How many bytes at the start of an oversized table row are searched for its id. */
 enum { MAX_NAMING_BYTES = 4096 };
 
-typedef struct {
-	InputSource *source;
+struct TableReader {
+	InputSource *source; /* This is NULL for a sheet of a workbook. */
+	bool has_given_names;
 	Sink *sink;
 	ColumnMatcher *matcher;
 	RowFastPath *fast_path;
@@ -24,22 +26,38 @@ typedef struct {
 	 * names.
 	 */
 	GPtrArray *names;
-	/* The set of column names already in use, which keeps new names unique. */
+	/* Maps each column name in use to the number of its last copy, which keeps names unique. */
 	GHashTable *used_names;
 	size_t width, filled; /* the header's cell count, with and without empty cells at the end */
 	/* True if no complete table row has been read since an unmatched quote was found. */
 	bool after_stray_quote;
 	GString *json;
-} TableReader;
+};
 
-static void table_reader_clear(TableReader *table)
+TableReader *table_reader_new(const TableTarget *target)
+{
+	TableReader *table = g_new(TableReader, 1);
+
+	*table = (TableReader){
+		.has_given_names = target->rows->names,
+		.sink = target->sink,
+		.matcher = target->matcher,
+		.fast_path = target->fast_path,
+		.names = g_ptr_array_new_with_free_func(g_free),
+		.used_names = string_map_new(NULL),
+		.json = g_string_new(NULL),
+	};
+	return table;
+}
+
+void table_reader_free(TableReader *table)
 {
 	g_strfreev(table->header_cells);
 	g_hash_table_unref(table->used_names);
 	g_ptr_array_unref(table->names);
 	g_string_free(table->json, true);
+	g_free(table);
 }
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(TableReader, table_reader_clear)
 
 /* Adds a unique column name: an unnamed third column is "column3", a second "note" is "note_2". */
 static void add_name(TableReader *table, const char *header_cells)
@@ -47,13 +65,15 @@ static void add_name(TableReader *table, const char *header_cells)
 	g_autofree char *base = *header_cells ? g_strdup(header_cells)
 					      : g_strdup_printf("column%u", table->names->len + 1);
 	char *name = g_strdup(base);
+	size_t copy = GPOINTER_TO_SIZE(g_hash_table_lookup(table->used_names, base)) ?: 1;
 
-	for (size_t copy = 2; g_hash_table_contains(table->used_names, name); copy++) {
+	while (g_hash_table_contains(table->used_names, name)) {
 		g_free(name);
-		name = g_strdup_printf("%s_%zu", base, copy);
+		name = g_strdup_printf("%s_%zu", base, ++copy);
 	}
 	g_ptr_array_add(table->names, name);
-	g_hash_table_add(table->used_names, name);
+	g_hash_table_insert(table->used_names, g_strdup(name), GSIZE_TO_POINTER(1));
+	g_hash_table_insert(table->used_names, g_steal_pointer(&base), GSIZE_TO_POINTER(copy));
 }
 
 static void set_header(TableReader *table, const Row *row)
@@ -94,9 +114,12 @@ static bool repeats_header(const TableReader *table, const Row *row)
 		return false;
 
 	g_auto(GStrv) names = row_names(row);
+	g_autoptr(GHashTable) present = g_hash_table_new(g_str_hash, g_str_equal);
 
+	for (char **name = names; *name; name++)
+		g_hash_table_add(present, *name);
 	for (size_t i = 0; i < table->filled; i++)
-		if (!g_strv_contains((const char *const *)names, table->header_cells[i]))
+		if (!g_hash_table_contains(present, table->header_cells[i]))
 			return false;
 	return true;
 }
@@ -121,9 +144,17 @@ static bool write_json(TableReader *table, const Row *row)
 		if (is_blank(row->cells[i]))
 			continue;
 		json_append_string(json_next_item(json), table->names->pdata[i]);
-		json_append_string(g_string_append_c(json, ':'), csv_unguarded(row->cells[i]));
+		json_append_string(g_string_append_c(json, ':'),
+				   table->source ? csv_unguarded(row->cells[i]) : row->cells[i]);
 	}
 	return g_string_append_c(json, '}')->len > 2;
+}
+
+static bool check_cell_count(const Row *row, GError **error)
+{
+	return row->count <= limits.fields ||
+	       fail(error, EX_DATAERR, "the row has more than the limit of %zu cells",
+		    limits.fields);
 }
 
 /*
@@ -140,22 +171,29 @@ static bool check_shape(TableReader *table, const Row *row, GError **error)
 	}
 	if (row->had_nul)
 		return fail(error, EX_DATAERR, "the row holds a NUL byte");
-	if (row->count > limits.fields)
-		return fail(error, EX_DATAERR, "the row has more than the limit of %zu cells",
-			    limits.fields);
+	if (!check_cell_count(row, error))
+		return false;
 	if (row->filled <= table->width && !table->after_stray_quote &&
 	    (row->count > 1 || table->filled <= 2))
 		return true;
-	error_set(error, EX_DATAERR, "the row has %zu cell%s, but the header has %zu", row->count,
-		  row->count == 1 ? "" : "s", table->width);
+	error_set(error, EX_DATAERR, "the row has %zu cell%s, but %s %zu", row->count,
+		  row->count == 1 ? "" : "s",
+		  table->has_given_names ? "--columns names" : "the header has", table->width);
 	return fail_hint(error,
 			 "a cell that holds the separator or a line break must be in quotes");
 }
 
-static bool take_row(TableReader *table, const Row *row, GError **error)
+static bool reject_row(TableReader *table, Origin origin, const GError *cause, GError **error)
 {
-	Origin origin = source_origin(table->source);
-	GString *json = table->json;
+	const GString *json = table->json;
+	g_autoptr(Record) record = record_parse(json->str, json->len, NULL);
+
+	return sink_reject(table->sink, &(Reject){ origin, record, json->str, json->len, cause },
+			   error);
+}
+
+static bool take_row(TableReader *table, const Row *row, Origin origin, GError **error)
+{
 	g_autoptr(GError) cause = NULL;
 
 	if (!write_json(table, row))
@@ -165,13 +203,24 @@ static bool take_row(TableReader *table, const Row *row, GError **error)
 		prime_fast_path(table);
 		return true;
 	}
-	if (check_shape(table, row, &cause))
-		return sink_take_json(table->sink, origin, json->str, json->len, error);
+	/* The cells of a sheet cannot slip out of their columns, so its rows may have any shape. */
+	if (table->source && !check_shape(table, row, &cause))
+		return reject_row(table, origin, cause, error);
+	return sink_take_json(table->sink, origin, table->json->str, table->json->len, error);
+}
 
-	g_autoptr(Record) record = record_parse(json->str, json->len, NULL);
+bool table_take_sheet_row(TableReader *table, const Row *row, Origin origin, GError **error)
+{
+	g_autoptr(GError) cause = NULL;
 
-	return sink_reject(table->sink, &(Reject){ origin, record, json->str, json->len, cause },
-			   error);
+	if (row->is_broken ? fail_too_long("row", &cause) : check_cell_count(row, &cause))
+		return take_row(table, row, origin, error);
+	write_json(table, row);
+
+	g_autoptr(Record) cells = record_parse(table->json->str, table->json->len, NULL);
+	g_autoptr(Record) known = cells ? column_matcher_rename(table->matcher, cells) : NULL;
+
+	return sink_reject_oversized(table->sink, origin, known, cause, error);
 }
 
 /*
@@ -259,26 +308,31 @@ static bool take_next(TableReader *table, Line line, GError **error)
 	if (!peek_row(table, &row, error))
 		return false;
 	source_skip(table->source, row.next);
-	return take_row(table, &row, error);
+	return take_row(table, &row, source_origin(table->source), error);
 }
 
-static bool check_header(TableReader *table, Line line, GError **error)
+bool table_choose_columns(TableReader *table, const Row *header, GError **error)
 {
 	ColumnMatcher *matcher = table->matcher;
-	g_autofree char **names = g_new0(char *, table->width + 1);
+	g_autofree char **names = g_new0(char *, header->count + 1);
 
-	if (line.size > limits.record)
-		return fail_too_long("first line", error);
-	if (!table->header_cells)
-		return fail(error, EX_DATAERR, "the header has more than the limit of %zu cells",
-			    limits.fields);
-	if (!text_check(line.text, line.size, error))
-		return fail_prefix(error, "could not read the header: ");
+	set_header(table, header);
 	for (size_t i = 0; i < table->width; i++)
 		names[i] = table->names->pdata[i];
 	column_matcher_choose(matcher, names);
 	prime_fast_path(table);
 	return column_matcher_check_map(matcher, error) && column_matcher_check_key(matcher, error);
+}
+
+static bool check_header(Line line, const Row *row, GError **error)
+{
+	if (line.size > limits.record)
+		return fail_too_long("first line", error);
+	if (row->count > limits.fields)
+		return fail(error, EX_DATAERR, "the header has more than the limit of %zu cells",
+			    limits.fields);
+	return text_check(line.text, line.size, error) ||
+	       fail_prefix(error, "could not read the header: ");
 }
 
 static bool take_header(TableReader *table, size_t offset, GError **error)
@@ -291,36 +345,29 @@ static bool take_header(TableReader *table, size_t offset, GError **error)
 	    !line_peek(table->source, 0, &line, error))
 		return false;
 	source_skip(table->source, row.next);
-	if (row.count <= limits.fields)
-		set_header(table, &row);
 
 	Origin origin = source_origin(table->source);
 
-	return check_header(table, line, error) ||
+	return (check_header(line, &row, error) && table_choose_columns(table, &row, error)) ||
 	       fail_prefix(error, "%s:%zu: ", origin.file, origin.line);
 }
 
-bool read_table(InputSource *source, Sink *sink, const Header *header, ColumnMatcher *matcher,
-		RowFastPath *fast_path, GError **error)
+bool read_table(InputSource *source, const Header *header, const TableTarget *target,
+		GError **error)
 {
-	g_auto(TableReader) table = {
-		.source = source,
-		.sink = sink,
-		.matcher = matcher,
-		.fast_path = fast_path,
-		.separator = header->separator,
-		.names = g_ptr_array_new_with_free_func(g_free),
-		.used_names = g_hash_table_new(g_str_hash, g_str_equal),
-		.json = g_string_new(NULL),
-	};
+	g_autoptr(TableReader) table = table_reader_new(target);
+	Row given = row_of_names(target->rows->names);
 	Line line;
 
-	if (!take_header(&table, header->offset, error))
+	table->source = source;
+	table->separator = header->separator;
+	if (given.cells ? !table_choose_columns(table, &given, error)
+			: !take_header(table, header->offset, error))
 		return false;
 	while (line_peek(source, 0, &line, error)) {
 		if (!line.text)
 			return true;
-		if (!take_next(&table, line, error))
+		if (!take_next(table, line, error))
 			return false;
 	}
 	return false;

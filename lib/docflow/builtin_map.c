@@ -78,7 +78,7 @@ char *map_read_table(const Flow *flow, const Record *arguments, GError **error)
 	TableBuilder builder = { json, seen, false };
 	Sink sink = { .take = add_pair, .data = &builder };
 
-	if (!source || !read_rows(source, &sink, &(RowSchema){ columns, map, hint }, error))
+	if (!source || !read_rows(source, &sink, &(RowSchema){ columns, map, .hint = hint }, error))
 		return NULL;
 	if (builder.has_values)
 		return g_strconcat(json->str, "}", NULL);

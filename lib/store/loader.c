@@ -84,6 +84,8 @@ static Record *merge_record(const Loader *loader, const Record *stored, const Re
 	}
 	if (loader->analyzer) {
 		record_remove(next, LOAD_OVERWRITES);
+		if (record_get(given, "content").size)
+			record_copy_field(next, given, CONTENT_FROM);
 		article_apply_rules(next, stored, given, loader->analyzer, loader->reuses_words);
 	} else {
 		record_keep_status(next, stored);
@@ -183,11 +185,34 @@ static void segment_given(const Loader *loader, Record *article)
 		record_set(article, "entities", JSON("null"));
 }
 
+/*
+ * Returns a copy of an incoming article without its content if that is only a summary and the whole
+ * text is stored. Otherwise returns NULL.
+ */
+static Record *without_summary(const Loader *loader, const Record *given, const Record *stored)
+{
+	bool is_summary = loader->analyzer && loader->options.mode == LOAD_MERGE &&
+			  record_get(given, CONTENT_FROM).size &&
+			  !record_get(given, "_version").size;
+
+	if (!is_summary || !json_is_set(record_get(stored, "content")) ||
+	    record_get(stored, CONTENT_FROM).size)
+		return NULL;
+
+	Record *rest = record_copy(given);
+
+	record_remove(rest, "content");
+	record_remove(rest, CONTENT_FROM);
+	article_prepare(rest);
+	return rest;
+}
+
 static bool apply_merge(Record **record, size_t index, void *data, GError **error)
 {
 	BatchWrite *job = data;
 	const Loader *loader = job->loader;
-	Record *given = job->given->pdata[index];
+	g_autoptr(Record) rest = without_summary(loader, job->given->pdata[index], *record);
+	Record *given = rest ?: job->given->pdata[index];
 	GError **collision = &job->collisions[index];
 
 	g_clear_error(collision);

@@ -3,6 +3,13 @@
 
 #include "gaoku/core/record.h"
 
+/*
+ * In a list of aliases, this precedes the names of columns that only stand in for the field, as a
+ * summary does for a text. Such a column is also kept under its own name, which is given in a
+ * further field, such as "contentFrom" for "content".
+ */
+#define FALLBACK_NAMES ""
+
 /* A wanted field and its accepted column names. Matching ignores case, width and spacing. */
 typedef struct {
 	const char *field;
@@ -28,6 +35,10 @@ typedef struct {
 	char *const *map;
 	/* The hint to print if an input file has none of the required columns, or NULL. */
 	const char *hint;
+	/* The names of the columns of a table that has no header, or NULL if it has one. */
+	char *const *names;
+	/* The field to read from a workbook that has one column and no header, or NULL. */
+	const char *list_column;
 } RowSchema;
 
 /*
@@ -56,6 +67,9 @@ void column_matcher_choose_in(ColumnMatcher *matcher, const Record *record);
 
 /* Returns the name of the column that is chosen for a field, or NULL. */
 const char *column_matcher_column(ColumnMatcher *matcher, const char *field);
+
+/* Returns true if a column was chosen by one of a field's fallback names. */
+bool column_matcher_uses_fallback(const ColumnMatcher *matcher);
 
 /*
  * Returns true if the user's column mapping says "FIELD=", so that the field is read from no

@@ -36,6 +36,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(InputSource, source_free)
 void source_limit(InputSource *source, size_t max_bytes, const char *hint);
 /* Limits the size of an input that is kept in memory to the setting "max-list". */
 void source_limit_as_list(InputSource *source);
+/* Returns the limit on the input's size, or SIZE_MAX if it has none. */
+size_t source_max_bytes(const InputSource *source);
 
 /*
  * Reads the unread text in the encoding that the document declares for itself, and invalidates what
@@ -65,6 +67,11 @@ const Record *source_skipped_fields(const InputSource *source);
  * Gives the unread text without consuming it: at least `want` bytes, unless the input ends first.
  */
 bool source_peek(InputSource *source, size_t want, const char **text, size_t *size, GError **error);
+/*
+ * Sets *is_binary for a zip archive or an Office file, whose bytes source_peek() gives with no
+ * conversion. office_package.h reads such an input.
+ */
+bool source_is_binary(InputSource *source, bool *is_binary, GError **error);
 /* Consumes bytes that source_peek() returned. */
 void source_skip(InputSource *source, size_t size);
 

@@ -1,12 +1,13 @@
 /*
- * Reads records from NDJSON, from JSON objects or arrays in any layout, and from tables separated
- * by commas, semicolons or tabs. The format is detected from the content.
+ * Reads records from NDJSON, from JSON objects or arrays in any layout, from tables separated
+ * by commas, semicolons or tabs, and from .xlsx workbooks. The format is detected from the content.
  *
  * A table row becomes a record of strings that are named by the header. Empty cells are omitted.
  */
 #pragma once
 
 #include "gaoku/core/column_mapping.h"
+#include "gaoku/core/office_package.h"
 #include "gaoku/core/reader.h"
 
 /*
@@ -16,6 +17,8 @@
  * rejected. The callback may change the record, because a rejected record is saved as it was read.
  */
 bool read_rows(InputSource *source, Sink *sink, void *rows, GError **error);
+/* Reads a workbook that is already open, as read_rows() does. */
+bool read_workbook(OfficePackage *package, Sink *sink, const RowSchema *rows, GError **error);
 
 /*
  * Callbacks that add XML feeds and wrapped JSON to the formats of read_rows(). The JSON that they
@@ -64,3 +67,5 @@ bool read_cells(InputSource *source, Sink *sink, void *cells, GError **error);
 
 /* Sets *is_rows if the input clearly starts with JSON or a table header. Consumes nothing. */
 bool rows_recognise(InputSource *source, const RowSchema *rows, bool *is_rows, GError **error);
+/* Sets *resembles if nearly all the first lines have one number of cells. Consumes nothing. */
+bool rows_resemble_table(InputSource *source, bool *resembles, GError **error);

@@ -92,6 +92,9 @@ void record_keep_status(Record *next, const Record *stored);
  * {source, row, version, digest}.
  */
 #define SOURCE_STAMP "sourceReading"
+/* The field that marks an article's content as a summary, and names the column that it came from.
+ */
+#define CONTENT_FROM "contentFrom"
 
 /*
  * Returns one member, such as "row", of the field that says which database row an article came

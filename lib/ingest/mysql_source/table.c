@@ -129,8 +129,8 @@ static bool assign_roles(MysqlSource *source, GError **error)
 
 	for (size_t i = 0; i < source->width; i++)
 		names[i] = source->columns[i].name;
-	source->wanted =
-		(RowSchema){ article_columns, settings->map, "set map.title or map.content" };
+	source->wanted = (RowSchema){ article_columns, settings->map,
+				      .hint = "set map.title or map.content" };
 	source->matcher = column_matcher_new(&source->wanted, NULL);
 	column_matcher_choose(source->matcher, names);
 	source->id = find_column(source, column_matcher_column(source->matcher, "id"));
