@@ -86,8 +86,8 @@ static bool ingest_article(Record *article, void *data, GError **error)
 /* HTML under such a name is a failed download, or a web table that poses as a workbook. */
 static bool is_named_as_data(const char *file)
 {
-	return g_regex_match_simple("\\.([ct]sv|xlsx?|docx?|(nd)?jsonl?|xml|rss|atom)(\\.gz)?$", file,
-				    G_REGEX_CASELESS, 0);
+	return g_regex_match_simple("\\.([ct]sv|xlsx?|docx?|(nd)?jsonl?|xml|rss|atom)(\\.gz)?$",
+				    file, G_REGEX_CASELESS, 0);
 }
 
 /*

@@ -167,6 +167,20 @@ static bool take_counted(Record *record, void *data, GError **error)
 	return inner->callback(record, inner->data, error);
 }
 
+/* Text in the wrong encoding is often valid, and then fails only for the names of its columns. */
+static bool add_encoding_hint(const InputSource *source, GError **error)
+{
+	const char *encoding = source_encoding(source);
+	const char *message = error && *error ? (*error)->message : "";
+
+	if (!encoding || g_str_is_ascii(message) || strstr(message, "--encoding"))
+		return false;
+	return fail_hint(
+		error,
+		"if the text above is garbled, the file is not in %s: give another --encoding",
+		encoding);
+}
+
 static bool read_file(Cli *cli, const char *path, Reader reader, void *settings, Sink *sink,
 		      GError **error)
 {
@@ -179,7 +193,7 @@ static bool read_file(Cli *cli, const char *path, Reader reader, void *settings,
 		source_open(path, ignores_encoding ? NULL : cli->encoding, error);
 
 	return source && check_not_rejects(cli, path, error) &&
-	       reader(source, sink, settings, error);
+	       (reader(source, sink, settings, error) || add_encoding_hint(source, error));
 }
 
 bool cli_read_path(Cli *cli, const char *path, Reader reader, void *settings, RecordFn callback,

@@ -22,8 +22,8 @@ from lab import Lab
 NAMES = ["segment", "accuracy", "entities", "hotwords", "ingest", "store", "phrases", "search",
          "similar", "advice", "reload", "unchanged", "scaling", "cluster", "reindex", "filing",
          "night", "ik", "graph", "docflow", "crawl", "faq", "vectors", "media", "baidu",
-         "workbook"]
-PEERS = ["jieba", "rjieba", "onnxruntime", "tantivy"]
+         "workbook", "pages"]
+PEERS = ["jieba", "rjieba", "onnxruntime", "tantivy", "trafilatura"]
 
 
 def parse_arguments() -> argparse.Namespace:

@@ -13,7 +13,8 @@ load ../support/helpers
 	printf 'title\n5\x80\n' | ingest --encoding gb2312 | gives .title 5€
 	printf 'title\n\xa4\xa4\x9d\xef\xa1\x45\xc6\xa1\xa3\xe1\xf9\xd6\n' |
 		ingest --encoding big5 | gives .title 中嘅‧①€碁
-	printf 'title\n\x93caf\xe9\x94\n' | ingest --encoding latin1 | gives .title “café”
+	# shellcheck disable=SC1112 # the curly quotes are the text under test
+	printf 'title\n\x93caf\xe9\x94\n' | ingest --encoding latin1 | gives .title '“café”'
 }
 
 @test "characters survive the boundaries between reads" {
@@ -41,4 +42,9 @@ load ../support/helpers
 	fails 65 'could not read field "title": not valid big5' ingest --encoding big5 news.csv
 	fails 65 'add --encoding gb18030' ingest news.csv
 	fails 64 'unknown encoding "gb1830"' ingest --encoding gb1830 news.csv
+}
+
+@test "a header that the wrong label garbles is blamed on that label" {
+	printf '%s\n' 标题,正文 北京,大会 | iconv -t gbk >news.csv
+	fails 65 'the file is not in big5' ingest --encoding big5 news.csv
 }

@@ -161,6 +161,8 @@ story_is() {
 	done
 	page "<h1>$TITLE</h1><p>2024-03-05 08:30</p>$STORY" '<meta name=publishdate content=2024-03-05>'
 	field_is .publishTime "$TIME"
+	page "<h1>$TITLE</h1><p>发布时间：03-05</p>$STORY" '<meta itemprop=dateModified content="2024-03-05 08:30">'
+	field_is .publishTime "$TIME"
 	page "<h1>$TITLE</h1><div>$STORY</div><div>发布于 2024-03-05 08:30</div>"
 	field_is .publishTime "$TIME"
 }
@@ -171,7 +173,7 @@ story_is() {
 		<div class=comment><meta itemprop=datePublished content=2024-01-03>发表于 2024-01-03</div>
 		<script>more = [{pubtime: '2024-01-04'}, {pubtime: '2024-02-05'}]</script>"
 	field_is .publishTime null
-	page "<div>2025-01-09 10:00:00</div>$MENU<h1>$TITLE</h1>$STORY"
+	page "<div>2025-01-09 10:00:00</div>$MENU<h1>$TITLE</h1>$STORY" '<meta itemprop=dateModified content=2025-01-09>'
 	field_is .publishTime null
 }
 

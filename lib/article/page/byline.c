@@ -181,6 +181,25 @@ static bool find_embedded_date(const char *html, Date *date)
 	return is_found;
 }
 
+/* Takes the time of the last update if the byline shows the same day, but without its year. */
+static bool find_updated_date(const Page *page, const GArray *candidates, Date *date)
+{
+	if (!parse_value(PAGE_METADATA(page, "article:modified_time", "og:updated_time",
+				       "datemodified", "dateupdate"),
+			 date))
+		return false;
+
+	TimeText day = time_format_period(date->time, PERIOD_DAY);
+
+	for (size_t i = 0; i < candidates->len; i++) {
+		const char *text = g_array_index(candidates, Candidate, i).line->text;
+
+		if (strstr(text, day.text + strlen("YYYY-")) && !page_matches(PATTERN_DATE, text))
+			return true;
+	}
+	return false;
+}
+
 static Time find_time(const Page *page, const GArray *candidates, const char *html)
 {
 	Date stated, shown;
@@ -195,7 +214,10 @@ static Time find_time(const Page *page, const GArray *candidates, const char *ht
 
 		return adds_clock ? shown.time : stated.time;
 	}
-	return is_shown || find_embedded_date(html, &shown) ? shown.time : TIME_NONE;
+	if (is_shown || find_embedded_date(html, &shown) ||
+	    find_updated_date(page, candidates, &shown))
+		return shown.time;
+	return TIME_NONE;
 }
 
 /* Sets a field to the name that follows its label in a byline, or else to `fallback`. */

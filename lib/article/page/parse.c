@@ -232,7 +232,7 @@ static void read_metadata(Page *page, const char *element, const char **attribut
 	const char *name = attribute(attributes, is_link ? "rel" : "property");
 	const char *item = attribute(attributes, "itemprop");
 
-	if (item && strcmp(item, "datePublished") == 0)
+	if (item && g_str_has_prefix(item, "date"))
 		page_add_metadata(page, item, value);
 	if (!value || !(is_meta || is_link))
 		return;
