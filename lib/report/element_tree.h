@@ -13,7 +13,7 @@ typedef struct {
 
 /* Parses HTML that is also well-formed XML, as the body of a report is. */
 Element *element_tree_parse(const GString *html, Language language, GError **error);
-void element_free(void *element);
+void element_free(void *data);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Element, element_free)
 
 /* Returns an attribute's value, or "" if the element has none. */
