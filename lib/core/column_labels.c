@@ -45,7 +45,7 @@ static const char *const chinese_headers[][2] = {
 	{ "repairTitle", "候补标题" }, { "publishTime", "发布时间" }, { "source", "来源" },
 	{ "systemSource", "系统来源" }, { "materialType", "稿件类型" }, { "status", "状态" },
 	{ "materialAdditionalType", "素材类型" }, { "url", "链接" }, { "videoUrl", "视频链接" },
-	{ "audioUrl", "音频链接" }, { "parentId", "所属汇编编号" }, { "parentTitle", "所属汇编标题" },
+	{ "audioUrl", "音频链接" },
 	{ "relationEvent.eventName", "已归档事件" }, { "pedia.term", "涉及词条" },
 	{ "vcaFace.name", "分析所见人物" }, { "vcrFace.name", "审核所见人物" },
 	{ "_passages.text", "命中段落" }, { "_mediaHits.start", "命中秒数" },
@@ -133,4 +133,28 @@ char *continuation_header(const char *header, size_t number, Language language)
 {
 	return g_strdup_printf(language == LANGUAGE_ZH ? "%s（续%zu）" : "%s (continued %zu)",
 			       header, number);
+}
+
+static bool is_continuation(const char *header, const char *first_header, size_t number)
+{
+	for (Language language = 0; language < LANGUAGE_COUNT; language++) {
+		g_autofree char *expected = continuation_header(first_header, number, language);
+
+		if (g_str_equal(header, expected))
+			return true;
+	}
+	return false;
+}
+
+size_t *column_spans(char **headers)
+{
+	size_t *spans = g_new0(size_t, g_strv_length(headers) + 1);
+
+	for (size_t i = 0, span; headers[i]; i += span) {
+		span = 1;
+		while (headers[i + span] && is_continuation(headers[i + span], headers[i], span))
+			span++;
+		spans[i] = header_is_of_shown_part(headers[i]) ? 0 : span;
+	}
+	return spans;
 }

@@ -2,6 +2,7 @@
  * Turns a table's rows into records. A bad row is rejected as a record, so that it can be corrected
  * and replayed without its header. After a stray quote, reading continues at the next line.
  */
+#include "gaoku/core/column_labels.h"
 #include "gaoku/core/config.h"
 #include "gaoku/core/output.h"
 #include "gaoku/core/text.h"
@@ -28,6 +29,7 @@ struct TableReader {
 	GPtrArray *names;
 	/* Maps each column name in use to the number of its last copy, which keeps names unique. */
 	GHashTable *used_names;
+	size_t *spans;	      /* For a sheet, what column_spans() makes of its header. */
 	size_t width, filled; /* the header's cell count, with and without empty cells at the end */
 	/* True if no complete table row has been read since an unmatched quote was found. */
 	bool after_stray_quote;
@@ -53,6 +55,7 @@ TableReader *table_reader_new(const TableTarget *target)
 void table_reader_free(TableReader *table)
 {
 	g_strfreev(table->header_cells);
+	g_free(table->spans);
 	g_hash_table_unref(table->used_names);
 	g_ptr_array_unref(table->names);
 	g_string_free(table->json, true);
@@ -80,6 +83,8 @@ static void set_header(TableReader *table, const Row *row)
 {
 	g_strfreev(table->header_cells);
 	table->header_cells = row_names(row);
+	g_free(table->spans);
+	table->spans = table->source ? NULL : column_spans(table->header_cells);
 	table->width = row->count;
 	table->filled = row->filled;
 	g_hash_table_remove_all(table->used_names);
@@ -133,6 +138,16 @@ static bool is_blank(const char *cell)
 	return !*cell;
 }
 
+/* Returns a new string with a cell's text and that of the cells which continue it. */
+static char *join_cells(const Row *row, size_t first, size_t span)
+{
+	GString *text = g_string_new(NULL);
+
+	for (size_t i = first; i < MIN(first + span, row->filled); i++)
+		g_string_append(text, row->cells[i]);
+	return g_string_free(text, false);
+}
+
 /* Writes a row to table->json as an object. Returns false if the row has no field. */
 static bool write_json(TableReader *table, const Row *row)
 {
@@ -141,11 +156,16 @@ static bool write_json(TableReader *table, const Row *row)
 	for (size_t i = 0; i < MIN(row->filled, limits.fields + 1); i++) {
 		if (i == table->names->len)
 			add_name(table, "");
-		if (is_blank(row->cells[i]))
+
+		size_t span = table->spans && i < table->width ? table->spans[i] : 1;
+		g_autofree char *joined = span == 1 ? NULL : join_cells(row, i, span);
+		const char *cell = joined ?: row->cells[i];
+
+		if (is_blank(cell))
 			continue;
 		json_append_string(json_next_item(json), table->names->pdata[i]);
 		json_append_string(g_string_append_c(json, ':'),
-				   table->source ? csv_unguarded(row->cells[i]) : row->cells[i]);
+				   table->source ? csv_unguarded(cell) : cell);
 	}
 	return g_string_append_c(json, '}')->len > 2;
 }

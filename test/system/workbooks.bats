@@ -132,6 +132,26 @@ load_articles() {
 	same "$(echo '{"title":"甲","标题":"乙"}' | search --from - --format csv --lang zh | head -1)" title,标题
 }
 
+@test "a workbook of articles loads again as they were, under either kind of header" {
+	local fields='{id, title, subTitle, content, publishTime, source, url, status, "作者"}' language
+
+	load_articles
+	jq -nc '{id: "12345678901234567890", title: "=_x0041_", subTitle: "\u0027=副题", source: "0012",
+		content: ("字" * 32766 + " a" * 20000 + "\n😀"), publishTime: "2024-03-01T23:59:59+08:00",
+		url: "https://example.org/1", status: "DISABLE"}' | store put
+	events add --name 大桥合龙 --time 2024-03-01 >/dev/null
+	events link 20240301001 007
+	store get 007 12345678901234567890 >stored.ndjson
+	for language in en zh; do
+		book --lang "$language" --status ENABLE,DISABLE <stored.ndjson
+		ingest book.xlsx >loaded.ndjson
+		same "$(jq -c "$fields" loaded.ndjson | cksum)" \
+			"$(jq -c "$fields" stored.ndjson | cksum)"
+		same "$(jq -nr --slurpfile a loaded.ndjson --slurpfile b stored.ndjson \
+			'($a | add | keys) - ($b | add | keys) | join(" ")')" ''
+	done
+}
+
 @test "a flow's output file is a workbook if its name says so" {
 	printf '{"id":"%s","n":2}\n' 01 02 >in.ndjson
 	docflow run --input in.ndjson --op cat --output book.XLSX

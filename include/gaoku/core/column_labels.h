@@ -19,3 +19,8 @@ GStrv column_headers(const GPtrArray *fields, Language language);
 
 /* Returns the new header of a column that continues the text under `header`, counting from 1. */
 char *continuation_header(const char *header, size_t number, Language language);
+/*
+ * Returns a new array with the number of columns that make up the value under each header of a
+ * sheet. It is 0 for a column that continues another, or that shows only a part of a field.
+ */
+size_t *column_spans(char **headers);
