@@ -129,6 +129,20 @@ bool config_span(const char *section, const char *name, int64_t *span, GError **
 	       fail_prefix_as(error, EX_CONFIG, "%s: ", name);
 }
 
+bool config_switch(const char *name, bool *is_on, GError **error)
+{
+	static const char *const answers[] = { "no", "yes", "false", "true", NULL };
+	const char *text = config_text(name);
+	int answer;
+
+	if (!text)
+		return true;
+	if (!text_choose(answers, text, &answer, error))
+		return fail_prefix_as(error, EX_CONFIG, "%s: ", name);
+	*is_on = answer % 2;
+	return true;
+}
+
 /* Reads a limit setting, which is a whole number with an optional suffix K, M or G. */
 static bool load_limit(const char *name, size_t max, size_t *limit, GError **error)
 {

@@ -15,6 +15,7 @@ static const char *const main_keys[] = {
 	"max-depth",
 	"max-list",
 	"split-digests",
+	"learn-words",
 	"store",
 	"store-prefix",
 	"store-shards",

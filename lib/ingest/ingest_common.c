@@ -46,12 +46,11 @@ static bool (*run_program)(Cli *cli, GError **error);
 
 static bool configure_and_run(Cli *cli, GError **error)
 {
-	static const char *const answers[] = { "no", "yes", "false", "true", NULL };
-	int answer;
+	bool always_splits = false;
 
-	if (!text_choose(answers, config_text("split-digests") ?: "no", &answer, error))
-		return fail_prefix(error, "split-digests: ") || fail_as(error, EX_CONFIG);
-	ingest_options.split |= answer % 2;
+	if (!config_switch("split-digests", &always_splits, error))
+		return false;
+	ingest_options.split |= always_splits;
 	return run_program(cli, error);
 }
 

@@ -42,6 +42,8 @@ char *config_path_in(const char *section, const char *name);
 bool config_number(const char *section, const char *name, size_t min, size_t max, size_t *number,
 		   GError **error);
 bool config_span(const char *section, const char *name, int64_t *span, GError **error);
+/* Reads a setting that is "yes" or "no" in the same way. */
+bool config_switch(const char *name, bool *is_on, GError **error);
 
 /* Returns a new sorted list of the NAMEs of the configuration file's [kind NAME] sections. */
 GStrv config_sections(const char *kind);
