@@ -78,6 +78,7 @@ $(BUILD)/obj/%.o: %.cc Makefile
 
 # The assembler includes them, which -MMD does not see.
 $(BUILD)/obj/lib/store/opensearch/mapping.o: $(wildcard share/mappings/*)
+$(BUILD)/obj/lib/hotwords/learn/alias_suggestions.o: share/words/countries.txt
 $(BUILD)/obj/lib/report/report.o: share/report/style.css
 $(BUILD)/obj/lib/report/docx_package.o: share/report/docx-styles.xml
 $(BUILD)/obj/lib/article/page/patterns.o: share/pages/patterns.txt

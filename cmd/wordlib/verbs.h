@@ -37,7 +37,7 @@ bool correct_articles(Cli *cli, Store *store, const Analyzer *before, const GArr
 		      GError **error);
 
 extern const Command add_verb, alias_verb, unalias_verb, remove_verb, import_verb, list_verb,
-	export_verb, feedback_verb, wait_verb;
+	export_verb, feedback_verb, learn_verb, suggest_verb, wait_verb;
 
 /* Prints the named fields of a record in the given order, with null for each missing field. */
 bool emit_fields(Cli *cli, const Record *stored, const char *const *fields, GError **error);

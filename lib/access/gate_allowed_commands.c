@@ -89,8 +89,9 @@ const GateRule gate_rules[] = {
 	{ "events link",	ADMINS,	CHANGES, "EVENT ID...",	JOURNAL IN },
 	{ "events unlink",	ADMINS,	CHANGES, "ID...",	JOURNAL IN },
 
-	{ "wordlib list",	STAFF,	READS,	"QUERY...",	WORDS_OF OUT },
-	{ "wordlib export",	STAFF,	READS,	NULL,		WORDS_OF OUT },
+	{ "wordlib list",	STAFF,	READS,	"QUERY...",	WORDS_OF " --learned" OUT },
+	{ "wordlib export",	STAFF,	READS,	NULL,		WORDS_OF " --learned" OUT },
+	{ "wordlib suggest",	STAFF,	READS,	NULL,		"--top=N" OUT },
 	{ "wordlib add",	ADMINS,	CHANGES, "WORD...",	WORDS_OF " -v|--verbose" IN },
 	{ "wordlib remove",	ADMINS,	CHANGES, "WORD...",	WORDS_OF " -v|--verbose" IN },
 	{ "wordlib feedback",	ADMINS,	CHANGES_IF_OPERANDS, "WORD ID...", "--type=TYPE" IN OUT },

@@ -128,7 +128,8 @@ GPtrArray *hot_words_rank(HotWords *words)
 
 	if (words->finder) {
 		add_rows(rows, request,
-			 new_words_find(words->finder, request->min_freq ?: DEFAULT_MIN_NEW_FREQ),
+			 new_words_find(words->finder, request->min_freq ?: DEFAULT_MIN_NEW_FREQ,
+					DEFAULT_MIN_VARIETY),
 			 BIN_UNDATED);
 		return rows;
 	}

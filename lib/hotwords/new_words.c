@@ -25,11 +25,6 @@ enum {
 #define MIN_COHESION 0.3
 /* A candidate for a new word must occur this many times more often than chance predicts. */
 #define MIN_LIFT 10.0
-/*
- * The minimum entropy, in nats, of the tokens next to a candidate for a new word. It is about that
- * of three equally frequent neighbours.
- */
-#define MIN_VARIETY 1.0
 #define MAX_SCORED_VARIETY 3.0
 
 typedef struct {
@@ -51,7 +46,9 @@ struct NewWords {
 	GArray *tokens;
 	GArray *sequence, *article_ends, *positions; /* These three arrays hold uint32_t. */
 	ArticleWords segmented;
+	size_t foreground_end; /* The position in the sequence where the background begins. */
 	size_t min_freq;
+	double min_variety;
 	GArray *found;
 };
 
@@ -143,7 +140,7 @@ static void append(NewWords *finder, uint32_t token)
 		g_array_append_val(finder->sequence, token);
 }
 
-static void add_words(NewWords *finder, const Words *words)
+void new_words_add_text(NewWords *finder, const Words *words)
 {
 	g_autoptr(GString) key = g_string_new(NULL);
 
@@ -163,14 +160,21 @@ static void add_words(NewWords *finder, const Words *words)
 	append(finder, BREAK);
 }
 
+void new_words_end_article(NewWords *finder, bool is_background)
+{
+	g_array_append_val(finder->article_ends, finder->sequence->len);
+	if (!is_background)
+		finder->foreground_end = finder->sequence->len;
+}
+
 void new_words_add(NewWords *finder, const Record *article)
 {
 	for (TextField field = 0; field < TEXT_FIELDS; field++) {
 		article_words_read(&finder->segmented, finder->analyzer, article, field);
 		article_words_join_terms(&finder->segmented, finder->analyzer->lexicon);
-		add_words(finder, &finder->segmented.words);
+		new_words_add_text(finder, &finder->segmented.words);
 	}
-	g_array_append_val(finder->article_ends, finder->sequence->len);
+	new_words_end_article(finder, false);
 }
 
 static int compare_ngrams(const uint32_t *a, const uint32_t *b, size_t length)
@@ -212,6 +216,13 @@ static double frequency(const NewWords *finder, const uint32_t *ngram, size_t le
 {
 	return count_before(finder, ngram, length, true) -
 	       count_before(finder, ngram, length, false);
+}
+
+size_t new_words_frequency(const NewWords *finder, const char *folded)
+{
+	uint32_t token = GPOINTER_TO_UINT(g_hash_table_lookup(finder->numbers, folded));
+
+	return token > NUMBER ? (size_t)frequency(finder, &token, 1) : 0;
 }
 
 /* An n-gram of tokens, and the positions of all its occurrences. */
@@ -281,6 +292,14 @@ static bool is_clause(const NewWords *finder, Candidate c)
 	return true;
 }
 
+static bool is_in_foreground(const NewWords *finder, Candidate c)
+{
+	for (size_t i = 0; i < c.count; i++)
+		if (c.positions[i] < finder->foreground_end)
+			return true;
+	return false;
+}
+
 static size_t articles_with(const NewWords *finder, Candidate c)
 {
 	g_autofree uint32_t *positions = g_memdup2(c.positions, c.count * sizeof(*positions));
@@ -328,13 +347,14 @@ static void score_candidate(NewWords *finder, Candidate c)
 	g_autoptr(GString) text = g_string_new(NULL);
 	RankedWord word = { .freq = c.count };
 
-	if (is_clause(finder, c) || !spell_candidate(finder, c, text))
+	if (!is_in_foreground(finder, c) || is_clause(finder, c) ||
+	    !spell_candidate(finder, c, text))
 		return;
 	word.cohesion = cohesion(finder, c);
 	if (word.cohesion < MIN_COHESION)
 		return;
 	word.variety = fmin(variety(finder, c, -1), variety(finder, c, (ptrdiff_t)c.length));
-	if (word.variety < MIN_VARIETY)
+	if (word.variety < finder->min_variety)
 		return;
 	word.word = g_string_chunk_insert(finder->texts, text->str);
 	word.docs = articles_with(finder, c);
@@ -362,9 +382,10 @@ static void score_ngrams(NewWords *finder, size_t length)
 	}
 }
 
-GArray *new_words_find(NewWords *finder, size_t min_freq)
+GArray *new_words_find(NewWords *finder, size_t min_freq, double min_variety)
 {
 	finder->min_freq = min_freq;
+	finder->min_variety = min_variety;
 	finder->found = g_array_new(false, false, sizeof(RankedWord));
 	g_array_sort_with_data(finder->positions, compare_positions, finder->sequence->data);
 	for (size_t length = 1; length <= MAX_WORD_TOKENS; length++)

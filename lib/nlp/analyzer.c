@@ -6,6 +6,8 @@
 #include "gaoku/nlp/article_names.h"
 #include "lattice.h"
 
+enum { LEARNED_CONTEXT_CHARACTERS = 6 };
+
 Analyzer *analyzer_new(GError **error)
 {
 	g_autoptr(Analyzer) analyzer = g_new0(Analyzer, 1);
@@ -59,6 +61,39 @@ static bool is_learned_in_name(Word word, Word name)
 	return !word.listed && word.end > name.start && !covers_name;
 }
 
+/* Returns whether the dictionary finds a word across an edge of a learned word: 预算 in 预算力度.
+ */
+static bool cuts_known_word(const Dictionary *dictionary, Word learned, TextSpan text)
+{
+	TextSpan span = { learned.text, learned.text + learned.size };
+	TextSpan context = text_span_widen(span, text, LEARNED_CONTEXT_CHARACTERS);
+	g_auto(Words) words = { 0 };
+
+	lattice_segment(dictionary, context.start, context.end - context.start, 0, &words);
+	for (const Word *word = words.at; word < words.at + words.count; word++) {
+		const char *end = word->text + word->size;
+		bool crosses = (word->text < span.start && end > span.start) ||
+			       (word->text < span.end && end > span.end);
+
+		if (crosses && dictionary_find(dictionary, word->text, word->size, NULL, NULL))
+			return true;
+	}
+	return false;
+}
+
+/* Finds the white words of a text, except the learned ones that would break a neighbour. */
+static void find_whole_words(const Analyzer *analyzer, TextSpan text, Words *white)
+{
+	size_t kept = 0;
+
+	lexicon_find_white(analyzer->lexicon, text.start, text.end - text.start, white);
+	for (size_t i = 0; i < white->count; i++)
+		if (white->at[i].listed ||
+		    !cuts_known_word(analyzer->dictionary, white->at[i], text))
+			white->at[kept++] = white->at[i];
+	white->count = kept;
+}
+
 void analyzer_segment(const Analyzer *analyzer, const char *text, size_t size,
 		      const GArray *entities, Words *words)
 {
@@ -67,7 +102,7 @@ void analyzer_segment(const Analyzer *analyzer, const char *text, size_t size,
 	Word name = { .text = text };
 	size_t next = 0;
 
-	lexicon_find_white(analyzer->lexicon, text, size, &white);
+	find_whole_words(analyzer, (TextSpan){ text, text + size }, &white);
 	for (size_t i = 0; entities && i < entities->len; i++) {
 		Entity entity = g_array_index(entities, Entity, i);
 

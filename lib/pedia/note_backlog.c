@@ -2,7 +2,7 @@
 #include "gaoku/pedia/note_backlog.h"
 #include "gaoku/core/text.h"
 #include "gaoku/store/articles.h"
-#include "gaoku/store/wordlib.h"
+#include "gaoku/store/learned_words.h"
 
 #include <inttypes.h>
 
@@ -37,6 +37,15 @@ static bool add_listing_line(Record *entry, void *lines, G_GNUC_UNUSED GError **
 	return true;
 }
 
+static bool add_learned_lines(Store *store, GString *lines, GError **error)
+{
+	g_autoptr(GPtrArray) entries = learned_words_read(store, error);
+
+	for (size_t i = 0; entries && i < entries->len; i++)
+		add_listing_line(entries->pdata[i], lines, NULL);
+	return entries;
+}
+
 NoteBacklog *note_backlog_open(Store *store, const Analyzer *analyzer, const Glossary *glossary,
 			       Wiki *wiki, GError **error)
 {
@@ -48,6 +57,8 @@ NoteBacklog *note_backlog_open(Store *store, const Analyzer *analyzer, const Glo
 	for (WordList list = LIST_BLACK; wiki && list <= LIST_STOP; list++)
 		if (!wordlib_each(store, list, add_listing_line, lines, error))
 			return NULL;
+	if (wiki && !add_learned_lines(store, lines, error))
+		return NULL;
 
 	BacklogStep step = { "pedia", analyzer, wiki ? wiki_key(wiki) : "", lines->str };
 	Backlog *backlog = backlog_open(store, &step, error);

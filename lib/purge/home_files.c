@@ -18,7 +18,9 @@
 #include <unistd.h>
 
 /* pipelines/common.sh gives each of these pipelines a folder and a lock file in staging/. */
-static const char *const staging_names[] = { "purge", "graph", "hotwords", "report", NULL };
+static const char *const staging_names[] = {
+	"purge", "learn", "graph", "hotwords", "report", NULL
+};
 
 static const char *const output_endings[] = { ".html", ".svg", ".log", NULL };
 static const char *const other_text_endings[] = { ".ndjson", ".jsonl", ".json",	   ".csv", ".tsv",

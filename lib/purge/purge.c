@@ -6,6 +6,7 @@
 #include "gaoku/nlp/title_names.h"
 #include "gaoku/store/event_merges.h"
 #include "gaoku/store/journal.h"
+#include "gaoku/store/learned_words.h"
 #include "gaoku/store/media_text.h"
 #include "gaoku/store/tombstones.h"
 #include "gaoku/store/withdrawn_events.h"
@@ -208,7 +209,9 @@ static bool run_steps(Purge *purge, Store *journalled, const PurgeRequest *reque
 
 	if (!locks || !collect_articles(purge, request, error) || !clear_copies(purge, error))
 		return false;
-	if (!write_article_tombstones(journalled, request, error))
+	if (!write_article_tombstones(journalled, request, error) ||
+	    !store_refresh(purge->store, ARTICLES, error) ||
+	    !learned_words_withdraw_unsupported(purge->store, error))
 		return false;
 	/* Clear the journal again, since the reason given for this purge may quote the text. */
 	return clear_collection(purge, JOURNAL_CHANGES, error) &&

@@ -11,6 +11,18 @@ typedef struct {
 	const char *start, *end;
 } TextSpan;
 
+/* Returns a span with up to `characters` more on each side, as far as `whole` reaches. */
+static inline TextSpan text_span_widen(TextSpan span, TextSpan whole, size_t characters)
+{
+	for (size_t i = 0; i < characters; i++) {
+		if (span.start > whole.start)
+			span.start = g_utf8_prev_char(span.start);
+		if (span.end < whole.end)
+			span.end = g_utf8_next_char(span.end);
+	}
+	return span;
+}
+
 /*
  * Fills `found`, an array of TextSpan, with the text's boilerplate, in order and without overlaps.
  */

@@ -28,6 +28,8 @@ typedef struct {
 	int list;
 	WordType type; /* The type of word to search for, or TYPE_NONE for all types. */
 	char **texts;  /* substrings that the word must contain; NULL-terminated, or NULL */
+	/* If true, the learned words are searched instead of those that people added. */
+	bool learned;
 } WordFilter;
 
 /* Passes the word library entries that match the filter to the callback, in order of id. */

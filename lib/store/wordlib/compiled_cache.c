@@ -15,6 +15,7 @@
 #include "gaoku/core/mapped_image.h"
 #include "gaoku/core/text.h"
 #include "gaoku/store/articles.h"
+#include "gaoku/store/learned_words.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -39,12 +40,16 @@ static bool add_entry(Record *entry, void *builder, G_GNUC_UNUSED GError **error
 	int list = text_choice(word_list_names, record_text(entry, "list") ?: "white");
 	int type = text_choice(word_type_names, record_text_or_empty(entry, "type"));
 
+	if (word && record_is(entry, "list", LEARNED_LIST)) {
+		if (type == TYPE_NONE)
+			lexicon_builder_add_learned(builder, word);
+		else
+			lexicon_builder_add(builder, word, LIST_BLACK, type);
+	}
 	if (!word || list < 0 || !record_is_enabled(entry))
 		return true;
 	if (list == LIST_ALIAS)
 		add_alias(builder, word, entry);
-	else if (list == LIST_WHITE && json_is_set(record_get(entry, "learned")))
-		lexicon_builder_add_learned(builder, word);
 	else
 		lexicon_builder_add(builder, word, list, type);
 	return true;

@@ -4,6 +4,7 @@
 #include "gaoku/nlp/aliases.h"
 #include "gaoku/store/articles.h"
 #include "gaoku/store/backend.h"
+#include "gaoku/store/learned_words.h"
 #include "gaoku/store/pending_words.h"
 
 enum { MAX_PLAIN_KEY_BYTES = 400, MAX_LOOKUP_WORDS = 1000 };
@@ -213,7 +214,8 @@ bool wordlib_add(Store *store, const GArray *words, bool dry_run, size_t *added,
 	}
 	if (dry_run)
 		return count_changes(store, targets, added, error);
-	return edit_targets(store, targets, create_entry, added, error);
+	return learned_words_reject_added(store, words, error) &&
+	       edit_targets(store, targets, create_entry, added, error);
 }
 
 /* Appends the ids that a word may be stored under, and returns how many there are. */
@@ -270,8 +272,8 @@ static bool find_entries(Store *store, const ListedWord *words, size_t count, Fo
 	return entries;
 }
 
-bool wordlib_remove(Store *store, const GArray *words, bool dry_run, size_t *removed,
-		    GPtrArray *absent, GError **error)
+static bool remove_listed(Store *store, const GArray *words, bool dry_run, size_t *removed,
+			  GPtrArray *absent, GError **error)
 {
 	g_autoptr(GArray) targets = targets_new();
 	g_autoptr(GString) spellings = g_string_new(NULL);
@@ -289,4 +291,11 @@ bool wordlib_remove(Store *store, const GArray *words, bool dry_run, size_t *rem
 	 */
 	return pending_words_add_removed(store, spellings->str, error) &&
 	       edit_targets(store, targets, edit_erase, removed, error);
+}
+
+bool wordlib_remove(Store *store, const GArray *words, bool dry_run, size_t *removed,
+		    GPtrArray *absent, GError **error)
+{
+	return remove_listed(store, words, dry_run, removed, absent, error) &&
+	       learned_words_reject_removed(store, words, dry_run, removed, absent, error);
 }

@@ -1,6 +1,6 @@
 /* This file searches the word library, and exports the matches as a plain word list. */
 #include "gaoku/core/text.h"
-#include "gaoku/store/wordlib.h"
+#include "gaoku/store/learned_words.h"
 
 static bool word_contains(const Record *entry, const char *text, G_GNUC_UNUSED void *data)
 {
@@ -10,13 +10,38 @@ static bool word_contains(const Record *entry, const char *text, G_GNUC_UNUSED v
 	return strstr(word, text) || strstr(name, text);
 }
 
+typedef struct {
+	int list;
+	RecordFn callback;
+	void *data;
+} LearnedSearch;
+
+static bool emit_learned(Record *entry, void *data, GError **error)
+{
+	const LearnedSearch *search = data;
+	g_autoptr(Record) shown = learned_word_describe(entry);
+
+	if (search->list >= 0 && !record_is(shown, "list", word_list_names[search->list]))
+		return true;
+	return search->callback(shown, search->data, error);
+}
+
 bool wordlib_search(Store *store, const WordFilter *request, RecordFn callback, void *data,
 		    GError **error)
 {
 	g_autoptr(Query) query = query_all_of();
+	LearnedSearch learned = { request->list, callback, data };
 
-	if (request->list >= 0)
+	if (request->learned) {
+		query_add(query, query_equals("list", LEARNED_LIST));
+		callback = emit_learned;
+		data = &learned;
+	} else if (request->list >= 0) {
 		query_add(query, query_equals("list", word_list_names[request->list]));
+	} else {
+		query_add(query, query_not(query_equals("list", LEARNED_LIST)));
+		query_add(query, query_not(query_equals("list", REJECTED_LIST)));
+	}
 	if (request->type != TYPE_NONE)
 		query_add(query, query_equals("type", word_type_names[request->type]));
 	for (char **text = request->texts; text && *text; text++) {
