@@ -52,6 +52,18 @@ story_is() {
 	story_is "$ONE"
 }
 
+@test "a video's comments are not its story, nor is the text of a sidebar" {
+	page "$MENU<h1>$TITLE</h1><video></video><div class=comments><a href=/u>网友</a>$STORY</div>"
+	story_is null
+	page "$MENU<div><div><h1>$TITLE</h1><p>$ONE</p></div><div><p>云岚网成立于二十年前，是本市的门户。</p></div></div>"
+	story_is "$ONE"
+}
+
+@test "an advertisement inside the story does not cut it short" {
+	page "$MENU<h1>$TITLE</h1><div><div><p>$ONE</p></div><div><a href=/1>好房</a><br><a href=/2>好车</a></div><div>$STORY</div></div>"
+	story_is "$ONE" "$ONE" "$TWO"
+}
+
 @test "teasers with summaries are not the story" {
 	page "$MENU<div><h1>$TITLE</h1><div><p>$ONE</p></div>
 		$(repeat 20 '<div><a href=/%g>港口扩建工程开工</a><p>港口扩建工程昨天开工，建成后吞吐量将翻一番，工期两年。</p></div>')</div>"
@@ -111,6 +123,10 @@ story_is() {
 	story_is "$ONE" "$TWO"
 	page "<div class=nav>$MENU<form><div class=has-sidebar><h1>$TITLE</h1><div class=share-content>$STORY</div>$FOOT"
 	story_is "$ONE" "$TWO"
+	page "$MENU<h1>$TITLE</h1><p>$ONE</p><div class=with-sidebar>$STORY$STORY</div>$FOOT"
+	story_is "$ONE" "$ONE" "$TWO" "$ONE" "$TWO"
+	page "<a href=/>首页<div><h1>$TITLE</h1>$STORY</div>"
+	story_is "$ONE" "$TWO"
 }
 
 @test "a short or plain page loses nothing" {
@@ -118,6 +134,8 @@ story_is() {
 	story_is 今天停水
 	page "<h1>$TITLE</h1><div>各位同事</div><div>$STORY</div><div>特此通知</div><ul><li>甲<li>乙</ul>"
 	story_is 各位同事 "$ONE" "$TWO" 特此通知 甲 乙
+	page "<p>2024年3月5日大桥通车</p>$STORY"
+	story_is 2024年3月5日大桥通车 "$ONE" "$TWO"
 	page '床前明月光<br>疑是地上霜'
 	story_is 床前明月光 疑是地上霜
 	page '<p>2024年3月5日，大桥通车。</p><p>法院认定，照片的版权所有人是林岚。</p><p>详见<a href=/1>市交通局的通告全文</a>。</p>'
@@ -149,6 +167,7 @@ story_is() {
 	local byline head
 
 	for byline in '<div class=info>2024年03月05日 08:30　来源：云岚日报</div>' '<p><span>2024/03/05</span><span>08:30</span><span>12</span></p>' \
+		'<p>发布时间：2024-03-05 08:30，来源：云岚日报</p>' '<p>林岚 云岚日报 2024-03-05 08:30 发表于 云岚 阅读 1234 评论 12 手机版</p>' \
 		'<time datetime="2024-03-05T00:30:00Z">3小时前</time>' '<p>来源：<a href=/>云岚日报社新闻中心融媒体编辑部</a> 2024.03.05 08:30</p>'; do
 		page "<div>2025年1月9日 星期四</div><h1>$TITLE</h1>$byline$STORY"
 		field_is .publishTime "$TIME"
@@ -172,6 +191,8 @@ story_is() {
 		<ul><li><a href=/1>港口扩建工程今天开工</a> 2024-01-01</ul><aside><time datetime=2024-01-02>1月2日</time></aside>
 		<div class=comment><meta itemprop=datePublished content=2024-01-03>发表于 2024-01-03</div>
 		<script>more = [{pubtime: '2024-01-04'}, {pubtime: '2024-02-05'}]</script>"
+	field_is .publishTime null
+	page "<h1>$TITLE</h1><div>$STORY<p>时间：2024年5月1日 9:00</p></div>"
 	field_is .publishTime null
 	page "<div>2025-01-09 10:00:00</div>$MENU<h1>$TITLE</h1>$STORY" '<meta itemprop=dateModified content=2025-01-09>'
 	field_is .publishTime null

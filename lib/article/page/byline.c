@@ -100,7 +100,7 @@ static void add_candidate(GArray *candidates, const Page *page, int index, bool 
 			 page_block(page, furniture)->first != page->headline + 1 || needs_label);
 	bool is_teaser = index > 0 && page_line(page, index - 1)->kind == LINE_LINK &&
 			 page_line(page, index - 1)->size >= MIN_TEASER_BYTES &&
-			 index - 1 != page->headline;
+			 index - 1 != page->headline && !page_matches(PATTERN_BYLINE, line->text);
 
 	if (!is_apart && line->kind != LINE_PROSE && line->size <= MAX_BYLINE_BYTES)
 		g_array_append_val(
@@ -131,10 +131,15 @@ static GArray *list_candidates(const Page *page)
 	}
 	for (int i = MAX(page->end - MAX_NEAR_LINES, opening);
 	     i < MIN(page->end + MAX_NEAR_LINES, page_line_count(page)); i++) {
-		if (page_line(page, i)->kind == LINE_END)
+		const PageLine *line = page_line(page, i);
+		/* A notice may close with the time of the meeting that it announces. */
+		bool may_announce = i < page->end && page_matches(PATTERN_BYLINE, line->text) &&
+				    !page_matches(PATTERN_SOURCE, line->items);
+
+		if (line->kind == LINE_END)
 			break;
 		add_candidate(candidates, page, i,
-			      i > page->end || page_line(page, i)->kind != LINE_BYLINE);
+			      i > page->end || line->kind != LINE_BYLINE || may_announce);
 	}
 	return candidates;
 }

@@ -10,6 +10,7 @@
 
 /* The sections of share/pages/patterns.txt, in their order there. */
 typedef enum {
+	PATTERN_REMARKS,
 	PATTERN_FURNITURE,
 	PATTERN_STORY,
 	PATTERN_HEADLINE,
@@ -60,6 +61,7 @@ typedef struct {
 /* What an element's tag, class or id suggests that it is. Furniture is all that is not the story.
  */
 typedef struct {
+	bool remarks; /* furniture that has prose of its own, such as comments */
 	bool furniture, story, headline, details;
 } BlockNames;
 

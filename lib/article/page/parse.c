@@ -73,13 +73,27 @@ static bool is_byline(const PageLine *line)
 	g_autoptr(GMatchInfo) match = NULL;
 	int start, end;
 
-	if (has_full_stop(line->text) || strstr(line->text, "，"))
+	if (has_full_stop(line->text))
 		return false;
-	if (line->datetime || page_matches(PATTERN_BYLINE, line->text))
+
+	bool has_comma = strstr(line->text, "，");
+	bool has_label = line->datetime || page_matches(PATTERN_BYLINE, line->text);
+
+	if (has_label && !has_comma)
 		return true;
-	return g_regex_match(page_pattern(PATTERN_DATE), line->items, 0, &match) &&
-	       g_match_info_fetch_pos(match, 0, &start, &end) &&
-	       line->size - (end - start) <= MAX_BYTES_BESIDE_DATE;
+	if (!g_regex_match(page_pattern(PATTERN_DATE), line->items, 0, &match))
+		return false;
+	if (has_comma)
+		return has_label;
+	g_match_info_fetch_pos(match, 0, &start, &end);
+
+	const char *after = line->items + end;
+	bool has_clock = g_match_info_get_match_count(match) > 2;
+
+	/* A date that runs on into words is a part of a sentence. */
+	if (char_is_han(g_utf8_get_char(after)) && !page_matches(PATTERN_CLOCK, after))
+		return false;
+	return has_clock || line->size - (end - start) <= MAX_BYTES_BESIDE_DATE;
 }
 
 static LineKind classify(const PageLine *line)
@@ -182,10 +196,12 @@ static BlockNames read_names(const Parser *parser, const char *element, const ch
 	if (names)
 		return *names;
 	names = g_new(BlockNames, 1);
-	*names = (BlockNames){ page_matches(PATTERN_FURNITURE, words->str),
+	*names = (BlockNames){ page_matches(PATTERN_REMARKS, words->str),
+			       page_matches(PATTERN_FURNITURE, words->str),
 			       page_matches(PATTERN_STORY, words->str),
 			       page_matches(PATTERN_HEADLINE, words->str),
 			       page_matches(PATTERN_DETAILS, words->str) };
+	names->furniture |= names->remarks;
 	g_hash_table_insert(parser->names, g_strdup(words->str), names);
 	return *names;
 }

@@ -18,6 +18,11 @@ enum {
 	MIN_LIST_ITEMS = 3,
 	MAX_LIST_ITEM_LINES = 10,
 	MIN_STORY_BYTES = 60,
+	/* So much prose with no link or date is no menu or sidebar, whatever its block is named. */
+	MIN_MISNAMED_PROSE_BYTES = 300,
+	MAX_BARE_PAGE_LINES = 2,
+	/* The size of an advertisement that may part a story's opening from its core. */
+	MAX_INSERT_LINES = 3,
 };
 
 /* The sums of the lines before some line. */
@@ -81,9 +86,9 @@ static Sums sums_of(const Finder *finder, int first, int end)
 
 /*
  * Marks the items of lists of comments or teasers, which are short blocks side by side, each with
- * prose and with a link or a date.
+ * prose and with a link or a date. It also corrects the names that the text belies.
  */
-static void mark_list_items(const Finder *finder)
+static void examine_blocks(const Finder *finder)
 {
 	const Page *page = finder->page;
 	g_autofree int *items = g_new0(int, page->blocks->len);
@@ -95,6 +100,13 @@ static void mark_list_items(const Finder *finder)
 		block->is_list_item = (sums.links || sums.bylines) && sums.prose &&
 				      block->end - block->first <= MAX_LIST_ITEM_LINES;
 		items[block->parent] += block->is_list_item;
+
+		int start = page->headline + 1;
+		int64_t earlier = sums_of(finder, start, MAX(start, block->first)).prose;
+
+		if (sums.prose >= MAX(MIN_MISNAMED_PROSE_BYTES, earlier) && !sums.links &&
+		    !sums.bylines)
+			block->names.furniture = block->names.remarks;
 	}
 	for (int i = 1; i < (int)page->blocks->len; i++)
 		page_block(page, i)->is_list_item &=
@@ -166,8 +178,12 @@ static double block_weight(const Finder *finder, const PageBlock *block)
 
 	int start = MAX(block->first, headline + 1);
 	Sums between = sums_of(finder, headline + 1, start);
+	const PageBlock *furniture = page_block(finder->page, block->furniture);
+	Sums inside = sums_of(finder, furniture->first, furniture->end);
 
-	/* Furniture can be the story only if no other story precedes it. */
+	if (headline >= 0 && furniture->names.remarks && (inside.links || inside.bylines))
+		return 0;
+	/* Other furniture can be the story only if no other story precedes it. */
 	if (block->furniture)
 		weight *= between.prose < MIN_STORY_BYTES ? FURNITURE_WEIGHT : 0;
 	if (headline < 0)
@@ -198,9 +214,11 @@ static int find_core(const Finder *finder)
 		}
 		if (block->furniture == i)
 			continue;
-		scores[block->parent] += lines == 1 || is_wrapped || block->is_paragraph
-						 ? scores[i]
-						 : scores[i] * NESTED_SHARE;
+
+		bool is_one_line = lines == 1 && page_line(page, block->first)->block == i;
+		bool counts_whole = is_one_line || is_wrapped || block->is_paragraph;
+
+		scores[block->parent] += scores[i] * (counts_whole ? 1 : NESTED_SHARE);
 	}
 	return core;
 }
@@ -245,14 +263,22 @@ static int extend(const Finder *finder, int edge, int step)
 {
 	const Page *page = finder->page;
 	const PageBlock *around = page_block(page, finder->core);
+	bool has_links = sums_of(finder, 0, page_line_count(page)).links;
 
 	for (int i = edge + step; i >= 0 && i < page_line_count(page); i += step) {
 		if (i == page->headline)
 			return i - step;
+		/* On a site's page, the block that holds both headline and core bounds the story.
+		 */
+		if (has_links && !holds(around, i) && holds(around, page->headline))
+			break;
 		while (!holds(around, i))
 			around = page_block(page, around->parent);
-		if (is_lone_link(finder, i) && page->headline >= 0 &&
-		    !holds(around, page->headline))
+
+		bool is_below_headline = page->headline >= 0 && !holds(around, page->headline);
+		bool is_insert = step < 0 && !is_text(finder, i) && edge - i <= MAX_INSERT_LINES;
+
+		if (is_below_headline && (is_insert || is_lone_link(finder, i)))
 			continue;
 		if (!is_text(finder, i) ||
 		    (step > 0 && page_line(page, i - 1)->kind == LINE_CREDIT))
@@ -276,7 +302,7 @@ static void trim_start(const Finder *finder)
 
 	/* Below a byline of its own, a story may open with a date, as that of a meeting. */
 	bool is_past_byline = 0 <= page->headline && page->headline < page->first &&
-			      sums_of(finder, page->headline, page->first).bylines;
+			      sums_of(finder, page->headline + 1, page->first).bylines;
 	int first = page->first;
 
 	while (first < page->end && !is_text(finder, first) &&
@@ -333,6 +359,27 @@ static bool is_kept(const Finder *finder, int index)
 	       (line->kind != LINE_CONTROL || line->continues_row || line[1].continues_row);
 }
 
+static void append_line(GString *story, const PageLine *line)
+{
+	if (story->len)
+		g_string_append_c(story, line->continues_row ? ' ' : '\n');
+	g_string_append(story, line->text);
+}
+
+/* Appends a story that is all links, as after an unclosed <a>, or on a page that is one link. */
+static void append_linked_story(const Finder *finder, GString *story)
+{
+	const Page *page = finder->page;
+
+	for (int i = page->headline + 1; i < page_line_count(page); i++) {
+		const PageLine *line = page_line(page, i);
+
+		if (line->kind == LINE_LINK && !is_furniture(finder, i) &&
+		    (strstr(line->text, "。") || page_line_count(page) <= MAX_BARE_PAGE_LINES))
+			append_line(story, line);
+	}
+}
+
 char *page_find_story(Page *page)
 {
 	g_autofree Sums *before = g_new0(Sums, page_line_count(page) + 1);
@@ -340,7 +387,7 @@ char *page_find_story(Page *page)
 	GString *story = g_string_new(NULL);
 
 	add_up(&finder);
-	mark_list_items(&finder);
+	examine_blocks(&finder);
 	mark_furniture(&finder);
 	finder.limit = find_limit(&finder);
 	finder.core = find_core(&finder);
@@ -358,12 +405,10 @@ char *page_find_story(Page *page)
 	page->end = extend(&finder, block->end - 1, 1) + 1;
 	trim_start(&finder);
 	trim_end(&finder);
-	for (int i = page->first; i < page->end; i++) {
-		if (!is_kept(&finder, i))
-			continue;
-		if (story->len)
-			g_string_append_c(story, page_line(page, i)->continues_row ? ' ' : '\n');
-		g_string_append(story, page_line(page, i)->text);
-	}
+	for (int i = page->first; i < page->end; i++)
+		if (is_kept(&finder, i))
+			append_line(story, page_line(page, i));
+	if (!story->len)
+		append_linked_story(&finder, story);
 	return g_string_free(story, false);
 }
