@@ -22,7 +22,7 @@ from lab import Lab
 NAMES = ["segment", "accuracy", "entities", "hotwords", "ingest", "store", "phrases", "search",
          "similar", "advice", "reload", "unchanged", "scaling", "cluster", "reindex", "filing",
          "night", "ik", "graph", "docflow", "crawl", "faq", "vectors", "media", "baidu",
-         "workbook", "pages"]
+         "workbook", "sheets", "pages"]
 PEERS = ["jieba", "rjieba", "onnxruntime", "tantivy", "trafilatura"]
 
 

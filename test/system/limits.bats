@@ -141,7 +141,7 @@ repeated() {
 	cp bomb.gz bomb.txt.gz
 	refused 74 'limit of 1024 bytes' 'segment bomb.gz'
 	refused 65 'limit of 1024 bytes' 'ingest bomb.txt.gz'
-	docx text.docx "<w:t>$(repeated 30000 a)</w:t>"
+	docx text.docx "<w:t>$(repeated 3000 a)</w:t>"
 	refused 65 'limit of 1024 bytes of text' 'hotwords --text text.docx'
 	docx markup.docx "$(repeated 10000 '<w:r/>')"
 	refused 65 'limit of 16384 bytes of XML' 'hotwords --text markup.docx'
