@@ -6,10 +6,11 @@ static bool print_groups(Context *context, GError **error)
 	HitCounts *groups = &context->options->groups;
 
 	cli_set_columns(context->cli, "");
+	groups->limit = context->options->limit;
 	if (!hit_counts_read(groups, context->store, context->request, context->search, error))
 		return false;
 	context->hits = groups->counts.total;
-	return hit_counts_each(groups, context->options->limit, cli_emit, context->cli, error);
+	return hit_counts_each(groups, cli_emit, context->cli, error);
 }
 
 static bool count_hit(G_GNUC_UNUSED Record *hit, void *count, G_GNUC_UNUSED GError **error)

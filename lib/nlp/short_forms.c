@@ -220,7 +220,7 @@ static void find_definitions(Linker *linker)
 			continue;
 		if (list)
 			g_array_append_val(list, name);
-		if (!find_definition(&name, &name.span))
+		if (!find_definition(name_at(linker, i), &name.span))
 			continue;
 		if (!list)
 			list = g_array_append_vals(g_array_new(false, false, sizeof(name)),

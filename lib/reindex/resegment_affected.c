@@ -216,7 +216,8 @@ bool reindex_correct_names(Reindex *run, const Analyzer *analyzer, const GPtrArr
 		run->store, ARTICLES, analyzer, rewrite, &(Pass){ .run = run }, true
 	};
 
-	return *is_left || resegment_each(&task, position, affected, error);
+	return *is_left || (resegment_each(&task, position, affected, error) &&
+			    repeat_passes(&task, &position, error));
 }
 
 bool reindex_changed(Reindex *run, GError **error)

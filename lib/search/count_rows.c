@@ -198,10 +198,9 @@ static bool each_combination(RowWriter *rows, GError **error)
 	return emit_sorted(rows, all, end, 0, error);
 }
 
-bool hit_counts_each(const HitCounts *counts, size_t limit, RecordFn take, void *data,
-		     GError **error)
+bool hit_counts_each(const HitCounts *counts, RecordFn take, void *data, GError **error)
 {
-	RowWriter rows = { counts, limit, take, data };
+	RowWriter rows = { counts, counts->limit, take, data };
 
 	if (counts->counts.dimensions > 1)
 		return each_combination(&rows, error);

@@ -245,8 +245,10 @@ bool hit_counts_read(HitCounts *counts, Store *store, const SearchRequest *reque
 
 		/* Given records can be read only once, and may be older than the word library. */
 		counts->counts.by[i].lexicon = counter.are_stored ? NULL : lexicon;
-		return name_counts_read(&counts->counts, i, lexicon, counts->name_types, count_hits,
-					&counter, error);
+		return name_counts_read(&counts->counts,
+					&(NameCounting){ i, lexicon, counts->name_types,
+							 counts->limit, count_hits, &counter },
+					error);
 	}
 	return count_hits(&counts->counts, &counter, error);
 }

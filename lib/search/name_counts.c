@@ -117,14 +117,74 @@ static void place_group(Counts *counts, const NameGrouper *grouper, const CountG
 	g_array_append_val(grouper->members, member);
 }
 
+/* A group, and a hash that it shares with all other groups of the same main name. */
+typedef struct {
+	const CountGroup *group;
+	uint16_t bucket;
+} Candidate;
+
+static size_t count_names_from(GHashTable *mains, size_t min_count)
+{
+	size_t found = 0;
+
+	EACH_ENTRY(key, main, mains)
+		found += ((MainName *)main)->name_count >= min_count;
+	return found;
+}
+
+/*
+ * Places only the groups that may be among the `limit` commonest names, which saves most of the
+ * work. The total of a bucket is an upper bound for its names, and one group is a lower bound for
+ * its name. The threshold is lowered until enough names are known to reach it.
+ */
+static void place_commonest(Counts *counts, const NameGrouper *grouper, GHashTable *by_term,
+			    size_t limit)
+{
+	g_autoptr(GArray) candidates =
+		g_array_sized_new(false, false, sizeof(Candidate), g_hash_table_size(by_term));
+	g_autofree uint32_t *totals = g_new0(uint32_t, UINT16_MAX + 1);
+
+	EACH_ENTRY(key, entry, by_term) {
+		const CountGroup *group = entry;
+		size_t size = strlen(key);
+		bool has_spelling = *group->key == '"' && size > strlen("\"0\"");
+
+		if (!has_spelling) {
+			place_group(counts, grouper, group);
+			continue;
+		}
+
+		const char *term = strchr(key, '\\') ? term_of(grouper, group) : NULL;
+		TextSpan name = term ? (TextSpan){ term + 1, strchr(term, '\0') }
+				     : (TextSpan){ group->key + 2, group->key + size - 1 };
+		const char *main_name =
+			alias_main_name(grouper->lexicon, name.start, name.end - name.start);
+		Candidate candidate = { group,
+					name_hash(main_name ? (TextSpan){ main_name,
+									  strchr(main_name, '\0') }
+							    : name) >>
+						48 };
+
+		totals[candidate.bucket] = MIN(totals[candidate.bucket] + group->count, UINT32_MAX);
+		g_array_append_val(candidates, candidate);
+	}
+	for (size_t threshold = counts->total; threshold; threshold /= 2) {
+		EACH(Candidate, candidate, candidates)
+			if (candidate->group && totals[candidate->bucket] >= threshold)
+				place_group(counts, grouper, g_steal_pointer(&candidate->group));
+		if (count_names_from(grouper->mains, threshold) >= limit)
+			return;
+	}
+}
+
 static bool count_merged(Counts *counts, const NameGrouper *grouper, GHashTable *merges,
-			 CountFn count, void *data, GError **error)
+			 const NameCounting *counting, GError **error)
 {
 	g_auto(Counts) merged = { .dimensions = counts->dimensions };
 
 	memcpy(merged.by, counts->by, sizeof(merged.by));
 	merged.by[grouper->dimension].merges = merges;
-	if (!count(&merged, data, error))
+	if (!counting->count(&merged, counting->data, error))
 		return false;
 	if (merged.groups)
 		EACH_ENTRY(key, group, merged.groups)
@@ -133,10 +193,9 @@ static bool count_merged(Counts *counts, const NameGrouper *grouper, GHashTable 
 	return true;
 }
 
-bool name_counts_read(Counts *counts, size_t dimension, const Lexicon *lexicon, TypeSet types,
-		      CountFn count, void *data, GError **error)
+bool name_counts_read(Counts *counts, const NameCounting *counting, GError **error)
 {
-	if (!count(counts, data, error))
+	if (!counting->count(counts, counting->data, error))
 		return false;
 	if (!counts->groups)
 		return true;
@@ -147,17 +206,23 @@ bool name_counts_read(Counts *counts, size_t dimension, const Lexicon *lexicon, 
 	g_autoptr(GHashTable) merges = g_hash_table_new(g_str_hash, g_str_equal);
 	g_autoptr(GArray) members = g_array_new(false, false, sizeof(Member));
 	g_autoptr(GString) scratch = g_string_new(NULL);
-	NameGrouper grouper = { lexicon, types, dimension, texts, mains, members, scratch };
+	NameGrouper grouper = {
+		counting->lexicon, counting->types, counting->dimension, texts, mains,
+		members,	   scratch
+	};
 
-	EACH_ENTRY(key, group, by_term)
-		place_group(counts, &grouper, group);
+	if (counts->dimensions == 1 && counting->limit < g_hash_table_size(by_term))
+		place_commonest(counts, &grouper, by_term, counting->limit);
+	else
+		EACH_ENTRY(key, group, by_term)
+			place_group(counts, &grouper, group);
 	EACH(Member, member, members) {
-		if (member->main->needs_merging && !counts->by[dimension].lexicon)
+		if (member->main->needs_merging && !counts->by[counting->dimension].lexicon)
 			g_hash_table_insert(merges, (char *)member->term,
 					    (char *)member->main->name);
 		else
 			add_renamed(counts, &grouper, member->group, member->main->name);
 	}
 	return !g_hash_table_size(merges) ||
-	       count_merged(counts, &grouper, merges, count, data, error);
+	       count_merged(counts, &grouper, merges, counting, error);
 }

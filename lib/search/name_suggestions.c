@@ -112,8 +112,12 @@ static bool read_names(Suggester *suggester, GError **error)
 {
 	g_autoptr(Analyzer) analyzer = wordlib_analyzer(suggester->store, error);
 
-	return analyzer && name_counts_read(&suggester->names, 0, analyzer->lexicon, 0,
-					    count_enabled, suggester, error);
+	if (!analyzer)
+		return false;
+
+	NameCounting counting = { 0, analyzer->lexicon, 0, SIZE_MAX, count_enabled, suggester };
+
+	return name_counts_read(&suggester->names, &counting, error);
 }
 
 static bool suggest(Suggester *suggester, const char *typed, GError **error)

@@ -63,7 +63,7 @@ void name_terms_for_search(const ArticleNames *names, NameTermFn callback, void 
 
 typedef struct {
 	TextSpan spelling;
-	uint64_t hash; /* The hash of the folded spelling, which stands for it. */
+	uint64_t hash; /* The name_hash(), by which spellings are compared. */
 	unsigned types;
 } CountedName;
 
@@ -72,12 +72,20 @@ static int compare_counted(const void *a, const void *b)
 	return COMPARE(((const CountedName *)a)->hash, ((const CountedName *)b)->hash);
 }
 
+uint64_t name_hash(TextSpan name)
+{
+	uint64_t hash = 0;
+
+	for (const char *p = name.start; p < name.end;)
+		hash = ((hash >> 29 | hash << 35) ^ fold_char(text_next(&p))) *
+		       UINT64_C(0x9e3779b97f4a7c15);
+	return hash;
+}
+
 static void add_counted(GArray *counted, TextSpan spelling, unsigned types)
 {
-	CountedName name = { spelling, UINT64_C(0xcbf29ce484222325), types };
+	CountedName name = { spelling, name_hash(spelling), types };
 
-	for (const char *p = spelling.start; p < spelling.end;)
-		name.hash = (name.hash ^ fold_char(text_next(&p))) * UINT64_C(0x9e3779b97f4a7c15);
 	if (spelling.start < spelling.end)
 		g_array_append_val(counted, name);
 }

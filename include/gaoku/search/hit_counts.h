@@ -8,6 +8,7 @@ typedef struct {
 	GStrv names; /* The name of each dimension: a period, or the path of a field. */
 	Window window;
 	TypeSet name_types; /* The types of names that are counted, or none for all. */
+	size_t limit;	    /* The most rows that are wanted. Set it before reading. */
 	Counts counts;
 } HitCounts;
 
@@ -22,10 +23,9 @@ bool hit_counts_read(HitCounts *counts, Store *store, const SearchRequest *reque
 /* Returns whether none of the counted records had a value in a dimension. */
 bool hit_counts_is_blank(const HitCounts *counts, size_t dimension);
 /*
- * Passes at most `limit` rows to the callback, each with its dimensions' values and a count. They
- * are sorted by each dimension in turn: periods in time order, values with the commonest first, and
- * null last. If the only dimension is a period, empty periods get rows too, and a series that is
- * too long fails with EX_USAGE.
+ * Passes at most counts->limit rows to the callback, each with its dimensions' values and a count.
+ * They are sorted by each dimension in turn: periods in time order, values with the commonest
+ * first, and null last. If the only dimension is a period, empty periods get rows too, and a series
+ * that is too long fails with EX_USAGE.
  */
-bool hit_counts_each(const HitCounts *counts, size_t limit, RecordFn take, void *data,
-		     GError **error);
+bool hit_counts_each(const HitCounts *counts, RecordFn take, void *data, GError **error);

@@ -18,6 +18,9 @@ char *name_search_term(EntityType type, TextField field, const char *name);
  */
 #define COUNTED_NAMES "_counted"
 
+/* Returns a hash of a name that ignores case, width and script. */
+uint64_t name_hash(TextSpan name);
+
 typedef void (*NameTermFn)(const char *term, size_t size, void *data);
 
 /* Passes each term of ENTITY_NAMES to the callback, perhaps more than once. */
