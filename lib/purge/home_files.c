@@ -1,7 +1,7 @@
 /*
  * Clears purged text from the files that gaoku writes in the home folder: rejects, logs, pages,
- * graphs and the leftovers of killed pipelines. Any other text file belongs to the user, and is
- * searched but not changed.
+ * graphs and the leftovers of killed pipelines. Any other text or Office file belongs to the user,
+ * and is searched but not changed.
  */
 #include "gaoku/core/config.h"
 #include "gaoku/core/files.h"
@@ -246,6 +246,12 @@ static bool clear_file(Purge *purge, const char *path, GError **error)
 		return clear_lines(purge, path, clear_output_line, error);
 	if (has_ending(path, other_text_endings))
 		search_users_file(purge, path);
+
+	bool is_office_file =
+		file_has_extension(path, ".xlsx") || file_has_extension(path, ".docx");
+
+	if (is_office_file && office_file_has_purged_text(purge, path))
+		g_ptr_array_add(purge->remains->paths, g_strdup(path));
 	return true;
 }
 

@@ -96,3 +96,5 @@ GraphErasure graph_erasure_for(Purge *purge);
  */
 GPtrArray *lock_pipelines(GError **error);
 bool clear_home_files(Purge *purge, GError **error);
+/* Searches an .xlsx or .docx file. A file that cannot be read as one counts as having none. */
+bool office_file_has_purged_text(const Purge *purge, const char *path);

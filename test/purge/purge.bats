@@ -215,9 +215,15 @@ is_gone() {
 	article quoting 一周回顾 "本周，${HEADLINE}。" | store put
 	mkdir -p "$GAOKU_HOME"
 	store get secret >"$GAOKU_HOME/export.ndjson"
+	store get secret --format xlsx >"$GAOKU_HOME/export.xlsx"
+	store get secret | report -o "$GAOKU_HOME/export.docx"
+	store get quoting --format xlsx >"$GAOKU_HOME/harmless.xlsx"
 	store put -c notes <<<'{"id":"secret","title":"编号相同","content":"市长林致远出席会议并讲话。"}'
 	fails 0 '1 other article: "quoting"' store delete --purge secret
 	has "$stderr" 'export.ndjson" has purged text'
+	has "$stderr" 'export.xlsx" has purged text'
+	has "$stderr" 'export.docx" has purged text'
+	lacks "$stderr" harmless
 	store get quoting | gives .content "本周，${HEADLINE}。"
 	store get -c notes secret | gives .content 市长林致远出席会议并讲话。
 }
