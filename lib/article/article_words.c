@@ -1,5 +1,6 @@
 /* Segments a field of an article, reusing the stored segmentation where it is still valid. */
 #include "gaoku/article/article_words.h"
+#include "gaoku/nlp/addresses.h"
 
 /*
  * Sets `listed` on each word that is on the user's whitelist. Returns false if the segmentation in
@@ -44,18 +45,22 @@ static void read_words(ArticleWords *segmented, const Analyzer *analyzer, const 
 	analyzer_segment(analyzer, segmented->text, size, entities.in[field], &segmented->words);
 }
 
-static void drop_boilerplate(ArticleWords *segmented)
+/* Drops the words that overlap the spans, except a whitelisted word that covers a whole span. */
+static void drop_spans(ArticleWords *segmented, const GArray *spans)
 {
 	if (!segmented->words.count)
 		return;
 
 	Word *word = segmented->words.at, *end = word + segmented->words.count, *kept = word;
 
-	for (size_t i = 0; i < segmented->boilerplate->len; i++) {
-		TextSpan span = g_array_index(segmented->boilerplate, TextSpan, i);
+	for (size_t i = 0; i < spans->len; i++) {
+		TextSpan span = g_array_index(spans, TextSpan, i);
 
 		while (word < end && word->text + word->size <= span.start)
 			*kept++ = *word++;
+		if (word < end && word->listed && word->text <= span.start &&
+		    word->text + word->size >= span.end)
+			continue;
 		while (word < end && word->text < span.end)
 			word++;
 	}
@@ -72,8 +77,11 @@ void article_words_read(ArticleWords *segmented, const Analyzer *analyzer, const
 		segmented->boilerplate = g_array_new(false, false, sizeof(TextSpan));
 	segmented->text = record_text_or_empty(article, text_field_names[field]);
 	read_words(segmented, analyzer, article, field);
+	/* The array is used for the addresses first, and keeps the boilerplate afterwards. */
+	addresses_find(segmented->text, segmented->boilerplate);
+	drop_spans(segmented, segmented->boilerplate);
 	boilerplate_find(segmented->text, segmented->boilerplate);
-	drop_boilerplate(segmented);
+	drop_spans(segmented, segmented->boilerplate);
 }
 
 void article_words_clear(ArticleWords *segmented)

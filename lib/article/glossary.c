@@ -105,8 +105,10 @@ void glossary_each(const Glossary *glossary,
  * Adds an empty glossary entry for a term. Returns NULL if the term is not allowed or already has
  * an entry.
  */
-static GlossaryEntry *add_entry(Glossary *glossary, const char *term)
+static GlossaryEntry *add_entry(Glossary *glossary, const char *padded)
 {
+	g_autofree char *joined = text_join_padded_names(padded);
+	const char *term = joined;
 	size_t size = strlen(term);
 
 	text_trim(&term, &size);

@@ -132,6 +132,28 @@ char *text_trimmed(const char *text)
 	return g_strndup(text, size);
 }
 
+char *text_join_padded_names(const char *text)
+{
+	GString *out = g_string_new(NULL);
+
+	for (bool follows_han = false; *text;) {
+		gunichar c = text_next(&text);
+		const char *next = text;
+
+		g_string_append_unichar(out, c);
+		while (g_unichar_type(g_utf8_get_char(next)) == G_UNICODE_SPACE_SEPARATOR)
+			next = g_utf8_next_char(next);
+
+		bool is_surname = char_is_han(c) && !follows_han;
+
+		if (is_surname && char_is_han(g_utf8_get_char(next)) &&
+		    !char_is_han(g_utf8_get_char(g_utf8_next_char(next))))
+			text = next;
+		follows_han = char_is_han(c);
+	}
+	return g_string_free(out, false);
+}
+
 bool text_is_fence(const char *line, size_t size)
 {
 	size_t i = 3;

@@ -292,30 +292,35 @@ static void take_chinese_minutes(TimeParser *parser)
 		take_spaced(parser, "秒");
 }
 
+static bool take_hours_to_seconds(TimeParser *parser)
+{
+	if (parser->has_year && count_digits(parser->p) >= 4) {
+		take_digits(parser, 2, &parser->hour);
+		take_digits(parser, 2, &parser->minute);
+		take_digits(parser, 2, &parser->second);
+		return true;
+	}
+	if (!take_number(parser, 1, 2, &parser->hour))
+		return false;
+	if (take_spaced(parser, ":"))
+		return take_number(parser, 1, 2, &parser->minute) &&
+		       (!take(parser, ":") || take_number(parser, 1, 2, &parser->second));
+	parser->is_spoken_hour = take_spaced(parser, "点");
+	/* An hour with no unit needs AM or PM after it. */
+	if (!parser->is_spoken_hour && !take_spaced(parser, "时"))
+		return take_day_part(parser);
+	take_chinese_minutes(parser);
+	return true;
+}
+
 static bool take_clock(TimeParser *parser)
 {
 	if (parser->has_date && !take(parser, "t"))
 		take(parser, "-");
 	if (!g_ascii_isdigit(*parser->p) && take_day_part(parser))
 		skip(parser, " ");
-	if (parser->has_year && count_digits(parser->p) >= 4) {
-		take_digits(parser, 2, &parser->hour);
-		take_digits(parser, 2, &parser->minute);
-		take_digits(parser, 2, &parser->second);
-	} else if (!take_number(parser, 1, 2, &parser->hour)) {
+	if (!take_hours_to_seconds(parser))
 		return false;
-	} else if (take_spaced(parser, ":")) {
-		if (!take_number(parser, 1, 2, &parser->minute) ||
-		    (take(parser, ":") && !take_number(parser, 1, 2, &parser->second)))
-			return false;
-	} else if (take_spaced(parser, "点")) {
-		parser->is_spoken_hour = true;
-		take_chinese_minutes(parser);
-	} else if (take_spaced(parser, "时")) {
-		take_chinese_minutes(parser);
-	} else if (!take_day_part(parser)) {
-		return false;
-	}
 	take_fraction(parser);
 	parser->has_clock = true;
 	return !g_ascii_isdigit(*parser->p);
@@ -438,7 +443,8 @@ static bool take_epoch(TimeParser *parser, Time *time)
 	if (!is_seconds && digits != 13 && !(*number == '1' && (digits == 16 || digits == 19)))
 		return false;
 	rest.p += digits;
-	take_fraction(&rest);
+	if (*rest.p != ':')
+		take_fraction(&rest);
 	if (is_wrapped) {
 		attempt(&rest, take_offset);
 		take(&rest, ")/");

@@ -120,7 +120,8 @@ bool listed_words_add_record(Record *record, void *words, GError **error)
 	if (!record_get(record, "word").size && record_get(record, "alias").size)
 		return add_aliases(record, words, error);
 
-	const char *word = record_require_text(record, "word", error);
+	const char *given = record_require_text(record, "word", error);
+	g_autofree char *word = given ? text_join_padded_names(given) : NULL;
 	int list, type;
 
 	if (!word || !read_choice(record, "list", word_list_names, chinese_lists, &list, error) ||

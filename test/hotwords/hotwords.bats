@@ -81,6 +81,21 @@ repeated() {
 	done
 }
 
+@test "links, e-mail addresses, colour codes and page credits stay out" {
+	local text
+
+	for text in '芯片 https://www.example.com/news/detail.html?utm_source=weibo' \
+		'（http：//20th.example.cn）芯片' 'www.example.xyz芯片' 'news.example.com.cn/a/b，芯片' \
+		'HTTP://10.0.0.1:8080/index 芯片' '芯片 wang.lan@example.org' $'\e[1;31m芯片\e[0m' \
+		$'芯片。\n本期统筹：王岚\n投稿邮箱：ab@example.cn （请注明栏目）' \
+		芯片。受访者供图 '芯片（据江城社电）' $'芯片。\n一版责编：王 岚 赵云川 二版责编：李 舟'; do
+		articles "$text" | hotwords | gives .word 芯片
+	done
+	articles 'Booking.com AI/VR Node.js' | hotwords | gives .word 'AI Booking Node VR js'
+	wordlib add example.com
+	articles 'example.com http://example.com/a' | hotwords | gives '[.word, .freq]' '["example.com",1]'
+}
+
 @test "the same words count where they are the story" {
 	local word text
 

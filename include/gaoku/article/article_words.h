@@ -1,6 +1,6 @@
 /*
  * Segments an article's title or content for analysis, using the current word library and leaving
- * out boilerplate such as bylines.
+ * out boilerplate such as bylines, and links and e-mail addresses.
  */
 #pragma once
 

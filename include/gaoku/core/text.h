@@ -65,6 +65,11 @@ char *text_fold(const char *text);
 /* Narrows a range to exclude leading and trailing white space and zero-width marks. */
 void text_trim(const char **text, size_t *size);
 char *text_trimmed(const char *text);
+/*
+ * Returns a new string without the spaces that pad a name of two characters to the width of three,
+ * as in "王　岚". The text is one name or a list of names, not prose.
+ */
+char *text_join_padded_names(const char *text);
 /* Returns true for a code fence such as ``` or ```csv, left over from copying out of Markdown. */
 bool text_is_fence(const char *line, size_t size);
 

@@ -63,7 +63,7 @@ bool time_parse_in(const char *text, GTimeZone *zone, DateOrder order, Time *tim
 		   GError **error);
 /*
  * Returns true for the text that exports write where a row has no time, such as NULL, NaT, \N, a
- * dash or 0000-00-00, and for blank text. time_parse_in() refuses all of these.
+ * dash or 0000-00-00, and for blank text.
  */
 bool time_text_is_undated(const char *text);
 /* Parses a time in the configured zone, and refuses a date whose day and month are ambiguous. */
