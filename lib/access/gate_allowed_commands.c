@@ -94,6 +94,8 @@ const GateRule gate_rules[] = {
 	{ "wordlib suggest",	STAFF,	READS,	NULL,		"--top=N" OUT },
 	{ "wordlib add",	ADMINS,	CHANGES, "WORD...",	WORDS_OF " -v|--verbose" IN },
 	{ "wordlib remove",	ADMINS,	CHANGES, "WORD...",	WORDS_OF " -v|--verbose" IN },
+	{ "wordlib alias",	ADMINS,	CHANGES, "NAME ALIAS...", "-v|--verbose" IN },
+	{ "wordlib unalias",	ADMINS,	CHANGES, "NAME ALIAS...", "-v|--verbose" },
 	{ "wordlib feedback",	ADMINS,	CHANGES_IF_OPERANDS, "WORD ID...", "--type=TYPE" IN OUT },
 	{ "wordlib feedback",	STAFF,	READS,	NULL,		"--type=TYPE" OUT },
 

@@ -195,6 +195,12 @@ foreign_index() {
 	has "$(wordlib export)" 洗衣凝珠
 }
 
+@test "gaoku-names(7)" {
+	needs_sqlite
+	examples man/gaoku-names.7
+	wordlib list | gives .word ''
+}
+
 @test "mediascan(1)" {
 	needs_sqlite
 	ffmpeg -loglevel error -f lavfi -i color=size=64x64:duration=1 clip.mp4
