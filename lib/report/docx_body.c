@@ -211,7 +211,8 @@ static GArray *column_widths(const Element *table)
 
 		for (size_t j = 0, column = 0; j < row->children->len; j++) {
 			const Element *cell = element_child(row, j);
-			int units = span_of(cell) == 1 ? (int)units_of(cell) : 0;
+			/* The header is bold, and so a little wider. */
+			int units = span_of(cell) == 1 ? (int)units_of(cell) + (i == 0) : 0;
 
 			column += span_of(cell);
 			g_array_set_size(array, MAX(array->len, column));

@@ -18,8 +18,8 @@ enum {
 static const SizeTwips chart_size = { TEXT_WIDTH_TWIPS, 3400 }, small_chart_size = { 3900, 620 };
 
 #define FILL(colour) "<a:solidFill><a:srgbClr val=\"" colour "\"/></a:solidFill>"
-#define AXIS_TEXT                                                                           \
-	"<c:txPr><a:bodyPr rot=\"0\"/><a:lstStyle/><a:p><a:pPr><a:defRPr sz=\"800\">" FILL( \
+#define AXIS_TEXT                                                                 \
+	"<c:txPr><a:bodyPr/><a:lstStyle/><a:p><a:pPr><a:defRPr sz=\"800\">" FILL( \
 		"656D76") "</a:defRPr></a:pPr></a:p></c:txPr>"
 #define AXIS_TICKS                                                                     \
 	"<c:majorTickMark val=\"none\"/><c:minorTickMark val=\"none\"/><c:tickLblPos " \
