@@ -1,9 +1,12 @@
 /*
- * ingest-source prints the rows of a MySQL source as clean articles. ingest runs it for --source.
+ * ingest-source prints the rows of a MySQL source, or the items of a polled feed, as clean
+ * articles. ingest runs it for --source.
  */
 #include "gaoku/core/files.h"
+#include "gaoku/ingest/exports.h"
+#include "gaoku/ingest/feed_source.h"
 #include "gaoku/ingest/ingest_common.h"
-#include "gaoku/ingest/mysql_source.h"
+#include "gaoku/ingest/source_checkpoint.h"
 
 #include <errno.h>
 #include <sys/stat.h>
@@ -83,8 +86,12 @@ static bool read_source(Cli *cli, Store *store, GError **error)
 				  .confirms_deletions = options->confirms_deletions,
 				  .sink = &sink,
 				  .withdraw = ingest_output_withdraw };
-	g_autoptr(Record) checkpoint = mysql_source_read(store, &request, error);
+	bool is_feed = source_is_feed(options->source);
+	size_t left_out = 0;
+	g_autoptr(Record) checkpoint = is_feed ? feed_source_read(store, &request, &left_out, error)
+					       : mysql_source_read(store, &request, error);
 
+	exports_report(&(Exports){ .left_out = left_out }, cli);
 	cli_count_input(cli, sink.seen);
 	/* The rows that were read are printed even if the source's deletions were refused. */
 	if (!ingest_output_finish(&output, checkpoint ? error : NULL) || !checkpoint)
@@ -106,7 +113,7 @@ static bool commit(Store *store, const char *path, GError **error)
 
 	g_autoptr(Record) checkpoint = record_parse(text, size, NULL);
 
-	return mysql_source_commit(store, checkpoint, error) ||
+	return source_checkpoint_commit(store, checkpoint, error) ||
 	       fail_prefix(error, "could not commit \"%s\": ", path);
 }
 

@@ -70,7 +70,7 @@ static const char *const main_keys[] = {
 static const char *const source_keys[] = {
 	"url",	   "host",    "port",	   "socket", "user",	  "password", "database", "ca",
 	"timeout", "table",   "query",	   "id",     "id-prefix", "cursor",   "overlap",  "batch",
-	"tz",	   "deleted", "deletions", "map.",   "status.",	  NULL,
+	"tz",	   "deleted", "deletions", "map.",   "status.",	  "max-mib",  "encoding", NULL,
 };
 
 static const char *const dictionary_keys[] = {

@@ -122,12 +122,26 @@ static bool require_text(InputSource *source, GError **error)
 	return fail_hint(error, "ingest makes records of .xlsx and .docx files");
 }
 
+/* Refuses a feed, XML or a page with one message, unless a stray tag merely precedes records. */
+static bool check_not_document(InputSource *source, GError **error)
+{
+	MarkupStart markup;
+	const char *text;
+	size_t size;
+
+	if (!markup_check_not_feed(source, error) || !markup_start_peek(source, &markup, error) ||
+	    !source_peek(source, 1, &text, &size, error))
+		return false;
+	return markup.kind == MARKUP_NONE || memmem(text, size, "\n{\"", 3) ||
+	       markup_start_refuse(source, &markup, error);
+}
+
 bool read_ndjson(InputSource *source, Sink *sink, G_GNUC_UNUSED void *settings, GError **error)
 {
 	char *line;
 	size_t size;
 
-	if (!require_text(source, error) || !markup_check_not_feed(source, error))
+	if (!require_text(source, error) || !check_not_document(source, error))
 		return false;
 	while (next_line(source, sink, &line, &size, error)) {
 		if (!line)

@@ -86,7 +86,20 @@ void http_reply_clear(HttpReply *reply)
 {
 	if (reply->body)
 		g_string_free(reply->body, true);
+	if (reply->head)
+		g_string_free(reply->head, true);
 	*reply = (HttpReply){ 0 };
+}
+
+char *http_reply_header(const HttpReply *reply, const char *name)
+{
+	g_autofree char *start = g_strconcat("\n", name, ":", NULL);
+	const char *value = reply->head ? strcasestr(reply->head->str, start) : NULL;
+
+	if (!value)
+		return NULL;
+	value += strlen(start);
+	return g_strstrip(g_strndup(value, strcspn(value, "\r\n")));
 }
 
 bool http_status_is_transient(long status)
@@ -95,17 +108,25 @@ bool http_status_is_transient(long status)
 }
 
 /*
- * Parses an http or https URL. An @ after the host is refused, because it suggests a password with
- * an unescaped slash, whose start would be printed as the host.
+ * Returns true if an @ in the path suggests a password with an unescaped slash, whose start would
+ * be printed as the host. A path such as example.org/@name is usual for feeds, and does not.
  */
+static bool hides_password(GUri *uri)
+{
+	const char *at = strchr(g_uri_get_path(uri), '@');
+
+	return at && (at[-1] != '/' || !strchr(g_uri_get_host(uri), '.'));
+}
+
+/* Parses an http or https URL. */
 static GUri *parse_url(const char *url, GError **error)
 {
 	g_autoptr(GUri) uri = g_uri_parse(url, G_URI_FLAGS_ENCODED, NULL);
 	const char *scheme = uri ? g_uri_get_scheme(uri) : "";
 
 	if ((!strcmp(scheme, "http") || !strcmp(scheme, "https")) && g_uri_get_host(uri) &&
-	    *g_uri_get_host(uri) && !strchr(g_uri_get_host(uri), '@') &&
-	    !strchr(g_uri_get_path(uri), '@') && !g_uri_get_fragment(uri))
+	    *g_uri_get_host(uri) && !strchr(g_uri_get_host(uri), '@') && !hides_password(uri) &&
+	    !g_uri_get_fragment(uri))
 		return g_steal_pointer(&uri);
 	error_set(error, EX_CONFIG, "not a URL of the form http://HOST:PORT or https://HOST:PORT");
 	if (strchr(url, '@'))
@@ -133,7 +154,7 @@ static bool is_loopback(const char *host)
 }
 
 typedef struct {
-	GString *body;
+	GString *body, *head;
 	size_t max_bytes, head_size;
 	bool sent;
 	char cause[CURL_ERROR_SIZE];
@@ -162,11 +183,15 @@ static size_t receive(char *bytes, G_GNUC_UNUSED size_t one, size_t size, void *
 	return size;
 }
 
-static size_t count_head(G_GNUC_UNUSED char *line, G_GNUC_UNUSED size_t one, size_t size,
-			 void *data)
+static size_t receive_head(char *line, G_GNUC_UNUSED size_t one, size_t size, void *data)
 {
 	Transfer *transfer = data;
 
+	/* A status line starts the headers anew, since a proxy's or an interim reply may come
+	 * first. */
+	if (size > 5 && memcmp(line, "HTTP/", 5) == 0)
+		g_string_truncate(transfer->head, 0);
+	g_string_append_len(transfer->head, line, size);
 	transfer->head_size += size;
 	return transfer->head_size > MAX_HEADER_BYTES ? 0 : size;
 }
@@ -212,7 +237,7 @@ static CURLcode perform(CURL *handle, const HttpRequest *request, Transfer *tran
 	}
 	curl.easy_setopt(handle, CURLOPT_WRITEFUNCTION, receive);
 	curl.easy_setopt(handle, CURLOPT_WRITEDATA, transfer);
-	curl.easy_setopt(handle, CURLOPT_HEADERFUNCTION, count_head);
+	curl.easy_setopt(handle, CURLOPT_HEADERFUNCTION, receive_head);
 	curl.easy_setopt(handle, CURLOPT_HEADERDATA, transfer);
 	curl.easy_setopt(handle, CURLOPT_PREREQFUNCTION, send_once);
 	curl.easy_setopt(handle, CURLOPT_PREREQDATA, transfer);
@@ -275,6 +300,7 @@ static bool exchange(Http *http, const HttpRequest *request, Transfer *transfer,
 	reply->status = 0;
 	reply->retry_after = 0;
 	reply->body = reply->body ? g_string_truncate(reply->body, 0) : g_string_new(NULL);
+	reply->head = reply->head ? g_string_truncate(reply->head, 0) : g_string_new(NULL);
 	if (!uri || !check_headers(request->headers, error))
 		return false;
 
@@ -285,6 +311,7 @@ static bool exchange(Http *http, const HttpRequest *request, Transfer *transfer,
 		return false;
 	transfer->handle = handle;
 	transfer->body = reply->body;
+	transfer->head = reply->head;
 	transfer->max_bytes = options->max_reply_bytes;
 	set_options(handle, options);
 	if (is_loopback(g_uri_get_host(uri)))

@@ -81,7 +81,7 @@ LIST='[{"id":1,"title":"甲","content":"一"},{"id":2,"title":"乙","content":"�
 	for list in '["一","","二"]' '["<p>一</p>","二"]' '["<b>一</b>","二"]' \
 		'[{"type":"p","text":"一"},{"type":"image","value":"a.jpg"},{"data":{"text":"二"}}]' \
 		'[{"children":[{"text":""},{"text":"一"}]},{"children":[{"text":"二"}]}]'; do
-		ingest <<<'{"title":"甲","source":{"name":"日报"},"content":'"$list}" |
+		ingest <<<'{"title":["甲"],"source":{"name":"日报"},"content":'"$list}" |
 			gives '[.title, .source, .content]' '["甲","日报","一\n二"]'
 	done
 	fails 65 'field "content"' ingest <<<'{"title":"甲","content":[{"unknown":"一"}]}'

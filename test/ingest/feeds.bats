@@ -188,6 +188,7 @@ atom() {
 	echo '{"version":"https://jsonfeed.org/version/1","title":"日报","items":[]}' >feed.json
 	fails 65 'it is a feed' hotwords feed.xml
 	fails 65 'it is a feed' hotwords feed.json
+	fails 65 'it is an HTML page' hotwords <<<'<html><p>甲</p></html>'
 	fails 65 'it is a feed' hotwords --text feed.xml
 	fails 65 'it is a feed' search --from feed.xml
 	fails 65 'it is a feed' events add feed.xml

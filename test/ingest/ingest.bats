@@ -353,7 +353,7 @@ rejects() {
 }
 
 @test "an article needs a title or content, as text" {
-	lines '{"id":1,"title":" ","content":"<p></p>"}' '{"id":2,"title":["甲"]}' '{"id":3,"content":"丙"}' >news
+	lines '{"id":1,"title":" ","content":"<p></p>"}' '{"id":2,"title":["甲","乙"]}' '{"id":3,"content":"丙"}' >news
 	rejects news 'news:1: the article has neither a title nor content' 3
 	has "$stderr" 'news:2: could not read field "title": it is a list'
 }

@@ -54,9 +54,3 @@ typedef struct {
 
 /* Reads a source and returns its new checkpoint. Error messages start with "[source NAME]". */
 Record *mysql_source_read(Store *store, const SourceRequest *request, GError **error);
-
-/*
- * Stores a checkpoint. Fails with EX_TEMPFAIL if the stored checkpoint has changed since the read
- * began. Committing the same checkpoint twice is not an error.
- */
-bool mysql_source_commit(Store *store, const Record *checkpoint, GError **error);

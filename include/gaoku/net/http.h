@@ -34,11 +34,15 @@ typedef struct {
 typedef struct {
 	long status;
 	GString *body;
+	GString *head;	  /* The status line and the headers, as they were received. */
 	Time retry_after; /* the wait that the Retry-After header asks for, or 0 */
 } HttpReply;
 
 void http_reply_clear(HttpReply *reply);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(HttpReply, http_reply_clear)
+
+/* Returns the value of a reply's header as a new string, or NULL if it has no such header. */
+char *http_reply_header(const HttpReply *reply, const char *name);
 
 /* Returns true if an HTTP status means that the request may succeed when it is retried. */
 bool http_status_is_transient(long status);

@@ -65,10 +65,9 @@ void feed_complete_article(const Feed *feed, const Exports *exports, Record *art
 	g_autofree char *site = feed_resolve_link(exports->url, feed->link);
 	g_autofree char *guid = text_trimmed(record_text_or_empty(article, "guid"));
 
+	record_set_text(article, "guid", *guid ? guid : NULL);
 	if (*guid)
 		record_take_text(article, "id", feed_scoped_id(feed, exports, guid));
-	else
-		record_remove(article, "guid");
 	if (feed->title && !record_text(article, "source"))
 		record_set_text(article, "source", feed->title);
 	for (size_t i = 0; i < G_N_ELEMENTS(links); i++) {

@@ -89,6 +89,19 @@ static void join_paragraphs(Record *record, const char *column, Json list)
 		record_set_text(record, column, text->str);
 }
 
+/* Returns the only element of a list, as crawlers write every field, or else the value. */
+static Json only_element(Json value)
+{
+	JsonIter it = json_iter(value);
+
+	if (it.object || !json_next(&it))
+		return value;
+
+	Json first = it.value;
+
+	return json_next(&it) ? value : first;
+}
+
 static void flatten(Record *record, const char *column, const char *field)
 {
 	Json value = record_get(record, column);
@@ -98,7 +111,7 @@ static void flatten(Record *record, const char *column, const char *field)
 		return;
 	}
 
-	Json inner = unwrapped(value);
+	Json inner = unwrapped(only_element(value));
 
 	if (strcmp(field, "source") == 0 && json_member(inner, "name").size)
 		inner = json_member(inner, "name");

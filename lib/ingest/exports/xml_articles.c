@@ -369,7 +369,10 @@ static Record *newsml_article(const xmlNode *item)
 	record_take_text(article, "publishTime",
 			 TEXT(meta, "firstCreated") ?: TEXT(about, "contentCreated")
 						    ?: TEXT(meta, "versionCreated"));
-	record_take_text(article, "source", party_name(child(meta, "provider")));
+	record_take_text(
+		article, "source",
+		party_name(child(meta, "provider"))
+			?: party_name(child(child(item, "rightsInfo"), "copyrightHolder")));
 	record_take_text(article, "author",
 			 TEXT(about, "by") ?: party_name(child(about, "creator")));
 	record_set_text(article, "status", newsml_status(child(meta, "pubStatus")));

@@ -7,7 +7,8 @@
 #include <libxml/chvalid.h>
 
 enum {
-	MAX_TAG_BYTES = 64 << 10,
+	/* The time that libxml2 takes for a tag grows with the square of this. */
+	MAX_ATTRIBUTES = 256,
 	MAX_ENTITY_BYTES = 256,
 	MAX_REFERENCE_BYTES = 32,
 	/* A token may be this many times the size limit for records, and cost only its own item. */
@@ -72,6 +73,19 @@ static const char *find_tag_end(const char *p, const char *end)
 	return NULL;
 }
 
+static size_t count_attributes(const char *p, const char *end)
+{
+	size_t count = 0;
+
+	for (; p < end; p++) {
+		if (*p != '"' && *p != '\'')
+			continue;
+		p = memchr(p + 1, *p, end - p - 1) ?: end - 1;
+		count++;
+	}
+	return count;
+}
+
 /* Reads a tag that ends before `end`. Returns its end, or NULL if its "<" is only text. */
 static const char *scan_tag(const char *start, const char *end, bool in_text, XmlToken *token)
 {
@@ -85,7 +99,7 @@ static const char *scan_tag(const char *start, const char *end, bool in_text, Xm
 
 	const char *stop = find_tag_end(p, end);
 
-	if (!stop || p - name > MAX_XML_NAME_BYTES || stop - start > MAX_TAG_BYTES)
+	if (!stop || p - name > MAX_XML_NAME_BYTES || count_attributes(p, stop) > MAX_ATTRIBUTES)
 		return NULL;
 	*(char *)mempcpy(token->name, name, p - name) = '\0';
 	if (is_end_tag)

@@ -26,9 +26,12 @@ static Record *read_source(MysqlSource *source, GError **error)
 	bool is_incremental = false;
 
 	if (!source_settings_read(&source->settings, source->request, error) ||
-	    !checkpoint_load(source, &stored, error))
+	    !source_checkpoint_load(source->store, source->request->name, &stored, error))
 		return NULL;
-	if (mode == READ_NEW_ROWS && !checkpoint_is_valid(source, stored, &is_incremental, error))
+	source->min_version = json_int(record_get(stored, "version"), 0) + 1;
+	if (mode == READ_NEW_ROWS &&
+	    !source_checkpoint_is_valid(source->store, stored, source->settings.settings_hash,
+					&is_incremental, error))
 		return NULL;
 	if (!source_connect(source, error) || !cursor_find_position(source, &position, error))
 		return NULL;
@@ -49,7 +52,13 @@ static Record *read_source(MysqlSource *source, GError **error)
 	 * not reported as "all rows rejected".
 	 */
 	source->request->sink->seen += is_incremental;
-	return checkpoint_new(source, stored, position, !since);
+
+	SourceProgress progress = { source->request->name, source->settings.settings_hash, position,
+				    source->last_version, .is_whole = !since };
+	Record *checkpoint = source_checkpoint_new(&progress, stored);
+
+	source_checkpoint_set_latest(checkpoint, &source->sample);
+	return checkpoint;
 }
 
 Record *mysql_source_read(Store *store, const SourceRequest *request, GError **error)

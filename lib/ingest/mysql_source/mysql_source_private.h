@@ -3,6 +3,7 @@
 
 #include "gaoku/ingest/clean.h"
 #include "gaoku/ingest/mysql_source.h"
+#include "gaoku/ingest/source_checkpoint.h"
 #include "gaoku/net/mysql.h"
 #include "gaoku/store/articles.h"
 
@@ -191,17 +192,8 @@ bool source_send(MysqlSource *source, Record *given, const Record *stored, GErro
  */
 bool source_flush_removals(MysqlSource *source, GError **error);
 
-/* checkpoint.c keeps the position that a source has been read to. */
-
-/* Loads the source's stored checkpoint, or sets *checkpoint to NULL if there is none. */
-bool checkpoint_load(MysqlSource *source, Record **checkpoint, GError **error);
-/* A checkpoint is valid if it was made with the current settings and its articles are stored. */
-bool checkpoint_is_valid(MysqlSource *source, const Record *checkpoint, bool *is_valid,
-			 GError **error);
-void checkpoint_note(MysqlSource *source, const char *article_id);
-/*
- * Creates the checkpoint for a finished read. `is_whole` says that every row was read, so the new
- * checkpoint does not rely on the `stored` one.
- */
-Record *checkpoint_new(const MysqlSource *source, const Record *stored, const char *position,
-		       bool is_whole);
+/* Remembers an article by which the checkpoint will detect that the store was emptied. */
+static inline void checkpoint_note(MysqlSource *source, const char *article_id)
+{
+	source_checkpoint_note(&source->sample, article_id);
+}

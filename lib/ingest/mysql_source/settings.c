@@ -1,6 +1,7 @@
 /* Reads and checks the [source NAME] section of gaoku.conf. */
 #include "gaoku/core/config.h"
 #include "gaoku/core/text.h"
+#include "gaoku/ingest/source_section.h"
 #include "mysql_source_private.h"
 
 #include <inttypes.h>
@@ -53,35 +54,6 @@ static bool read_from(SourceSettings *settings, GError **error)
 	return true;
 }
 
-/*
- * Collects the settings `id` and map.FIELD of a source's configuration section, followed by `more`,
- * as a list of column mappings in the form that --map takes.
- */
-static bool read_map(SourceSettings *settings, char *const *more, GError **error)
-{
-	g_auto(GStrv) fields = config_keys(settings->section, "map.");
-	g_autoptr(GPtrArray) map = g_ptr_array_new();
-	const char *id = config_text_in(settings->section, "id");
-
-	if (id)
-		g_ptr_array_add(map, g_strconcat("id=", id, NULL));
-	for (char **field = fields; *field; field++) {
-		g_autofree char *key = g_strconcat("map.", *field, NULL);
-
-		g_ptr_array_add(map, g_strconcat(*field, "=",
-						 config_text_in(settings->section, key), NULL));
-	}
-	for (; more && *more; more++)
-		g_ptr_array_add(map, g_strdup(*more));
-	g_ptr_array_add(map, NULL);
-	settings->map = (GStrv)g_ptr_array_steal(map, NULL);
-
-	RowSchema rows = { article_columns, .map = settings->map };
-	g_autoptr(ColumnMatcher) matcher = column_matcher_new(&rows, error);
-
-	return matcher || fail_prefix(error, "map: ");
-}
-
 static void add_to_hash(uint64_t *hash, const char *text)
 {
 	*hash = text_hash(text ?: "", text ? strlen(text) : 0, *hash);
@@ -107,14 +79,6 @@ static bool read_statuses(SourceSettings *settings, GError **error)
 	return true;
 }
 
-static bool read_zone(SourceSettings *settings, GError **error)
-{
-	const char *name = config_text_in(settings->section, "tz");
-
-	settings->zone = name ? time_zone_find(name, error) : g_time_zone_ref(time_zone());
-	return settings->zone || fail_prefix(error, "tz: ");
-}
-
 static bool read_overlap(SourceSettings *settings, GError **error)
 {
 	const char *text = config_text_in(settings->section, "overlap");
@@ -123,15 +87,6 @@ static bool read_overlap(SourceSettings *settings, GError **error)
 	return !text ||
 	       g_ascii_string_to_signed(text, 10, 0, G_MAXINT64, &settings->overlap_count, NULL) ||
 	       config_span(settings->section, "overlap", &settings->overlap_span, error);
-}
-
-/* Reads id-prefix. Spaces are refused, or a trailing comment would become part of every id. */
-static bool read_prefix(SourceSettings *settings, GError **error)
-{
-	settings->prefix = config_text_in(settings->section, "id-prefix") ?: "";
-	return !strpbrk(settings->prefix, " \t") ||
-	       fail(error, EX_CONFIG, "id-prefix must have no space, but is \"%s\"",
-		    settings->prefix);
 }
 
 static bool read_deletions(SourceSettings *settings, GError **error)
@@ -179,12 +134,15 @@ static void hash_settings(SourceSettings *settings, const SourceRequest *request
 static bool read_section(SourceSettings *settings, char *const *map, GError **error)
 {
 	if (!database_address_read(&settings->address, settings->section, error) ||
-	    !read_from(settings, error) || !read_map(settings, map, error))
+	    !read_from(settings, error) ||
+	    !(settings->map = source_section_map(settings->section, map, error)))
 		return false;
-	if (!read_statuses(settings, error) || !read_zone(settings, error) ||
+	if (!read_statuses(settings, error) ||
+	    !(settings->zone = source_section_zone(settings->section, error)) ||
 	    !read_overlap(settings, error))
 		return false;
-	return read_prefix(settings, error) && read_deletions(settings, error) &&
+	settings->prefix = source_section_prefix(settings->section, error);
+	return settings->prefix && read_deletions(settings, error) &&
 	       config_number(settings->section, "batch", 1, MAX_BATCH_ROWS, &settings->batch,
 			     error);
 }

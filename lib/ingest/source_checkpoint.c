@@ -9,8 +9,8 @@
  * stored, the store was emptied and the checkpoint is invalid. An article that was erased and
  * loaded again has a new createTime, so an interrupted reload cannot make the checkpoint valid.
  */
+#include "gaoku/ingest/source_checkpoint.h"
 #include "gaoku/store/job_fence.h"
-#include "mysql_source_private.h"
 
 enum { MAX_SAMPLE_ARTICLES = 16 };
 
@@ -19,14 +19,11 @@ static char *checkpoint_id(const char *source)
 	return g_strconcat("source ", source, NULL);
 }
 
-bool checkpoint_load(MysqlSource *source, Record **checkpoint, GError **error)
+bool source_checkpoint_load(Store *store, const char *name, Record **checkpoint, GError **error)
 {
-	g_autofree char *id = checkpoint_id(source->request->name);
+	g_autofree char *id = checkpoint_id(name);
 
-	if (!store_get_one(source->store, CHECKPOINTS, id, checkpoint, error))
-		return false;
-	source->min_version = json_int(record_get(*checkpoint, "version"), 0) + 1;
-	return true;
+	return store_get_one(store, CHECKPOINTS, id, checkpoint, error);
 }
 
 /*
@@ -63,38 +60,42 @@ static bool has_sampled_article(Store *store, const Record *checkpoint, bool *ha
 	return ok;
 }
 
-bool checkpoint_is_valid(MysqlSource *source, const Record *checkpoint, bool *is_valid,
-			 GError **error)
+bool source_checkpoint_is_valid(Store *store, const Record *checkpoint, const char *settings_hash,
+				bool *is_valid, GError **error)
 {
 	*is_valid = false;
-	if (!record_is(checkpoint, "settings", source->settings.settings_hash))
+	if (!record_is(checkpoint, "settings", settings_hash))
 		return true;
-	return has_sampled_article(source->store, checkpoint, is_valid, error);
+	return has_sampled_article(store, checkpoint, is_valid, error);
 }
 
-void checkpoint_note(MysqlSource *source, const char *article_id)
-{
-	g_queue_push_head(&source->sample, g_strdup(article_id));
-	if (source->sample.length > MAX_SAMPLE_ARTICLES)
-		g_free(g_queue_pop_tail(&source->sample));
-}
-
-Record *checkpoint_new(const MysqlSource *source, const Record *stored, const char *position,
-		       bool is_whole)
+Record *source_checkpoint_new(const SourceProgress *progress, const Record *stored)
 {
 	Record *checkpoint = record_new();
-	GString *latest = g_string_new("[");
 
-	for (const GList *id = source->sample.head; id; id = id->next)
-		json_append_string(json_next_item(latest), id->data);
-	record_set_text(checkpoint, "source", source->request->name);
-	record_set_text(checkpoint, "settings", source->settings.settings_hash);
-	record_set_text(checkpoint, "position", position);
-	record_set_int(checkpoint, "version", source->last_version);
+	record_set_text(checkpoint, "source", progress->name);
+	record_set_text(checkpoint, "settings", progress->settings_hash);
+	record_set_text(checkpoint, "position", progress->position);
+	record_set_int(checkpoint, "version", progress->version);
 	record_set_int(checkpoint, "follows", json_int(record_get(stored, "version"), 0));
-	record_set_bool(checkpoint, "whole", is_whole);
-	record_take_bytes(checkpoint, "latest", g_string_append_c(latest, ']'));
+	record_set_bool(checkpoint, "whole", progress->is_whole);
 	return checkpoint;
+}
+
+void source_checkpoint_note(GQueue *latest, const char *article_id)
+{
+	g_queue_push_head(latest, g_strdup(article_id));
+	if (latest->length > MAX_SAMPLE_ARTICLES)
+		g_free(g_queue_pop_tail(latest));
+}
+
+void source_checkpoint_set_latest(Record *checkpoint, const GQueue *latest)
+{
+	GString *list = g_string_new("[");
+
+	for (const GList *id = latest->head; id; id = id->next)
+		json_append_string(json_next_item(list), id->data);
+	record_take_bytes(checkpoint, "latest", g_string_append_c(list, ']'));
 }
 
 /*
@@ -141,7 +142,7 @@ static bool compare_and_swap(Record **record, G_GNUC_UNUSED size_t index, void *
 	return true;
 }
 
-bool mysql_source_commit(Store *store, const Record *checkpoint, GError **error)
+bool source_checkpoint_commit(Store *store, const Record *checkpoint, GError **error)
 {
 	static const char *const kept[] = { "source", "settings", "position", "version", NULL };
 
