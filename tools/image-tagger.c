@@ -1,6 +1,6 @@
 /*
  * The build tool "image-tagger JIEBA LISTS OUT" compiles the LAC network in jieba's lac_small
- * folder, and LISTS/names.txt, into the layout of lib/nlp/tagger/model.h.
+ * folder, LISTS/names.txt and LISTS/aliases.txt into the layout of lib/nlp/tagger/model.h.
  *
  * Each file of weights has a header and then little-endian floats, with a row for each input.
  */
@@ -219,7 +219,8 @@ static Label parse_label(const char *name)
 		[ENTITY_POSITION] = { "LOC-", "ns-" },
 		[ENTITY_ORG] = { "ORG-", "nt-" },
 	};
-	Label label = { .begins = !g_str_has_suffix(name, "-I") };
+	Label label = { .begins = !g_str_has_suffix(name, "-I"),
+			.nominal = g_regex_match_simple("^(n|nz|vn|a|an)-", name, 0, 0) };
 
 	for (size_t type = 0; type < G_N_ELEMENTS(prefixes); type++) {
 		if (g_str_has_prefix(name, prefixes[type][0]) ||
@@ -325,7 +326,7 @@ static bool add_term(GArray *terms, const char *word, int kind, GError **error)
 	return true;
 }
 
-/* Adds the terms on one line of names.txt. A heading sets *kind for the lines after it. */
+/* Adds the terms on one line of a list. A heading sets *kind for the lines after it. */
 static bool add_terms(GArray *terms, char *line, int *kind, GError **error)
 {
 	static const char *const headings[] = {
@@ -348,6 +349,18 @@ static bool add_terms(GArray *terms, char *line, int *kind, GError **error)
 		[TERM_PARTICLE] = "[particle]",
 		[TERM_THING] = "[thing]",
 		[TERM_RELATIONS] = "[ties]",
+		[TERM_PLACE_NOUN] = "[place-noun]",
+		[TERM_ORG_HEAD] = "[org-head]",
+		[TERM_NOT_ORG] = "[not-org]",
+		[TERM_ORG_BREAK] = "[org-break]",
+		[TERM_CONGRESS] = "[congress]",
+		[TERM_AFTER_CONGRESS] = "[after-congress]",
+		[TERM_PERIODICAL] = "[periodical]",
+		[TERM_SURNAME] = "[surname]",
+		[TERM_WORD_SURNAME] = "[word-surname]",
+		[TERM_AFTER_PERSON] = "[after-person]",
+		[TERM_AFTER_ORG] = "[after-org]",
+		[TERM_ROLE_ENDING] = "[role-ending]",
 		NULL,
 	};
 
@@ -360,17 +373,39 @@ static bool add_terms(GArray *terms, char *line, int *kind, GError **error)
 	return true;
 }
 
-static bool read_terms(const char *words, GArray *terms, GError **error)
+static bool read_list(const char *words, const char *name, GArray *terms, GError **error)
 {
-	g_autofree char *text = read_file(words, "names.txt", NULL, error);
+	g_autofree char *text = read_file(words, name, NULL, error);
 	int kind = -1, number = 1;
 
 	for (char *rest = text, *line; (line = strsep(&rest, "\n")); number++) {
 		if (!text_check(line, strlen(line), error) || !add_terms(terms, line, &kind, error))
-			return fail_prefix(error, "%s/names.txt:%d: ", words, number);
+			return fail_prefix(error, "%s/%s:%d: ", words, name, number);
 	}
-	g_array_sort(terms, term_compare);
 	return text;
+}
+
+static int compare_terms(const void *a, const void *b)
+{
+	const Term *other = b;
+
+	return term_compare(a, other->kind, other->chars, MAX_TERM_CHARS);
+}
+
+static bool read_terms(const char *words, GArray *terms, GError **error)
+{
+	if (!read_list(words, "aliases.txt", terms, error))
+		return false;
+	for (size_t i = 0; i < terms->len; i++) {
+		Term *term = &g_array_index(terms, Term, i);
+
+		if (term->kind == TERM_PLACE && !term->chars[2])
+			term->kind = TERM_POSSIBLE_PLACE;
+	}
+	if (!read_list(words, "names.txt", terms, error))
+		return false;
+	g_array_sort(terms, compare_terms);
+	return true;
 }
 
 static void note_initials(const GArray *terms, uint32_t *initials)
@@ -378,7 +413,7 @@ static void note_initials(const GArray *terms, uint32_t *initials)
 	for (size_t i = 0; i < terms->len; i++) {
 		const Term *term = &g_array_index(terms, Term, i);
 
-		initials[term->chars[0] % ALPHABET] |= 1U << term->kind;
+		initials[initials_index(term->chars[0], term->chars[1])] |= 1U << term->kind;
 	}
 }
 

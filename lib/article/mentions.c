@@ -96,6 +96,21 @@ static void add_names(const MentionFinder *finder, const ArticleNames *names, Te
 			add_mention(finder, name->meaning, TYPE_BIT(name->type), name->span);
 }
 
+/* Adds the cited works, except periodicals, which are tagged as organisations: 《华尔街日报》. */
+static void add_works(const MentionFinder *finder, const GArray *works, const ArticleNames *names,
+		      TextField field)
+{
+	g_autoptr(GHashTable) org_ends = g_hash_table_new(NULL, NULL);
+
+	EACH(WrittenName, name, names->list)
+		if (works->len && name->field == field && name->type == ENTITY_ORG)
+			g_hash_table_insert(org_ends, (char *)name->span.start,
+					    (char *)name->span.end);
+	EACH(Citation, work, works)
+		if (g_hash_table_lookup(org_ends, work->cited.start) != work->cited.end)
+			add_work(finder, *work);
+}
+
 void mentions_find(const Analyzer *analyzer, const Record *article, const ArticleNames *names,
 		   TextField field, ArticleWords *segmented, GArray *found)
 {
@@ -110,6 +125,5 @@ void mentions_find(const Analyzer *analyzer, const Record *article, const Articl
 
 	article_words_join_terms(segmented, analyzer->lexicon);
 	add_listed(&finder, works);
-	for (size_t i = 0; i < works->len; i++)
-		add_work(&finder, g_array_index(works, Citation, i));
+	add_works(&finder, works, names, field);
 }

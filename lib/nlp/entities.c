@@ -99,7 +99,7 @@ void entities_find(const Tagger *tagger, const Record *const *articles, size_t c
 			*next++ = (TaggerText){ text, strlen(text), found[i].in[field] };
 		}
 	}
-	tagger_run(tagger, texts, count * TEXT_FIELDS);
+	tagger_run_articles(tagger, texts, count, TEXT_FIELDS);
 }
 
 void entities_write(Record *article, const Entities *entities)

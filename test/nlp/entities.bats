@@ -156,3 +156,15 @@ kernel_matches() {
 @test "the tagger's windows, queue and rules pass their unit tests" {
 	"$GAOKU_BUILD/unit/tagger" -s /kernel/avx2 -s /kernel/avx512
 }
+
+@test "a name padded with a wide space is one name, and is found without the space" {
+	finds '出席会议的有王　岚、李　舟、赵云川。' '王　岚/PERSON 李　舟/PERSON 赵云川/PERSON'
+	article '出席会议的有王　岚、李　舟、赵云川。' | segment | store put
+	[ "$(search --count --entity 王岚)" = 1 ]
+}
+
+@test "a newspaper in title marks is an organisation and not a work" {
+	article '据《滨海晚报》报道，小说《渡口》再版了。' | segment >in.ndjson
+	hotwords --type ORG in.ndjson | gives .word 滨海晚报
+	hotwords --type LITERARY in.ndjson | gives .word 渡口
+}

@@ -185,13 +185,18 @@ static void test_kernel_setting(void)
 	g_assert_true(kernel_choose("portable", NULL) == &kernel_portable);
 }
 
-/* `mark` is P, L or O for a name, p for the less sure label of people, or 0 for another word. */
+/*
+ * `mark` is P, L or O for a name, p for the less sure label of people, n for a noun, or 0 for
+ * another word.
+ */
 static uint8_t label_for(char mark, bool begins)
 {
 	for (size_t i = 0; i < LABELS; i++) {
 		const Label *label = model.network->labels + i;
 		char own = label->named ? (label->reliable ? "PLO" : "plo")[label->type] : 0;
 
+		if (label->nominal)
+			own = 'n';
 		if (own == mark && label->begins == begins)
 			return i;
 	}
@@ -246,7 +251,7 @@ static void test_titles(void)
 static void test_cut_names(void)
 {
 	assert_mends("毛 P里求斯 和 L马达加斯 加", "L毛里求斯 L马达加斯加");
-	assert_mends("P阿塔利 班 说", "O阿塔利班");
+	assert_mends("P阿塔利 班 说", "O塔利班");
 	assert_mends("P郭沫 若 说", "P郭沫若");
 	assert_mends("P让 - P保罗 和 P张三 ， P李四", "P让-保罗 P张三 P李四");
 	assert_mends("P张白 L俄罗斯", "P张白 L俄罗斯");
@@ -287,6 +292,7 @@ static void test_short_forms(void)
 	assert_mends("P法军 和 P德方 和 P张军", "P张军");
 	assert_mends("L中法 和 P韩中", "L中 L法 L韩 L中");
 	assert_mends("L中非 合作 在 L中非 和 L巴西 合作", "L中 L非 L中非 L巴西");
+	assert_mends("L中欧 之间 和 L巴方", "L中 L欧");
 	assert_mends("L巴黎 的 P卡尼", "L巴黎 P卡尼");
 }
 
@@ -305,8 +311,87 @@ static void test_ordinary_words(void)
 
 static void test_what_goes_with_places(void)
 {
-	assert_mends("L新疆北部地区 和 O挪威政府 和 O市政府", "L新疆 L挪威 O市政府");
+	assert_mends("L新疆北部地区 和 O挪威政府 和 O市政府", "L新疆 L挪威");
+	assert_mends("O卡洛维政府 和 O香港特区政府", "P卡洛维 O香港特区政府");
 	assert_mends("L挪威 队 和 L挪威 队伍", "O挪威队 L挪威");
+}
+
+static void test_kinds_of_place(void)
+{
+	assert_mends("L合作区 和 L大城市 和 L北方地区 和 L天津 L自贸区", "L天津自贸区");
+	assert_mends("L乌克兰东部卡洛维市 和 L故宫博物院北 大厅", "L乌克兰 L卡洛维市 L故宫博物院");
+}
+
+static void test_idioms(void)
+{
+	assert_mends("鹤 立 P鸡群 和 P向上向善 和 P俱乐部", "");
+	assert_mends("上 传 P达张伟明 和 P米拉多 - Ｍ", "P张伟明");
+}
+
+static void test_listed_orgs(void)
+{
+	assert_mends("L黎巴嫩 P真主 党 和 黎 真主党 和 国家 发改 委",
+		     "O黎巴嫩真主党 O黎真主党 O国家发改委");
+	assert_mends("O会同国家发展改革委 和 O哈马斯武装 和 O党中央团结",
+		     "O国家发展改革委 O哈马斯 O党中央");
+	assert_mends("文化 和 O旅游部数据中心 和 O中央纪委国家监委",
+		     "O文化和旅游部数据中心 O中央纪委 O国家监委");
+	assert_mends("L挪威 O商务部 和 L挪威 国防 部长", "O挪威商务部 O挪威国防部");
+	assert_mends("L中国 办事处 和 建设 银 行业 和 O国务院参事室", "L中国 O国务院参事室");
+}
+
+static void test_bodies(void)
+{
+	assert_mends("L挪威 n体育 n代表团 和 L挪威 n经贸 n关系", "O挪威体育代表团 L挪威");
+	assert_mends("O汽车行业 和 O国家发展大局 和 O国家邮政局 和 O360", "O国家邮政局");
+}
+
+static void test_congresses(void)
+{
+	assert_mends("第九届 O全国人大 代表 和 九届 O全国人大常委会",
+		     "O第九届全国人大 O全国人大常委会");
+	assert_mends("党 的 二十大 和 O民建 七大 和 O致公党 第十次 O全国代表大会",
+		     "O二十大 O民建七大 O致公党第十次全国代表大会");
+	assert_mends("十二大 n工程 和 O欧盟 三大 n机构 和 第九届 n运动会", "O欧盟");
+}
+
+static void test_periodicals(void)
+{
+	assert_finds("据《滨海晚报》和《远航》杂志报道，《年度工作简报》已经印发。",
+		     "O滨海晚报 O远航");
+}
+
+static void test_padded_names(void)
+{
+	assert_finds("出席会议的有王　岚、李　舟、赵云川。", "P王　岚 P李　舟 P赵云川");
+	assert_finds("名单：王　岚　李  舟　赵云川", "P王　岚 P李  舟 P赵云川");
+	assert_finds("方　法：见附表。时　间：上午。", "");
+}
+
+/* A name that could be an ordinary word needs one mention that shows it to be a name. */
+static void test_article_evidence(void)
+{
+	assert_finds("热浪持续，林火蔓延。", "");
+	assert_finds("热浪持续，林火蔓延。护林员林火说，他很忙。", "P林火 P林火");
+	assert_finds("推动普惠包容的经济全球化。", "");
+	assert_finds("士兵撤出了卡利诺沃。部队位于卡利诺沃。", "L卡利诺沃 L卡利诺沃");
+	assert_finds("凯文·沃什会见了迪亚斯-卡内尔。", "P凯文·沃什 P迪亚斯-卡内尔");
+}
+
+static void test_fields(void)
+{
+	const char *title = "王沪宁蔡奇丁薛祥李希出席",
+		   *content = "王沪宁、蔡奇、丁薛祥、李希出席。";
+	g_autoptr(GArray) in_title = entities_new();
+	g_autoptr(GArray) in_content = entities_new();
+	const TaggerText texts[] = { { title, strlen(title), in_title },
+				     { content, strlen(content), in_content } };
+	g_autoptr(GString) found = g_string_new(NULL);
+
+	tagger_run_articles(tagger, texts, 1, G_N_ELEMENTS(texts));
+	for (size_t i = 0; i < in_title->len; i++)
+		describe(found, title, &g_array_index(in_title, Entity, i));
+	g_assert_cmpstr(found->str, ==, "P王沪宁 P蔡奇 P丁薛祥 P李希");
 }
 
 int main(int argc, char **argv)
@@ -314,6 +399,7 @@ int main(int argc, char **argv)
 	g_autoptr(GError) error = NULL;
 
 	g_test_init(&argc, &argv, NULL);
+	g_test_set_nonfatal_assertions();
 
 	g_autoptr(Dictionary) own_dictionary = dictionary = dictionary_open(&error);
 	g_assert_no_error(error);
@@ -341,5 +427,14 @@ int main(int argc, char **argv)
 	g_test_add_func("/rules/foreign-places", test_foreign_places);
 	g_test_add_func("/rules/ordinary-words", test_ordinary_words);
 	g_test_add_func("/rules/what-goes-with-places", test_what_goes_with_places);
+	g_test_add_func("/rules/kinds-of-place", test_kinds_of_place);
+	g_test_add_func("/rules/idioms", test_idioms);
+	g_test_add_func("/rules/listed-orgs", test_listed_orgs);
+	g_test_add_func("/rules/bodies", test_bodies);
+	g_test_add_func("/rules/congresses", test_congresses);
+	g_test_add_func("/rules/periodicals", test_periodicals);
+	g_test_add_func("/rules/padded-names", test_padded_names);
+	g_test_add_func("/article/article-evidence", test_article_evidence);
+	g_test_add_func("/article/fields", test_fields);
 	return g_test_run();
 }

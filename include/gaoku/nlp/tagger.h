@@ -1,8 +1,8 @@
 /*
  * The entity tagger finds the names of people, places and organisations with a GRU-CRF network.
  *
- * The entities found in a text depend only on that text, not on the other texts in its batch or on
- * the processor.
+ * The entities found in an article depend only on its texts, not on the other articles in its batch
+ * or on the processor.
  */
 #pragma once
 
@@ -12,7 +12,7 @@
  * The model's name, which is stored in each article's entityStamp. Raise its number whenever a
  * change makes the tagger find different entities in the same text.
  */
-#define TAGGER_MODEL "lac3"
+#define TAGGER_MODEL "lac4"
 
 typedef enum { ENTITY_PERSON, ENTITY_POSITION, ENTITY_ORG } EntityType;
 
@@ -26,8 +26,7 @@ typedef struct {
 	const char *text;
 	size_t size;
 	/*
-	 * The array of Entity to which the tagger appends the entities, in order and without
-	 * overlaps.
+	 * An empty array of Entity, which receives the entities in order and without overlaps.
 	 */
 	GArray *entities;
 } TaggerText;
@@ -44,3 +43,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Tagger, tagger_free)
  * one by one. Threads may share a tagger.
  */
 void tagger_run(const Tagger *tagger, const TaggerText *texts, size_t count);
+/*
+ * Does the same for `count` articles, each made of `fields` consecutive texts. What one text shows
+ * about a name then counts in the article's other texts too.
+ */
+void tagger_run_articles(const Tagger *tagger, const TaggerText *texts, size_t count,
+			 size_t fields);

@@ -16,3 +16,7 @@ typedef struct {
 } Names;
 
 void names_read(const Sentence *sentence, Names *names);
+/* Inserts a name in its place, and removes the names that it overlaps. */
+void names_put(Names *names, Entity name);
+/* Returns the name that covers the character at `at`, or NULL. */
+const Entity *names_at(const Names *names, uint32_t at);

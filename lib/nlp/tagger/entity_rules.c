@@ -14,23 +14,15 @@ static void trust_lists(const Sentence *sentence, Entity *name)
 }
 
 /*
- * Discards words such as 法军 and 德方 that were tagged as people, but mean a country's army or its
+ * Discards words such as 法军 and 德方 that were tagged as names, but mean a country's army or its
  * side in talks.
  */
 static void drop_sides(const Sentence *sentence, Entity *name)
 {
-	if (name->type == ENTITY_PERSON &&
+	if (name->type != ENTITY_ORG &&
 	    span_is_term(sentence, name->start, name->start + 1, TERM_SHORT_PLACE) &&
 	    span_is_term(sentence, name->start + 1, name->end, TERM_SIDE))
 		drop(name);
-}
-
-static bool is_quoted(const Sentence *sentence, const Entity *name)
-{
-	const gunichar *chars = sentence->text.chars;
-
-	return name->start > 0 && name->end < sentence->text.length &&
-	       chars[name->start - 1] == U'“' && chars[name->end] == U'”';
 }
 
 /*
@@ -39,9 +31,71 @@ static bool is_quoted(const Sentence *sentence, const Entity *name)
  */
 static void drop_things(const Sentence *sentence, Entity *name)
 {
-	if (name->type == ENTITY_PERSON && !is_well_known(sentence, name, WORD_PERSON) &&
-	    (is_quoted(sentence, name) || following_length(sentence, name, TERM_THING)))
+	bool is_quoted = is_between(sentence, name, U'“', U'”');
+	bool is_ship = is_quoted && char_at(sentence, name->end + 1) == U'号';
+	bool has_model_number = char_at(sentence, name->end) == '-' &&
+				char_at(sentence, name->end + 1) < 0x80 &&
+				g_ascii_isalnum(char_at(sentence, name->end + 1));
+
+	if (name->type != ENTITY_PERSON)
+		return;
+	if (is_ship || has_model_number ||
+	    (!is_well_known(sentence, name, WORD_PERSON) &&
+	     (is_quoted || following_length(sentence, name, TERM_THING))))
 		drop(name);
+}
+
+/*
+ * Drops a name that is part of an idiom in the dictionary, or that repeats a character in the way
+ * that set phrases do, like 金山银山.
+ */
+static void drop_idioms(const Sentence *sentence, Entity *name)
+{
+	enum { IDIOM_CHARS = 4 };
+	const gunichar *chars = sentence->text.chars + name->start;
+
+	if (length_of(name) >= IDIOM_CHARS) {
+		bool is_parallel = length_of(name) % 2 == 0 && char_is_han(chars[0]) &&
+				   (chars[0] == chars[2]) != (chars[1] == chars[3]);
+
+		if (is_parallel && name->type != ENTITY_ORG && !sounds_foreign(sentence, name) &&
+		    !is_listed(sentence, name) && !suffix_length(sentence, name, TERM_PLACE_ENDING))
+			drop(name);
+		return;
+	}
+	if (name->type != ENTITY_PERSON)
+		return;
+	for (uint32_t end = MAX(name->end, IDIOM_CHARS);
+	     end <= MIN(name->start + IDIOM_CHARS, sentence->text.length); end++) {
+		if (span_class(sentence, end - IDIOM_CHARS, end, 0) == WORD_ORDINARY &&
+		    !is_term(sentence, name, TERM_SURNAME) &&
+		    !is_well_known(sentence, name, WORD_PERSON))
+			drop(name);
+	}
+}
+
+/* Retags a country's short form as a place, unless a title shows that it is a surname. */
+static void recognise_short_place(const Sentence *sentence, Entity *name)
+{
+	if (is_term(sentence, name, TERM_SHORT_PLACE) && !is_term(sentence, name, TERM_SURNAME) &&
+	    !precedes(sentence, name, TERM_TITLE))
+		name->type = ENTITY_POSITION;
+}
+
+/* Retags a name as a person if it follows a title, has the form of one and is not a known place. */
+static void recognise_person(const Sentence *sentence, Entity *name)
+{
+	if (name->type == ENTITY_PERSON || length_of(name) < 3 || !follows_title(sentence, name) ||
+	    is_listed(sentence, name) ||
+	    span_class(sentence, name->start, name->end, 0) == WORD_PLACE)
+		return;
+
+	bool is_chinese = name->type == ENTITY_POSITION && length_of(name) == 3 &&
+			  span_is_term(sentence, name->start, name->start + 1, TERM_SURNAME) &&
+			  !suffix_length(sentence, name, TERM_PLACE_ENDING);
+
+	if (is_chinese || sounds_foreign(sentence, name))
+		name->type = ENTITY_PERSON;
 }
 
 static bool could_be_foreign_place(const Sentence *sentence, const Entity *name)
@@ -60,8 +114,13 @@ static void recognise_place(const Sentence *sentence, Entity *name)
 	if (!could_be_foreign_place(sentence, name))
 		return;
 	if (span_suffix(sentence, 0, name->start, TERM_BEFORE_PLACE) ||
+	    (span_suffix(sentence, 0, name->start, TERM_PART) && sounds_foreign(sentence, name)) ||
 	    following_length(sentence, name, TERM_AFTER_PLACE) ||
 	    following_length(sentence, name, TERM_PART))
+		name->type = ENTITY_POSITION;
+	/* A person after 在 ("at") is followed by a verb or a noun, and does not end the phrase. */
+	if (char_at(sentence, name->start - 1) == U'在' && char_at(sentence, name->end) == U'、' &&
+	    sounds_foreign(sentence, name))
 		name->type = ENTITY_POSITION;
 	/* A Chinese personal name has up to three characters and may end in any character. */
 	if (length_of(name) > 3 && suffix_length(sentence, name, TERM_PLACE_ENDING))
@@ -75,7 +134,9 @@ static void recognise_place(const Sentence *sentence, Entity *name)
 static bool may_look_ordinary(const Sentence *sentence, const Entity *name)
 {
 	if (name->type == ENTITY_PERSON)
-		return length_of(name) == 3 ||
+		return (length_of(name) == 3 &&
+			(span_is_term(sentence, name->start, name->start + 1, TERM_SURNAME) ||
+			 !is_common_word(sentence, name->start, name->end))) ||
 		       (length_of(name) == 2 && label_at(sentence, name->start)->reliable &&
 			span_is_term(sentence, name->start, name->start + 1, TERM_BEFORE_SURNAME));
 	if (name->type == ENTITY_POSITION)
@@ -111,14 +172,20 @@ static void trim_parts(const Sentence *sentence, Entity *name)
 	}
 }
 
-/* Reduces a government to its place: 法国政府 becomes 法国. */
+/* Reduces a government to its place or leader: 法国政府 becomes 法国, and 省政府 nothing. */
 static void trim_government(const Sentence *sentence, Entity *name)
 {
 	Entity rest = { name->start, name->end - suffix_length(sentence, name, TERM_GOVERNMENT),
 			ENTITY_POSITION };
 
-	if (rest.end < name->end && is_term(sentence, &rest, TERM_PLACE))
+	if (rest.end == name->end || is_term(sentence, name, TERM_ORG))
+		return;
+	if (is_term(sentence, &rest, TERM_PLACE) || is_term(sentence, &rest, TERM_SHORT_PLACE))
 		*name = rest;
+	else if (length_of(&rest) > 1 && sounds_foreign(sentence, &rest))
+		*name = (Entity){ rest.start, rest.end, ENTITY_PERSON };
+	else if (length_of(&rest) <= 2 || span_is_ordinary(sentence, rest.start, rest.end))
+		drop(name);
 }
 
 /*
@@ -129,7 +196,11 @@ static void join_bodies(const Sentence *sentence, Entity *name)
 {
 	if (name->type != ENTITY_POSITION)
 		return;
-	name->end += following_length(sentence, name, TERM_BODY);
+
+	uint32_t body = span_prefix(sentence, name->end, sentence->text.length, TERM_BODY);
+
+	if (body && ends_org(sentence, name->end + body))
+		name->end += body;
 	if (suffix_length(sentence, name, TERM_BODY))
 		name->type = ENTITY_ORG;
 }
@@ -138,11 +209,15 @@ void rules_apply(const Sentence *sentence, Entity *name)
 {
 	static Rule *const rules[] = {
 		fix_boundaries,
+		trim_org,
 		/* These rules correct the name's type. */
 		trust_lists,
 		drop_sides,
 		drop_things,
+		drop_idioms,
 		recognise_place,
+		recognise_short_place,
+		recognise_person,
 		/*
 		 * The following rules handle ordinary words that were tagged as names, and words
 		 * that are attached to a place name.
@@ -150,6 +225,7 @@ void rules_apply(const Sentence *sentence, Entity *name)
 		trim_parts,
 		trim_government,
 		drop_ordinary,
+		drop_false_org,
 		join_bodies,
 	};
 
@@ -170,15 +246,23 @@ bool rules_joins_countries(const Sentence *sentence, const Entity *name)
 		if (!span_is_term(sentence, at, at + 1, TERM_SHORT_PLACE))
 			return false;
 	}
+	if (length_of(name) < 2 || is_listed(sentence, name))
+		return false;
 	if (name->type != ENTITY_POSITION)
 		return length_of(name) == 2 &&
 		       (is_seldom_phonetic(chars[0]) || is_seldom_phonetic(chars[1]));
 	/*
-	 * A well-known place name such as 中非 (Central Africa) is split into separate places
-	 * (China and Africa) only before a word for relations, as in 中非合作.
+	 * A well-known place name is split only before a word for relations. One with 中, such as
+	 * 中非, usually means China and another party, unless a preposition or the like marks a
+	 * place.
 	 */
-	return length_of(name) <= 3 && !is_term(sentence, name, TERM_PLACE) &&
-	       (!is_well_known(sentence, name, WORD_PLACE) ||
+	bool is_marked = char_at(sentence, name->start - 1) == U'在' ||
+			 precedes(sentence, name, TERM_PLACE_ENDING) ||
+			 precedes(sentence, name, TERM_TITLE);
+	bool has_china = chars[0] == U'中' || chars[length_of(name) - 1] == U'中';
+
+	return length_of(name) <= 3 && !is_term(sentence, name, TERM_POSSIBLE_PLACE) &&
+	       (!is_well_known(sentence, name, WORD_PLACE) || (has_china && !is_marked) ||
 		following_length(sentence, name, TERM_RELATIONS));
 }
 

@@ -4,8 +4,6 @@
  */
 #include "labelled_sentence.h"
 
-#include <stdlib.h>
-
 /*
  * Words longer than MAX_WORD_CHARS are not looked up in the dictionary, and words rarer than
  * MIN_FREQUENCY do not count as ordinary words.
@@ -45,28 +43,56 @@ bool span_sounds_foreign(const Sentence *sentence, uint32_t start, uint32_t end)
 	return true;
 }
 
-bool span_is_term(const Sentence *sentence, uint32_t start, uint32_t end, TermKind kind)
+/* Returns the first term from `low` on that does not sort before these characters. */
+static const Term *first_term_from(const Term *low, const Term *high, TermKind kind,
+				   const gunichar *chars, uint32_t length)
 {
-	const Model *model = sentence->model;
-	const gunichar *chars = sentence->text.chars + start;
+	while (low < high) {
+		const Term *middle = low + (high - low) / 2;
 
-	if (start == end || end - start > MAX_TERM_CHARS ||
-	    !(model->initials[*chars % ALPHABET] >> kind & 1))
-		return false;
+		if (term_compare(middle, kind, chars, length) < 0)
+			low = middle + 1;
+		else
+			high = middle;
+	}
+	return low;
+}
 
-	Term term = { .kind = kind };
-
-	memcpy(term.chars, chars, (end - start) * sizeof(gunichar));
-	return bsearch(&term, model->terms, model->term_count, sizeof(Term), term_compare);
+/* Returns whether a term of this kind may open with these characters. It rules out most spans. */
+static inline bool may_open(const Model *model, gunichar first, gunichar second, TermKind kind)
+{
+	return model->initials[initials_index(first, second)] >> kind & 1;
 }
 
 uint32_t span_prefix(const Sentence *sentence, uint32_t start, uint32_t end, TermKind kind)
 {
-	uint32_t length = MIN(end - start, MAX_TERM_CHARS);
+	const Model *model = sentence->model;
+	const gunichar *chars = sentence->text.chars + start;
+	const Term *term = model->terms, *last = term + model->term_count;
+	uint32_t longest = 0;
 
-	while (length && !span_is_term(sentence, start, start + length, kind))
-		length--;
-	return length;
+	if (start >= end || !(may_open(model, chars[0], 0, kind) ||
+			      (end - start > 1 && may_open(model, chars[0], chars[1], kind))))
+		return 0;
+	for (uint32_t length = 1; length <= MIN(end - start, MAX_TERM_CHARS); length++) {
+		if (length == 1 || term_compare(term, kind, chars, length) < 0)
+			term = first_term_from(term, last, kind, chars, length);
+		if (term == last || term_compare(term, kind, chars, length) != 0)
+			break;
+		if (length == MAX_TERM_CHARS || !term->chars[length])
+			longest = length;
+	}
+	return longest;
+}
+
+bool span_is_term(const Sentence *sentence, uint32_t start, uint32_t end, TermKind kind)
+{
+	const gunichar *chars = sentence->text.chars + start;
+	uint32_t length = end - start;
+
+	return start < end &&
+	       may_open(sentence->model, chars[0], length > 1 ? chars[1] : 0, kind) &&
+	       span_prefix(sentence, start, end, kind) == length;
 }
 
 uint32_t span_suffix(const Sentence *sentence, uint32_t start, uint32_t end, TermKind kind)
@@ -84,8 +110,9 @@ static WordClass class_of(Tag tag)
 		return WORD_PERSON;
 	if (g_str_equal(tag.name, "ns"))
 		return WORD_PLACE;
-	if (g_str_equal(tag.name, "nt") || g_str_equal(tag.name, "nz") ||
-	    g_str_equal(tag.name, "j"))
+	if (g_str_equal(tag.name, "nt"))
+		return WORD_ORG;
+	if (g_str_equal(tag.name, "nz") || g_str_equal(tag.name, "j"))
 		return WORD_OTHER_NAME;
 	return WORD_ORDINARY;
 }
@@ -97,7 +124,7 @@ WordClass span_class(const Sentence *sentence, uint32_t start, uint32_t end, dou
 	double found;
 	Tag tag;
 
-	if (end - start > MAX_WORD_CHARS)
+	if (start >= end || end > sentence->text.length || end - start > MAX_WORD_CHARS)
 		return WORD_UNKNOWN;
 	for (uint32_t at = start; at < end; at++)
 		size += g_unichar_to_utf8(sentence->text.chars[at], word + size);

@@ -13,11 +13,30 @@ typedef struct {
 } Sentence;
 
 /* How the dictionary classifies a word. Its tags do not reliably tell people from places. */
-typedef enum { WORD_UNKNOWN, WORD_ORDINARY, WORD_PERSON, WORD_PLACE, WORD_OTHER_NAME } WordClass;
+typedef enum {
+	WORD_UNKNOWN,
+	WORD_ORDINARY,
+	WORD_PERSON,
+	WORD_PLACE,
+	WORD_ORG,
+	WORD_OTHER_NAME,
+} WordClass;
 
 static inline const Label *label_at(const Sentence *sentence, uint32_t at)
 {
 	return sentence->model->network->labels + sentence->text.labels[at];
+}
+
+/* Returns the character at `at`, or 0 outside the sentence, which includes the offset 0 - 1. */
+static inline gunichar char_at(const Sentence *sentence, uint32_t at)
+{
+	return at < sentence->text.length ? sentence->text.chars[at] : 0;
+}
+
+/* Returns whether the character at `at` is in the sentence, and part of a noun or an adjective. */
+static inline bool is_nominal(const Sentence *sentence, uint32_t at)
+{
+	return at < sentence->text.length && label_at(sentence, at)->nominal;
 }
 
 /* Returns whether the network starts a word at `at`, or the sentence ends there. */
@@ -48,7 +67,8 @@ bool span_is_term(const Sentence *sentence, uint32_t start, uint32_t end, TermKi
 uint32_t span_prefix(const Sentence *sentence, uint32_t start, uint32_t end, TermKind kind);
 uint32_t span_suffix(const Sentence *sentence, uint32_t start, uint32_t end, TermKind kind);
 
-/* Classifies a span by its dictionary tag. A word rarer than `frequency` counts as unknown. */
+/* Classifies a span by its dictionary tag. A word rarer than `frequency` counts as unknown, and so
+ * does a span that reaches outside the sentence. */
 WordClass span_class(const Sentence *sentence, uint32_t start, uint32_t end, double frequency);
 /* Returns whether a span consists of ordinary dictionary words of two characters or more. */
 bool span_is_ordinary(const Sentence *sentence, uint32_t start, uint32_t end);

@@ -13,7 +13,7 @@ static bool has_valid_labels(const Network *network)
 
 		if (label->type > ENTITY_ORG ||
 		    (bytes[offsetof(Label, begins)] | bytes[offsetof(Label, named)] |
-		     bytes[offsetof(Label, reliable)]) > 1)
+		     bytes[offsetof(Label, reliable)] | bytes[offsetof(Label, nominal)]) > 1)
 			return false;
 	}
 	return true;

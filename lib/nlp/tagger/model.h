@@ -11,7 +11,7 @@
 
 #include "gaoku/nlp/tagger.h"
 
-#define MODEL_KIND "gaoku tagger 2"
+#define MODEL_KIND "gaoku tagger 3"
 
 enum {
 	SECTION_NETWORK,
@@ -94,6 +94,8 @@ typedef struct {
 	 * The network has two labels for each entity type. True for the more reliable of the two.
 	 */
 	bool reliable;
+	/* Whether the word is a noun or an adjective, so that it can be part of a longer name. */
+	bool nominal;
 } Label;
 
 typedef struct {
@@ -147,23 +149,51 @@ typedef enum {
 	TERM_PARTICLE,
 	TERM_THING,
 	TERM_RELATIONS,
+	TERM_PLACE_NOUN,
+	TERM_ORG_HEAD,
+	TERM_NOT_ORG,
+	TERM_ORG_BREAK,
+	TERM_CONGRESS,
+	TERM_AFTER_CONGRESS,
+	TERM_PERIODICAL,
+	TERM_SURNAME,
+	TERM_WORD_SURNAME,
+	TERM_AFTER_PERSON,
+	TERM_AFTER_ORG,
+	TERM_ROLE_ENDING,
+	/* A place of two characters in aliases.txt, which may be an ordinary word too, like 日照.
+	 */
+	TERM_POSSIBLE_PLACE,
 } TermKind;
 
-enum { MAX_TERM_CHARS = 9 };
+/* Model.initials has one bit for each kind. */
+G_STATIC_ASSERT(TERM_POSSIBLE_PLACE < 32);
 
-/* A term from share/words/names.txt. The model file stores the terms sorted by term_compare(). */
+enum { MAX_TERM_CHARS = 23 };
+
+/* A term from names.txt or aliases.txt. The model file sorts them by kind and then by spelling. */
 typedef struct {
 	uint32_t kind;
 	gunichar chars[MAX_TERM_CHARS]; /* The term's normalised characters, padded with zeros. */
 } Term;
 
-static inline int term_compare(const void *a, const void *b)
+/* Compares a term with the first `length` characters of a term of the given kind. */
+static inline int term_compare(const Term *term, uint32_t kind, const gunichar *chars,
+			       uint32_t length)
 {
-	const Term *left = a, *right = b;
+	if (term->kind != kind)
+		return term->kind < kind ? -1 : 1;
+	for (uint32_t i = 0; i < length; i++) {
+		if (term->chars[i] != chars[i])
+			return term->chars[i] < chars[i] ? -1 : 1;
+	}
+	return 0;
+}
 
-	if (left->chars[0] != right->chars[0])
-		return left->chars[0] < right->chars[0] ? -1 : 1;
-	return memcmp(left, right, sizeof(Term));
+/* Returns the index in Model.initials for a term's first two characters; `second` may be 0. */
+static inline uint32_t initials_index(gunichar first, gunichar second)
+{
+	return (first + second * 4099) % ALPHABET;
 }
 
 typedef struct {
@@ -173,8 +203,7 @@ typedef struct {
 	const CharEmbedding *embeddings;
 	const Term *terms;
 	size_t term_count;
-	/*
-	 * Maps a code point to a bit mask of the kinds of term that can begin with that character.
+	/* Bit masks of the kinds of term that may begin with the characters of an initials_index().
 	 */
 	const uint32_t *initials;
 } Model;

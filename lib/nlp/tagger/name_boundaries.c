@@ -1,5 +1,4 @@
 /* The tagger's rules that correct where a name begins and ends. */
-#include "gaoku/nlp/characters.h"
 #include "rule_helpers.h"
 
 /*
@@ -91,9 +90,13 @@ static void trim_surname_affix(const Sentence *sentence, Entity *name)
 static void return_first_char(const Sentence *sentence, Entity *name)
 {
 	uint32_t before = word_start_before(sentence, name->start);
+	bool leaves_full_name =
+		length_of(name) == 4 && !sounds_foreign(sentence, name) &&
+		span_is_term(sentence, name->start + 1, name->start + 2, TERM_SURNAME);
 
-	if (name->type == ENTITY_PERSON && length_of(name) >= 3 && name->start - before >= 2 &&
-	    span_class(sentence, before, name->start + 1, WELL_KNOWN) == WORD_ORDINARY)
+	if (name->type == ENTITY_PERSON && length_of(name) >= 3 &&
+	    name->start - before >= (leaves_full_name ? 1 : 2) &&
+	    is_common_word(sentence, before, name->start + 1))
 		name->start++;
 }
 
@@ -129,18 +132,14 @@ static void complete_place(const Sentence *sentence, Entity *name)
 		name->start = name->end - back;
 }
 
-/*
- * Retags a person's name as an organisation if the name overlaps or ends in the name of a known
- * organisation.
- */
-static void complete_org(const Sentence *sentence, Entity *name)
+/* Gives a compass point back to the word after a place: 人民大会堂北 大厅. */
+static void trim_direction(const Sentence *sentence, Entity *name)
 {
-	for (uint32_t at = name->start; name->type == ENTITY_PERSON && at < name->end; at++) {
-		uint32_t length = span_prefix(sentence, at, sentence->text.length, TERM_ORG);
-
-		if (length >= 3 && at + length >= name->end)
-			*name = (Entity){ name->start, at + length, ENTITY_ORG };
-	}
+	if (name->type == ENTITY_POSITION && length_of(name) > 3 &&
+	    char_is_among(char_at(sentence, name->end - 1), "东南西北") &&
+	    span_class(sentence, name->start, name->end, 0) == WORD_UNKNOWN &&
+	    span_class(sentence, name->start, name->end - 1, WELL_KNOWN) != WORD_UNKNOWN)
+		name->end--;
 }
 
 /*
@@ -206,7 +205,7 @@ void fix_boundaries(const Sentence *sentence, Entity *name)
 {
 	static Rule *const rules[] = {
 		trim_punctuation,  drop_guesses,     trim_titles,      trim_surname_affix,
-		return_first_char, trim_particle,    complete_place,   complete_org,
+		return_first_char, trim_particle,    complete_place,   trim_direction,
 		complete_person,   complete_foreign, complete_speaker,
 	};
 

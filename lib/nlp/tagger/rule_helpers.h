@@ -1,13 +1,14 @@
 /*
- * Helpers for the tagger's correction rules in name_boundaries.c and entity_rules.c.
+ * Helpers for the tagger's correction rules.
  *
  * Each rule corrects a kind of mistake, never one particular name, and sees one name in its
  * sentence. It may move the name's ends, change its type, or drop the name by making it empty. All
- * that the rules know about the world is in the dictionary and in share/words/names.txt.
+ * that the rules know about the world is in the dictionary and in the lists in share/words.
  */
 #pragma once
 
 #include "entity_rules.h"
+#include "gaoku/nlp/characters.h"
 
 typedef void Rule(const Sentence *sentence, Entity *name);
 
@@ -56,6 +57,37 @@ static inline uint32_t following_length(const Sentence *sentence, const Entity *
 	return is_word_boundary(sentence, name->end + length) ? length : 0;
 }
 
+/* Returns whether a term of this kind follows the name, whatever the word boundaries. */
+static inline bool precedes(const Sentence *sentence, const Entity *name, TermKind kind)
+{
+	return span_prefix(sentence, name->end, sentence->text.length, kind);
+}
+
+static inline bool is_between(const Sentence *sentence, const Entity *name, gunichar open,
+			      gunichar close)
+{
+	return char_at(sentence, name->start - 1) == open && char_at(sentence, name->end) == close;
+}
+
+static inline bool is_listed(const Sentence *sentence, const Entity *name)
+{
+	return is_term(sentence, name, TERM_PLACE) || is_term(sentence, name, TERM_ORG);
+}
+
+static inline bool is_common_word(const Sentence *sentence, uint32_t start, uint32_t end)
+{
+	return span_class(sentence, start, end, WELL_KNOWN) == WORD_ORDINARY;
+}
+
+/* Returns whether an organisation's name can end at `at`. It can inside 外交部长, a title. */
+static inline bool ends_org(const Sentence *sentence, uint32_t at)
+{
+	return is_word_boundary(sentence, at) ||
+	       (char_at(sentence, at) == U'长' && is_word_boundary(sentence, at + 1)) ||
+	       span_prefix(sentence, at, sentence->text.length, TERM_TITLE) ==
+		       word_end_after(sentence, at) - at;
+}
+
 static inline bool follows_title(const Sentence *sentence, const Entity *name)
 {
 	return span_suffix(sentence, 0, name->start, TERM_TITLE);
@@ -75,3 +107,7 @@ static inline void apply_rules(Rule *const *rules, size_t count, const Sentence 
 
 /* Applies all the rules of name_boundaries.c to a name. */
 Rule fix_boundaries;
+/* Removes the words that the network attached to either end of an organisation's name. */
+Rule trim_org;
+/* Drops a span that the network took for an organisation, but that is a common noun or a title. */
+Rule drop_false_org;

@@ -2,9 +2,10 @@
  * Runs the entity tagger over texts. Each text is split into windows, which wait in a queue of
  * fixed size. When the queue is full, the network labels all its windows and their entities are
  * emitted in order. Time is therefore linear in the text, and working memory stays at a few
- * megabytes however long a text or sentence is.
+ * megabytes, and a byte for each entity, however long a text or sentence is. Last, the mentions in
+ * each article are compared with one another.
  */
-#include "decode_names.h"
+#include "article_evidence.h"
 #include "gaoku/core/config.h"
 
 enum { QUEUE_CHARS = 1 << 16 };
@@ -24,6 +25,7 @@ typedef struct {
 
 typedef struct {
 	GArray *windows;
+	GByteArray *supports; /* the Support of every entity emitted, in order */
 	size_t used;
 	gunichar chars[QUEUE_CHARS];
 	uint8_t labels[QUEUE_CHARS];
@@ -51,7 +53,7 @@ void tagger_free(Tagger *tagger)
  * Appends a name, whose offsets count from its window's start, to the text's entities. Where two
  * overlapping windows disagree, the earlier window wins.
  */
-static void emit_entity(const QueuedWindow *queued, Entity name)
+static void emit_entity(Queue *queue, const QueuedWindow *queued, Entity name, uint8_t support)
 {
 	const GArray *found = queued->entities;
 
@@ -63,16 +65,17 @@ static void emit_entity(const QueuedWindow *queued, Entity name)
 	    g_array_index(found, Entity, found->len - 1).end > name.start)
 		return;
 	g_array_append_val(queued->entities, name);
+	g_byte_array_append(queue->supports, &support, 1);
 }
 
-static void emit_entities(const Tagger *tagger, const QueuedWindow *queued)
+static void emit_entities(const Tagger *tagger, Queue *queue, const QueuedWindow *queued)
 {
 	const Sentence sentence = { &tagger->model, tagger->dictionary, queued->text };
 	Names names;
 
 	names_read(&sentence, &names);
 	for (size_t i = 0; i < names.count; i++)
-		emit_entity(queued, names.items[i]);
+		emit_entity(queue, queued, names.items[i], name_support(&sentence, &names, i));
 }
 
 static void drain(const Tagger *tagger, Queue *queue)
@@ -85,7 +88,7 @@ static void drain(const Tagger *tagger, Queue *queue)
 		sentences[i] = windows[i].text;
 	network_label(&tagger->model, tagger->kernel, sentences, count);
 	for (size_t i = 0; i < count; i++)
-		emit_entities(tagger, windows + i);
+		emit_entities(tagger, queue, windows + i);
 	g_array_set_size(queue->windows, 0);
 	queue->used = 0;
 }
@@ -105,14 +108,23 @@ static void enqueue(const Tagger *tagger, Queue *queue, const TaggerText *text)
 	}
 }
 
-void tagger_run(const Tagger *tagger, const TaggerText *texts, size_t count)
+void tagger_run_articles(const Tagger *tagger, const TaggerText *texts, size_t count, size_t fields)
 {
 	g_autoptr(GArray) windows = g_array_new(false, false, sizeof(QueuedWindow));
 	g_autofree Queue *queue = g_new(Queue, 1);
+	g_autoptr(GByteArray) supports = g_byte_array_new();
 
 	queue->windows = windows;
+	queue->supports = supports;
 	queue->used = 0;
-	for (size_t i = 0; i < count; i++)
+	for (size_t i = 0; i < count * fields; i++)
 		enqueue(tagger, queue, texts + i);
 	drain(tagger, queue);
+	for (size_t i = 0, used = 0; i < count; i++)
+		used += article_evidence_apply(texts + i * fields, fields, supports, used);
+}
+
+void tagger_run(const Tagger *tagger, const TaggerText *texts, size_t count)
+{
+	tagger_run_articles(tagger, texts, count, 1);
 }
