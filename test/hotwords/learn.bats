@@ -62,9 +62,9 @@ learned() {
 @test "phrases, parts of longer words and reprints are not learned" {
 	put_background
 	put a {双方,两国,各地,企业,高校,城市}深化务实合作{。,的成果,取得进展}
-	put b {工人,农民,学生,市民,游客,司机}感染埃博拉姆{症,后住院,以后康复}
+	put b {工人,农民,学生,市民,游客,司机}感染埃博拉热{。,后住院,以后康复}
 	put c 财联社发布报告{,,,,,}
-	wordlib learn | gives 'select(.word != "埃博拉姆").word' ''
+	wordlib learn | gives .word ''
 }
 
 @test "a learned word gives way to a name, a dictionary word and an editor's word" {

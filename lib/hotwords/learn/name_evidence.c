@@ -12,11 +12,14 @@
 #define MAX_MINORITY_SHARE 0.25
 /* The share of a name's mentions whose context must be that of the other reading. */
 #define MIN_CONTRADICTED_SHARE 0.6
+/* A barred name needs less to stay so, or it would come and go with the sample. */
+#define MIN_STILL_CONTRADICTED_SHARE 0.4
 
 typedef struct {
 	const Analyzer *analyzer;
 	const char *name;
 	WordType type;
+	bool is_barred;
 	const GArray *all;
 	GArray *mentions; /* The occurrences that are tagged with `type`. */
 } Case;
@@ -115,7 +118,10 @@ static bool is_contradicted(const Case *c, const GArray *others)
 				    shares_neighbour(c, mention, other, RIGHT);
 		contradicted += is_shared;
 	}
-	return contradicted >= MIN_CONTRADICTED_SHARE * c->mentions->len;
+
+	double needed = c->is_barred ? MIN_STILL_CONTRADICTED_SHARE : MIN_CONTRADICTED_SHARE;
+
+	return contradicted >= needed * c->mentions->len;
 }
 
 /*
@@ -127,7 +133,7 @@ static bool is_often_missed(const Case *c)
 	static const char *const name_tags[] = { "ns", "nt", "nz", "j", NULL };
 	Tag tag;
 
-	if (c->type == TYPE_PERSON)
+	if (c->type == TYPE_PERSON || c->is_barred)
 		return false;
 	return occurrences_count_articles(c->mentions) < 2 * MIN_LEARNED_ARTICLES ||
 	       (dictionary_find(c->analyzer->dictionary, c->name, strlen(c->name), &tag, NULL) &&
@@ -152,9 +158,11 @@ Record *evidence_against_name(const Analyzer *analyzer, const char *name, WordTy
 			      const GArray *occurrences)
 {
 	g_autoptr(GArray) mentions = select_by_type(occurrences, type);
-	Case c = { analyzer, name, type, occurrences, mentions };
+	bool is_barred =
+		lexicon_find(analyzer->lexicon, name, strlen(name)).barred & TYPE_BIT(type);
+	Case c = { analyzer, name, type, is_barred, occurrences, mentions };
 
-	if (occurrences_count_articles(mentions) < MIN_LEARNED_ARTICLES)
+	if (!is_barred && occurrences_count_articles(mentions) < MIN_LEARNED_ARTICLES)
 		return NULL;
 
 	Record *evidence = inside_phrase(&c);

@@ -45,9 +45,9 @@ bool is_free_word(const Analyzer *analyzer, const char *text, size_t size)
 
 /* How the segmenter cuts a string that stands alone. */
 typedef struct {
-	size_t characters; /* The number of parts that are one character. */
-	size_t fragments;  /* The number of longer parts that are rare or unknown. */
-	size_t guesses;	   /* The number of those that the dictionary lacks. */
+	size_t length;	  /* The number of characters. */
+	size_t fragments; /* The number of parts that have several characters. */
+	size_t guesses;	  /* The number of those that the dictionary lacks. */
 	bool has_free_word, has_free_character;
 	/* True if a part is a verb, a numeral or a measure word, as in 猜灯谜 or 千亿斤. */
 	bool has_phrase_part;
@@ -64,7 +64,7 @@ static Parts parts_of(const Analyzer *analyzer, const char *word, GString *spell
 		bool is_character = part->end - part->start == 1;
 		double frequency = frequency_of(analyzer, part->text, part->size);
 
-		parts.characters += is_character;
+		parts.length += part->end - part->start;
 		parts.fragments += !is_character;
 		parts.guesses += !is_character && !frequency;
 		parts.has_phrase_part |= !!strchr("vmq", part->tag.name[0]);
@@ -77,10 +77,10 @@ static Parts parts_of(const Analyzer *analyzer, const char *word, GString *spell
 	return parts;
 }
 
-/* Returns true for a rare word with a stray character, which is strong evidence by itself. */
+/* Returns true for a rare pair of characters with a stray one, which is strong evidence. */
 static bool is_broken_word(Parts parts)
 {
-	return parts.fragments == 1 && parts.characters == 1 && !parts.has_free_character &&
+	return parts.length == 3 && parts.fragments == 1 && !parts.has_free_character &&
 	       !parts.has_phrase_part;
 }
 
