@@ -124,7 +124,10 @@ static void link_articles(const Tables *tables, uint32_t *starts, Link *links,
 	}
 }
 
-GBytes *graph_index_pack(Tables *tables, GError **error)
+/* Makes an image of the sections of an index that has only the articles' links. */
+typedef GBytes *(*FinishFn)(ImageSection *sections, GError **error);
+
+static GBytes *compile(Tables *tables, FinishFn finish, GError **error)
 {
 	size_t count = tables->vertices->len, articles = tables->articles;
 	g_autoptr(GString) texts = g_string_new_len("", 1);
@@ -159,9 +162,20 @@ GBytes *graph_index_pack(Tables *tables, GError **error)
 		[LINKS] = { links, starts[articles] * sizeof(Link) },
 		[PLACEMENTS] = { placements, starts[articles] * sizeof(Placement) },
 	};
+
+	return finish(sections, error);
+}
+
+static GBytes *pack_planes(ImageSection *sections, G_GNUC_UNUSED GError **error)
+{
 	g_autoptr(GPtrArray) buffers = convert_sections(sections, byte_planes_split);
 
 	return image_pack(PACKED_KIND, sections, SECTIONS);
+}
+
+GBytes *graph_index_pack(Tables *tables, GError **error)
+{
+	return compile(tables, pack_planes, error);
 }
 
 /*
@@ -208,23 +222,11 @@ static bool attach(GraphIndex *index, const ImageSection *sections, bool is_pack
 	return true;
 }
 
-GBytes *graph_index_unpack(GBytes *packed, GError **error)
+static GBytes *add_reverse_links(ImageSection *sections, GError **error)
 {
-	ImageSection sections[SECTIONS];
 	bool damaged = false;
 	GraphIndex one_way;
-	bool is_plain = image_unpack(packed, PLAIN_PACKED_KIND, sections, PLACEMENTS, NULL);
 
-	if (!is_plain && !image_unpack(packed, PACKED_KIND, sections, SECTIONS, error))
-		return NULL;
-
-	g_autoptr(GPtrArray) buffers =
-		is_plain ? NULL : convert_sections(sections, byte_planes_join);
-	size_t unplaced = is_plain ? sections[LINKS].size / sizeof(Link) : 0;
-	g_autofree Placement *unknown = g_new0(Placement, unplaced + 1);
-
-	if (is_plain)
-		sections[PLACEMENTS] = (ImageSection){ unknown, unplaced * sizeof(Placement) };
 	if (!attach(&one_way, sections, true, error))
 		return NULL;
 	one_way.damaged = &damaged;
@@ -261,6 +263,29 @@ GBytes *graph_index_unpack(GBytes *packed, GError **error)
 	sections[STARTS] = (ImageSection){ starts, (one_way.vertices + 1) * sizeof(*starts) };
 	sections[LINKS] = (ImageSection){ links, 2 * count * sizeof(*links) };
 	return image_pack(WHOLE_KIND, sections, SECTIONS);
+}
+
+GBytes *graph_index_unpack(GBytes *packed, GError **error)
+{
+	ImageSection sections[SECTIONS];
+	bool is_plain = image_unpack(packed, PLAIN_PACKED_KIND, sections, PLACEMENTS, NULL);
+
+	if (!is_plain && !image_unpack(packed, PACKED_KIND, sections, SECTIONS, error))
+		return NULL;
+
+	g_autoptr(GPtrArray) buffers =
+		is_plain ? NULL : convert_sections(sections, byte_planes_join);
+	size_t unplaced = is_plain ? sections[LINKS].size / sizeof(Link) : 0;
+	g_autofree Placement *unknown = g_new0(Placement, unplaced + 1);
+
+	if (is_plain)
+		sections[PLACEMENTS] = (ImageSection){ unknown, unplaced * sizeof(Placement) };
+	return add_reverse_links(sections, error);
+}
+
+GBytes *graph_index_compile(Tables *tables, GError **error)
+{
+	return compile(tables, add_reverse_links, error);
 }
 
 GBytes *graph_index_fetch(const Releases *releases, const Record *release, GError **error)
@@ -393,13 +418,20 @@ static void add_row(Tables *tables, const GraphIndex *index, Vertex vertex)
 	tables_add_vertex(tables, &fields, id, vertex_name(index, vertex));
 }
 
-Tables *graph_index_tables(const GraphIndex *index)
+Tables *graph_index_vertices(const GraphIndex *index)
 {
 	Tables *tables = tables_new();
 
 	tables->archive_size = index->archive_size;
 	for (Vertex vertex = 0; vertex < index->vertices; vertex++)
 		add_row(tables, index, vertex);
+	return tables;
+}
+
+Tables *graph_index_tables(const GraphIndex *index)
+{
+	Tables *tables = graph_index_vertices(index);
+
 	for (Vertex article = 0; article < index->articles; article++) {
 		for (Links links = vertex_links(index, article); links.at < links.end; links.at++) {
 			EdgeRow edge = { tables->vertices->pdata[article],

@@ -71,15 +71,19 @@ GBytes *graph_index_pack(Tables *tables, GError **error);
  * directions.
  */
 GBytes *graph_index_unpack(GBytes *packed, GError **error);
+/* Compiles tables straight into a full index. This reorders the tables. */
+GBytes *graph_index_compile(Tables *tables, GError **error);
 /* Reads a release's packed index from the store, and unpacks it. */
 GBytes *graph_index_fetch(const Releases *releases, const Record *release, GError **error);
 /* Opens a graph index from a buffer of its unpacked bytes, and keeps a reference to the buffer. */
 bool graph_index_open(GraphIndex *index, GBytes *image, GError **error);
 void graph_index_close(GraphIndex *index);
 /*
- * Converts an index back to tables, whose vertices are in the order of their numbers. Each edge
- * appears once, in the order of the articles, and `by_id` stays empty.
+ * These functions convert an index back to tables, whose vertices are in the order of their
+ * numbers, and whose `by_id` is empty. The first leaves out the edges, and the second has each
+ * once.
  */
+Tables *graph_index_vertices(const GraphIndex *index);
 Tables *graph_index_tables(const GraphIndex *index);
 
 /* Returns a vertex's name, which may be "" for a stored article; see reader_name(). */

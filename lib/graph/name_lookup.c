@@ -1,7 +1,12 @@
 /* Resolves a name that the user typed to vertices, or suggests similar names. */
 #include "gaoku/core/near_names.h"
 #include "gaoku/core/text.h"
+#include "gaoku/nlp/aliases.h"
+#include "gaoku/nlp/article_names.h"
 #include "reader.h"
+
+/* A short form is looked for in this many of the newest articles that have its text. */
+enum { MAX_SHORT_FORM_ARTICLES = 50 };
 
 /*
  * Appends a vertex to `found` unless it has been taken down or deleted. An entity remains as long
@@ -24,8 +29,8 @@ static bool add_if_live(GraphReader *reader, Vertex vertex, GArray *found, GErro
 	return true;
 }
 
-static bool find_entities(GraphReader *reader, const char *name, TypeSet types, GArray *found,
-			  GError **error)
+static bool find_spelled(GraphReader *reader, const char *name, TypeSet types, GArray *found,
+			 GError **error)
 {
 	Vertex first;
 	size_t count = graph_index_find_entities(&reader->index, name, &first);
@@ -35,6 +40,64 @@ static bool find_entities(GraphReader *reader, const char *name, TypeSet types, 
 		    !add_if_live(reader, entity, found, error))
 			return false;
 	return true;
+}
+
+static bool is_black(const GraphReader *reader, const char *name)
+{
+	return lexicon_find(reader->analyzer->lexicon, name, strlen(name)).black;
+}
+
+/* Finds the entities of a name or an alias, which may be typed with any dot or hyphen. */
+static bool find_entities(GraphReader *reader, const char *name, TypeSet types, GArray *found,
+			  GError **error)
+{
+	TextSpan span = { name, strchr(name, '\0') };
+	g_autofree char *person = name_tidy(span, ENTITY_PERSON);
+	g_autofree char *other = name_tidy(span, ENTITY_ORG);
+	const char *spellings[] = { alias_main_name(reader->analyzer->lexicon, name, strlen(name)),
+				    name, person, other };
+
+	if (is_black(reader, name))
+		return true;
+	for (size_t i = 0; i < G_N_ELEMENTS(spellings) && !found->len; i++)
+		if (spellings[i] && !find_spelled(reader, spellings[i], types, found, error))
+			return false;
+	return true;
+}
+
+/*
+ * Finds the name that the articles shorten to `text`, as they do 凯文·沃什 to 沃什. It finds
+ * nothing if they mean several.
+ */
+static bool find_by_short_form(GraphReader *reader, const char *text, TypeSet types, GArray *found,
+			       GError **error)
+{
+	g_autoptr(Query) query = query_add(query_all_of(), query_text(NULL, text));
+	Selection selection = {
+		ARTICLES, query_add(query, query_equals("status", status_names[STATUS_ENABLE])),
+		ORDER_NEWEST, .limit = MAX_SHORT_FORM_ARTICLES
+	};
+	g_autoptr(GPtrArray) articles = store_select(reader->store, &selection, error);
+	g_autofree char *full = NULL;
+
+	for (size_t i = 0; articles && i < articles->len; i++) {
+		g_auto(ArticleNames) names =
+			article_names_find(reader->analyzer->lexicon, articles->pdata[i]);
+
+		EACH(WrittenName, name, names.list) {
+			g_autofree char *written =
+				g_strndup(name->span.start, name->span.end - name->span.start);
+			g_autofree char *meant = g_strndup(name->meaning.start,
+							   name->meaning.end - name->meaning.start);
+
+			if (!alias_is_same(written, text) || alias_is_same(meant, text))
+				continue;
+			if (full && !alias_is_same(full, meant))
+				return true;
+			full = full ?: g_steal_pointer(&meant);
+		}
+	}
+	return articles && (!full || find_entities(reader, full, types, found, error));
 }
 
 /* Finds an entity by id, or by title an article that is not stored. This scans every vertex. */
@@ -150,6 +213,9 @@ GArray *reader_find(GraphReader *reader, const char *name, GError **error)
 	if (!found->len && !find_by_scan(reader, text, found, error))
 		return NULL;
 	if (!found->len && *text && !find_by_title(reader, text, found, error))
+		return NULL;
+	if (!found->len && *bare && !is_black(reader, bare) &&
+	    !find_by_short_form(reader, bare, types, found, error))
 		return NULL;
 	if (!found->len && !fail_unknown(reader, text, bare, error))
 		return NULL;

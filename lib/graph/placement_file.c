@@ -98,14 +98,14 @@ static void place_edges(Tables *tables, GHashTable *lists)
 	}
 }
 
-bool placement_file_read(const char *folder, const char *encoding, Tables *tables, GError **error)
+bool placement_file_read(const char *folder, Tables *tables, GError **error)
 {
 	g_autofree char *path = g_build_filename(folder, PLACEMENT_FILE, NULL);
 
 	if (!g_file_test(path, G_FILE_TEST_EXISTS))
 		return true;
 
-	g_autoptr(InputSource) source = source_open(path, encoding, error);
+	g_autoptr(InputSource) source = source_open(path, NULL, error);
 	g_autoptr(GHashTable) lists =
 		g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_array_unref);
 	char *line;

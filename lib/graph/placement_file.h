@@ -5,7 +5,7 @@
  * name. KEY is the end of the name's vertex id, and the numbers are those of a Placement.
  *
  * Users may edit the other two files, so an article or a name that is missing on either side is
- * no error.
+ * no error, and this file is UTF-8 even if they are not.
  */
 #pragma once
 
@@ -21,6 +21,6 @@ void placement_append_name(GString *line, const char *id, Placement placement);
  * Sets the articles' times and the edges' placements from a folder's file, if it has one. Fails
  * with EX_DATAERR at the first fault.
  */
-bool placement_file_read(const char *folder, const char *encoding, Tables *tables, GError **error);
+bool placement_file_read(const char *folder, Tables *tables, GError **error);
 /* Removes the lines of a set of article ids from a folder's file, if it has one. */
 bool placement_file_erase(const char *folder, GHashTable *articles, GError **error);

@@ -187,7 +187,7 @@ Record *graph_publish(Store *store, const GraphPublishOptions *options, GError *
 
 	g_autoptr(Tables) tables = tables_read(resolved.folder, options->encoding, error);
 
-	if (!tables || !placement_file_read(resolved.folder, options->encoding, tables, error))
+	if (!tables || !placement_file_read(resolved.folder, tables, error))
 		return NULL;
 	if (!options->force && !check_not_shrunk(&releases, tables, resolved.folder, error))
 		return NULL;

@@ -1,5 +1,11 @@
-/* Opens the live graph through the local cache, and formats vertices and edges as records. */
+/*
+ * Opens the live graph through the local cache, and formats vertices and edges as records.
+ *
+ * The cache has the release as KEY.img, and the release under the present word library as
+ * KEY-WORDS.corrected. An empty KEY-WORDS.same says instead that the library changes nothing.
+ */
 #include "reader.h"
+#include "corrections.h"
 #include "gaoku/core/config.h"
 #include "gaoku/core/files.h"
 #include "gaoku/core/mapped_image.h"
@@ -9,20 +15,45 @@
 
 #include <unistd.h>
 
-/* Caches an index and deletes older cache files. Programs that have those mapped are unaffected. */
-static void keep_in_cache(GBytes *image, const char *path, const char *key)
+/*
+ * Writes a cache file, and deletes those of other releases and of other word libraries. Programs
+ * that have those mapped are unaffected.
+ */
+static void keep_in_cache(const GraphReader *reader, GBytes *image, const char *path)
 {
 	g_autofree char *folder = g_path_get_dirname(path);
+	g_autofree char *key = g_path_get_basename(reader->cache);
 	g_autoptr(GDir) files = file_make_folder(folder, NULL) ? g_dir_open(folder, 0, NULL) : NULL;
 
 	for (const char *name; files && (name = g_dir_read_name(files));) {
 		g_autofree char *old = g_build_filename(folder, name, NULL);
 
-		if (!g_str_has_prefix(name, key))
+		if (!g_str_has_prefix(name, key) || name[strlen(key)] == '-')
 			unlink(old);
 	}
 	/* Ignore failure: a user who cannot write the cache can still query, only more slowly. */
 	image_write(image, path, NULL);
+}
+
+/* Replaces the reader's index by an image, whose cache file is `path`. */
+static bool use_image(GraphReader *reader, GBytes *image, const char *path, GError **error)
+{
+	GraphIndex index;
+
+	if (!image || !graph_index_open(&index, image, error))
+		return false;
+	graph_index_close(&reader->index);
+	reader->index = index;
+	g_free(reader->image_path);
+	reader->image_path = g_strdup(path);
+	return true;
+}
+
+static bool use_cached(GraphReader *reader, const char *path)
+{
+	g_autoptr(GBytes) image = image_map(path, NULL);
+
+	return use_image(reader, image, path, NULL);
 }
 
 static bool open_index(GraphReader *reader, const Releases *releases, const Record *live,
@@ -35,20 +66,53 @@ static bool open_index(GraphReader *reader, const Releases *releases, const Reco
 	reader->cache = g_build_filename(config_home(), GRAPH_CACHE_FOLDER, key, NULL);
 
 	g_autofree char *path = g_strconcat(reader->cache, ".img", NULL);
-	g_autoptr(GBytes) cached = image_map(path, NULL);
 
-	if (cached && graph_index_open(&reader->index, cached, NULL))
+	if (use_cached(reader, path))
 		return true;
 
 	g_autoptr(GBytes) image = graph_index_fetch(releases, live, error);
 
-	if (!image || !graph_index_open(&reader->index, image, error)) {
+	if (!use_image(reader, image, path, error)) {
 		if (!error_is(*error, EX_TEMPFAIL))
 			error_hint(error,
 				   "publish the graph again, or go back with graphwalk rollback");
 		return false;
 	}
-	keep_in_cache(image, path, key);
+	keep_in_cache(reader, image, path);
+	return true;
+}
+
+static bool check_undamaged(const GraphReader *reader, GError **error)
+{
+	if (!*reader->index.damaged)
+		return true;
+	g_clear_error(error);
+	error_set(error, EX_OSFILE, "could not use \"%s\": it is damaged", reader->image_path);
+	return fail_hint(error, "delete it, and it is made again");
+}
+
+static bool apply_word_library(GraphReader *reader, GError **error)
+{
+	g_autofree char *label = lexicon_label(reader->analyzer->lexicon);
+	g_autofree char *version = g_strconcat(GAOKU_VERSION " ", label, NULL);
+	g_autofree char *words = g_compute_checksum_for_string(G_CHECKSUM_MD5, version, -1);
+	g_autofree char *corrected = g_strdup_printf("%s-%s.corrected", reader->cache, words);
+	g_autofree char *same = g_strdup_printf("%s-%s.same", reader->cache, words);
+
+	if (g_file_test(same, G_FILE_TEST_EXISTS) || use_cached(reader, corrected))
+		return true;
+
+	g_autoptr(Tables) tables = graph_correct(&reader->index, reader->analyzer->lexicon);
+
+	if (!check_undamaged(reader, error))
+		return false;
+
+	g_autoptr(GBytes) image =
+		tables ? graph_index_compile(tables, error) : g_bytes_new_static("", 0);
+
+	if (tables && !use_image(reader, image, corrected, error))
+		return false;
+	keep_in_cache(reader, image, tables ? corrected : same);
 	return true;
 }
 
@@ -71,7 +135,8 @@ GraphReader *graph_reader_open(Store *store, GError **error)
 			error, "run graph.sh, or graphgen --out DIR and graphwalk publish DIR");
 	}
 	if (!open_index(reader, &releases, live, error) ||
-	    !(reader->analyzer = wordlib_analyzer(store, error)))
+	    !(reader->analyzer = wordlib_analyzer(store, error)) ||
+	    !apply_word_library(reader, error))
 		return NULL;
 	reader->statuses = g_new0(uint8_t, reader->index.vertices);
 	reader->hidden_counts = g_new0(uint32_t, reader->index.vertices);
@@ -85,6 +150,7 @@ void graph_reader_free(GraphReader *reader)
 	event_names_free(reader->events);
 	graph_index_close(&reader->index);
 	g_free(reader->cache);
+	g_free(reader->image_path);
 	g_free(reader->mark);
 	g_free(reader->statuses);
 	g_free(reader->hidden_counts);
@@ -95,15 +161,9 @@ void graph_reader_free(GraphReader *reader)
 
 GPtrArray *reader_finish_query(const GraphReader *reader, GPtrArray *answer, GError **error)
 {
-	if (!*reader->index.damaged)
-		return answer;
-
-	g_autofree char *path = g_strconcat(reader->cache, ".img", NULL);
-
-	g_clear_pointer(&answer, g_ptr_array_unref);
-	g_clear_error(error);
-	error_set(error, EX_OSFILE, "could not use \"%s\": it is damaged", path);
-	return fail_hint_null(error, "delete it, and it is made again");
+	if (!check_undamaged(reader, error))
+		g_clear_pointer(&answer, g_ptr_array_unref);
+	return answer;
 }
 
 bool graph_reader_used_roundups(const GraphReader *reader)

@@ -12,8 +12,9 @@ struct GraphReader {
 	Analyzer *analyzer;
 	EventNames *events;
 	GraphIndex index;
-	char *cache; /* The path of the cache files, without their extensions. */
-	char *mark;  /* A token from the store that changes whenever any article changes. */
+	char *cache;	  /* The path of the cache files, without their extensions. */
+	char *image_path; /* The cache file of `index`. */
+	char *mark;	  /* A token from the store that changes whenever any article changes. */
 
 	uint8_t *statuses; /* The VertexStatus of each vertex. */
 	Window window;

@@ -6,15 +6,17 @@
 #include "gaoku/core/mapped_image.h"
 #include "gaoku/core/text.h"
 #include "gaoku/graph/erase.h"
+#include "gaoku/nlp/aliases.h"
 #include "gaoku/nlp/tagger.h"
 #include "gaoku/store/articles.h"
+#include "gaoku/store/wordlib.h"
 #include "gaoku/store/written_since.h"
 
 #include <fcntl.h>
 #include <unistd.h>
 #include <zlib.h>
 
-#define CACHE_KIND "gaoku graph summaries 2"
+#define CACHE_KIND "gaoku graph summaries 3"
 #define CACHE_FILE "summaries.img"
 /* This record in CHECKPOINTS is {id, tokens}: the tokens of the files that were saved last. */
 #define CHECKPOINT "graph-update"
@@ -142,6 +144,7 @@ static bool append_word(Record *entry, void *entries, G_GNUC_UNUSED GError **err
 	record_copy_field(word, entry, "word");
 	record_copy_field(word, entry, "list");
 	record_copy_field(word, entry, "type");
+	record_copy_field(word, entry, "name");
 	record_append(entries, word);
 	g_string_append_len(entries, "", 1);
 	return true;
@@ -161,16 +164,12 @@ static void toggle_entries(GHashTable *set, GBytes *entries)
 }
 
 /*
- * Returns a query for the articles that a word library entry may affect. A word matches with or
- * without 《》, so the query asks for its runs of letters. A verse, and a black word of no type,
- * match with punctuation anywhere, so for those it asks for single letters.
+ * Returns a query for the articles that may have a spelling. It matches with or without 《》, so
+ * the query asks for its runs of letters, or with `by_letter` for single letters.
  */
-static Query *query_for(const Record *entry)
+static Query *query_for(const char *spelling, bool by_letter)
 {
-	g_autofree char *word = text_fold(record_text_or_empty(entry, "word"));
-	int list = text_choice(word_list_names, record_text_or_empty(entry, "list"));
-	int type = text_choice(word_type_names, record_text_or_empty(entry, "type"));
-	bool by_letter = type == TYPE_VERSE || (list == LIST_BLACK && type == TYPE_NONE);
+	g_autofree char *word = text_fold(spelling);
 	Query *query = query_all_of();
 
 	for (const char *p = word; *p && query->children->len < MAX_QUERY_TEXTS;) {
@@ -188,12 +187,41 @@ static Query *query_for(const Record *entry)
 	return query;
 }
 
-/* Drops the articles that contain a word which is in only one of two word libraries. */
+/*
+ * Adds the spellings whose meaning a changed entry may alter to a map, whose values say whether to
+ * search by letter. A verse, and a black word of no type, match with punctuation anywhere.
+ *
+ * The present aliases are enough: an alias whose meaning has changed still leads to the first entry
+ * on its way to the main name that has changed.
+ */
+static void add_spellings(GHashTable *spellings, const Record *entry, const Lexicon *lexicon)
+{
+	const char *names[] = { record_text_or_empty(entry, "word"), record_text(entry, "name") };
+	int list = text_choice(word_list_names, record_text_or_empty(entry, "list"));
+	int type = text_choice(word_type_names, record_text_or_empty(entry, "type"));
+	bool by_letter = type == TYPE_VERSE || (list == LIST_BLACK && type == TYPE_NONE);
+
+	for (size_t i = 0; i < G_N_ELEMENTS(names) && names[i]; i++) {
+		g_autoptr(GPtrArray) group = alias_group(lexicon, names[i]);
+
+		g_ptr_array_add(group, (char *)names[i]);
+		for (size_t k = 0; k < group->len; k++)
+			if (!g_hash_table_lookup(spellings, group->pdata[k]))
+				g_hash_table_insert(spellings, g_strdup(group->pdata[k]),
+						    GINT_TO_POINTER(by_letter));
+	}
+}
+
+/* Drops the articles that an entry which is in only one of two word libraries may affect. */
 static bool drop_by_words(SummaryCache *cache, Store *store, GBytes *before, GBytes *after,
 			  GError **error)
 {
 	g_autoptr(GHashTable) changed = g_hash_table_new(g_str_hash, g_str_equal);
+	g_autoptr(GHashTable) spellings = string_map_new(NULL);
+	g_autoptr(Analyzer) analyzer = wordlib_settled_analyzer(store, error);
 
+	if (!analyzer)
+		return false;
 	toggle_entries(changed, before);
 	toggle_entries(changed, after);
 	if (g_hash_table_size(changed) > MAX_SEARCHED_WORDS) {
@@ -202,7 +230,11 @@ static bool drop_by_words(SummaryCache *cache, Store *store, GBytes *before, GBy
 	}
 	EACH_ENTRY(json, unused, changed) {
 		g_autoptr(Record) entry = record_from_json((Json){ json, strlen(json) }, NULL);
-		g_autoptr(Query) query = query_for(entry);
+
+		add_spellings(spellings, entry, analyzer->lexicon);
+	}
+	EACH_ENTRY(spelling, by_letter, spellings) {
+		g_autoptr(Query) query = query_for(spelling, by_letter);
 
 		if (!store_each(store, &(Selection){ ARTICLES, query, .only_field = "id" }, drop,
 				cache, error))

@@ -6,7 +6,6 @@
  * Every article's status is scanned instead when that is cheaper than lookups by id, or when the
  * store holds fewer articles than at publication.
  */
-#include "gaoku/article/mentions.h"
 #include "gaoku/core/mapped_image.h"
 #include "gaoku/store/articles.h"
 #include "gaoku/store/withdrawn_events.h"
@@ -208,11 +207,6 @@ bool reader_keep_live(GraphReader *reader, GArray *vertices, GError **error)
 			continue;
 		if (is_article || reader->index.entries[vertex].stored)
 			g_array_append_val(is_article ? articles : events, vertex);
-		else
-			set_status(reader, vertex,
-				   !mention_is_barred(reader->analyzer->lexicon,
-						      vertex_name(&reader->index, vertex),
-						      vertex_type(&reader->index, vertex)));
 	}
 
 	bool scan_is_cheaper = (uint64_t)articles->len * LOOKUP_COST > reader->index.archive_size;

@@ -86,7 +86,7 @@ def publish_tenfold(lab: Lab, analysed: Path) -> Figure:
 
 
 def update_tenfold(lab: Lab, analysed: Path) -> Iterator[Figure]:
-    """The first update, one after a new day, and an idle one, on stored analysis."""
+    """The first update, one after a new day, an idle one, and a query after an alias."""
     with analysed.open(encoding="utf-8") as file:
         articles = list(map(json.loads, file))
     copies = lab.write_tenfold("analysed-tenfold.ndjson", articles)
@@ -100,6 +100,11 @@ def update_tenfold(lab: Lab, analysed: Path) -> Iterator[Figure]:
     yield time_ratio("`graphwalk update` after a new day, against the first, on the ten-fold news",
                      timed(update).cpu, full, most=0.1)
     yield Figure("`graphwalk update` with nothing new", timed(update).cpu, " s", most=0.2)
+    timed(archive.command("graphwalk", "near", "上海"))
+    timed(archive.command("wordlib", "alias", "上海", "浦东"))
+    usage, peak = timed_with_memory(archive.command("graphwalk", "near", "浦东"))
+    yield Figure("The first `near` after an alias, on the ten-fold news", usage.cpu, " s", most=1,
+                 detail=f"{peak:.0f} MB at most")
     shutil.rmtree(lab.scratch / "update.home")
 
 

@@ -20,7 +20,7 @@ static void fuzz(Sample sample)
 	g_autoptr(GError) error = NULL;
 	g_autoptr(Tables) tables = tables_read(".", NULL, &error);
 
-	if (!explained(tables && placement_file_read(".", NULL, tables, &error), &error))
+	if (!explained(tables && placement_file_read(".", tables, &error), &error))
 		return;
 
 	g_autoptr(GBytes) packed = graph_index_pack(tables, NULL);

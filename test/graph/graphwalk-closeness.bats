@@ -110,11 +110,14 @@ three_months() {
 	three_months
 	graphgen --out g articles
 	sed -i '/^jan#/d; /#jan#/d' g/{vertex,edge}.csv
-	graphwalk publish g
+	for file in g/*.csv; do
+		iconv -t UTF-16 "$file" >converted && mv converted "$file"
+	done
+	graphwalk publish --encoding UTF-16 g
 	people 周慕白 | gives '[.close, .count]' '[1,1] [1,1]'
 	printf 'mar\t\t12345678:1\n' >>g/placements
-	fails 65 'placements:6: expected a key' graphwalk publish g
+	fails 65 'placements:6: expected a key' graphwalk publish --encoding UTF-16 g
 	rm g/placements
-	graphwalk publish g
+	graphwalk publish --encoding UTF-16 g
 	people 周慕白 | gives '[.close, .count]' '[0,1] [0,1]'
 }

@@ -69,7 +69,7 @@ random_change() {
 	pick day 2024-03-0{1,1,2,5,9} ''
 	pick list white white black stop
 	pick type "${types[@]}"
-	case $((RANDOM % 18)) in
+	case $((RANDOM % 22)) in
 	0 | 1) article "$id" "$first" "$second在$third会见$first。" | jq -c --arg day "$day" \
 		'.publishTime = if $day == "" then null else $day end' | store put ;;
 	2) article "$id" "$first访问$second" "$third。$second、$third。" | segment | store put ;;
@@ -92,6 +92,8 @@ random_change() {
 	else
 		((${#window[@]})) && window=() || window=(--since 2024-03-02)
 	fi ;;
+	18 | 19 | 20) wordlib alias "$first" "$second" ;;
+	21) wordlib unalias "$first" ;;
 	esac
 }
 
@@ -125,6 +127,20 @@ random_change() {
 	done
 }
 
+@test "a changed name reaches the articles that have only an alias of it" {
+	two_articles
+	article c 密件 周慕白抵达杭州。 | store put
+	update_is_exact
+	for change in 'alias 林致远 郑海峰' 'alias 林市长 林致远' 'add --type ORG 林市长' \
+		'add --list black 林市长' 'unalias 林致远' 'unalias 郑海峰'; do
+		cp full/vertex.csv before.csv
+		# shellcheck disable=SC2086 # several arguments
+		wordlib $change
+		update_is_exact
+		run -1 cmp -s before.csv full/vertex.csv
+	done
+}
+
 @test "with nothing new, no file is written and no version is published" {
 	two_articles
 	graphwalk update --since 7d | gives .articles 1
@@ -144,6 +160,7 @@ random_change() {
 	store delete --purge c
 	update_without_tagger | gives .articles 3
 	wordlib add 剪彩
+	wordlib alias 杭州 杭城
 	echo 港口,释义 >>terms.csv
 	events link "$(events add --name 大桥合龙 --time 2024-03-01 | jq -r .id)" d
 	update_without_tagger | gives .articles 3

@@ -1,11 +1,12 @@
 /*
  * Queries the published knowledge graph. Results leave out whatever was taken down, deleted or
- * blacklisted since publication. A query's cost is proportional to the part of the graph that it
+ * blacklisted since publication, and follow the aliases and types added since.
+ * A query's cost is proportional to the part of the graph that it
  * touches.
  *
- * A name is matched after text normalisation, and selects every vertex that has it. TYPE:NAME or a
- * vertex id selects one vertex. An unknown name fails with EX_NOINPUT and a hint that lists similar
- * names.
+ * A name or alias is matched after text normalisation, and selects every vertex that has it.
+ * TYPE:NAME or a vertex id selects one vertex. An unknown name fails with EX_NOINPUT and a hint
+ * that lists similar names.
  */
 #pragma once
 
