@@ -16,5 +16,6 @@ static void fuzz(Sample sample)
 
 	g_assert_true(!plain || g_utf8_validate(plain, -1, NULL));
 	read_file(path, NULL, read_page, NULL, take, NULL);
+	read_file(path, sample.size % 2 ? "big5" : "gb2312", read_page, NULL, take, NULL);
 	read_file(path, NULL, read_text, NULL, take, NULL);
 }
