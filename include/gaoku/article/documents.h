@@ -8,7 +8,8 @@
 
 typedef enum { DOCUMENT_NONE, DOCUMENT_TEXT, DOCUMENT_PAGE } DocumentKind;
 
-/* Classifies a file by its extension: .txt, .html or .htm, in any case, with an optional .gz. */
+/* Classifies a file by its extension: .txt, .html and the like, in any case, with an optional .gz.
+ */
 DocumentKind document_kind(const char *path);
 
 /*
