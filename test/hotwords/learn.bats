@@ -122,8 +122,8 @@ learned() {
 @test "false names are barred under their type" {
 	put_fires
 	put a {推进,统筹,坚持,实施,加强}'山水{P:林田湖}草沙治理'
-	put b 总理'{P:岚塔尼亚}'第{1..16}次讲话
-	put c 总理'{L:岚塔尼亚}'访问第{1..5}站
+	put b '总理{P:岚塔尼亚}第'{1..16}次讲话
+	put c '总理{L:岚塔尼亚}访问第'{1..5}站
 	put d {甲,乙,丙,丁,戊}'省开发我{L:国西部}资源'
 	learn.sh
 	wordlib list --learned --list black | gives '"\(.word):\(.type):\(.learned.rule)"' \
@@ -137,14 +137,14 @@ learned() {
 	put b 第{1..20}个客流高峰到来
 	put c {甲,乙,丙,丁,戊}'船驶过{L:琼州}海峡'
 	put d {甲,乙,丙,丁,戊}'会上委员{P:袁青岚}作报告'
-	put e '{O:白宫}'第{1..20}次回应 第{1..5}'次{L:白宫}第三回应'
+	put e '{O:白宫}第'{1..20}次回应 第{1..5}'次{L:白宫}第三回应'
 	wordlib learn | gives .word ''
 }
 
 @test "a name is restored when later articles show it to be true" {
 	put_fires
 	wordlib learn | gives .word 林火
-	put h '局长{P:林火}'第{1..9}次讲话
+	put h '局长{P:林火}第'{1..9}次讲话
 	wordlib learn | gives '.change + .word' withdrawn林火
 	learned ''
 }

@@ -49,4 +49,4 @@ bool word_is_candidate(const Analyzer *analyzer, const char *word, double cohesi
 /* These two functions return the evidence as a new record, or NULL if it is too weak. */
 Record *evidence_for_word(const Analyzer *analyzer, const char *word, const GArray *occurrences);
 Record *evidence_against_name(const Analyzer *analyzer, const char *name, WordType type,
-			      const GArray *occurrences);
+			      bool is_barred, const GArray *occurrences);

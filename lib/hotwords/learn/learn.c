@@ -119,7 +119,7 @@ static bool judge(Learner *learner, const char *word, WordType type, GError **er
 			return false;
 		evidence = type == TYPE_NONE
 				   ? evidence_for_word(analyzer, folded, sample)
-				   : evidence_against_name(analyzer, folded, type, sample);
+				   : evidence_against_name(analyzer, folded, type, entry, sample);
 	}
 	if (evidence && !entry)
 		g_ptr_array_add(learner->learned, learned_word_new(word, type, evidence));

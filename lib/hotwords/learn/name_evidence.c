@@ -155,11 +155,9 @@ static Record *other_reading(const Case *c, WordType usual)
 }
 
 Record *evidence_against_name(const Analyzer *analyzer, const char *name, WordType type,
-			      const GArray *occurrences)
+			      bool is_barred, const GArray *occurrences)
 {
 	g_autoptr(GArray) mentions = select_by_type(occurrences, type);
-	bool is_barred =
-		lexicon_find(analyzer->lexicon, name, strlen(name)).barred & TYPE_BIT(type);
 	Case c = { analyzer, name, type, is_barred, occurrences, mentions };
 
 	if (!is_barred && occurrences_count_articles(mentions) < MIN_LEARNED_ARTICLES)
