@@ -88,6 +88,26 @@ statuses() {
 	stored a:1=新港口今起试运行
 }
 
+@test "an excerpt or another feed's copy does not replace the whole text" {
+	local whole=大桥今天上午通车，两岸居民过江只需五分钟。
+
+	# item FEED TEXT
+	item() {
+		echo "<rss><channel><title>$1</title><item><guid>https://a.example/1</guid><title>大桥通车</title>"
+		echo "<description>$2</description></item></channel></rss>"
+	}
+	item 日报 "$whole" | sed s/description/content:encoded/g | ingest.sh -
+	item 日报 '大桥今天 […]' | serve a.xml
+	item 文摘 大桥通车。 | serve b.xml
+	add_source a "$SITE/a.xml"
+	add_source b "$SITE/b.xml"
+	ingest.sh
+	search | gives '.source, .content' "日报 $whole"
+	item 日报 大桥明天通车。 | sed s/description/content:encoded/g | serve a.xml
+	ingest.sh
+	search | gives .content 大桥明天通车。
+}
+
 @test "the validators are saved only when the whole pipe has succeeded" {
 	add_source a "$SITE/a.xml"
 	ingest.sh
@@ -107,7 +127,7 @@ statuses() {
 	ingest.sh
 	ingest.sh
 	store dump -c checkpoints | jq -c 'del(._version)' | elsewhere new store put -c checkpoints --replace
-	cp "$GAOKU_HOME/gaoku.conf" new
+	install -D "$GAOKU_HOME/gaoku.conf" new/gaoku.conf
 	elsewhere new ingest.sh
 	await 10 statuses '200 304 200'
 }

@@ -4,6 +4,7 @@
 #include "gaoku/core/regex_once.h"
 #include "gaoku/core/text.h"
 #include "gaoku/core/urls.h"
+#include "gaoku/store/articles.h"
 #include "gaoku/store/store.h"
 
 enum { SCOPE_DIGITS = 12, MAX_GUID_BYTES = MAX_ID_BYTES / 2 };
@@ -110,6 +111,8 @@ void feed_set_text(Record *article, const char *content, const char *summary)
 	bool has_content = content && *content;
 
 	record_set_text(article, "content", has_content ? content : summary);
+	if (!has_content && summary)
+		record_set_text(article, CONTENT_FROM, "summary");
 	if (!has_content || !summary || strcmp(content, summary) == 0)
 		return;
 

@@ -37,7 +37,7 @@ typedef struct {
 	bool in_feed; /* True while the items of a JSON Feed are read. */
 } JsonExport;
 
-/* Returns the article field that a member with this name would supply, or "". */
+/* Returns the article field that a member with this name would supply, "summary", or "". */
 const char *json_export_field(JsonExport *export, const char *name);
 
 /* These functions are the callbacks of ExportFormats. */

@@ -13,6 +13,7 @@
 #include "gaoku/ingest/exports.h"
 #include "gaoku/ingest/source_checkpoint.h"
 #include "gaoku/ingest/source_section.h"
+#include "gaoku/store/article_similarity.h"
 #include "gaoku/store/articles.h"
 
 #include <unistd.h>
@@ -21,6 +22,7 @@ enum { DEFAULT_TIMEOUT_MS = 30 * TIME_SECOND, DEFAULT_FEED_MIB = 64, MAX_FEED_MI
 
 typedef struct {
 	const SourceRequest *request;
+	Store *store;
 	char *section, *ca_file, *id_scope;
 	const char *url;
 	GStrv map;
@@ -133,12 +135,35 @@ static char *likely_id(const Record *article)
 	return url_derive_id(address);
 }
 
+/*
+ * Sets *is_copy if an item is stored from another feed, with a text that is no shorter. Two feeds
+ * that carry one article would otherwise overwrite it in turn.
+ */
+static bool check_lesser_copy(const FeedSource *feed, const Record *item, bool *is_copy,
+			      GError **error)
+{
+	const char *id = record_text(item, "id"), *text = record_text_or_empty(item, "content");
+	bool is_shared = id && !g_str_has_prefix(id, feed->id_scope);
+	g_autoptr(Record) stored = NULL;
+
+	*is_copy = false;
+	if (!is_shared || !record_text(item, "source") || !record_is_enabled(item))
+		return true;
+	if (!store_get_one(feed->store, ARTICLES, id, &stored, error))
+		return false;
+	*is_copy = stored && !article_has_same_field(item, stored, "source") &&
+		   strlen(text) <= strlen(record_text_or_empty(stored, "content"));
+	return true;
+}
+
 static bool take_article(Record *article, void *data, GError **error)
 {
 	FeedSource *feed = data;
 	const Sink *sink = feed->request->sink;
+	bool is_copy;
 
-	if (!article_clean(article, &feed->cleaning, error))
+	if (!article_clean(article, &feed->cleaning, error) ||
+	    !check_lesser_copy(feed, article, &is_copy, error))
 		return false;
 
 	g_autofree char *id = likely_id(article);
@@ -147,7 +172,7 @@ static bool take_article(Record *article, void *data, GError **error)
 	/* The store treats a feed's article as it does a file's, since no row stands behind it. */
 	record_remove(article, SOURCE_STAMP);
 	record_set_text(article, LOAD_ORIGIN, "file");
-	return sink->take(article, sink->data, error);
+	return is_copy || sink->take(article, sink->data, error);
 }
 
 static InputSource *open_body(const FeedSource *feed, const GString *body, GError **error)
@@ -189,17 +214,17 @@ static bool read_reply(FeedSource *feed, const HttpReply *reply, const char *url
 	return ok;
 }
 
-static Record *poll_feed(FeedSource *feed, Store *store, GError **error)
+static Record *poll_feed(FeedSource *feed, GError **error)
 {
 	g_autofree char *hash = hash_settings(feed);
 	g_autoptr(Record) stored = NULL;
 	g_auto(HttpReply) reply = { 0 };
 	bool is_valid = false;
 
-	if (!source_checkpoint_load(store, feed->request->name, &stored, error))
+	if (!source_checkpoint_load(feed->store, feed->request->name, &stored, error))
 		return NULL;
 	if (feed->request->mode == READ_NEW_ROWS &&
-	    !source_checkpoint_is_valid(store, stored, hash, &is_valid, error))
+	    !source_checkpoint_is_valid(feed->store, stored, hash, &is_valid, error))
 		return NULL;
 
 	g_auto(GStrv) conditions =
@@ -230,8 +255,9 @@ static Record *poll_feed(FeedSource *feed, Store *store, GError **error)
 Record *feed_source_read(Store *store, const SourceRequest *request, size_t *left_out,
 			 GError **error)
 {
-	FeedSource feed = { request, .section = g_strconcat("source ", request->name, NULL) };
-	Record *checkpoint = read_settings(&feed, error) ? poll_feed(&feed, store, error) : NULL;
+	FeedSource feed = { request, store,
+			    .section = g_strconcat("source ", request->name, NULL) };
+	Record *checkpoint = read_settings(&feed, error) ? poll_feed(&feed, error) : NULL;
 
 	if (!checkpoint && !request->sink->stopped)
 		g_prefix_error(error, "[%s]: ", feed.section);

@@ -143,7 +143,8 @@ static void flatten_fields(JsonExport *export, Record *record)
 			continue;
 
 		g_autofree char *column = g_strdup(record_name_at(record, i));
-		const char *field = json_export_field(export, column);
+		const char *supplied = json_export_field(export, column);
+		const char *field = strcmp(supplied, "summary") == 0 ? "content" : supplied;
 		bool is_chosen = *field && has_column(export, record, field) &&
 				 strcmp(column_matcher_column(export->matcher, field), column) == 0;
 

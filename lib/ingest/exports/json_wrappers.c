@@ -51,13 +51,6 @@ static char *valid_text(Json value)
 	return g_utf8_make_valid(text ?: "", -1);
 }
 
-static char *plain_name(Json key)
-{
-	g_autofree char *name = valid_text(key);
-
-	return column_plain_name(name);
-}
-
 const char *json_export_field(JsonExport *export, const char *name)
 {
 	const char *field = g_hash_table_lookup(export->fields, name);
@@ -70,6 +63,8 @@ const char *json_export_field(JsonExport *export, const char *name)
 		if (strcmp(field, "content") != 0 &&
 		    column_matcher_column(export->matcher, column->field))
 			field = column->field;
+	if (column_matcher_uses_fallback(export->matcher))
+		field = "summary";
 	if (g_hash_table_size(export->fields) == MAX_CACHED_NAMES)
 		g_hash_table_remove_all(export->fields);
 	g_hash_table_insert(export->fields, g_strdup(name), (char *)field);
@@ -91,7 +86,8 @@ static NameKind name_kind(Json key)
 					       "posts", "news",	    "results", "result",  "records",
 					       "rows",	"docs",	    "hits",    "stories", "列表",
 					       "数据",	"新闻",	    "文章",    "稿件",	  NULL };
-	g_autofree char *name = plain_name(key);
+	g_autofree char *text = valid_text(key);
+	g_autofree char *name = column_plain_name(text);
 
 	for (const char *const *prefix = attachments; *prefix; prefix++)
 		if (g_str_has_prefix(name, *prefix))
@@ -125,15 +121,6 @@ static bool is_text(JsonExport *export, Json value, size_t level)
 	return json_type(it.value) != JSON_OBJECT || !own_fields(export, it.value, level + 1).title;
 }
 
-static bool is_summary(Json key)
-{
-	static const char *const names[] = { "description", "desc", "summary", "abstract", "digest",
-					     "intro",	    "摘要", "简介",    "描述",	   NULL };
-	g_autofree char *name = plain_name(key);
-
-	return g_strv_contains(names, name);
-}
-
 static OwnFields own_fields(JsonExport *export, Json object, size_t level)
 {
 	OwnFields own = { 0 };
@@ -147,8 +134,10 @@ static OwnFields own_fields(JsonExport *export, Json object, size_t level)
 			own.title = own.content = true;
 		else if (strcmp(field, "title") == 0)
 			own.title |= is_text(export, it.value, level);
-		else if (strcmp(field, "content") == 0 && is_text(export, it.value, level))
-			*(is_summary(it.key) ? &own.summary : &own.content) = true;
+		else if (strcmp(field, "content") == 0)
+			own.content |= is_text(export, it.value, level);
+		else if (strcmp(field, "summary") == 0)
+			own.summary |= is_text(export, it.value, level);
 		own.time |= strcmp(field, "publishTime") == 0;
 		own.id |= strcmp(field, "id") == 0;
 	}
