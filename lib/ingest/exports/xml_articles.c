@@ -6,9 +6,11 @@
 #include "gaoku/core/times.h"
 #include "gaoku/core/urls.h"
 
+/* NOLINTBEGIN(bugprone-macro-parentheses): the first argument is declared, not evaluated. */
 #define EACH_CHILD(child, parent)                                                \
 	for (const xmlNode *child = (parent) ? (parent)->children : NULL; child; \
 	     child = child->next)
+/* NOLINTEND(bugprone-macro-parentheses) */
 
 /* Returns the customary prefix of an element's namespace, whichever prefix the feed chose. */
 static const char *usual_prefix(const xmlNode *node)
@@ -56,15 +58,14 @@ static bool is_named(const xmlNode *node, const char *name)
 static const xmlNode *child(const xmlNode *parent, const char *name)
 {
 	EACH_CHILD(node, parent)
-	if (is_named(node, name))
-		return node;
+		if (is_named(node, name))
+			return node;
 	return NULL;
 }
 
 static const xmlNode *descendant(const xmlNode *parent, const char *name)
 {
-	EACH_CHILD(node, parent)
-	{
+	EACH_CHILD(node, parent) {
 		if (node->type != XML_ELEMENT_NODE)
 			continue;
 
@@ -107,8 +108,7 @@ static bool has_attribute(const xmlNode *node, const char *name, const char *end
 static char *first_text(const xmlNode *parent, const char *const *names)
 {
 	for (; *names; names++)
-		EACH_CHILD(node, parent)
-		{
+		EACH_CHILD(node, parent) {
 			char *text = is_named(node, *names) ? text_of(node) : NULL;
 
 			if (text)
@@ -138,8 +138,7 @@ static char *with_base(const xmlNode *node, char *link)
 
 static void append_html(GString *html, const xmlNode *parent)
 {
-	EACH_CHILD(node, parent)
-	{
+	EACH_CHILD(node, parent) {
 		const char *name = (const char *)node->name;
 
 		if (node->type == XML_TEXT_NODE) {
@@ -197,8 +196,7 @@ static char *link_address(const xmlNode *link)
 
 static void add_links(Record *article, const xmlNode *item)
 {
-	EACH_CHILD(node, item)
-	{
+	EACH_CHILD(node, item) {
 		bool is_link = is_named(node, "link") || is_named(node, "atom:link");
 
 		if (is_named(node, "enclosure") ||
@@ -218,8 +216,7 @@ static void add_categories(Record *article, const xmlNode *item)
 {
 	g_autoptr(GPtrArray) tags = g_ptr_array_new_with_free_func(g_free);
 
-	EACH_CHILD(node, item)
-	{
+	EACH_CHILD(node, item) {
 		if (!is_named(node, "category") && !is_named(node, "dc:subject"))
 			continue;
 
@@ -377,8 +374,7 @@ static Record *newsml_article(const xmlNode *item)
 			 TEXT(about, "by") ?: party_name(child(about, "creator")));
 	record_set_text(article, "status", newsml_status(child(meta, "pubStatus")));
 	record_take_text(article, "guid", attribute(item, "guid"));
-	EACH_CHILD(node, set)
-	{
+	EACH_CHILD(node, set) {
 		g_autofree char *type =
 			is_named(node, "remoteContent") ? attribute(node, "contenttype") : NULL;
 		g_autofree char *url = type ? attribute(node, "href") : NULL;
