@@ -6,6 +6,7 @@
 #include "gaoku/ingest/derived_ids.h"
 #include "gaoku/core/text.h"
 #include "gaoku/core/urls.h"
+#include "gaoku/ingest/debris.h"
 #include "gaoku/ingest/roundups.h"
 #include "gaoku/store/article_similarity.h"
 #include "gaoku/store/tombstones.h"
@@ -199,6 +200,8 @@ bool url_ids_assign(UrlIds *ids, const GPtrArray *articles, GError **error)
 			continue;
 		g_ptr_array_add(waiting, articles->pdata[i]);
 		add_candidates(names, articles->pdata[i], ids->prefix);
+		/* The stored versions with which the article is compared have no debris. */
+		article_remove_debris(articles->pdata[i]);
 	}
 
 	const char *const *list = (const char *const *)names->pdata;

@@ -3,6 +3,7 @@
 #include "gaoku/core/config.h"
 #include "gaoku/core/text.h"
 #include "gaoku/core/urls.h"
+#include "gaoku/ingest/debris.h"
 #include "gaoku/ingest/roundups.h"
 #include "gaoku/store/bulk_edit.h"
 #include "gaoku/store/id_collisions.h"
@@ -143,8 +144,15 @@ bool ingest_output_print(IngestOutput *output, Record *article, GError **error)
 
 	if (!window_is_all(window) && !window_holds(window, record_time(article, "publishTime")))
 		return true;
+	if (article_is_page_credit(article)) {
+		output->page_credits++;
+		return true;
+	}
 	if (!record_text(article, "id") && !url_is_address(record_text(article, "url")))
 		record_take_text(article, "id", article_derive_id(article));
+	/* An article that still needs an id from its URL loses its debris when it gets one. */
+	if (record_text(article, "id"))
+		article_remove_debris(article);
 	add_prefix(article, "id");
 	add_prefix(article, PARENT_ID);
 	record_set(article, LOAD_OVERWRITES,
@@ -176,6 +184,10 @@ bool ingest_output_finish(IngestOutput *output, GError **error)
 	if (undated)
 		cli_say(output->cli, "warning: %zu undated article%s: no time window will find %s",
 			undated, plural(undated), undated == 1 ? "it" : "them");
+	if (output->page_credits)
+		cli_say(output->cli,
+			"warning: left out %zu record%s of page credits (本版责编) with no story",
+			output->page_credits, plural(output->page_credits));
 	if (repeated)
 		cli_say(output->cli,
 			"warning: %zu repeated id%s: the store merges the versions of an article, "

@@ -26,7 +26,9 @@ seeds records '{"id":7300000000000000001,"a":[{"b":-1.5e3},{"b":[null,true]}], "
 	'\xef\xbb\xbf{"s":"\\ud83d\\ude00\\ud800\\u0000"}\r\n' '[1,{"a":false},"\\"\\\\\\/"]' \
 	'{"_reject":{"line":2,"cause":"x"},"id":"1"}'
 gzip -n <<<'{"id":"1"}' | seed records
-seeds times 近三个月 '上周五 下午三点' 2026年第一季度 'last week' \
+seeds times 'Tue Mar 05 2024 15:20:11 GMT+0800 (中国标准时间)' 'Tue Mar 05 15:20:11 CST 2024' NULL \
+	'发布时间：二〇二四年三月五日晚8点半 来源：某网' '2024-03-05T15:20[Asia/Shanghai]' '/Date(1709623211000)/' \
+	近三个月 '上周五 下午三点' 2026年第一季度 'last week' \
 	2024-03-01T08:00:00.250+08:00 '2024年3月1日 下午3时05分' '3/4/2024 3:04 PM' 1709251200000 \
 	20240301 '２０２４．３．１　８：００' 'Fri, 01 Mar 2024 08:00:00 GMT' 2024-03 45352.5 90s 2w \
 	07:00,23:00 '1991-04-14 02:30'
@@ -76,7 +78,8 @@ for target in segmenter tagger stories; do
 		'Blue Harbor论坛 春风又绿江南岸，明月何时照我还\nBlue\xc2\xa0Harbor论坛/nz'
 done
 seeds segmenter '记者 走访a/b\n记者/n 走访/v a/b/eng'
-seeds stories '第三届大会：遇难人数升至二百零八人（上）\n一季度超6.97亿元 3月1日第3届大会\n' \
+seeds stories '03版 - 本版责编：王　岚\n\033[1m见 http：//a.cn/b a@b.cn 2024-03-05 00:00:00:0 /enpproperty-->' \
+	'第三届大会：遇难人数升至二百零八人（上）\n一季度超6.97亿元 3月1日第3届大会\n' \
 	'1、大桥通车\n《港口管理条例》今天施行，《条例》说了。\n2、【大会开幕】\n本报讯 代表到了。（完）\n责任编辑：王明'
 seeds legacy '{"title":"题","content":"文","publishTime":1709251200000,"status":"ENABLE",'\
 '"archiveStatus":"AI","relationEvent":{"eventId":"20171229003"}}' \

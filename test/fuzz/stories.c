@@ -3,6 +3,7 @@
 #include "../../lib/article/cited_titles.h"
 #include "analysis.h"
 #include "gaoku/headline/headline.h"
+#include "gaoku/ingest/debris.h"
 #include "gaoku/ingest/roundups.h"
 
 static void compare_headlines(const char *title, const char *name)
@@ -48,4 +49,9 @@ static void fuzz(Sample sample)
 	g_assert_true(g_utf8_validate(stripped, -1, NULL));
 	for (size_t i = 0; i < stories->len; i++)
 		check_record(stories->pdata[i]);
+	record_set_text(article, "title", lines[0]);
+	record_set_text(article, "author", lines[0]);
+	article_is_page_credit(article);
+	article_remove_debris(article);
+	check_record(article);
 }

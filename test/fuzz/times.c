@@ -36,6 +36,7 @@ static void fuzz(Sample sample)
 		if (explained(time_parse_in(sample.string, time_zone(), order, &time, NULL, &error),
 			      &error))
 			check_time(time);
+	time_text_is_undated(sample.string);
 	if (explained(time_parse_span(sample.string, &time, &error), &error))
 		g_assert_cmpint(time, >=, 0);
 	if (explained(window_set_since(&window, sample.string, &error), &error))

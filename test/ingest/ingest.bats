@@ -514,8 +514,8 @@ rejects() {
 @test "--format table aligns wide characters, and sends a terminal no commands" {
 	lines '{"id":"1","title":"北京"}' '{"id":"2","title":"abc"}' >news
 	same "$(ingest --format table --fields title,id news | tail -2)" "$(lines '北京    1' 'abc     2')"
-	lines '{"title":"甲\u001b[2J乙"}' >news
-	run -0 on_terminal 'ingest --format table --fields title news'
+	lines '{"title":"丙","note":"甲\u001b[2J乙"}' >news
+	run -0 on_terminal 'ingest --format table --fields note news'
 	has "$output" 乙
 	lacks "$output" $'\e[2J'
 }

@@ -183,7 +183,7 @@ cron_runs() {
 	rewritten searchsentimentDetail as_json 2
 	rewritten searchsentimentDetail gzip
 	rewritten totalSearch sed 's/5830000/"5,830,000"/; s/48100/４８１００.0/; 3s/^/,,\n/'
-	rewritten totalSearch sed -E '1s/.*/Keyword_ID,渠道ID,Total Search,crawlDate/; 2,$s|$|,2024/3/1|'
+	rewritten totalSearch sed -E '1s/.*/Keyword_ID,渠道ID,Total Search,crawlDate/; 2s|$|,NULL|; 3,$s|$|,2024/3/1|'
 	rewritten totalSearch sed -E '4i totalSearch,keywordId,channelId
 		4,$s/(.*),(.*)/\2,\1/'
 	rewritten sentimentDetailRelation sed 's/,0$/,正面/; s/,2$/,Negative/; 1s/brand/competitor/'

@@ -21,5 +21,8 @@ typedef struct UrlIds UrlIds;
 UrlIds *url_ids_new(Store *store, const char *prefix, bool splits);
 void url_ids_free(UrlIds *ids);
 
-/* Sets the id of each article that lacks one. Every such article must have a URL. */
+/*
+ * Sets the id of each article that lacks one, and then removes its debris. Every such article must
+ * have a URL.
+ */
 bool url_ids_assign(UrlIds *ids, const GPtrArray *articles, GError **error);

@@ -34,7 +34,7 @@ int ingest_main(bool (*run)(Cli *cli, GError **error), int argc, char **argv);
 typedef struct {
 	Cli *cli;
 	DuplicateCounter ids;
-	size_t undated;
+	size_t undated, page_credits;
 	Store *store; /* The store, which is opened when first needed unless the caller sets it. */
 	Store *own_store;
 	UrlIds *url_ids;
@@ -43,8 +43,9 @@ typedef struct {
 } IngestOutput;
 
 /*
- * Gives a cleaned article an id and prints it if it lies in the requested time range. A round-up
- * that is split is printed as its stories. The article may be buffered and printed by a later call.
+ * Gives a cleaned article an id, removes its debris, and prints it if it lies in the requested time
+ * range and is no page credit. A round-up that is split is printed as its stories. The article may
+ * be buffered and printed by a later call.
  */
 bool ingest_output_print(IngestOutput *output, Record *article, GError **error);
 /* Prints a record that only changes an article's status; usable as a RecordFn. */

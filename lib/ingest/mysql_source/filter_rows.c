@@ -1,4 +1,5 @@
 /* Decides whether each row is skipped, rejected or passed on, by comparing it with the store. */
+#include "gaoku/ingest/debris.h"
 #include "gaoku/core/config.h"
 #include "gaoku/core/terminal.h"
 #include "gaoku/core/text.h"
@@ -110,7 +111,8 @@ static bool route_row(MysqlSource *source, const SourceRow *row, const Record *s
 
 	if (!article)
 		return reject(source, row->record, &cause, error);
-	note_for_sample(source, article);
+	if (!article_is_page_credit(article))
+		note_for_sample(source, article);
 	return source_send(source, article, stored, error);
 }
 
