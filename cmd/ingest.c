@@ -7,6 +7,7 @@
 #include "gaoku/ingest/deletion_flag.h"
 #include "gaoku/ingest/exports.h"
 #include "gaoku/ingest/ingest_common.h"
+#include "gaoku/ingest/unread_text.h"
 #include "gaoku/store/articles.h"
 
 #include <unistd.h>
@@ -21,7 +22,8 @@ typedef struct {
 	CleanOptions clean_options;
 	DocumentWalk walk;
 	size_t files_read;
-	bool ignores_deletion_flag;
+	UnreadText unread_text;
+	bool ignores_deletion_flag, ignores_content;
 } Ingest;
 
 /*
@@ -80,6 +82,8 @@ static bool ingest_article(Record *article, void *data, GError **error)
 	if (!ingest->ignores_deletion_flag && !apply_deletion_flag(article, error))
 		return false;
 	mark_origin(article);
+	if (!ingest->ignores_content)
+		unread_text_note(&ingest->unread_text, article);
 	return ingest_output_print(ingest->output, article, error);
 }
 
@@ -90,15 +94,29 @@ static bool is_named_as_data(const char *file)
 				    file, G_REGEX_CASELESS, 0);
 }
 
+static bool read_office_file(OfficePackage *package, Sink *sink, Ingest *ingest, GError **error)
+{
+	bool is_document = office_kind(package) == OFFICE_DOCUMENT;
+
+	ingest->clean_options.is_plain = is_document;
+	return is_document ? read_word_package(package, sink, error)
+			   : read_workbook(package, sink, &ingest->rows, error);
+}
+
 /*
- * Reads rows, a feed or a page as articles. A previously rejected row that is being loaded again
- * keeps its note of rejection.
+ * Reads rows, an Office file, a feed or a page as articles. A previously rejected row that is being
+ * loaded again keeps its note of rejection.
  */
 static bool read_articles(InputSource *source, Sink *sink, void *data, GError **error)
 {
 	Ingest *ingest = data;
+	g_autoptr(OfficePackage) package = NULL;
 	MarkupStart start;
 
+	if (!office_open_if_binary(source, &package, error))
+		return false;
+	if (package)
+		return read_office_file(package, sink, ingest, error);
 	if (!markup_start_peek(source, &start, error))
 		return false;
 
@@ -111,24 +129,43 @@ static bool read_articles(InputSource *source, Sink *sink, void *data, GError **
 	return read_exports(source, sink, &ingest->exports, error);
 }
 
-/* A Reader for .txt files, which hold one article, a page, a feed, or a table that Excel saved with
+static bool warn_if_like_table(InputSource *source, Cli *cli, GError **error)
+{
+	bool resembles_table;
+
+	if (!rows_resemble_table(source, &resembles_table, error))
+		return false;
+	if (resembles_table)
+		cli_say(cli,
+			"warning: %s: it is read as one article, but its lines look like rows\n"
+			"hint: to read a table with no header, add --columns, as in --columns "
+			"title,label",
+			source_origin(source).file);
+	return true;
+}
+
+/*
+ * A Reader for .txt files, which hold one article, a page, a feed, or a table that Excel saved with
  * tabs.
  */
 static bool read_text_or_rows(InputSource *source, Sink *sink, void *data, GError **error)
 {
 	Ingest *ingest = data;
-	bool is_rows, is_feed;
+	bool is_binary, is_rows, is_feed;
 	MarkupStart start;
 
-	if (!markup_start_peek(source, &start, error))
+	if (!source_is_binary(source, &is_binary, error) ||
+	    !markup_start_peek(source, &start, error))
 		return false;
-	if (start.kind == MARKUP_HTML && g_ascii_strcasecmp(start.root, "html") == 0)
+	if (is_binary || (start.kind == MARKUP_HTML && g_ascii_strcasecmp(start.root, "html") == 0))
 		return read_articles(source, sink, ingest, error);
 	if (!rows_recognise(source, &ingest->rows, &is_rows, error) ||
 	    !markup_peek_is_feed(source, &is_feed, error))
 		return false;
-	return is_rows || is_feed ? read_articles(source, sink, ingest, error)
-				  : read_text(source, sink, NULL, error);
+	if (is_rows || is_feed)
+		return read_articles(source, sink, ingest, error);
+	return warn_if_like_table(source, ingest->cli, error) &&
+	       read_text(source, sink, NULL, error);
 }
 
 /* A Reader for .html files, as which browsers and crawlers also save feeds. */
@@ -146,14 +183,20 @@ static bool ingest_file(const char *path, void *data, GError **error)
 {
 	static const Reader readers[] = { [DOCUMENT_NONE] = read_articles,
 					  [DOCUMENT_TEXT] = read_text_or_rows,
-					  [DOCUMENT_PAGE] = read_page_or_feed };
+					  [DOCUMENT_PAGE] = read_page_or_feed,
+					  [DOCUMENT_WORD] = read_word };
 	Ingest *ingest = data;
 	DocumentKind kind = document_kind(path);
 
 	ingest->files_read++;
-	ingest->clean_options.is_plain = kind == DOCUMENT_PAGE;
-	return cli_read_path(ingest->cli, path, readers[kind], ingest, ingest_article, ingest,
-			     error);
+	ingest->clean_options.is_plain = kind == DOCUMENT_PAGE || kind == DOCUMENT_WORD;
+
+	bool ok = cli_read_path(ingest->cli, path, readers[kind], ingest, ingest_article, ingest,
+				error);
+
+	unread_text_finish(&ingest->unread_text, ingest->cli,
+			   g_str_equal(path, "-") ? "stdin" : path);
+	return ok;
 }
 
 static bool ingest_folder(const char *path, Ingest *ingest, GError **error)
@@ -173,7 +216,7 @@ static bool read_all(Ingest *ingest, GError **error)
 	char **paths = cli_args(ingest->cli);
 
 	if (!*paths)
-		return cli_read(ingest->cli, read_articles, ingest, ingest_article, ingest, error);
+		return ingest_file("-", ingest, error);
 	for (; *paths; paths++) {
 		bool is_folder =
 			strcmp(*paths, "-") != 0 && g_file_test(*paths, G_FILE_TEST_IS_DIR);
@@ -191,7 +234,8 @@ static bool finish(const Ingest *ingest, GError **error)
 
 	if (skipped)
 		cli_say(ingest->cli,
-			"warning: skipped %zu file%s: in a folder, only .txt, .html and .htm are "
+			"warning: skipped %zu file%s: in a folder, only .txt, .html, .htm and "
+			".docx are "
 			"read\nhint: if \"%s\" holds a table or records, name the file itself",
 			skipped, plural(skipped), ingest->walk.first_skipped);
 	exports_report(&ingest->exports, ingest->cli);
@@ -219,7 +263,8 @@ static bool run(Cli *cli, GError **error)
 		.cli = cli,
 		.output = &output,
 		.rows = { article_columns, options->map,
-			  "name the column with --map title=COLUMN or --map content=COLUMN" },
+			  .hint = "name the column with --map title=COLUMN or --map "
+				  "content=COLUMN" },
 		.exports = { .rows = &ingest.rows },
 		.clean_options = { .zone = time_zone(), .date_order = options->date_order.value },
 		.walk = { ingest_file, &ingest, cli },
@@ -229,6 +274,7 @@ static bool run(Cli *cli, GError **error)
 	if (!matcher)
 		return fail_prefix(error, "--map: ");
 	ingest.ignores_deletion_flag = column_matcher_is_unmapped(matcher, "status");
+	ingest.ignores_content = column_matcher_is_unmapped(matcher, "content");
 	return read_all(&ingest, error) && finish(&ingest, error);
 }
 

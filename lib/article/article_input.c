@@ -1,7 +1,7 @@
 /* Reads articles and glossaries for the analysis programs, and filters articles by status. */
 #include "gaoku/article/article_input.h"
-#include "docx.h"
 #include "gaoku/article/documents.h"
+#include "gaoku/core/files.h"
 #include "gaoku/core/markup_start.h"
 #include "gaoku/core/text.h"
 #include "gaoku/nlp/annotator.h"
@@ -48,14 +48,20 @@ static bool filter_article(Record *article, void *data, GError **error)
 }
 
 /*
- * A Reader that treats input starting with "<" as HTML and other input as plain text. The file name
- * cannot decide: a page may have any extension, and stdin has no name.
+ * A Reader that treats an Office file as a Word document, input starting with "<" as HTML, and
+ * other input as plain text. The file name cannot decide: a page may have any extension, and stdin
+ * has no name.
  */
-static bool read_text_or_page(InputSource *source, Sink *sink, void *settings, GError **error)
+static bool read_by_content(InputSource *source, Sink *sink, void *settings, GError **error)
 {
 	const char *text;
 	size_t size;
+	bool is_binary;
 
+	if (!source_is_binary(source, &is_binary, error))
+		return false;
+	if (is_binary)
+		return read_word(source, sink, settings, error);
 	if (!markup_check_not_feed(source, error) || !source_peek(source, 1, &text, &size, error))
 		return false;
 	return (size && *text == '<' ? read_page : read_text)(source, sink, settings, error);
@@ -63,19 +69,13 @@ static bool read_text_or_page(InputSource *source, Sink *sink, void *settings, G
 
 static bool read_document(ArticleReader *reader, const char *path, GError **error)
 {
-	if (document_kind(path) == DOCUMENT_PAGE)
-		return cli_read_path(reader->cli, path, read_page, NULL, filter_article, reader,
-				     error);
-	if (!docx_has_extension(path))
-		return cli_read_path(reader->cli, path, read_text_or_page, NULL, filter_article,
-				     reader, error);
+	static const Reader readers[] = { [DOCUMENT_NONE] = read_by_content,
+					  [DOCUMENT_TEXT] = read_by_content,
+					  [DOCUMENT_PAGE] = read_page,
+					  [DOCUMENT_WORD] = read_word };
+	DocumentKind kind = file_has_extension(path, ".doc") ? DOCUMENT_WORD : document_kind(path);
 
-	g_autoptr(GError) cause = NULL;
-	g_autoptr(Record) article = docx_read(path, &cause);
-
-	if (!article)
-		cli_note_unreadable_file(reader->cli, cause);
-	return !article || filter_article(article, reader, error);
+	return cli_read_path(reader->cli, path, readers[kind], NULL, filter_article, reader, error);
 }
 
 static bool read_main(ArticleReader *reader, GError **error)

@@ -18,6 +18,8 @@ DocumentKind document_kind(const char *path)
 		return DOCUMENT_TEXT;
 	if (g_strv_contains(page_extensions, strrchr(name, '.') ?: ""))
 		return DOCUMENT_PAGE;
+	if (g_str_has_suffix(name, ".docx"))
+		return DOCUMENT_WORD;
 	return DOCUMENT_NONE;
 }
 
@@ -72,6 +74,9 @@ static bool visit(const char *folder, const char *name, DocumentWalk *walk, GErr
 	if (g_file_test(path, G_FILE_TEST_IS_DIR))
 		return g_file_test(path, G_FILE_TEST_IS_SYMLINK) ||
 		       documents_walk(path, walk, error);
+	/* Word keeps such a lock file beside each open document. */
+	if (g_str_has_prefix(name, "~$"))
+		return true;
 	if (document_kind(name) && g_file_test(path, G_FILE_TEST_IS_REGULAR))
 		return walk->on_document(path, walk->data, error);
 	if (!walk->skipped++)

@@ -177,14 +177,17 @@ bool read_words(InputSource *source, Sink *sink, void *layout, GError **error)
 		{ 0 },
 	};
 	const RowSchema rows = { columns,
-				 .hint = "begin the table with a header, such as word,type" };
+				 .hint = "begin the table with a header, such as word,type",
+				 .list_column = "word" };
 	const char *head;
 	size_t size;
+	bool is_binary;
 
 	source_limit_as_list(source);
-	if (!source_peek(source, PEEK_BYTES, &head, &size, error))
+	if (!source_is_binary(source, &is_binary, error) ||
+	    !source_peek(source, PEEK_BYTES, &head, &size, error))
 		return false;
-	if (is_table(head, size, has_extension(source_origin(source).file, ".csv")))
+	if (is_binary || is_table(head, size, has_extension(source_origin(source).file, ".csv")))
 		return read_rows(source, sink, (void *)&rows, error);
 	if (layout && ((WordLayout *)layout)->has_aliases)
 		return alias_list_read(source, sink, error);

@@ -185,22 +185,12 @@ rejects() {
 	has "$stderr" '--map title='
 }
 
-@test "a workbook is named as one" {
+@test "a damaged workbook is named as one, and costs no other file" {
 	printf 'PK\3\4\24\0' >news.xlsx
-	fails 65 'Excel workbook (.xlsx)' ingest news.xlsx
-	printf '\xd0\xcf\x11\xe0\xa1\xb1' >news.xls
-	fails 65 'save it as "CSV UTF-8"' ingest news.xls
-}
-
-@test "a Word document is named as one, and costs no other file" {
-	docx news.docx '<w:t>甲</w:t>'
 	lines 乙 >news.txt
-	fails 65 'Word document' ingest news.docx news.txt
-	has "$stderr" .txt
+	fails 65 'Excel workbook (.xlsx)' ingest news.xlsx news.txt
 	gives .title 乙 <<<"$output"
 }
-
-# --map
 
 @test "--map takes a field from any column, and keeps the one that it displaces" {
 	lines 'Key No,name,title' 7,甲,教授 | ingest --map title=name --map 'id=key no' |

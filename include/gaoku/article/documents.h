@@ -1,15 +1,15 @@
 /*
- * Reads documents, which are text or HTML files that hold one article each, and walks folders of
- * them.
+ * Reads documents, which are text, HTML or Word files that hold one article each, and walks folders
+ * of them.
  */
 #pragma once
 
 #include "gaoku/core/cli.h"
+#include "gaoku/core/office_package.h"
 
-typedef enum { DOCUMENT_NONE, DOCUMENT_TEXT, DOCUMENT_PAGE } DocumentKind;
+typedef enum { DOCUMENT_NONE, DOCUMENT_TEXT, DOCUMENT_PAGE, DOCUMENT_WORD } DocumentKind;
 
-/* Classifies a file by its extension: .txt, .html and the like, in any case, with an optional .gz.
- */
+/* Classifies a file by its extension, such as .txt, .html or .DOCX, with an optional .gz. */
 DocumentKind document_kind(const char *path);
 
 /*
@@ -19,19 +19,23 @@ DocumentKind document_kind(const char *path);
 bool read_text(InputSource *source, Sink *sink, void *settings, GError **error);
 bool read_page(InputSource *source, Sink *sink, void *settings, GError **error);
 
+/* These functions read a .docx file as one record, with its title, subTitle and content. */
+bool read_word(InputSource *source, Sink *sink, void *settings, GError **error);
+bool read_word_package(OfficePackage *package, Sink *sink, GError **error);
+
 typedef struct {
 	/* Receives the path of each document. A failure ends the walk. */
 	bool (*on_document)(const char *path, void *data, GError **error);
 	void *data;
 	/* The command-line context, through which each unreadable folder is reported. */
 	Cli *cli;
-	/* The number of files that were skipped because they are neither text nor HTML. */
+	/* The number of files that were skipped because they are not documents. */
 	size_t skipped;
 	const char *first_skipped;
 } DocumentWalk;
 
 /*
  * Passes each document in a folder and its subfolders to the callback, in byte order of their
- * names. Hidden names and symbolic links to folders are skipped.
+ * names. Hidden names, Word's lock files and symbolic links to folders are skipped.
  */
 bool documents_walk(const char *folder, DocumentWalk *walk, GError **error);

@@ -25,6 +25,7 @@ enum {
 	MAX_TEXT_RATIO = 1000,
 	/* Each cell up to a row's last value counts as this much text, even if it is empty. */
 	CELL_COST_BYTES = 32,
+	READ_AHEAD_BYTES = 64 << 10,
 };
 
 struct Workbook {
@@ -35,6 +36,8 @@ struct Workbook {
 	GHashTable *custom_formats; /* Maps a format's id, as text, to its NumberFormat. */
 	GArray *formats;	    /* The NumberFormat of each cell style. */
 	FILE *strings;
+	size_t strings_position; /* The offset in `strings` of its next buffered read. */
+	char strings_buffer[READ_AHEAD_BYTES];
 	GArray *string_offsets; /* Where each shared string starts, and where the last one ends. */
 	GString *text;		/* The text of the string or cell that is being parsed. */
 	size_t text_bytes;	/* The text of all the cells that have been read. */
@@ -156,8 +159,10 @@ static bool read_lists(Workbook *workbook, GError **error)
 		return false;
 	if (!strings || !office_has_part(package, strings))
 		return true;
-	return (workbook->strings = spool_new(error)) &&
-	       office_parse(package, strings, &for_strings, error) &&
+	if (!(workbook->strings = spool_new(error)))
+		return false;
+	setbuffer(workbook->strings, workbook->strings_buffer, READ_AHEAD_BYTES);
+	return office_parse(package, strings, &for_strings, error) &&
 	       spool_rewind(workbook->strings, error);
 }
 
@@ -271,7 +276,20 @@ static void tally(const SheetParser *sheet, CellTally *cells)
 		cells->first_row = sheet->row_number;
 }
 
-static char *shared_string(const Workbook *workbook, const char *value, GError **error)
+/* Reads shared text. Cells mostly take the strings in order, which buffered reads serve. */
+static bool read_shared(Workbook *workbook, char *text, size_t size, size_t offset)
+{
+	size_t position = workbook->strings_position;
+
+	if (offset < position)
+		return pread(fileno(workbook->strings), text, size, (off_t)offset) == (ssize_t)size;
+	if (offset > position && fseeko(workbook->strings, (off_t)offset, SEEK_SET) != 0)
+		return false;
+	workbook->strings_position = offset + size;
+	return fread(text, 1, size, workbook->strings) == size;
+}
+
+static char *shared_string(Workbook *workbook, const char *value, GError **error)
 {
 	guint64 index;
 
@@ -287,7 +305,7 @@ static char *shared_string(const Workbook *workbook, const char *value, GError *
 	size_t size = offsets[1] - offsets[0];
 	g_autofree char *text = g_malloc(size + 1);
 
-	if (pread(fileno(workbook->strings), text, size, (off_t)offsets[0]) != (ssize_t)size)
+	if (!read_shared(workbook, text, size, offsets[0]))
 		return fail_errno_null(error, EX_IOERR, "could not read a temporary file");
 	text[size] = '\0';
 	return g_steal_pointer(&text);
@@ -296,7 +314,7 @@ static char *shared_string(const Workbook *workbook, const char *value, GError *
 /* Returns the text of the cell that has just been parsed, whose value is not empty. */
 static char *cell_text(SheetParser *sheet, GError **error)
 {
-	const Workbook *workbook = sheet->workbook;
+	Workbook *workbook = sheet->workbook;
 	GString *value = workbook->text;
 	bool was_rounded = false;
 
