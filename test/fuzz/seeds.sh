@@ -59,7 +59,11 @@ seeds addresses 'https://u:p%40@es.example:9200/a?b' 'mysql://u:p@db.example:330
 seeds html '<p>大桥&nbsp;通车<br>AT&T &#x4e2d;</p><script>a<b</script><table><tr><td>一<td>二</table>' \
 	'<html><head><title>题_网</title><meta property="article:published_time" content="2024-03-01">'\
 '<link rel=canonical href="http://example.org/"></head><body><nav>首页</nav><article><h1>题</h1>'\
-'<pre>正\n文</pre></article></body></html>'
+'<pre>正\n文</pre></article></body></html>' \
+	$'<meta charset=gbk><script type=ld+json>{"@graph":[{"author":[{"name":"a"}]}]}</script><p>\xb1\xb1' \
+	'<title>大桥通车-云岚网</title><div class=nav><a href=/>首页</a></div><h1>大桥通车</h1>'\
+'<table><td>发布日期<td>2024-03-05 08:30 来源：日报</table><p>今天通车。<div hidden>广告</div>'\
+'<h3>网友评论</h3><li><time datetime=2024-03-06>昨天</time><p>很好。<script>var ct=1709598600</script>'
 document='<w:document xmlns:w="http://schemas.openxmlformats.org/wordprocessingml/2006/main"><w:body>'\
 '<w:p><w:r><w:t>大桥</w:t><w:tab/><w:br/></w:r><w:del><w:t>删</w:t></w:del></w:p></w:body></w:document>'
 seeds docx "$document"
