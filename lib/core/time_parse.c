@@ -7,8 +7,6 @@
 #include "gaoku/core/text.h"
 #include "time_private.h"
 
-#define SEPARATORS " \t\r\n,._。|·()[]【】\"'"
-
 const char *const date_order_names[] = { "dmy", "mdy", NULL };
 
 /* The part of the day that a word such as PM or 晚上 names. */
@@ -61,11 +59,19 @@ static bool take_match(TimeParser *parser, GRegex **cache, const char *pattern)
 	return size > 0;
 }
 
-static void skip(TimeParser *parser, const char *set)
+/* Skips the ASCII characters of a set. */
+static inline void skip(TimeParser *parser, const char *set)
 {
-	while (*parser->p && !g_ascii_isalnum(*parser->p) &&
-	       g_utf8_strchr(set, -1, g_utf8_get_char(parser->p)))
-		parser->p = g_utf8_next_char(parser->p);
+	while (*parser->p && strchr(set, *parser->p))
+		parser->p++;
+}
+
+/* Skips the spaces, punctuation and brackets between two parts of a time. */
+static void skip_punctuation(TimeParser *parser)
+{
+	do
+		skip(parser, " \t\r\n,._|()[]\"'");
+	while (take(parser, "·") || take(parser, "。") || take(parser, "【") || take(parser, "】"));
 }
 
 /* Consumes a word, such as the unit 月 after a number, with the spaces on both sides of it. */
@@ -422,7 +428,7 @@ static bool take_part(TimeParser *parser)
 /* Consumes every part of a time. If it fails, the parser is at the text that it does not know. */
 static bool take_parts(TimeParser *parser)
 {
-	for (skip(parser, SEPARATORS); *parser->p; skip(parser, SEPARATORS))
+	for (skip_punctuation(parser); *parser->p; skip_punctuation(parser))
 		if (!take_part(parser))
 			return false;
 	return parser->has_date && parser->has_year;

@@ -93,7 +93,7 @@ void article_remove_debris(Record *article)
 bool article_is_page_credit(const Record *article)
 {
 	static const char pattern[] = "(?:" PAGE_PREFIX ")?(?:本|[一二三四五六七八九十0-9]{1,3})版"
-				      "(?:责编|责任编辑|编辑|主编)\\s*[:：]";
+				      "(?:责编|责任编辑|编辑|主编)[\\s:：]";
 	static GRegex *cache;
 	const char *title = record_text_or_empty(article, "title");
 

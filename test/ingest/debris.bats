@@ -19,7 +19,7 @@ titled() {
 @test "a record of page credits is left out with a warning, unless it has a story" {
 	cat >news <<-'EOF'
 		{"id":"1","title":"08版 - 本版责编：王 岚 李 舟","content":"版式设计：赵云川\n云岚网版权所有，未经许可不得转载。"}
-		{"id":"2","title":"一版责编：王 岚 二版责编：李 舟"}
+		{"id":"2","title":"一版责编 王 岚 二版责编 李 舟"}
 		{"id":"3","title":"本版责编：王 岚","content":"图为大桥通车。"}
 		{"id":"4","title":"本版责编：王 岚","status":"DELETE"}
 		{"id":"5","title":"本版责编的一天"}
