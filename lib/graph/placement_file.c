@@ -1,18 +1,16 @@
 /* Formats, parses and filters the lines of the file "placements". */
 #include "placement_file.h"
+#include "gaoku/core/compare.h"
 #include "gaoku/core/files.h"
 #include "gaoku/core/input_source.h"
+#include "gaoku/core/text.h"
 
 #include <stdlib.h>
 
-/* A name's id ends with a hash, and this much of it tells the names of one article apart. */
-enum { KEY_BYTES = 8 };
-
-static const char *key_of(const char *id)
+/* Returns a short hash of a name's id, which tells the names of one article apart. */
+static uint32_t key_of(const char *id)
 {
-	size_t size = strlen(id);
-
-	return id + size - MIN(size, KEY_BYTES);
+	return text_hash(id, strlen(id), 0);
 }
 
 void placement_append_article(GString *line, const char *id, Time time)
@@ -24,20 +22,20 @@ void placement_append_article(GString *line, const char *id, Time time)
 
 void placement_append_name(GString *line, const char *id, Placement placement)
 {
-	g_string_append(g_string_append_c(line, '\t'), key_of(id));
+	json_append_int(g_string_append_c(line, '\t'), key_of(id));
 	json_append_int(g_string_append_c(line, ':'), placement.sentences);
 	json_append_int(g_string_append_c(line, ':'), placement.enumerations);
 	json_append_int(g_string_append_c(line, ':'), placement.prominence);
 }
 
 typedef struct {
-	char key[KEY_BYTES + 1];
+	uint32_t key;
 	Placement placement;
 } Entry;
 
 static int compare_keys(const void *left, const void *right)
 {
-	return strcmp(left, right);
+	return COMPARE(((const Entry *)left)->key, ((const Entry *)right)->key);
 }
 
 static bool parse_number(char **field, uint32_t max, uint32_t *number)
@@ -54,7 +52,7 @@ static bool parse_entry(char *field, Entry *entry)
 {
 	Placement *placement = &entry->placement;
 
-	return g_strlcpy(entry->key, strsep(&field, ":"), sizeof(entry->key)) <= KEY_BYTES &&
+	return parse_number(&field, UINT32_MAX, &entry->key) &&
 	       parse_number(&field, UINT32_MAX, &placement->sentences) &&
 	       parse_number(&field, UINT32_MAX, &placement->enumerations) &&
 	       parse_number(&field, MAX_PROMINENCE, &placement->prominence) && !field;
@@ -90,8 +88,9 @@ static void place_edges(Tables *tables, GHashTable *lists)
 		if (!entries || !entries->len)
 			continue;
 
-		const Entry *entry = bsearch(key_of(edge->entity->id), entries->data, entries->len,
-					     sizeof(Entry), compare_keys);
+		const Entry *entry =
+			bsearch(&(Entry){ .key = key_of(edge->entity->id) }, entries->data,
+				entries->len, sizeof(Entry), compare_keys);
 
 		if (entry)
 			edge->placement = entry->placement;

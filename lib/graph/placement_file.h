@@ -2,7 +2,7 @@
  * Reads and writes the file "placements", which lies beside vertex.csv and edge.csv and holds what
  * their columns have no room for. It has a line for each article, with fields separated by tabs:
  * the id, the time in milliseconds or nothing, and KEY:SENTENCES:ENUMERATIONS:PROMINENCE for each
- * name. KEY is the end of the name's vertex id, and the numbers are those of a Placement.
+ * name. KEY is a hash of the name's vertex id, and the numbers are those of a Placement.
  *
  * Users may edit the other two files, so an article or a name that is missing on either side is
  * no error, and this file is UTF-8 even if they are not.

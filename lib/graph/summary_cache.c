@@ -16,7 +16,7 @@
 #include <unistd.h>
 #include <zlib.h>
 
-#define CACHE_KIND "gaoku graph summaries 3"
+#define CACHE_KIND "gaoku graph summaries 4"
 #define CACHE_FILE "summaries.img"
 /* This record in CHECKPOINTS is {id, tokens}: the tokens of the files that were saved last. */
 #define CHECKPOINT "graph-update"
@@ -139,8 +139,7 @@ static bool append_word(Record *entry, void *entries, G_GNUC_UNUSED GError **err
 {
 	g_autoptr(Record) word = record_new();
 
-	if (!record_is_enabled(entry))
-		return true;
+	record_set_bool(word, "enabled", record_is_enabled(entry));
 	record_copy_field(word, entry, "word");
 	record_copy_field(word, entry, "list");
 	record_copy_field(word, entry, "type");

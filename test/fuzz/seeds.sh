@@ -74,7 +74,7 @@ for file in "$sample"/crawl/2024-03-01/lanquan/101_*; do
 	head -n 3 "$file" | seed crawl
 done
 seeds graph 'id:ID,name,:LABEL,offset\n1,大桥,DOCUMENT,\np,"林,致远",PERSON,\n\f'\
-':START_ID,:END_ID,:TYPE,weight:double\n1,p,PERSON,1.5\np,1,PERSON,1.5\n\f1\t1709251200000\tp:3:1:50\n' \
+':START_ID,:END_ID,:TYPE,weight:double\n1,p,PERSON,1.5\np,1,PERSON,1.5\n\f1\t1709251200000\t7:3:1:50\n' \
 	'id:ID#name#type#offset\n1#大桥#DOCUMENT#\n\f_outV:START_ID#_inV:END_ID#label:LABEL#weight\n'
 for target in segmenter tagger stories; do
 	sed -n 2,4p "$sample/news.csv" | cut -d, -f2- | cut -c-600 | seed "$target"

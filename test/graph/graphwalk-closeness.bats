@@ -53,6 +53,12 @@ three_months() {
 	graphwalk expand 林致远 --depth 1 --limit 2 | gives 'select(.type == "DOCUMENT") | .id' talks
 }
 
+@test "a name of two types is close as each of them only where the text has that type" {
+	article a '' 消息 '市长林致远会见周慕白。孙立新在读《周慕白》。' | graphgen --out g
+	graphwalk publish g
+	graphwalk near 林致远 | gives 'select(.name == "周慕白") | [.type, .close]' '["PERSON",1] ["LITERARY",0]'
+}
+
 @test "a path goes through the article that has both names in one sentence" {
 	{
 		article a '' 各自讲话 市长林致远讲话。随后周慕白发言。
