@@ -250,10 +250,18 @@ static bool exec_ingest_source(GError **error)
 	return fail_errno(error, EX_UNAVAILABLE, "could not run \"%s\"", program);
 }
 
+static bool check_columns(ColumnMatcher *matcher, char *const *columns, GError **error)
+{
+	column_matcher_choose(matcher, columns);
+	return column_matcher_check_map(matcher, error) && column_matcher_check_key(matcher, error);
+}
+
 static bool run(Cli *cli, GError **error)
 {
 	const IngestOptions *options = &ingest_options;
 
+	if (options->columns && options->source)
+		return fail(error, EX_USAGE, "--columns is for files, not for --source");
 	if (options->source || options->commit || options->checkpoint || options->full ||
 	    options->reconcile || options->confirms_deletions)
 		return exec_ingest_source(error);
@@ -264,7 +272,9 @@ static bool run(Cli *cli, GError **error)
 		.output = &output,
 		.rows = { article_columns, options->map,
 			  .hint = "name the column with --map title=COLUMN or --map "
-				  "content=COLUMN" },
+				  "content=COLUMN; if the table has no header, name all with "
+				  "--columns",
+			  .names = options->columns },
 		.exports = { .rows = &ingest.rows },
 		.clean_options = { .zone = time_zone(), .date_order = options->date_order.value },
 		.walk = { ingest_file, &ingest, cli },
@@ -275,6 +285,8 @@ static bool run(Cli *cli, GError **error)
 		return fail_prefix(error, "--map: ");
 	ingest.ignores_deletion_flag = column_matcher_is_unmapped(matcher, "status");
 	ingest.ignores_content = column_matcher_is_unmapped(matcher, "content");
+	if (options->columns && !check_columns(matcher, options->columns, error))
+		return fail_prefix_as(error, EX_USAGE, "--columns: ");
 	return read_all(&ingest, error) && finish(&ingest, error);
 }
 

@@ -23,7 +23,7 @@ sort_arguments() {
 		--source=*) sources+=("${1#*=}") ;;
 		--reason=*) put_options+=("$1") ;;
 		--dry-run) is_dry_run=yes put_options+=("$1") ;;
-		--source | --reason | --map | --date-order | --id-prefix | --encoding | --rejects)
+		--source | --reason | --map | --columns | --date-order | --id-prefix | --encoding | --rejects)
 			(($# > 1)) || die 64 "$1 needs a value"
 			set -- "$1=$2" "${@:3}"
 			continue

@@ -9,6 +9,7 @@
 #include "gaoku/ingest/debris.h"
 #include "gaoku/ingest/roundups.h"
 #include "gaoku/store/article_similarity.h"
+#include "gaoku/store/articles.h"
 #include "gaoku/store/tombstones.h"
 
 typedef enum {
@@ -59,9 +60,12 @@ static char *time_digits(const Record *article)
 char *article_derive_id(const Record *article)
 {
 	g_autofree char *time = time_digits(article);
+	/* An article keeps its id whether or not its summary is read as its content. */
+	bool ignores_content = record_text(article, CONTENT_FROM) &&
+			       record_text(article, "title") && record_text(article, "publishTime");
 
 	return DIGEST_OF(record_text_or_empty(article, "title"), time,
-			 record_text_or_empty(article, "content"));
+			 ignores_content ? "" : record_text_or_empty(article, "content"));
 }
 
 static void add_candidates(GPtrArray *names, const Record *article, const char *prefix)

@@ -14,9 +14,22 @@ IngestOptions ingest_options = { .date_order = { date_order_names, DATE_ORDER_UN
 				 .window = WINDOW_ALL,
 				 .id_prefix = "" };
 
+static bool flag_columns(const char *arg, void *target, GError **error)
+{
+	char ***columns = target;
+
+	if (!flag_text(arg, &arg, error))
+		return false;
+	g_strfreev(*columns);
+	*columns = g_regex_split_simple("\\s*[,，]\\s*", arg, 0, 0);
+	return true;
+}
+
 static const Flag flags[] = {
 	{ "map", 0, "FIELD=COLUMN", flag_texts, &ingest_options.map,
 	  "Take FIELD from COLUMN, or with FIELD= from no column; may be repeated" },
+	{ "columns", 0, "NAME,...", flag_columns, &ingest_options.columns,
+	  "Read tables that have no header, whose columns have these names" },
 	{ "date-order", 0, "ORDER", flag_choice, &ingest_options.date_order,
 	  "Read 03/04/2024 with the day first (dmy) or the month first (mdy)" },
 	{ "id-prefix", 0, "TEXT", flag_text, &ingest_options.id_prefix,
@@ -60,10 +73,10 @@ int ingest_main(bool (*run)(Cli *cli, GError **error), int argc, char **argv)
 	const Command command = {
 		.name = "ingest",
 		.args = "[FILE|FOLDER...]",
-		.doc = "Turn each row of NDJSON, JSON, CSV, TSV or a MySQL source, and each .txt "
-		       "or .html file, into a clean article record: columns named, HTML stripped, "
-		       "times normalised, and an id derived where there is none. Files may be "
-		       "gzipped.",
+		.doc = "Turn each row of NDJSON, JSON, CSV, TSV, .xlsx or a MySQL source, each "
+		       "item of a feed, and each .txt, .html or .docx file, into a clean article "
+		       "record: columns named, HTML stripped, times normalised, and an id derived "
+		       "where there is none. Files may be gzipped.",
 		.flags = flags,
 		.uses = CLI_READS | CLI_WRITES,
 		.run = configure_and_run,

@@ -107,6 +107,7 @@ zipped() {
 	ingest sheets.xlsx --map title=姓名 | gives .title 林
 	xlsx none.xlsx $'人员=姓名|电话\n林|1'
 	fails 65 'none.xlsx[人员]: found no column for title or content among "姓名", "电话"' ingest none.xlsx
+	ingest --columns title,phone none.xlsx | gives .title '姓名 林'
 }
 
 @test "events, words and glossaries are read from workbooks" {

@@ -12,6 +12,7 @@
 
 typedef struct {
 	char **map;
+	char **columns; /* The names of the columns of a table that has no header, or NULL. */
 	Choice date_order;
 	Window window;
 	const char *source, *checkpoint, *commit;
