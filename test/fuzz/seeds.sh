@@ -66,10 +66,15 @@ seeds html '<p>大桥&nbsp;通车<br>AT&T &#x4e2d;</p><script>a<b</script><table
 '<h3>网友评论</h3><li><time datetime=2024-03-06>昨天</time><p>很好。<script>var ct=1709598600</script>'
 document='<w:document xmlns:w="http://schemas.openxmlformats.org/wordprocessingml/2006/main"><w:body>'\
 '<w:p><w:r><w:t>大桥</w:t><w:tab/><w:br/></w:r><w:del><w:t>删</w:t></w:del></w:p></w:body></w:document>'
-seeds docx "$document"
+seeds office "$document"
 python3 -c 'import sys, zipfile
 with zipfile.ZipFile(sys.stdout.buffer, "w", zipfile.ZIP_DEFLATED) as docx:
-    docx.writestr("word/document.xml", sys.argv[1])' "$document" | seed docx
+    docx.writestr("word/document.xml", sys.argv[1])' "$document" | seed office
+cells='<row r="2"><c t="s"><v>0</v></c><c r="C2" t="inlineStr"><is><t>date</t></is></c></row>'\
+'<row><c t="str"><f>A1</f><v>_xD83D__xDE00_</v></c><c s="0"><v>1.5E+17</v></c><c s="1"><v>45356.5</v></c></row>'
+seeds office "<s>$cells</s>"'\f<sst><si><r><t>标题</t></r><rPh><t>a</t></rPh></si></sst>\f'\
+'<s><numFmt numFmtId="164" formatCode="[h]:mm;0%"/><cellXfs><xf numFmtId="164"/><xf numFmtId="31"/></cellXfs></s>'
+python3 "$root/test/support/make_xlsx.py" "$folder/office/workbook" --strings '<si><t>标题</t></si>' "S=$cells"
 for file in "$sample"/crawl/2024-03-01/lanquan/101_*; do
 	head -n 3 "$file" | seed crawl
 done
