@@ -43,7 +43,7 @@ static const Flag flags[] = {
 	{ "split-digests", 0, NULL, flag_switch, &ingest_options.split,
 	  "Print a record for each story of a round-up, with parentId" },
 	{ "source", 0, "NAME", flag_text, &ingest_options.source,
-	  "Read the new rows of [source NAME] in gaoku.conf, a MySQL table or query" },
+	  "Read what is new in [source NAME] of gaoku.conf: a feed, or a MySQL table or query" },
 	{ "full", 0, NULL, flag_switch, &ingest_options.full, "Read all of the source's rows" },
 	{ "reconcile", 0, NULL, flag_switch, &ingest_options.reconcile,
 	  "Print what the source has deleted, and what the store has missed" },
@@ -73,7 +73,8 @@ int ingest_main(bool (*run)(Cli *cli, GError **error), int argc, char **argv)
 	const Command command = {
 		.name = "ingest",
 		.args = "[FILE|FOLDER...]",
-		.doc = "Turn each row of NDJSON, JSON, CSV, TSV, .xlsx or a MySQL source, each "
+		.doc = "Turn each item of a feed, each row of NDJSON, JSON, CSV, TSV, .xlsx or a "
+		       "MySQL source, each "
 		       "item of a feed, and each .txt, .html or .docx file, into a clean article "
 		       "record: columns named, HTML stripped, times normalised, and an id derived "
 		       "where there is none. Files may be gzipped.",

@@ -40,6 +40,19 @@ iconv -t utf-16 "$sample/events.csv" | seed tables
 seeds tables 'sep=;\r\n标题;正文;状态\r\n"大""桥";<p>通车</p>;enable\r\n' \
 	'id\tquestion\tsimilar\tanswer\tdeleted\n1\t如何退款\t退钱|退货\t请看帮助\t\n' \
 	'[\n {"title": "大桥", "publishTime": 1709251200, "url": "http://example.org/"},\n {"id": 2}\n]'
+seeds feeds '<?xml version="1.0" encoding="gb2312"?><!DOCTYPE rss [<!ENTITY a "b">]><rss><channel><title>a</title>'\
+'<link>http://a.example/</link><item><title>&a;&nbsp;&#55357;&#56832;</title><guid>1</guid><link>/1?a&b</link>'\
+'<content:encoded><![CDATA[<p>a]]></content:encoded><wp:post_type>post</wp:post_type><wp:status>publish</wp:status>'\
+'<enclosure url="a" type="video/mp4"/><category>a</category></item></channel></rss>' \
+	'<feed xmlns="http://www.w3.org/2005/Atom" xml:base="/a/"><entry><id>1</id><title type="text">题</title>'\
+'<link href="1"/><content type="xhtml"><p>文<br/></p></content><author><name>林</name></author></entry></feed>' \
+	'<newsItem guid="a"><itemMeta><provider qcode="a:b"/><embargoed>2024-03-01</embargoed></itemMeta>'\
+'<contentSet><inlineXML><body><hl1>题</hl1></body></inlineXML></contentSet></newsItem>' \
+	'<doc><docno>1</docno><contenttitle>题</contenttitle><content>a&b</content></doc>' \
+	'{"version":"https://jsonfeed.org/version/1","title":"报","items":[{"id":1,"content_text":"文","url":"/1",'\
+'"authors":[{"name":"林"}],"attachments":[{"url":"a","mime_type":"audio/mpeg"}]}]}' \
+	'{"hits":{"hits":[{"_id":"1","_source":{"title":["题"],"content":["一",{"children":[{"text":"二"}]}]}}]}}' \
+	"{\"data\":[{\"_id\":{\"\$oid\":\"a\"},\"title\":{\"rendered\":\"题\"},\"date\":{\"\$date\":1}}]}"
 seeds words '# 词表\n云岭新港\nBlue Harbor论坛\n小米 14\n' '云岭 3 ns\n新港 10\n' '云岭\t123\n新港\t4\n' \
 	'word,list,type\n云岭,black,ORG\n' '{"word":"云岭","type":"VERSE"}\n'
 python3 "$root/test/store/make_scel.py" 云岭,云领 𠮷祥 >"$folder/bank"
