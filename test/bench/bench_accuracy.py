@@ -29,7 +29,7 @@ def entities(lab: Lab) -> Iterator[Figure]:
         scores = score(file, lab.build / "bin" / "segment")
         yield Figure(f"People F1 on {file.stem}", scores["person"], least=82)
         yield Figure(f"Places F1 on {file.stem}", scores["place"], least=75)
-        yield Figure(f"Organisations F1 on {file.stem}", scores["org"])
+        yield Figure(f"Organisations F1 on {file.stem}", scores["org"], least=76)
 
 
 def frequent_people(lab: Lab) -> str:
