@@ -14,6 +14,8 @@ enum {
 	MIN_FREE_CHARACTER_FREQUENCY = 4000,
 	/* A coinage such as 年味, whose form is no evidence, needs more articles. */
 	MIN_COINAGE_ARTICLES = 15,
+	/* One of four characters needs more still, to tell it from a passing slogan. */
+	MIN_LONG_COINAGE_ARTICLES = 40,
 };
 
 #define MIN_LEARNED_COHESION 0.8
@@ -132,10 +134,18 @@ static bool is_bound(const Analyzer *analyzer, const GArray *occurrences, int si
 	return !is_modified && count > MAX_FREE_WORD_SHARE * occurrences->len;
 }
 
+static size_t articles_needed(Parts parts)
+{
+	if (is_broken_word(parts))
+		return MIN_LEARNED_ARTICLES;
+	return parts.length < MAX_LEARNED_CHARACTERS ? MIN_COINAGE_ARTICLES
+						     : MIN_LONG_COINAGE_ARTICLES;
+}
+
 Record *evidence_for_word(const Analyzer *analyzer, const char *word, const GArray *occurrences)
 {
 	g_autoptr(GString) spelled = g_string_new(NULL);
-	bool is_broken = is_broken_word(parts_of(analyzer, word, spelled));
+	Parts parts = parts_of(analyzer, word, spelled);
 	size_t articles = occurrences_count_articles(occurrences), clean = 0, cut = 0;
 
 	EACH(Occurrence, occurrence, occurrences) {
@@ -145,9 +155,9 @@ Record *evidence_for_word(const Analyzer *analyzer, const char *word, const GArr
 		clean += is_clean;
 		cut += is_clean && occurrence->is_cut;
 	}
-	if (articles < (is_broken ? MIN_LEARNED_ARTICLES : MIN_COINAGE_ARTICLES) ||
-	    clean < MIN_CLEAN_SHARE * occurrences->len || cut < MIN_CUT_SHARE * occurrences->len ||
-	    is_bound(analyzer, occurrences, LEFT) || is_bound(analyzer, occurrences, RIGHT))
+	if (articles < articles_needed(parts) || clean < MIN_CLEAN_SHARE * occurrences->len ||
+	    cut < MIN_CUT_SHARE * occurrences->len || is_bound(analyzer, occurrences, LEFT) ||
+	    is_bound(analyzer, occurrences, RIGHT))
 		return NULL;
 
 	Record *evidence = record_new();
