@@ -81,6 +81,7 @@ $(BUILD)/obj/lib/store/opensearch/mapping.o: $(wildcard share/mappings/*)
 $(BUILD)/obj/lib/hotwords/learn/alias_suggestions.o: share/words/countries.txt
 $(BUILD)/obj/lib/report/report.o: share/report/style.css
 $(BUILD)/obj/lib/report/docx_package.o: share/report/docx-styles.xml
+$(BUILD)/obj/lib/stories/vocabulary.o: share/stories/words.txt
 $(BUILD)/obj/lib/article/page/patterns.o: share/pages/patterns.txt
 $(call objects,$(wildcard lib/reputation/*.c)): $(wildcard share/reputation/*)
 

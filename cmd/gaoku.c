@@ -18,6 +18,7 @@ static const struct {
 	{ "search", "Find and count articles" },
 	{ "events", "Suggest and edit events" },
 	{ "archive", "File articles under events" },
+	{ "stories", "Follow stories over days and months" },
 	{ "cart", "Keep your own selection of articles" },
 	{ NULL, "Analyse them" },
 	{ "hotwords", "List frequent, rising and new words" },

@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # Usage: nightly.sh [OPTION...]
-# Runs learn.sh, archive.sh, pedia.sh (if a glossary or a wiki is set), hotwords.sh, graph.sh and
-# report.sh. A step that fails does not stop the others; its status is the exit status.
+# Runs learn.sh, archive.sh, pedia.sh (if a glossary or a wiki is set), stories.sh, hotwords.sh,
+# graph.sh and report.sh. A step that fails does not stop the others; its status is the exit status.
 #   --full                       redo every step, even where nothing has changed
 # shellcheck source=common.sh
 source "$(dirname "$(realpath "$0")")/common.sh"
@@ -19,6 +19,7 @@ if [[ $encyclopedia ]]; then
 fi
 # Move the checkpoints of learning past this night's writes, so that the next need not read them.
 ((failure)) || step learn.sh "$pipelines/learn.sh"
+step stories.sh "$pipelines/stories.sh" "${full[@]}"
 for script in hotwords graph report; do
 	step "$script.sh" "$pipelines/$script.sh" "$@"
 done

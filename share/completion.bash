@@ -25,4 +25,4 @@ _gaoku() {
 
 complete -o default -F _gaoku accounts archive cart crawl-load docflow events faq gaoku gaoku-config \
 	gaoku-legacy graphgen graphwalk hotwords ik-dict-server ingest ingest-source jobctl mediascan \
-	pedia reindex report reputation search segment store wordlib
+	pedia reindex report reputation search segment store stories wordlib

@@ -2,6 +2,7 @@
 #include "gaoku/access/accounts.h"
 #include "gaoku/core/text.h"
 #include "gaoku/store/given_records.h"
+#include "gaoku/stories/stories.h"
 #include "saved.h"
 
 #define HYPHEN_HINT "to leave a term out, give --not TERM, or -q 'A -B'"
@@ -13,6 +14,7 @@ static struct {
 	bool phrase, exact, fuzzy;
 	Choice scope;
 	char **files;
+	const char *story;
 } options = { .scope = { search_scope_names, IN_ALL } };
 
 static const Flag flags[] = {
@@ -50,6 +52,7 @@ static const Flag flags[] = {
 	  "Only articles from one of these sources" },
 	{ "status", 0, "STATUS", flag_text, &request.statuses, STATUS_HELP },
 	{ "event", 0, "ID", flag_text, &request.event, "Only articles filed under this event" },
+	{ "story", 0, "ID", flag_text, &options.story, "Only the articles of this story" },
 	{ "unfiled", 0, NULL, flag_switch, &request.unfiled, "Only articles filed under no event" },
 	{ "where", 0, "FIELD=VALUE", flag_texts, &request.conditions,
 	  "Only where a field has a value, or with != where it has not" },
@@ -142,6 +145,20 @@ static bool explain_names(const Context *context, Search *search, GError **error
 	return true;
 }
 
+/* Narrows a search to the story of --story. Its query needs *stories for as long as it is used. */
+static bool add_story(Search *search, Store *store, StoryReader **stories, GError **error)
+{
+	if (!options.story)
+		return true;
+	if (!g_str_equal(request.collection, ARTICLES))
+		return fail(error, EX_USAGE, "--story cannot be used with --collection");
+	*stories = story_reader_new(store, error);
+
+	Query *query = *stories ? story_query(*stories, options.story, error) : NULL;
+
+	return query && query_add(search->query, query);
+}
+
 static bool run(Cli *cli, GError **error)
 {
 	if (!complete_request(cli, error))
@@ -159,11 +176,12 @@ static bool run(Cli *cli, GError **error)
 	if (options.files)
 		store_substitute(store, request.collection, read_files, cli, rereads);
 
+	g_autoptr(StoryReader) stories = NULL;
 	g_autoptr(Search) search = search_new(store, &request, error);
 	Context context = { cli, store, &request, &output, .search = search };
 	g_auto(FieldCheck) fields = { 0 };
 
-	if (!search)
+	if (!search || !add_story(search, store, &stories, error))
 		return false;
 	warn_of_hyphen(cli);
 	if (options.files)

@@ -33,7 +33,8 @@ const GateRule gate_rules[] = {
 	  "--phrase --exact --fuzzy --min-match=N --any --not=TEXT --in=PART --entity=NAME"
 	  " !--save=NAME --saved=NAME --new --list-saved !--forget=NAME"
 	  " --source=A,B --entity-type=TYPE"
-	  " --material-type=TYPE --status=STATUS --event=ID --unfiled --where=FIELD=VALUE"
+	  " --material-type=TYPE --status=STATUS --event=ID --story=ID --unfiled"
+	  " --where=FIELD=VALUE"
 	  " --like=ID --collapse --literal -q|--query=EXPR --passages --from=-" IN
 	  " --face=NAME --confidence=X --sort=ORDER --count --by=WHAT" WINDOW LIMIT OUT },
 	{ "store get",		STAFF,	READS,	"ID...",	OUT },
@@ -88,6 +89,16 @@ const GateRule gate_rules[] = {
 	{ "events delete",	ADMINS,	CHANGES, "ID...",	JOURNAL IN },
 	{ "events link",	ADMINS,	CHANGES, "EVENT ID...",	JOURNAL IN },
 	{ "events unlink",	ADMINS,	CHANGES, "ID...",	JOURNAL IN },
+
+	{ "stories list",	STAFF,	READS,	"QUERY...",	"--sort=ORDER" WINDOW LIMIT OUT },
+	{ "stories show",	STAFF,	READS,	"ID...",	WINDOW OUT },
+	{ "stories why",	STAFF,	READS,	"ID ARTICLE...", OUT },
+	{ "stories add",	ADMINS,	CHANGES, NULL,
+	  "--name=NAME -q|--query=EXPR" WINDOW JOURNAL OUT },
+	{ "stories rename",	ADMINS,	CHANGES, "ID NAME",	JOURNAL OUT },
+	{ "stories merge",	ADMINS,	CHANGES, "ID...",	"--into=ID" JOURNAL OUT },
+	{ "stories delete",	ADMINS,	CHANGES, "ID...",	JOURNAL IN },
+	{ "stories exclude",	ADMINS,	CHANGES, "ID ARTICLE...", JOURNAL IN },
 
 	{ "wordlib list",	STAFF,	READS,	"QUERY...",	WORDS_OF " --learned" OUT },
 	{ "wordlib export",	STAFF,	READS,	NULL,		WORDS_OF " --learned" OUT },

@@ -17,10 +17,9 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-/* pipelines/common.sh gives each of these pipelines a folder and a lock file in staging/. */
-static const char *const staging_names[] = {
-	"purge", "learn", "graph", "hotwords", "report", NULL
-};
+/* Each of these steps has a lock file in staging/, and a pipeline also has a folder there. */
+static const char *const staging_names[] = { "purge",	 "learn",  "stories", "graph",
+					     "hotwords", "report", NULL };
 
 static const char *const output_endings[] = { ".html", ".svg", ".log", NULL };
 static const char *const other_text_endings[] = { ".ndjson", ".jsonl", ".json",	   ".csv", ".tsv",

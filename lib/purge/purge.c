@@ -10,6 +10,7 @@
 #include "gaoku/store/media_text.h"
 #include "gaoku/store/tombstones.h"
 #include "gaoku/store/withdrawn_events.h"
+#include "gaoku/stories/stories.h"
 #include "purge_private.h"
 
 void purge_remains_clear(PurgeRemains *remains)
@@ -211,6 +212,7 @@ static bool run_steps(Purge *purge, Store *journalled, const PurgeRequest *reque
 		return false;
 	if (!write_article_tombstones(journalled, request, error) ||
 	    !store_refresh(purge->store, ARTICLES, error) ||
+	    !stories_erase_articles(purge->store, purge->ids, error) ||
 	    !learned_words_withdraw_unsupported(purge->store, error))
 		return false;
 	/* Clear the journal again, since the reason given for this purge may quote the text. */

@@ -17,6 +17,9 @@ static const struct {
 	Schema schema;
 } others[] = {
 	{ EVENTS, { "eventTime", { "eventName" }, .keys = { { "status", "\"ENABLE\"" } } } },
+	{ STORIES, { .time = "lastTime" } },
+	{ STORY_DAYS, { .time = "updateTime" } },
+	{ STORY_DECISIONS, { "createTime", .keys = { { "status", "\"ENABLE\"" } } } },
 	{ WORDS, { "createTime", .keys = { { "list", NULL }, { "type", NULL } } } },
 	{ FEEDBACK, { .time = "createTime" } },
 	{ ANALYSES, { .time = "updateTime" } },
@@ -59,7 +62,8 @@ bool store_is_own(const char *collection)
 
 bool store_keeps_history(const char *collection)
 {
-	return schema_of(collection) == &articles || strcmp(collection, EVENTS) == 0;
+	return schema_of(collection) == &articles || strcmp(collection, EVENTS) == 0 ||
+	       strcmp(collection, STORY_DECISIONS) == 0;
 }
 
 const char *store_time_field(const char *collection)

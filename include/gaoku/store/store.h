@@ -11,6 +11,9 @@
 
 #define ARTICLES "articles"
 #define EVENTS "events"
+#define STORIES "stories"
+#define STORY_DAYS "story-days"
+#define STORY_DECISIONS "story-decisions"
 #define WORDS "words"
 #define FEEDBACK "feedback"
 #define ANALYSES "analyses"
@@ -48,7 +51,10 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Store, store_free)
 bool store_check_name(const char *collection, GError **error);
 /* Returns true if gaoku itself uses a collection of this name. */
 bool store_is_own(const char *collection);
-/* Returns true for a collection with a journal and tombstones: articles, events or a user's own. */
+/*
+ * Returns true for a collection with a journal and tombstones: articles, events, decisions on
+ * stories, or a user's own.
+ */
 bool store_keeps_history(const char *collection);
 /* Returns a record's id. Fails with EX_DATAERR if the id is missing or cannot be stored. */
 const char *store_require_id(const Record *record, GError **error);

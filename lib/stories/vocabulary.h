@@ -1,0 +1,16 @@
+/* Looks words up in the sections of share/stories/words.txt. */
+#pragma once
+
+#include "gaoku/nlp/boilerplate.h"
+
+typedef enum {
+	VOCABULARY_FAMILIES,
+	VOCABULARY_HAPPENINGS,
+	VOCABULARY_ROUTINE,
+	VOCABULARY_SECTIONS,
+} Vocabulary;
+
+/* Returns whether a section has the word with this term_hash(). */
+bool vocabulary_has(Vocabulary section, uint32_t hash);
+/* Returns the longest end of a text that is a word of a section, or else an empty span. */
+TextSpan vocabulary_suffix(Vocabulary section, TextSpan text);
