@@ -79,6 +79,8 @@ $(BUILD)/obj/%.o: %.cc Makefile
 # The assembler includes them, which -MMD does not see.
 $(BUILD)/obj/lib/store/opensearch/mapping.o: $(wildcard share/mappings/*)
 $(BUILD)/obj/lib/hotwords/learn/alias_suggestions.o: share/words/countries.txt
+$(BUILD)/obj/lib/headline/vocabulary.o: share/words/names.txt share/words/headlines.txt
+$(BUILD)/obj/lib/headline/similarity.o: share/models/filing.txt
 $(BUILD)/obj/lib/report/report.o: share/report/style.css
 $(BUILD)/obj/lib/report/docx_package.o: share/report/docx-styles.xml
 $(BUILD)/obj/lib/stories/vocabulary.o: share/stories/words.txt

@@ -14,6 +14,19 @@ static const Flag flags[] = {
 	{ 0 },
 };
 
+typedef struct {
+	Cli *cli;
+	size_t count;
+} Printer;
+
+static bool print_event(Record *event, void *data, GError **error)
+{
+	Printer *printer = data;
+
+	return ++printer->count > (options.limit ?: SIZE_MAX) ||
+	       cli_emit(event, printer->cli, error);
+}
+
 static bool suggest(Cli *cli, GError **error)
 {
 	g_autoptr(Store) store = store_open(error);
@@ -26,15 +39,17 @@ static bool suggest(Cli *cli, GError **error)
 	if (!analyzer || !cli_each(cli, suggester_add, suggester, error))
 		return false;
 
-	g_autoptr(GPtrArray) events =
-		suggester_finish(suggester, MAX(options.min_articles, 1), error);
+	Printer printer = { .cli = cli };
 
-	if (events && !events->len && options.min_articles > 1)
+	if (!suggester_finish(suggester, MAX(options.min_articles, 1), print_event, &printer,
+			      error))
+		return false;
+	if (!printer.count && options.min_articles > 1)
 		cli_remark(cli,
 			   "found no new event that %zu articles report; --min-articles 1 asks for "
 			   "less",
 			   options.min_articles);
-	return events && cli_emit_all(cli, events, options.limit ?: SIZE_MAX, error);
+	return true;
 }
 
 const Command suggest_verb = {

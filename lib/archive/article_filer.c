@@ -93,8 +93,8 @@ static void add_article_texts(EmbeddingBatch *batch, const Scoring *scoring)
 						 record_text_or_empty(scoring->article, "title"));
 
 	add_text(batch, scoring->article, title);
-	for (size_t i = 0; i < scoring->scores->len; i++) {
-		const Candidate *candidate = score_at(scoring, i)->candidate;
+	for (size_t i = 0; i < scoring->window->candidates->len; i++) {
+		const Candidate *candidate = scoring->window->candidates->pdata[i];
 
 		if (!candidate->vector && !g_hash_table_contains(batch->positions, candidate)) {
 			add_text(batch, candidate, candidate->name);
@@ -128,18 +128,25 @@ static bool embed_batch(Embedder *embedder, EmbeddingBatch *batch, GError **erro
 	return true;
 }
 
+static bool find_window(Scoring *scoring, GError **error)
+{
+	scoring->window = candidates_around(scoring->index,
+					    record_time(scoring->article, "publishTime"), error);
+	return scoring->window;
+}
+
 static bool score_by_names(Filer *filer, Record *article, EmbeddingBatch *batch, GError **error)
 {
-	Scoring scoring = { &filer->index, article, filer->scores, .names_only = true };
+	Scoring scoring = { &filer->index, NULL, article, filer->scores, .names_only = true };
 
-	if (!candidates_list(&filer->index, article, filer->scores, error))
+	if (!find_window(&scoring, error))
 		return false;
 
 	const CandidateScore *choice = scoring_choose(&scoring);
 
 	if (choice)
 		candidates_note_filing(&filer->index, article, choice->candidate->id);
-	else if (batch && filer->index.settings.embedder && filer->scores->len &&
+	else if (batch && filer->index.settings.embedder && scoring.window->candidates->len &&
 		 !article_is_roundup(article))
 		add_article_texts(batch, &scoring);
 	return true;
@@ -180,7 +187,7 @@ static bool file_article(Scoring *scoring, RecordFn take, void *data, GError **e
 
 	if (!is_fileable(scoring->article))
 		return settings->report == FILING_REVIEW || take(scoring->article, data, error);
-	if (!candidates_list(scoring->index, scoring->article, scoring->scores, error))
+	if (!find_window(scoring, error))
 		return false;
 	if (settings->rules == RULES_CLASSIC) {
 		scoring_file_classic(scoring);
@@ -205,6 +212,7 @@ bool filer_file(Filer *filer, const GPtrArray *articles, RecordFn take, void *da
 					 g_hash_table_new(NULL, NULL),
 					 .candidates = g_ptr_array_new() };
 
+	candidates_trim(index);
 	for (size_t i = 0; i < articles->len; i++)
 		if (!event_names_follow(index->names, articles->pdata[i], error))
 			return false;
@@ -216,7 +224,8 @@ bool filer_file(Filer *filer, const GPtrArray *articles, RecordFn take, void *da
 		return false;
 	for (size_t i = 0; i < articles->len; i++) {
 		Record *article = articles->pdata[i];
-		Scoring scoring = { index, article, filer->scores, .threshold = filer->threshold };
+		Scoring scoring = { index, NULL, article, filer->scores,
+				    .threshold = filer->threshold };
 
 		scoring.vector = vector_of(&batch, article);
 		scoring.dimension = batch.vectors.dimension;

@@ -6,6 +6,7 @@
 
 #include "classic_rules.h"
 #include "gaoku/archive/filing.h"
+#include "gaoku/headline/headline_index.h"
 #include "gaoku/headline/terms.h"
 #include "gaoku/store/event_merges.h"
 
@@ -19,19 +20,22 @@ typedef struct {
 	Headline *title;
 	/* The highest score that another article can get by matching this article's title. */
 	double max_score;
+	bool is_by_person;
+	uint64_t title_hash;
 } MatchedArticle;
 
 typedef struct {
 	Record *event;
 	const char *id;
-	Time time;
+	Time time, day;
 	/*
 	 * The event's name, prepared for the "classic" matching rules and set only for them. The
 	 * score-based rules use the members below instead.
 	 */
 	ClassicText classic;
 	Headline *name;
-	GArray *articles;
+	GArray *articles; /* A sample of its MatchedArticles, which does not depend on their order.
+			   */
 	float *vector; /* The embedding vector of the event's name, or NULL until it is needed. */
 	/* Whether the event's name is a headline that was taken down, and so must not be shown. */
 	bool is_withdrawn;
@@ -60,12 +64,23 @@ typedef struct {
 	const MatchedArticle *matched;
 } CandidateScore;
 
+/* The events that the articles of one day may be filed under. */
+typedef struct {
+	Time day;
+	GPtrArray *candidates;
+	/* The events' names, and the titles that people filed. Each item is a Candidate. */
+	HeadlineIndex *headlines;
+	GHashTable *grouped; /* Maps each of the events' TITLE_HASHES to its Candidate. */
+} CandidateWindow;
+
 typedef struct {
 	FilerSettings settings;
 	EventNames *names;
 	/* Maps the start of each day to an array of that day's candidate events. */
 	GHashTable *days;
 	GHashTable *candidates; /* maps an event's id to its Candidate */
+	GHashTable *windows;	/* Maps the start of a day to its CandidateWindow. */
+	size_t window_entries;
 } CandidateIndex;
 
 CandidateIndex candidates_new(const FilerSettings *settings);
@@ -73,11 +88,15 @@ void candidates_clear(CandidateIndex *index);
 
 void candidates_add(CandidateIndex *index, Record *event);
 
-/*
- * Fills `scores` with a blank CandidateScore for each event that the article might belong to. The
- * article must have a time.
- */
-bool candidates_list(CandidateIndex *index, const Record *article, GArray *scores, GError **error);
+/* Forgets the events that were read from the store, if there are many. They can be read again. */
+void candidates_trim(CandidateIndex *index);
+
+/* Returns the window for an article's time. It is valid until the index is next used or changed. */
+const CandidateWindow *candidates_around(CandidateIndex *index, Time time, GError **error);
+
+/* Returns a blank score of an article for a candidate of its window. */
+CandidateScore candidate_score_new(const CandidateWindow *window, const Candidate *candidate,
+				   const Record *article);
 
 /*
  * Remembers that an article belongs to an event, so that other articles can be compared with its

@@ -7,9 +7,14 @@
 
 /* The fields of an article or an event that filing reads or writes. */
 static const char *const digested_fields[] = {
-	"id",	       "status",	"title",	 "repairTitle",	  "content",
-	"publishTime", "relationEvent", "archiveStatus", "archiveReason", "refusedEvents",
-	"eventName",   "eventTime",	MERGED_INTO,	 DISSOLVED,	  NULL,
+	"titleHashes",	 "id",
+	"status",	 "title",
+	"repairTitle",	 "content",
+	"publishTime",	 "relationEvent",
+	"archiveStatus", "archiveReason",
+	"refusedEvents", "eventName",
+	"eventTime",	 MERGED_INTO,
+	DISSOLVED,	 NULL,
 };
 
 enum { MAX_RANGE_DAYS = 60, MAX_QUERY_EVENTS = 200 };

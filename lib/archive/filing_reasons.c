@@ -6,8 +6,6 @@
 
 enum { MAX_NEAR_MISSES = 3 };
 
-static const double MIN_NEAR_MISS_SCORE = 0.4;
-
 static void set_fraction(Record *record, const char *name, double value)
 {
 	char digits[G_ASCII_DTOSTR_BUF_SIZE];

@@ -1,14 +1,19 @@
 /* Scores how well an article matches each of its candidate events, and chooses one event. */
 #include "scoring.h"
 #include "gaoku/core/compare.h"
-#include "gaoku/nlp/boilerplate.h"
+#include "gaoku/events/events.h"
 
 #include <math.h>
 
-enum { MAX_LEAD_CHARS = 100 };
+/* A text is compared with this many events, and a title with the articles of fewer. */
+enum { MAX_CANDIDATES = 8, MAX_CANDIDATES_BY_ARTICLE = 3 };
 
 /* Very short texts are not judged by the embeddings model, which finds any two of them similar. */
 enum { MIN_MODEL_LETTERS = 4 };
+
+/* A match with another article is less direct than one with the name, and so needs a higher score.
+ */
+static const double ARTICLE_DISCOUNT = 0.97;
 
 /* Two scores that differ by less than this count as a tie. */
 static const double TIE_MARGIN = 0.05;
@@ -36,38 +41,78 @@ static bool any_eligible(const Scoring *scoring)
 	return false;
 }
 
+static CandidateScore *add_candidate(Scoring *scoring, const Candidate *candidate)
+{
+	EACH(CandidateScore, scored, scoring->scores)
+		if (scored->candidate == candidate)
+			return scored;
+
+	CandidateScore blank = candidate_score_new(scoring->window, candidate, scoring->article);
+
+	return score_at(scoring, g_array_append_val(scoring->scores, blank)->len - 1);
+}
+
+/* Returns the events that are worth comparing with a text, the likeliest first. */
+static GPtrArray *find_candidates(const Scoring *scoring, const Headline *text)
+{
+	const CandidateWindow *window = scoring->window;
+	GPtrArray *found = g_ptr_array_new();
+
+	headline_index_search(window->headlines, text, MAX_CANDIDATES, found);
+	for (size_t i = 0; window->candidates->len <= MAX_CANDIDATES && i < window->candidates->len;
+	     i++)
+		if (!g_ptr_array_find(found, window->candidates->pdata[i], NULL))
+			g_ptr_array_add(found, window->candidates->pdata[i]);
+	return found;
+}
+
+static HeadlineSimilarity compare(const Scoring *scoring, const Headline *title,
+				  const Headline *name)
+{
+	return headline_compare(scoring->window->headlines, title, name);
+}
+
+static HeadlineSimilarity compare_fully(const Scoring *scoring, const Headline *title,
+					const Headline *name)
+{
+	return headline_compare_fully(scoring->window->headlines, title, name);
+}
+
 static void score_names(Scoring *scoring, const Headline *title, const char *field)
 {
-	for (size_t i = 0; i < scoring->scores->len; i++) {
-		CandidateScore *scored = score_at(scoring, i);
+	g_autoptr(GPtrArray) found = find_candidates(scoring, title);
 
-		keep_if_better(scored, headline_compare(title, scored->candidate->name), field,
+	for (size_t i = 0; i < found->len; i++) {
+		CandidateScore *scored = add_candidate(scoring, found->pdata[i]);
+
+		keep_if_better(scored, compare(scoring, title, scored->candidate->name), field,
 			       NULL);
 	}
 }
 
 /*
  * Scores a title against that of an article which already belongs to the event. The titles must
- * match in both directions, so half of a double headline does not match. A title that contradicts
- * the event's name is still ruled out, unless a person assigned the other article despite the same
- * contradiction.
+ * match in both directions, so half of a double headline does not match. A title that firmly
+ * contradicts the event's name is still ruled out, unless a person assigned the other article
+ * despite the same contradiction.
  */
-static void score_by_article(CandidateScore *scored, const Headline *title,
+static void score_by_article(const Scoring *scoring, CandidateScore *scored, const Headline *title,
 			     const MatchedArticle *matched)
 {
 	const Headline *name = scored->candidate->name;
-	HeadlineSimilarity similarity = headline_compare(title, matched->title);
+	HeadlineSimilarity similarity = compare(scoring, title, matched->title);
 
 	if (!similarity_fits(similarity))
 		return;
 
-	const char *conflict = headline_compare_fully(title, name).conflict;
-	double score = MIN(similarity.score, headline_compare(matched->title, title).score);
+	HeadlineSimilarity by_name = compare_fully(scoring, title, name);
+	double score = MIN(similarity.score, compare(scoring, matched->title, title).score);
 
-	if (conflict &&
-	    g_strcmp0(conflict, headline_compare_fully(matched->title, name).conflict) != 0)
+	if (by_name.is_firm &&
+	    g_strcmp0(by_name.conflict, compare_fully(scoring, matched->title, name).conflict) != 0)
 		return;
-	similarity = (HeadlineSimilarity){ MIN(0.9 * score, matched->max_score), "article", NULL };
+	similarity = (HeadlineSimilarity){ MIN(ARTICLE_DISCOUNT * score, matched->max_score),
+					   .rule = "article" };
 	if (scored->matched && fabs(similarity.score - scored->similarity.score) < 0.001 &&
 	    strcmp(matched->id, scored->matched->id) < 0)
 		scored->matched = matched;
@@ -79,98 +124,103 @@ static void score_by_article(CandidateScore *scored, const Headline *title,
  * gets the lowest score that counts as a match, and no cosine scores more than a title that
  * contains the event's name.
  */
-static void score_model(const Scoring *scoring, CandidateScore *scored, const Headline *title)
+static void score_model(Scoring *scoring, const Candidate *candidate, const Headline *title)
 {
-	const Headline *name = scored->candidate->name;
-
-	scored->cosine =
-		vector_similarity(scoring->vector, scored->candidate->vector, scoring->dimension);
-	double above = scored->cosine - scoring->threshold;
+	double cosine = vector_similarity(scoring->vector, candidate->vector, scoring->dimension);
+	double above = cosine - scoring->threshold;
 	double score = MIN_FIT_SCORE + (above < 0 ? 4 * above : MIN(above, 0.1));
-	bool long_enough = MIN(title->letter_count, name->letter_count) >= MIN_MODEL_LETTERS;
+	bool long_enough =
+		MIN(title->letter_count, candidate->name->letter_count) >= MIN_MODEL_LETTERS;
 
+	if (score < MIN_NEAR_MISS_SCORE && scoring->window->candidates->len > MAX_CANDIDATES)
+		return;
+
+	CandidateScore *scored = add_candidate(scoring, candidate);
+	HeadlineSimilarity by_words = compare_fully(scoring, title, candidate->name);
+
+	scored->cosine = cosine;
+	keep_if_better(scored, by_words, "title", NULL);
 	if (score > scored->similarity.score && long_enough) {
-		const char *conflict = headline_compare_fully(title, name).conflict;
+		bool differs_in_subject =
+			g_strcmp0(by_words.conflict, conflict_names[CONFLICT_SUBJECT]) == 0;
+		const char *conflict =
+			differs_in_subject && !by_words.is_firm ? NULL : by_words.conflict;
 
-		keep_if_better(scored, (HeadlineSimilarity){ score, "model", conflict }, "title",
-			       NULL);
+		keep_if_better(scored, (HeadlineSimilarity){ score, "model", .conflict = conflict },
+			       "title", NULL);
 	}
 }
 
-static Headline *read_lead(const Scoring *scoring)
-{
-	const char *content = record_text_or_empty(scoring->article, "content");
-	g_autofree char *body = boilerplate_strip(content);
-	const char *end = body;
-
-	for (int i = 0; i < MAX_LEAD_CHARS && *end && text_next(&end) != U'。'; i++)
-		;
-
-	g_autofree char *lead =
-		g_strdup_printf("%s %.*s", record_text_or_empty(scoring->article, "title"),
-				(int)(end - body), body);
-
-	return headline_new(scoring->index->settings.analyzer, lead);
-}
-
-/*
- * Returns whether a word that differs between a title and an event's name is only a synonym,
- * because the article's first sentence has the name's words too. If the title and the name are very
- * alike, the difference is real, as in 国会主席 (speaker of parliament) and 国家主席 (president).
- */
-static bool is_rewording(HeadlineSimilarity by_title, HeadlineSimilarity by_lead)
-{
-	return g_strcmp0(by_title.conflict, kind_names[KIND_WORD]) == 0 && by_title.score < 0.55 &&
-	       by_lead.score > 0.72;
-}
-
-/*
- * Scores an article against events by its title and first sentence together, because a title may be
- * only a slogan.
- */
 static void score_lead(Scoring *scoring, const Headline *title)
 {
-	g_autoptr(Headline) lead = read_lead(scoring);
+	g_autoptr(Headline) lead =
+		headline_of_lead(scoring->index->settings.analyzer, scoring->article);
+	g_autoptr(GPtrArray) found = lead ? find_candidates(scoring, lead) : NULL;
 
-	for (size_t i = 0; i < scoring->scores->len; i++) {
-		CandidateScore *scored = score_at(scoring, i);
-		const Headline *name = scored->candidate->name;
-		HeadlineSimilarity similarity = headline_compare_lead(lead, name);
+	for (size_t i = 0; found && i < found->len; i++) {
+		const Candidate *candidate = found->pdata[i];
+		HeadlineSimilarity similarity = headline_compare_lead(scoring->window->headlines,
+								      title, lead, candidate->name);
 
-		if (!similarity.score || similarity.conflict)
-			continue;
-
-		HeadlineSimilarity by_title = headline_compare_fully(title, name);
-
-		if (is_rewording(by_title, similarity))
-			by_title.conflict = NULL;
-		/*
-		 * The closer the title alone is to the event's name, the less the article's first
-		 * sentence needs to contribute to the score.
-		 */
-		similarity.score = MIN(similarity.score + 0.15 * by_title.score, 0.75);
-		if (similarity_fits(similarity) && !by_title.conflict)
-			keep_if_better(scored, similarity, "content", NULL);
+		if (similarity_fits(similarity))
+			keep_if_better(add_candidate(scoring, candidate), similarity, "content",
+				       NULL);
 	}
 }
 
 static void score_beyond_names(Scoring *scoring, const Headline *title)
 {
+	const GPtrArray *candidates = scoring->window->candidates;
+
 	for (size_t i = 0; i < scoring->scores->len; i++) {
 		CandidateScore *scored = score_at(scoring, i);
-		const GArray *articles = scored->candidate->articles;
 
 		if (similarity_fits(scored->similarity))
 			continue;
-		for (size_t j = 0; j < articles->len; j++)
-			score_by_article(scored, title,
-					 &g_array_index(articles, MatchedArticle, j));
+		EACH(MatchedArticle, matched, scored->candidate->articles)
+			if (matched->is_by_person || i < MAX_CANDIDATES_BY_ARTICLE)
+				score_by_article(scoring, scored, title, matched);
 	}
 	if (!any_eligible(scoring))
 		score_lead(scoring, title);
 	if (scoring->vector && !any_eligible(scoring))
-		for (size_t i = 0; i < scoring->scores->len; i++)
-			score_model(scoring, score_at(scoring, i), title);
+		for (size_t i = 0; i < candidates->len; i++)
+			score_model(scoring, candidates->pdata[i], title);
+}
+
+/* Returns the event whose suggestion had the article's title in its group, made to fit, or NULL. */
+static const Candidate *score_group(Scoring *scoring, const Headline *title)
+{
+	uint64_t hash = article_title_hash(scoring->article);
+	const Candidate *candidate = g_hash_table_lookup(scoring->window->grouped, &hash);
+	CandidateScore *scored = candidate ? add_candidate(scoring, candidate) : NULL;
+
+	if (!scored || scored->refused)
+		return NULL;
+	keep_if_better(scored, compare(scoring, title, candidate->name), "title", NULL);
+	if (!is_eligible(scored))
+		keep_if_better(scored, (HeadlineSimilarity){ MIN_FIT_SCORE, .rule = "group" },
+			       "title", NULL);
+	return candidate;
+}
+
+/*
+ * Moves the event of the article's group to the front of the sorted scores, and returns true,
+ * unless an event that was not suggested fits better.
+ */
+static bool prefer_group(Scoring *scoring, const Candidate *grouped)
+{
+	CandidateScore *first = score_at(scoring, 0), *own = first;
+
+	for (; own->candidate != grouped; own++)
+		if (!record_text(own->candidate->event, TITLE_HASHES))
+			return false;
+
+	CandidateScore moved = *own;
+
+	memmove(first + 1, first, (own - first) * sizeof(*first));
+	*first = moved;
+	return true;
 }
 
 static int best_first(const void *left, const void *right)
@@ -194,8 +244,8 @@ static bool is_tied_with(const CandidateScore *best, const CandidateScore *other
 	if (behind >= TIE_MARGIN || (behind && best->similarity.score == 1))
 		return false;
 	return (!behind && best->day * other->day < 0) ||
-	       !(similarity_fits(headline_compare(a, b)) ||
-		 similarity_fits(headline_compare(b, a)));
+	       !(similarity_fits(headline_compare(NULL, a, b)) ||
+		 similarity_fits(headline_compare(NULL, b, a)));
 }
 
 const CandidateScore *scoring_choose(Scoring *scoring)
@@ -203,7 +253,8 @@ const CandidateScore *scoring_choose(Scoring *scoring)
 	const Analyzer *analyzer = scoring->index->settings.analyzer;
 	const char *repaired = record_text(scoring->article, "repairTitle");
 
-	if (!scoring->scores->len)
+	g_array_set_size(scoring->scores, 0);
+	if (!scoring->window->candidates->len)
 		return NULL;
 
 	bool is_roundup = article_is_roundup(scoring->article);
@@ -216,12 +267,17 @@ const CandidateScore *scoring_choose(Scoring *scoring)
 
 		score_names(scoring, other, "repairTitle");
 	}
-	if (!is_roundup && !scoring->names_only)
+
+	const Candidate *grouped = is_roundup ? NULL : score_group(scoring, title);
+
+	if (!is_roundup && !grouped && !scoring->names_only)
 		score_beyond_names(scoring, title);
 	g_array_sort(scoring->scores, best_first);
 
 	const CandidateScore *best = score_at(scoring, 0);
 
+	if (grouped && prefer_group(scoring, grouped))
+		return best;
 	for (size_t i = 1; is_eligible(score_at(scoring, i)); i++)
 		if (is_tied_with(best, score_at(scoring, i)))
 			return NULL;

@@ -1,17 +1,21 @@
 /*
- * Declares the functions that score one article against every candidate event, and choose at most
+ * Declares the functions that score one article against its likeliest events, and choose at most
  * one event for it.
  */
 #pragma once
 
 #include "candidate_events.h"
 
+/* An event that does not fit is shown for review if it scores this much. */
+#define MIN_NEAR_MISS_SCORE 0.4
+
 typedef struct {
 	CandidateIndex *index;
+	const CandidateWindow *window;
 	Record *article;
 	/*
-	 * The article's CandidateScore for each candidate event. scoring_choose() sorts the array
-	 * with the best event first.
+	 * The article's CandidateScore for each event that was considered. scoring_choose() fills
+	 * the array, and sorts it with the best event first.
 	 */
 	GArray *scores;
 	bool names_only;

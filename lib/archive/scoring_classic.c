@@ -21,26 +21,33 @@ static bool file_by(const Scoring *scoring, const char *field)
 
 	g_auto(ClassicText) title = classic_new(scoring->index->settings.analyzer, text);
 	ClassicFit closest = { CLASSIC_NONE, 0 };
-	const CandidateScore *best = NULL;
+	const GPtrArray *candidates = scoring->window->candidates;
+	CandidateScore best = { 0 };
 
-	for (size_t i = 0; i < scoring->scores->len; i++) {
-		const CandidateScore *scored = score_at(scoring, i);
-		ClassicFit next = classic_compare(&title, &scored->candidate->classic);
+	for (size_t i = 0; i < candidates->len; i++) {
+		const Candidate *candidate = candidates->pdata[i];
+		ClassicFit next = classic_compare(&title, &candidate->classic);
 
-		if (next.rule != CLASSIC_NONE && !scored->refused &&
-		    (!best || is_better(next, scored, closest, best))) {
+		if (next.rule == CLASSIC_NONE)
+			continue;
+
+		CandidateScore scored =
+			candidate_score_new(scoring->window, candidate, scoring->article);
+
+		if (!scored.refused &&
+		    (!best.candidate || is_better(next, &scored, closest, &best))) {
 			closest = next;
 			best = scored;
 		}
 	}
-	if (!best)
+	if (!best.candidate)
 		return false;
 
 	g_autoptr(Record) reason = record_new();
 
 	record_set_text(reason, "rule", classic_rule_names[closest.rule]);
 	record_set_text(reason, "field", field);
-	article_file(scoring->article, best->candidate->event, "AI");
+	article_file(scoring->article, best.candidate->event, "AI");
 	record_take_bytes(scoring->article, "archiveReason", record_json(reason));
 	return true;
 }

@@ -90,7 +90,9 @@ static const char *read_scale(const char *p, Amount *amount, bool rough)
 
 static const char *read_unit(const char *p, Amount *amount)
 {
-	p += g_str_has_prefix(p, "个月") ? strlen("个") : 0;
+	if (g_str_has_prefix(p, "个月") || g_str_has_prefix(p, "个季") ||
+	    g_str_has_prefix(p, "财季"))
+		p = g_utf8_next_char(p);
 
 	gunichar c = g_utf8_get_char(p);
 
@@ -102,7 +104,7 @@ static const char *read_unit(const char *p, Amount *amount)
 	else if (!char_is_among(c, DATE_UNITS ORDINAL_UNITS OTHER_UNITS))
 		return p;
 	amount->unit = c;
-	return skip(&p, "人次") || skip(&p, "周年") ? p : g_utf8_next_char(p);
+	return skip(&p, "人次") || skip(&p, "周年") || skip(&p, "季度") ? p : g_utf8_next_char(p);
 }
 
 /* Reads the number of a part in a series, such as (上), (二), (3) or 之三. */
@@ -123,6 +125,21 @@ static const char *read_part(const char *p, gunichar before, Amount *amount)
 		return NULL;
 	*amount = part;
 	return p;
+}
+
+/* Reads a quarter such as Q3, or a round of funding such as B轮. */
+static const char *read_lettered(const char *p, gunichar before, Amount *amount)
+{
+	if (g_ascii_isalpha(MIN(before, 0x7f)))
+		return NULL;
+	if (*p == 'q' && p[1] >= '1' && p[1] <= '4' && !g_ascii_isalnum(p[2])) {
+		*amount = (Amount){ KIND_ORDINAL, p[1] - '0', 1, U'季', .certain = true };
+		return p + 2;
+	}
+	if (*p < 'a' || *p > 'f' || !g_str_has_prefix(p + 1, "轮"))
+		return NULL;
+	*amount = (Amount){ KIND_ORDINAL, *p - 'a' + 1, 1, U'轮', .certain = true };
+	return p + 1 + strlen("轮");
 }
 
 static bool follows_toll(const char *text, const char *at)
@@ -148,6 +165,8 @@ const char *amount_read(const char *text, const char *at, Amount *amount)
 	*amount = (Amount){ KIND_DATE, c, 1, U'半', .certain = true };
 	if (skip(&at, "上半年") || skip(&at, "下半年"))
 		return at;
+	if ((p = read_lettered(at, before, amount)))
+		return p;
 	*amount = (Amount){ KIND_ORDINAL, 1, 1, 0, .certain = false };
 	if (skip(&at, "首"))
 		return char_is_among(g_utf8_get_char(at), "届批轮场次期") ? read_unit(at, amount)

@@ -4,12 +4,23 @@
  */
 #include "gaoku/headline/terms.h"
 
-const char *const kind_names[] = {
-	[KIND_WORD] = "wording",  [KIND_PERSON] = "person",   [KIND_PLACE] = "place",
-	[KIND_OFFICE] = "office", [KIND_ORDINAL] = "ordinal", [KIND_PART] = "part",
-	[KIND_DATE] = "date",	  [KIND_NUMBER] = "number",   [KIND_ACT] = "act",
-	[KIND_DENIAL] = "denial", [KIND_BODY] = "body",
-};
+const char *const conflict_names[] = { "person", "place",   "office",	"body",	  "ordinal",
+				       "part",	 "date",    "number",	"act",	  "denial",
+				       "roles",	 "wording", "template", "subject" };
+
+unsigned conflict_in(WordKind kind)
+{
+	static const Conflict conflicts[KIND_FILLER] = {
+		[KIND_WORD] = CONFLICT_WORDING,	 [KIND_PERSON] = CONFLICT_PERSON,
+		[KIND_PLACE] = CONFLICT_PLACE,	 [KIND_BODY] = CONFLICT_BODY,
+		[KIND_OFFICE] = CONFLICT_OFFICE, [KIND_ORDINAL] = CONFLICT_ORDINAL,
+		[KIND_PART] = CONFLICT_PART,	 [KIND_DATE] = CONFLICT_DATE,
+		[KIND_NUMBER] = CONFLICT_NUMBER, [KIND_ACT] = CONFLICT_ACT,
+		[KIND_DENIAL] = CONFLICT_DENIAL,
+	};
+
+	return 1u << conflicts[kind];
+}
 
 static bool may_conflict(const Term *a, const Term *b)
 {
@@ -28,14 +39,16 @@ static bool may_conflict(const Term *a, const Term *b)
 		b->sense.family == FAMILY_MEETING);
 }
 
-static const char *find_conflicting_terms(const Side *a, const Side *b)
+static unsigned find_conflicting_terms(const Side *a, const Side *b)
 {
+	unsigned found = 0;
+
 	for (const Term *term = first_term(a); term; term = next_term(a, term))
 		if (is_unmatched(a, term))
 			for (const Term *peer = first_term(b); peer; peer = next_term(b, peer))
 				if (may_conflict(term, peer) && is_unmatched(b, peer))
-					return kind_names[term->sense.kind];
-	return NULL;
+					found |= conflict_in(term->sense.kind);
+	return found;
 }
 
 static bool clause_is_shared(const Side *side, const Term *term)
@@ -152,9 +165,9 @@ static bool stands_before(const Side *side, uint64_t key, const Term *term)
 
 /*
  * Finds a name that both headlines have, but in different roles: 李强会见… against 习近平会见…
- * 李强出席. Returns the name of the conflict, or NULL.
+ * 李强出席. Returns the bit of the conflict, or 0.
  */
-static const char *find_displaced(const Side *own, const Side *other)
+static unsigned find_displaced(const Side *own, const Side *other)
 {
 	for (int i = 1; i < own->headline->term_count; i++) {
 		const Term *name = &own->headline->terms[i - 1];
@@ -168,9 +181,9 @@ static const char *find_displaced(const Side *own, const Side *other)
 		if (peer[-1].sense.kind == name->sense.kind && !peer[-1].venue &&
 		    is_unmatched(other, peer - 1) &&
 		    !stands_before(other, own->matches[name->start], peer))
-			return kind_names[name->sense.kind];
+			return conflict_in(name->sense.kind);
 	}
-	return NULL;
+	return 0;
 }
 
 /*
@@ -213,21 +226,14 @@ static bool swaps_roles(const Side *a, const Side *b)
 	return false;
 }
 
-const char *sides_conflict(const Side *a, const Side *b)
+unsigned sides_conflicts(const Side *a, const Side *b)
 {
-	const char *conflict = find_conflicting_terms(a, b) ?: find_displaced(a, b) ?: find_displaced(b, a);
+	unsigned found = find_conflicting_terms(a, b) | find_displaced(a, b) | find_displaced(b, a);
 
-	if (conflict)
-		return conflict;
-	if (adds_party(a) || adds_party(b))
-		return kind_names[KIND_PLACE];
-	if (narrows_meeting(a) || narrows_meeting(b))
-		return kind_names[KIND_BODY];
-	if (swaps_ordinals(a, b))
-		return kind_names[KIND_ORDINAL];
-	if (denies(a) || denies(b))
-		return "denial";
-	if (swaps_roles(a, b))
-		return "roles";
-	return sides_replacement(a, b);
+	found |= (adds_party(a) || adds_party(b)) << CONFLICT_PLACE;
+	found |= (narrows_meeting(a) || narrows_meeting(b)) << CONFLICT_BODY;
+	found |= swaps_ordinals(a, b) << CONFLICT_ORDINAL;
+	found |= (denies(a) || denies(b)) << CONFLICT_DENIAL;
+	found |= swaps_roles(a, b) << CONFLICT_ROLES;
+	return found | sides_replacements(a, b);
 }

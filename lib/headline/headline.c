@@ -12,6 +12,9 @@
 #define SURNAMES "王李张刘陈杨赵吴徐孙胡朱郭何郑梁谢宋唐韩冯邓曹彭肖蔡潘袁蒋杜丁沈姚卢汪"
 #define SHORT_PLACES "中美俄英法德意日韩朝乌欧澳印巴以伊越菲加非泰缅柬叙黎"
 
+/* The rarity of the terms that do not come from the dictionary. */
+static const float LISTED_RARITY = 0.5F;
+
 typedef struct {
 	const Analyzer *analyzer;
 	const char *text;
@@ -71,6 +74,7 @@ static void add_term(TermParser *parser, const char *start, const char *end, Ter
 
 	term.in_label = start < parser->body.start || start >= parser->body.end;
 	term.start = parser->letter_count;
+	term.rarity = term.rarity ?: LISTED_RARITY;
 	for (const char *p = start; p < end && parser->letter_count < MAX_LETTERS;) {
 		gunichar c = text_next(&p);
 
@@ -149,6 +153,7 @@ static void add_word(TermParser *parser, const Word *word)
 	Term term = { .sense = { text_hash(word->text, word->size, 0), kind_of(word, frequency),
 				 0 },
 		      .weight = MIN(length, 4) * CLAMP(log10(6e7 / frequency), 3, 5) / 8,
+		      .rarity = CLAMP(log10(6e7 / frequency), 2, 7) / 7,
 		      .verb = strcmp(word->tag.name, "v") == 0 };
 
 	if (length > 2 && char_is_among(g_utf8_get_char(last), "省市县队")) {
@@ -261,6 +266,8 @@ static const char *add_amount(TermParser *parser, const Word *word)
 		return NULL;
 	term.sense = (WordSense){ text_hash(word->text, end - word->text, 0), term.amount.kind, 0 };
 	term.weight = term.amount.kind == KIND_NUMBER ? 1.2 : 0.4;
+	if (term.amount.kind == KIND_NUMBER)
+		term.rarity = term.amount.value / term.amount.step > 100 ? 1 : 0.7F;
 	if (term.amount.kind == KIND_ORDINAL && term.amount.certain)
 		term.weight = 0.8;
 	add_term(parser, word->text, end, term);
@@ -298,10 +305,7 @@ static void summarise(Headline *headline)
 {
 	for (int i = 0; i < headline->letter_count; i++) {
 		Letter letter = headline->letters[i];
-		uint32_t bit = letter.c * 0x9e3779b1u >> 25;
 
-		if (letter.term >= 0)
-			headline->signature[bit / 64] |= (uint64_t)1 << bit % 64;
 		headline->passive |= letter.c == U'被' || letter.c == U'遭';
 	}
 	for (int i = 0; i < headline->term_count; i++)
@@ -347,7 +351,29 @@ Headline *headline_new(const Analyzer *analyzer, const char *text)
 	headline->letter_count = parser.letter_count;
 	headline->term_count = parser.term_count;
 	summarise(headline);
+	headline_list_grams(headline);
 	return headline;
+}
+
+Headline *headline_of_lead(const Analyzer *analyzer, const Record *article)
+{
+	enum { MAX_OPENING_CHARS = 250, MAX_LEAD_CHARS = 100 };
+	const char *content = record_text_or_empty(article, "content"), *end = content;
+
+	for (int i = 0; i < MAX_OPENING_CHARS && *end; i++)
+		text_next(&end);
+
+	g_autofree char *opening = g_strndup(content, end - content);
+	g_autofree char *body = boilerplate_strip(opening);
+
+	end = body;
+	for (int i = 0; i < MAX_LEAD_CHARS && *end && text_next(&end) != U'。'; i++)
+		;
+
+	g_autofree char *lead = g_strdup_printf("%s %.*s", record_text_or_empty(article, "title"),
+						(int)(end - body), body);
+
+	return *body ? headline_new(analyzer, lead) : NULL;
 }
 
 void headline_free(Headline *headline)
@@ -357,5 +383,6 @@ void headline_free(Headline *headline)
 	g_free(headline->text);
 	g_free(headline->letters);
 	g_free(headline->terms);
+	g_free(headline->grams);
 	g_free(headline);
 }

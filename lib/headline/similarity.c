@@ -1,124 +1,118 @@
-/* Scores the similarity of two headlines by how much of each the other contains. */
-#include "gaoku/headline/terms.h"
+/* Scores a pair of headlines with a logistic model. docs/filing.md says how it was fitted. */
+#include "evidence.h"
+#include "gaoku/core/embedded_file.h"
 
 #include <math.h>
 
-/*
- * These thresholds for comparing headlines are sums of the weights of their words. A common word
- * weighs about 1.
- */
-static const double MIN_TITLE_WEIGHT = 3, MIN_NAME_WEIGHT = 2, MIN_WEIGHT_FOR_LEAD = 4,
-		    AMPLE_WEIGHT = 4;
+EMBED(filing_model_txt, "share/models/filing.txt");
 
-typedef struct {
-	/* The fraction of this headline's total word weight that the other headline matches. */
-	double share;
-	/* The total weight of this headline's words that the other headline matches. */
-	double weight;
-	/* True if the two headlines share more than names, official titles and dates. */
-	bool informative;
-	/* True if the two headlines share a number that is too exact to be a coincidence. */
-	bool exact_number;
-} Overlap;
+/* A pair whose grams agree less than both of these is not examined further. */
+static const double MIN_ROOT_COSINE = 0.35, MIN_COVERAGE = 0.3;
+/* Dividing the log-odds by this keeps good scores far enough apart to be ranked. */
+static const double SCORE_SPREAD = 3;
+/* Only identical headlines score more than this. */
+static const double MAX_REWORDING_SCORE = 0.98;
+/* A lead must have this much of the grams of a name, and then scores at most this much. */
+static const double MIN_LEAD_COVERAGE = 0.5, MAX_LEAD_SCORE = 0.75;
+/* A name says enough to stand for an event if its terms weigh this much. A common word weighs 1. */
+static const double MIN_NAME_WEIGHT = 2, MIN_WEIGHT_FOR_LEAD = 4;
 
-static bool is_repeated(const Side *side, const Term *term)
+/* The conflicts that no rewording causes, which rule a pair out whatever its score. */
+enum { DECISIVE_CONFLICTS = 1 << CONFLICT_PART | 1 << CONFLICT_ROLES };
+/* The conflicts that free rewordings often have. They are firm only between close headlines. */
+enum { LOOSE_CONFLICTS = 1 << CONFLICT_WORDING | 1 << CONFLICT_NUMBER | 1 << CONFLICT_SUBJECT };
+static const double MAX_LOOSE_CLOSENESS = 0.45;
+
+static void *read_weights(G_GNUC_UNUSED void *unused)
 {
-	for (const Term *earlier = first_term(side); earlier < term; earlier++)
-		if (!earlier->in_label && earlier->sense.key == term->sense.key)
-			return true;
-	return false;
-}
+	static double weights[FEATURE_COUNT];
 
-static Overlap overlap_of(const Side *side)
-{
-	Overlap overlap = { 0 };
-	double whole = 0;
+	for (Feature feature = 0; feature < FEATURE_COUNT; feature++) {
+		g_autofree char *name = feature_name(feature);
+		g_autofree char *start = g_strconcat("\n", name, " ", NULL);
+		const char *line = strstr(filing_model_txt, start);
 
-	for (const Term *term = first_term(side); term; term = next_term(side, term)) {
-		double share = 1 - (double)count_unmatched(side, term) / (term->end - term->start);
-
-		if (term->in_label || is_repeated(side, term))
-			continue;
-		whole += term->weight;
-		overlap.weight += share * term->weight;
-		overlap.informative |= share > 0 && !term_is_name(term) &&
-				       term->sense.kind != KIND_OFFICE &&
-				       term->sense.kind != KIND_DATE;
-		overlap.exact_number |= share > 0 && term->sense.kind == KIND_NUMBER &&
-					!term->amount.rough && term->amount.unit != U'周' &&
-					term->amount.value / term->amount.step > 100;
+		g_assert(line);
+		weights[feature] = g_ascii_strtod(line + strlen(start), NULL);
 	}
-	overlap.share = whole ? overlap.weight / whole : 0;
-	return overlap;
+	return weights;
+}
+
+/* Weighs the first features. The model's bias is set so that a pair fits from log-odds of 0. */
+static double score_of(const Evidence *evidence, size_t feature_count)
+{
+	static GOnce once = G_ONCE_INIT;
+	const double *weights = g_once(&once, read_weights, NULL);
+	const double odds_of_fit = MIN_FIT_SCORE / (MAX_REWORDING_SCORE - MIN_FIT_SCORE);
+	double log_odds = 0;
+
+	for (size_t i = 0; i < feature_count; i++)
+		log_odds += weights[i] * evidence->features[i];
+	return MAX_REWORDING_SCORE / (1 + exp(-log_odds / SCORE_SPREAD) / odds_of_fit);
+}
+
+static const char *first_conflict(const Evidence *evidence)
+{
+	Conflict first = g_bit_nth_lsf(evidence->conflicts, -1);
+
+	if (!evidence->conflicts)
+		return NULL;
+	return conflict_names[first == CONFLICT_TEMPLATE ? CONFLICT_WORDING : first];
 }
 
 /*
- * Scores how well the headline `part` represents the headline `whole`, which contains most of it.
- * `floor` is the score when `part` is only a small piece of `whole`.
+ * Scores a title that contains all of a name. A person may name an event in two words, which is
+ * less than the model expects two reports to share.
  */
-static double score_part(Overlap part, Overlap whole, double floor, double min_weight)
+static double score_containment(const Evidence *evidence, const Headline *name)
 {
-	if (!part.informative)
-		floor = MIN(floor, 0.3);
-	else if (part.weight < min_weight)
-		floor -= 0.1;
-	return part.share * part.share * (floor + (0.98 - floor) * whole.share);
+	double least = evidence->of_name.weight < MIN_NAME_WEIGHT ? MIN_FIT_SCORE : 0.7;
+
+	if (!evidence->of_name.is_informative || name->letter_count < 2)
+		least = 0.3;
+	return least + (MAX_REWORDING_SCORE - least) * evidence->of_title.share;
 }
 
-/*
- * Returns the base similarity score for an article title that is contained in an event's name. A
- * title that says little scores low.
- */
-static double title_floor(double weight)
+static HeadlineSimilarity compare(const HeadlineIndex *index, const Headline *title,
+				  const Headline *name, bool is_thorough)
 {
-	return weight < MIN_TITLE_WEIGHT ? 0.2 : weight < AMPLE_WEIGHT ? 0.45 : 0.52;
-}
-
-/*
- * Scores the similarity of two headlines that reword each other: each has words of its own, but
- * they share much of their content.
- */
-static double score_both(Overlap of_title, Overlap of_name)
-{
-	if (!of_title.informative || MIN(of_title.weight, of_name.weight) < AMPLE_WEIGHT)
-		return 0;
-	return (of_title.exact_number && of_name.exact_number ? 0.98 : 0.85) *
-	       sqrt(of_title.share * of_name.share);
-}
-
-HeadlineSimilarity headline_compare_fully(const Headline *title, const Headline *name)
-{
-	Side ours = { title, { 0 } }, theirs = { name, { 0 } };
-
-	sides_pair(&ours, &theirs);
-
-	Overlap of_title = overlap_of(&ours), of_name = overlap_of(&theirs);
-	HeadlineSimilarity result = { 0, "words", sides_conflict(&ours, &theirs) };
+	Evidence evidence = { 0 };
 
 	if (title->letter_count && strcmp(title->text, name->text) == 0)
-		return (HeadlineSimilarity){ 1, "same", result.conflict };
-	result.score = MAX(
-		score_part(of_name, of_title, name->letter_count > 1 ? 0.7 : 0.3, MIN_NAME_WEIGHT),
-		score_part(of_title, of_name, title_floor(of_title.weight), 0));
-	result.score = MAX(result.score, score_both(of_title, of_name));
-	if (of_name.share > 0.999 && of_title.share < 0.999)
-		result.rule = "contains";
-	return result;
+		return (HeadlineSimilarity){ 1, "same", .net_score = 1 };
+	evidence_add_grams(&evidence, index, title, name);
+	if (!is_thorough && evidence.features[FEATURE_ROOT_COSINE] < MIN_ROOT_COSINE &&
+	    evidence.features[FEATURE_BEST_COVERAGE] < MIN_COVERAGE)
+		return (HeadlineSimilarity){ .rule = "words" };
+	evidence_add_terms(&evidence, title, name);
+
+	bool contains = evidence.of_name.share > 0.999 && evidence.of_title.share < 0.999;
+	const char *rule = contains ? "contains" : "words";
+	double score = score_of(&evidence, FEATURE_COUNT);
+
+	if (evidence.of_name.share > 0.999 && !evidence.conflicts)
+		score = MAX(score, score_containment(&evidence, name));
+	if (!evidence.conflicts ||
+	    (score >= MIN_FIT_SCORE && !(evidence.conflicts & DECISIVE_CONFLICTS)))
+		return (HeadlineSimilarity){ score, rule, .net_score = score };
+
+	bool is_firm =
+		evidence.conflicts & ~LOOSE_CONFLICTS || evidence.closeness > MAX_LOOSE_CLOSENESS;
+
+	return (HeadlineSimilarity){ score_of(&evidence, FEATURE_CONFLICTS), rule,
+				     first_conflict(&evidence), is_firm, score };
 }
 
-static int count_bits(uint64_t low, uint64_t high)
+HeadlineSimilarity headline_compare(const HeadlineIndex *index, const Headline *title,
+				    const Headline *name)
 {
-	return __builtin_popcountll(low) + __builtin_popcountll(high);
+	return compare(index, title, name, false);
 }
 
-HeadlineSimilarity headline_compare(const Headline *title, const Headline *name)
+HeadlineSimilarity headline_compare_fully(const HeadlineIndex *index, const Headline *title,
+					  const Headline *name)
 {
-	const uint64_t *a = title->signature, *b = name->signature;
-	int fewer = MIN(count_bits(a[0], a[1]), count_bits(b[0], b[1]));
-
-	if (5 * count_bits(a[0] & b[0], a[1] & b[1]) < 2 * fewer)
-		return (HeadlineSimilarity){ 0, "words", NULL };
-	return headline_compare_fully(title, name);
+	return compare(index, title, name, true);
 }
 
 /*
@@ -136,22 +130,30 @@ static bool is_specific(const Headline *name)
 	return false;
 }
 
-HeadlineSimilarity headline_compare_lead(const Headline *lead, const Headline *name)
+HeadlineSimilarity headline_compare_lead(const HeadlineIndex *index, const Headline *title,
+					 const Headline *lead, const Headline *name)
 {
-	const uint64_t *a = lead->signature, *b = name->signature;
+	const HeadlineSimilarity nothing = { .rule = "lead" };
+	Evidence evidence = { 0 };
 
-	if (name->weight < MIN_WEIGHT_FOR_LEAD ||
-	    4 * count_bits(a[0] & b[0], a[1] & b[1]) < 3 * count_bits(b[0], b[1]))
-		return (HeadlineSimilarity){ 0, "lead", NULL };
+	if (name->weight < MIN_WEIGHT_FOR_LEAD)
+		return nothing;
+	evidence_add_grams(&evidence, NULL, lead, name);
+	if (evidence.features[FEATURE_BEST_COVERAGE] < MIN_LEAD_COVERAGE)
+		return nothing;
+	evidence_add_terms(&evidence, lead, name);
 
-	Side ours = { lead, { 0 } }, theirs = { name, { 0 } };
+	double share = evidence.of_name.share;
+	bool suffices = evidence.of_name.is_informative && (is_specific(name) || share > 0.999);
 
-	sides_pair(&ours, &theirs);
+	if (!suffices || evidence.conflicts & ~(1 << CONFLICT_SUBJECT))
+		return nothing;
 
-	Overlap of_name = overlap_of(&theirs);
+	/* The closer the title alone is to the name, the less the first sentence needs to add. */
+	HeadlineSimilarity by_title = compare(index, title, name, true);
+	double score =
+		MIN(MAX_LEAD_SCORE * share * share + 0.15 * by_title.net_score, MAX_LEAD_SCORE);
 
-	bool suffices = of_name.informative && (is_specific(name) || of_name.share > 0.999);
-
-	return (HeadlineSimilarity){ suffices ? 0.75 * of_name.share * of_name.share : 0, "lead",
-				     sides_conflict(&ours, &theirs) };
+	return by_title.is_firm ? nothing
+				: (HeadlineSimilarity){ score, "lead", .net_score = score };
 }

@@ -60,17 +60,18 @@ static bool are_aligned(const UnmatchedRun *a, const UnmatchedRun *b)
 	return term_is_amount(a->first) == term_is_amount(b->first);
 }
 
-static const char *find_aligned_runs(const Side *a, const Side *b)
+static unsigned find_aligned_runs(const Side *a, const Side *b)
 {
 	UnmatchedRun ours[MAX_LETTERS], theirs[MAX_LETTERS];
 	int our_count = find_runs(a, ours), their_count = find_runs(b, theirs);
+	unsigned found = 0;
 
 	for (int i = 0; i < our_count; i++)
 		for (int j = 0; j < their_count; j++)
 			if (are_aligned(&ours[i], &theirs[j]))
-				return kind_names[MAX(ours[i].first->sense.kind,
-						      theirs[j].first->sense.kind)];
-	return NULL;
+				found |= conflict_in(MAX(ours[i].first->sense.kind,
+							 theirs[j].first->sense.kind));
+	return found;
 }
 
 /* The letters of a headline between the prefix and the suffix that it shares with the other. */
@@ -130,7 +131,7 @@ static bool adds_deputy(DifferingSpan span, DifferingSpan other)
  * Two headlines that mostly share their prefix and suffix follow one template. They conflict if
  * each fills the template with a different term.
  */
-static const char *compare_as_template(const Side *a, const Side *b)
+static unsigned compare_as_template(const Side *a, const Side *b)
 {
 	const Letter *x = a->headline->letters, *y = b->headline->letters;
 	DifferingSpan ours = { a, 0, a->headline->letter_count },
@@ -145,19 +146,20 @@ static const char *compare_as_template(const Side *a, const Side *b)
 	ours = (DifferingSpan){ a, head, ours.end - tail };
 	theirs = (DifferingSpan){ b, head, theirs.end - tail };
 	if (adds_deputy(ours, theirs) || adds_deputy(theirs, ours))
-		return kind_names[KIND_OFFICE];
+		return conflict_in(KIND_OFFICE);
 	if (3 * (head + tail) < 2 * longer || head + tail == shorter)
-		return NULL;
+		return 0;
 
 	const Term *our_term = find_new_term(ours, theirs, MIN(head, tail) < 2);
 	const Term *their_term = find_new_term(theirs, ours, MIN(head, tail) < 2);
 
 	if (!our_term || !their_term)
-		return NULL;
-	return kind_names[MAX(our_term->sense.kind, their_term->sense.kind)];
+		return 0;
+	return 1u << CONFLICT_TEMPLATE |
+	       conflict_in(MAX(our_term->sense.kind, their_term->sense.kind));
 }
 
-const char *sides_replacement(const Side *a, const Side *b)
+unsigned sides_replacements(const Side *a, const Side *b)
 {
-	return find_aligned_runs(a, b) ?: compare_as_template(a, b);
+	return find_aligned_runs(a, b) | compare_as_template(a, b);
 }

@@ -1,16 +1,16 @@
 /* What is read out of prose: headlines and their amounts, digests, datelines and cited works. */
-#include "../../lib/archive/suggest_events/unfiled_articles.h"
 #include "../../lib/article/cited_titles.h"
 #include "analysis.h"
 #include "gaoku/headline/headline.h"
 #include "gaoku/ingest/debris.h"
 #include "gaoku/ingest/roundups.h"
+#include "gaoku/nlp/title_names.h"
 
 static void compare_headlines(const char *title, const char *name)
 {
 	g_autoptr(Headline) a = headline_new(sound_analyzer(), title);
 	g_autoptr(Headline) b = headline_new(sound_analyzer(), name);
-	double score = headline_compare(a, b).score;
+	double score = headline_compare(NULL, a, b).score;
 
 	g_assert_true(score >= 0 && score <= 1);
 }

@@ -1,8 +1,8 @@
 /*
  * Proposes new events for articles that belong to no event yet. events(1) describes the rules.
  *
- * The title and opening of every article are kept in memory, and each article is compared with
- * those of its own day and the two adjacent days. The result does not depend on their order.
+ * The titles and openings go to a temporary file. Memory holds three days of them, and about 50
+ * bytes for every other article. The result does not depend on their order.
  */
 #pragma once
 
@@ -26,7 +26,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Suggester, suggester_free)
 bool suggester_add(Record *article, void *suggester, GError **error);
 
 /*
- * Returns {eventName, eventTime, articleCount, articleIds} for each proposed event that would get
- * at least `min_articles` articles, largest first. Call it only once.
+ * Passes {eventName, eventTime, articleCount, articleIds, suggestedName, titleHashes} to the
+ * callback for each group of at least `min_articles` articles, largest first. Call it only once.
  */
-GPtrArray *suggester_finish(Suggester *suggester, size_t min_articles, GError **error);
+bool suggester_finish(Suggester *suggester, size_t min_articles, RecordFn take, void *data,
+		      GError **error);

@@ -20,6 +20,15 @@
  */
 #define SUGGESTED_NAME "suggestedName"
 /*
+ * A suggested event has the article_title_hash() of each article in its group, so that `archive`
+ * files those that are too freely worded to fit its name. They are in hex, separated by spaces.
+ */
+#define TITLE_HASHES "titleHashes"
+
+uint64_t article_title_hash(const Record *article);
+/* Returns an event's TITLE_HASHES as a new array of uint64_t. */
+GArray *event_title_hashes(const Record *event);
+/*
  * The field of an event that holds a hash of each name that was permanently erased from it, so that
  * reloading a file cannot restore the name.
  */

@@ -9,6 +9,7 @@
 #include "gaoku/nlp/analyzer.h"
 
 typedef struct Headline Headline;
+typedef struct HeadlineIndex HeadlineIndex;
 
 /*
  * Parses an article's title or an event's name into a Headline. The result keeps no pointer to
@@ -26,19 +27,33 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Headline, headline_free)
 
 /* The result of comparing two headlines. Its strings are constants, and are not freed. */
 typedef struct {
-	double score;
+	double score; /* If there is a conflict, this is the score that they would have without it.
+		       */
 	/* The name of the rule that gave the similarity score, such as "same" or "words". */
 	const char *rule;
-	/* What tells the headlines apart, such as "person" or "number", or NULL if nothing does. */
+	/* What tells the headlines apart, such as "person" or "number", or NULL if they fit. */
 	const char *conflict;
+	bool is_firm;	  /* True if no other evidence, such as the text of the articles, outweighs
+			     that. */
+	double net_score; /* The score with the conflicts counted against it. */
 } HeadlineSimilarity;
 
 /*
- * Compares an article's title with an event's name. The argument order matters only for short
- * texts: a short name matches a long title that contains it, but a short title says too little to
- * match a long name. Most pairs are ruled out in a few instructions.
+ * Compares an article's title with an event's name. The order matters only in that a title fits a
+ * short name that it contains. `index` has the headlines of the same days, and may be NULL.
  */
-HeadlineSimilarity headline_compare(const Headline *title, const Headline *name);
+HeadlineSimilarity headline_compare(const HeadlineIndex *index, const Headline *title,
+				    const Headline *name);
+
+/* Parses an article's title and first sentence together. Returns NULL if it has no content. */
+Headline *headline_of_lead(const Analyzer *analyzer, const Record *article);
+/*
+ * Compares an article with a name by its headline_of_lead(), because a title may be only a slogan.
+ * They fit if the name is informative, the lead has nearly all of it, and the title does not firmly
+ * contradict it.
+ */
+HeadlineSimilarity headline_compare_lead(const HeadlineIndex *index, const Headline *title,
+					 const Headline *lead, const Headline *name);
 
 static inline bool similarity_fits(HeadlineSimilarity similarity)
 {

@@ -5,7 +5,7 @@
 #include "gaoku/headline/headline.h"
 
 /* Only this many letters of a headline are read. */
-enum { MAX_LETTERS = 200 };
+enum { MAX_LETTERS = 200, MAX_GRAMS = 2 * MAX_LETTERS };
 
 /* A folded letter, digit or Han character of a headline. */
 typedef struct {
@@ -25,6 +25,7 @@ typedef struct {
 	/* Where the term starts and ends, as indexes into the headline's characters. */
 	int start, end;
 	double weight; /* The term's weight when headlines are compared. Rarer terms weigh more. */
+	float rarity;  /* The weight of its grams, from 1 for an unknown word down to about 0.3. */
 	/*
 	 * True if the term is in the name of a news column that labels the headline, and so says
 	 * little about the event.
@@ -38,17 +39,28 @@ typedef struct {
 	bool verb;
 } Term;
 
+/* A character, a Latin word or an amount, or a pair of them. */
+typedef struct {
+	uint32_t key;
+	float weight;
+	bool is_latin; /* True for a Latin word alone. */
+} Gram;
+
 struct Headline {
-	uint64_t signature[2]; /* a bit set of the hashes of the headline's letters */
 	/* The headline's normalised text, without boilerplate and the names of news columns. */
 	char *text;
 	Letter *letters;
 	Term *terms;
-	int letter_count, term_count;
+	Gram *grams; /* The distinct grams, in order of their keys. */
+	int letter_count, term_count, gram_count;
+	uint32_t subject; /* The key of the first pair of characters or Latin word, or 0. */
 	/* The total weight of the headline's terms, except those in the name of a news column. */
 	double weight;
 	bool passive;
 };
+
+/* Sets the grams and the subject of a headline from its terms. */
+void headline_list_grams(Headline *headline);
 
 static inline bool term_is_amount(const Term *term)
 {
@@ -91,22 +103,33 @@ static inline bool is_unmatched(const Side *side, const Term *term)
 	return 2 * count_unmatched(side, term) > term->end - term->start;
 }
 
-/*
- * For each WordKind, the name that is reported when two headlines disagree in a term of that kind.
- */
-extern const char *const kind_names[];
-/*
- * Returns the name of the conflict if two headlines have different terms in the same position, or
- * NULL if they do not.
- */
-const char *sides_replacement(const Side *a, const Side *b);
-/* Returns the name of the conflict between two headlines, or NULL. Call sides_pair() first. */
-const char *sides_conflict(const Side *a, const Side *b);
+/* The ways in which two headlines can disagree, in the order in which they are reported. */
+typedef enum {
+	CONFLICT_PERSON,
+	CONFLICT_PLACE,
+	CONFLICT_OFFICE,
+	CONFLICT_BODY,
+	CONFLICT_ORDINAL,
+	CONFLICT_PART,
+	CONFLICT_DATE,
+	CONFLICT_NUMBER,
+	CONFLICT_ACT,
+	CONFLICT_DENIAL,
+	CONFLICT_ROLES,
+	CONFLICT_WORDING,  /* Other words stand between the same neighbours. */
+	CONFLICT_TEMPLATE, /* Other words stand in the one gap of otherwise equal headlines. */
+	CONFLICT_SUBJECT,  /* Neither headline has the other's opening. */
+	CONFLICT_COUNT,
+} Conflict;
+extern const char *const conflict_names[];
 
-/* Like headline_compare(), but does not skip headlines that share few letters. */
-HeadlineSimilarity headline_compare_fully(const Headline *title, const Headline *name);
-/*
- * Compares the opening text of an article with an event's name. They match only if the name is
- * informative and the opening contains nearly all of it.
- */
-HeadlineSimilarity headline_compare_lead(const Headline *lead, const Headline *name);
+/* Returns the bit of the Conflict between two terms of a kind. */
+unsigned conflict_in(WordKind kind);
+/* Returns a bit for each Conflict in which two headlines have different terms in one position. */
+unsigned sides_replacements(const Side *a, const Side *b);
+/* Returns a bit for each Conflict between two headlines. Call sides_pair() first. */
+unsigned sides_conflicts(const Side *a, const Side *b);
+
+/* Like headline_compare(), but also finds the conflicts of headlines that share little. */
+HeadlineSimilarity headline_compare_fully(const HeadlineIndex *index, const Headline *title,
+					  const Headline *name);

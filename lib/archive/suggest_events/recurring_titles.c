@@ -2,6 +2,7 @@
  * Distinguishes the recurring title of a newspaper column from a title shared by the reports of one
  * event.
  */
+#include "gaoku/core/compare.h"
 #include "gaoku/core/text.h"
 #include "unfiled_articles.h"
 
@@ -13,24 +14,19 @@ enum {
 	 * A text with fewer character bigrams than this is too short to be compared with another.
 	 */
 	MIN_BIGRAMS = 40,
-	/* Each article is compared with at most this many later articles of the same title. */
-	MAX_COMPARED = 8,
+	/* Of the articles with one title, at most this many pairs are compared. */
+	MAX_COMPARED_PAIRS = 32,
 };
 
 /* Two reports of one event share at least this fraction of their character pairs. */
 static const double MIN_SHARED_BIGRAMS = 0.15;
 
-static const UnfiledItem *item_at(const GPtrArray *items, size_t i)
-{
-	return items->pdata[i];
-}
-
-static GHashTable *bigrams_of(const UnfiledItem *item)
+static GHashTable *bigrams_of(const Record *excerpt)
 {
 	GHashTable *pairs = g_hash_table_new(NULL, NULL);
 	gunichar last = 0;
 
-	for (const char *p = record_text_or_empty(item->excerpt, "content"); *p;) {
+	for (const char *p = record_text_or_empty(excerpt, "content"); *p;) {
 		gunichar c = fold_char(text_next(&p));
 
 		if (char_is_han(c) && char_is_han(last))
@@ -40,7 +36,7 @@ static GHashTable *bigrams_of(const UnfiledItem *item)
 	return pairs;
 }
 
-static bool are_unrelated(const UnfiledItem *a, const UnfiledItem *b)
+static bool are_unrelated(const Record *a, const Record *b)
 {
 	g_autoptr(GHashTable) left = bigrams_of(a), right = bigrams_of(b);
 	size_t fewer = MIN(g_hash_table_size(left), g_hash_table_size(right)), shared = 0;
@@ -50,29 +46,44 @@ static bool are_unrelated(const UnfiledItem *a, const UnfiledItem *b)
 	return fewer >= MIN_BIGRAMS && (double)shared < MIN_SHARED_BIGRAMS * (double)fewer;
 }
 
-/* Returns whether most articles that share a title and are close in time have unrelated texts. */
-static bool has_unrelated_texts(const GPtrArray *items)
+/* The articles with one title, in order of time. */
+typedef struct {
+	SpooledArticle *articles;
+	size_t count;
+} SameTitle;
+
+/* Finds out whether most articles that share a title and are close in time have unrelated texts. */
+static bool find_unrelated_texts(const Suggester *suggester, SameTitle same, bool *are_found,
+				 GError **error)
 {
 	size_t pairs = 0, unrelated = 0;
 
-	for (size_t i = 0; i < items->len; i++) {
-		for (size_t j = i + 1; j < MIN(items->len, i + 1 + MAX_COMPARED); j++) {
-			if (item_at(items, j)->day - item_at(items, i)->day >= EVENT_DAYS)
-				break;
-			pairs++;
-			unrelated += are_unrelated(item_at(items, i), item_at(items, j));
-		}
+	for (size_t i = 1; i < same.count && pairs < MAX_COMPARED_PAIRS; i++) {
+		const SpooledArticle *a = &same.articles[i - 1], *b = a + 1;
+
+		if (b->day - a->day >= EVENT_DAYS)
+			continue;
+
+		g_autoptr(Record) first = suggester_read(suggester, a->offset, a->size, error);
+		g_autoptr(Record) second =
+			first ? suggester_read(suggester, b->offset, b->size, error) : NULL;
+
+		if (!second)
+			return false;
+		pairs++;
+		unrelated += are_unrelated(first, second);
 	}
-	return 2 * unrelated > pairs;
+	*are_found = 2 * unrelated > pairs;
+	return true;
 }
 
-static GArray *days_of(const GPtrArray *items)
+static GArray *days_of(SameTitle same)
 {
 	GArray *days = g_array_new(false, false, sizeof(int));
 
-	for (size_t i = 0; i < items->len; i++)
-		if (!i || item_at(items, i)->day != item_at(items, i - 1)->day)
-			g_array_append_val(days, item_at(items, i)->day);
+	for (size_t i = 0; i < same.count; i++)
+		if (!i || same.articles[i].day != same.articles[i - 1].day)
+			g_array_append_val(days, same.articles[i].day);
 	return days;
 }
 
@@ -86,33 +97,41 @@ static bool is_daily(const GArray *days)
 	return false;
 }
 
-static void classify_title(const GPtrArray *items)
+static bool classify_title(const Suggester *suggester, SameTitle same, GError **error)
 {
-	g_autoptr(GArray) days = days_of(items);
-	bool is_column = is_daily(days) || has_unrelated_texts(items);
+	g_autoptr(GArray) days = days_of(same);
+	bool is_column = is_daily(days);
 
-	for (size_t i = 0; i < items->len; i++) {
-		UnfiledItem *item = items->pdata[i];
-
-		item->is_column = is_column;
-		item->recurs = days->len >= RECURRING_DAYS;
+	if (!is_column && !find_unrelated_texts(suggester, same, &is_column, error))
+		return false;
+	for (size_t i = 0; i < same.count; i++) {
+		same.articles[i].is_column = is_column;
+		same.articles[i].recurs = days->len >= RECURRING_DAYS;
 	}
+	return true;
 }
 
-void items_find_columns(const GPtrArray *items)
+static int by_title(const void *a, const void *b)
 {
-	g_autoptr(GHashTable) titles = string_map_new(g_ptr_array_unref);
+	const SpooledArticle *left = a, *right = b;
 
-	for (size_t i = 0; i < items->len; i++) {
-		g_autofree char *title = text_fold(item_at(items, i)->name);
-		GPtrArray *same_title = g_hash_table_lookup(titles, title);
+	return COMPARE(left->name_hash, right->name_hash) ?: COMPARE(left->time, right->time);
+}
 
-		if (!same_title) {
-			same_title = g_ptr_array_new();
-			g_hash_table_insert(titles, g_steal_pointer(&title), same_title);
-		}
-		g_ptr_array_add(same_title, items->pdata[i]);
+bool suggester_find_columns(const Suggester *suggester, GError **error)
+{
+	GArray *all = suggester->articles;
+
+	g_array_sort(all, by_title);
+	for (size_t first = 0; first < all->len;) {
+		SameTitle same = { &g_array_index(all, SpooledArticle, first), 1 };
+
+		while (first + same.count < all->len &&
+		       same.articles[same.count].name_hash == same.articles->name_hash)
+			same.count++;
+		if (!classify_title(suggester, same, error))
+			return false;
+		first += same.count;
 	}
-	EACH_ENTRY(title, same_title, titles)
-		classify_title(same_title);
+	return true;
 }

@@ -1,54 +1,67 @@
 /*
- * Collects the articles that belong to no event, drops those that match an existing event, and
- * proposes new events for the rest.
+ * Collects the articles that belong to no event in a spool, and then groups them day by day. The
+ * proposed events go to the same spool, from which they are read in order of size.
  */
-#include "gaoku/archive/suggest.h"
+#include "gaoku/core/compare.h"
+#include "gaoku/core/files.h"
 #include "gaoku/core/text.h"
 #include "gaoku/events/events.h"
 #include "unfiled_articles.h"
 
+#include <unistd.h>
+
 enum { EXCERPT_CHARS = 300 };
 
-static void item_free(void *data)
+void item_free(UnfiledItem *item)
 {
-	UnfiledItem *item = data;
-
-	record_unref(item->excerpt);
 	headline_free(item->headline);
+	headline_free(item->lead);
+	g_free(item->id);
 	g_free(item->name);
 	g_free(item);
 }
 
 Suggester *suggester_new(const Analyzer *analyzer, Store *store)
 {
-	Suggester suggester = { analyzer, store, g_ptr_array_new_with_free_func(item_free),
-				string_map_new(NULL) };
+	Suggester suggester = { analyzer, store,
+				.articles = g_array_new(false, false, sizeof(SpooledArticle)) };
 
 	return g_memdup2(&suggester, sizeof(suggester));
 }
 
 void suggester_free(Suggester *suggester)
 {
-	g_ptr_array_unref(suggester->items);
-	g_hash_table_unref(suggester->ids);
+	g_clear_pointer(&suggester->spool, fclose);
+	g_array_unref(suggester->articles);
 	g_free(suggester);
 }
 
-static Record *excerpt_of(const Record *article)
+static bool spool_record(Suggester *suggester, const Record *record, off_t *offset, uint32_t *size,
+			 GError **error)
 {
-	static const char *const fields[] = { "id", "title", "repairTitle", "publishTime" };
-	const char *content = record_text_or_empty(article, "content"), *end = content;
-	Record *excerpt = record_new();
+	g_autoptr(GString) json = record_json(record);
 
-	for (size_t i = 0; i < G_N_ELEMENTS(fields); i++)
-		record_copy_field(excerpt, article, fields[i]);
-	for (size_t i = 0; i < EXCERPT_CHARS && *end; i++)
-		text_next(&end);
-	record_take_text(excerpt, "content", g_strndup(content, end - content));
-	return excerpt;
+	if (!suggester->spool && !(suggester->spool = spool_new(error)))
+		return false;
+	*offset = suggester->spool_size;
+	*size = json->len;
+	suggester->spool_size += (off_t)json->len;
+	return spool_write(suggester->spool, json->str, json->len, error);
 }
 
-static int day_number(Time time)
+Record *suggester_read(const Suggester *suggester, off_t offset, size_t size, GError **error)
+{
+	g_autofree char *json = g_malloc(size);
+
+	if (fflush(suggester->spool) != 0 ||
+	    pread(fileno(suggester->spool), json, size, offset) != (ssize_t)size) {
+		spool_fail(error);
+		return NULL;
+	}
+	return record_parse(json, size, error);
+}
+
+int day_number(Time time)
 {
 	int interval =
 		g_time_zone_find_interval(time_zone(), G_TIME_TYPE_UNIVERSAL, time / TIME_SECOND);
@@ -73,104 +86,154 @@ bool suggester_add(Record *article, void *data, GError **error)
 	g_autofree char *name =
 		name_from_title(record_text_or_empty(article, "title"), &is_labelled);
 
-	if (!name || (id && !g_hash_table_add(suggester->ids, g_strdup(id))))
+	if (!name)
 		return true;
 
-	UnfiledItem item = { excerpt_of(article),
-			     .headline = headline_new(suggester->analyzer, name), .time = time,
-			     .day = day_number(time), .is_labelled = is_labelled };
+	g_autofree char *folded = text_fold(name);
+	g_autoptr(Record) excerpt = record_new();
+	const char *content = record_text_or_empty(article, "content"), *end = content;
+	SpooledArticle spooled = { time, text_hash(folded, strlen(folded), 0),
+				   id ? text_hash(id, strlen(id), 0) : 0, .day = day_number(time) };
 
-	item.name = g_steal_pointer(&name);
-	g_ptr_array_add(suggester->items, g_memdup2(&item, sizeof(item)));
-	return true;
+	for (size_t i = 0; i < EXCERPT_CHARS && *end; i++)
+		text_next(&end);
+	record_set_text(excerpt, "id", id);
+	record_copy_field(excerpt, article, "title");
+	record_take_text(excerpt, "content", g_strndup(content, end - content));
+	record_set_text(excerpt, "name", name);
+	record_set_int(excerpt, "isLabelled", is_labelled);
+	return spool_record(suggester, excerpt, &spooled.offset, &spooled.size, error) &&
+	       g_array_append_val(suggester->articles, spooled);
 }
 
-static void take_for_name(const Suggester *suggester, Json name, int day)
+static int by_id(const void *a, const void *b)
 {
-	g_autofree char *text = json_text(name);
-	g_autoptr(Headline) headline = headline_new(suggester->analyzer, text ?: "");
-	g_autoptr(GPtrArray) fitting = items_fitting(suggester->items, headline, day);
-
-	items_take(fitting);
+	return COMPARE(((const SpooledArticle *)a)->id_hash, ((const SpooledArticle *)b)->id_hash);
 }
 
-static bool take_for_event(Record *event, void *suggester, G_GNUC_UNUSED GError **error)
+static int by_time(const void *a, const void *b)
 {
-	int day = day_number(record_time(event, "eventTime"));
+	const SpooledArticle *left = a, *right = b;
 
-	take_for_name(suggester, record_get(event, "eventName"), day);
-	for (JsonIter it = json_iter(record_get(event, FORMER_NAMES)); json_next(&it);)
-		take_for_name(suggester, it.value, day);
-	return true;
+	return COMPARE(left->time, right->time) ?: COMPARE(left->name_hash, right->name_hash) ?: by_id(a, b);
 }
 
-/*
- * Leaves out the articles that match an event in the store. Events of any status count, so that an
- * event which an editor deleted is not proposed again.
- */
-static bool leave_out_known(Suggester *suggester, GError **error)
+/* Keeps the first article with each id. */
+static void drop_repeats(GArray *articles)
 {
-	GPtrArray *items = suggester->items;
+	SpooledArticle *all = (SpooledArticle *)articles->data;
+	size_t kept = 0;
 
-	if (!items->len)
-		return true;
+	g_array_sort(articles, by_id);
+	for (size_t i = 0; i < articles->len; i++)
+		if (!kept || !all[i].id_hash || all[i].id_hash != all[kept - 1].id_hash)
+			all[kept++] = all[i];
+	g_array_set_size(articles, kept);
+}
 
-	const UnfiledItem *first = items->pdata[0], *last = items->pdata[items->len - 1];
-	g_autoptr(Query) query = query_time(time_period_start(first->time, PERIOD_DAY, -1),
-					    time_period_start(last->time, PERIOD_DAY, 2));
+/* Appends an article to the items of its day, unless it belongs to a known event. */
+static bool add_item(const Suggester *suggester, const KnownEvents *known,
+		     const SpooledArticle *spooled, GPtrArray *items, GError **error)
+{
+	g_autoptr(Record) excerpt =
+		suggester_read(suggester, spooled->offset, spooled->size, error);
 
-	if (!store_each(suggester->store, &(Selection){ EVENTS, query, .order = ORDER_ID },
-			take_for_event, suggester, error))
+	if (!excerpt)
 		return false;
-	for (size_t i = items->len; i-- > 0;)
-		if (((UnfiledItem *)items->pdata[i])->is_taken)
-			g_ptr_array_remove_index_fast(items, i);
-	g_ptr_array_sort(items, items_by_time);
+
+	const char *name = record_text(excerpt, "name");
+	UnfiledItem *item = g_new(UnfiledItem, 1);
+
+	*item = (UnfiledItem){ *spooled,
+			       g_strdup(record_text(excerpt, "id")),
+			       g_strdup(name),
+			       json_int(record_get(excerpt, "isLabelled"), 0),
+			       article_title_hash(excerpt),
+			       .headline = headline_new(suggester->analyzer, name) };
+	if (known_events_have(known, item)) {
+		item_free(item);
+		return true;
+	}
+	item->lead = headline_of_lead(suggester->analyzer, excerpt);
+	g_ptr_array_add(items, item);
 	return true;
+}
+
+typedef struct {
+	size_t article_count;
+	Time time;
+	off_t offset;
+	uint32_t size;
+} SpooledEvent;
+
+typedef struct {
+	Suggester *suggester;
+	size_t min_articles;
+	GArray *events;
+} Proposals;
+
+static bool propose(Group *group, const HeadlineIndex *index, void *data, GError **error)
+{
+	const Proposals *proposals = data;
+	const UnfiledItem *first = group->items->pdata[0];
+
+	if (group->items->len < MAX(proposals->min_articles, 1u + first->spooled.recurs))
+		return true;
+
+	g_autoptr(Record) event = group_propose(group, index, proposals->suggester->analyzer);
+	SpooledEvent spooled = { group->items->len, .time = record_time(event, "eventTime") };
+
+	return spool_record(proposals->suggester, event, &spooled.offset, &spooled.size, error) &&
+	       g_array_append_val(proposals->events, spooled);
+}
+
+static bool group_days(Proposals *proposals, GError **error)
+{
+	const Suggester *suggester = proposals->suggester;
+	const SpooledArticle *articles = (SpooledArticle *)suggester->articles->data;
+	g_autoptr(KnownEvents) known = known_events_new(suggester);
+	g_autoptr(Grouper) grouper = grouper_new(propose, proposals);
+	g_autoptr(GPtrArray) items = g_ptr_array_new();
+
+	for (size_t i = 0; i < suggester->articles->len; g_ptr_array_set_size(items, 0)) {
+		int day = articles[i].day;
+		bool ok = known_events_move(known, &articles[i], error);
+
+		for (; ok && i < suggester->articles->len && articles[i].day == day; i++)
+			ok = articles[i].is_column ||
+			     add_item(suggester, known, &articles[i], items, error);
+		if (!grouper_add_day(grouper, day, items, ok ? error : NULL) || !ok)
+			return false;
+	}
+	return grouper_add_day(grouper, INT_MAX, items, error);
 }
 
 static int larger_first(const void *a, const void *b)
 {
-	const Record *left = *(Record *const *)a, *right = *(Record *const *)b;
-	int64_t more = json_int(record_get(right, ARTICLE_COUNT), 0) -
-		       json_int(record_get(left, ARTICLE_COUNT), 0);
+	const SpooledEvent *left = a, *right = b;
 
-	return (int)more ?: strcmp(record_text(right, "eventTime"), record_text(left, "eventTime"));
+	return COMPARE(right->article_count, left->article_count)
+		       ?: COMPARE(right->time, left->time);
 }
 
-/*
- * Drops the proposed events that have too few articles. This is repeated, because their articles
- * then go to the other events.
- */
-static bool drop_small(const Suggester *suggester, GPtrArray *proposals, size_t min_articles,
-		       GError **error)
+bool suggester_finish(Suggester *suggester, size_t min_articles, RecordFn take, void *data,
+		      GError **error)
 {
-	for (size_t tried = 0; tried != proposals->len;) {
-		tried = proposals->len;
-		if (!proposals_try(suggester, proposals, min_articles, error))
+	g_autoptr(GArray) events = g_array_new(false, false, sizeof(SpooledEvent));
+
+	drop_repeats(suggester->articles);
+	if (!suggester_find_columns(suggester, error))
+		return false;
+	g_array_sort(suggester->articles, by_time);
+	if (!group_days(&(Proposals){ suggester, min_articles, events }, error))
+		return false;
+	g_array_sort(events, larger_first);
+	EACH(SpooledEvent, spooled, events) {
+		g_autoptr(Record) event =
+			suggester_read(suggester, spooled->offset, spooled->size, error);
+
+		if (!event || !take(event, data, error))
 			return false;
 	}
 	return true;
-}
-
-GPtrArray *suggester_finish(Suggester *suggester, size_t min_articles, GError **error)
-{
-	g_ptr_array_sort(suggester->items, items_by_time);
-	items_find_columns(suggester->items);
-	if (!leave_out_known(suggester, error))
-		return NULL;
-
-	g_autoptr(GPtrArray) proposals = items_propose(suggester->items, min_articles);
-
-	if (!drop_small(suggester, proposals, min_articles, error) ||
-	    !proposals_shorten(suggester, proposals, error) ||
-	    !drop_small(suggester, proposals, min_articles, error))
-		return NULL;
-	for (size_t i = 0; i < proposals->len; i++) {
-		Record *proposal = proposals->pdata[i];
-
-		record_set_text(proposal, SUGGESTED_NAME, record_text(proposal, "eventName"));
-	}
-	g_ptr_array_sort(proposals, larger_first);
-	return g_steal_pointer(&proposals);
 }

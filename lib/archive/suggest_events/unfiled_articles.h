@@ -2,74 +2,90 @@
 #pragma once
 
 #include "gaoku/archive/suggest.h"
-#include "gaoku/headline/headline.h"
+#include "gaoku/headline/headline_index.h"
 #include "gaoku/nlp/title_names.h"
 
+#include <stdio.h>
+
+/* What is kept in memory of every collected article. The rest of it is in the spool. */
 typedef struct {
-	/* A copy of the article with only the parts that are needed to match it to an event. */
-	Record *excerpt;
-	char *name; /* the article's title, turned into an event name */
-	Headline *headline;
 	Time time;
+	uint64_t name_hash, id_hash;
+	off_t offset;
+	uint32_t size;
 	int day; /* The article's day, counted in days since 1970. */
-	/* Whether the title carries the label of a newspaper column, as opinion articles do. */
-	bool is_labelled;
-	/*
-	 * Whether the title is the name of a regular newspaper column, and so describes no event.
-	 */
+	/* Whether the title is the name of a regular column, and so describes no event. */
 	bool is_column;
-	/*
-	 * Whether the same title also appears on other days. If so, a single article with it is not
-	 * enough to propose an event.
-	 */
+	/* Whether the title also appears on other days, so that one article with it is no event. */
 	bool recurs;
-	/* Whether the article has already been assigned to a proposed event or an existing one. */
-	bool is_taken;
-	/* How many articles would match an event that was named after this article's title. */
-	size_t fitting;
-} UnfiledItem;
+} SpooledArticle;
 
 struct Suggester {
 	const Analyzer *analyzer;
 	Store *store;
-	GPtrArray *items;
-	/* The set of the ids of the collected articles, so that no article is added twice. */
-	GHashTable *ids;
+	FILE *spool; /* An excerpt of each article, and later the proposed events. */
+	off_t spool_size;
+	GArray *articles;
 };
 
-/*
- * Compares pointers to two collected articles by time. The functions below expect their arrays
- * sorted in this order.
+/* Reads a record back from the spool. */
+Record *suggester_read(const Suggester *suggester, off_t offset, size_t size, GError **error);
+
+/* Sets `is_column` and `recurs` on every article, and leaves the articles in another order. */
+bool suggester_find_columns(const Suggester *suggester, GError **error);
+
+typedef struct Group Group;
+
+/* An article of the days that are being grouped. */
+typedef struct {
+	SpooledArticle spooled;
+	char *id;
+	char *name;	  /* Its title, turned into an event's name. */
+	bool is_labelled; /* Whether the title carries the label of a column, as comments do. */
+	uint64_t title_hash;
+	Headline *headline, *lead; /* The lead may be NULL. */
+	Group *group;
+} UnfiledItem;
+
+void item_free(UnfiledItem *item);
+
+/* The articles that report one event. */
+struct Group {
+	GPtrArray *items;    /* It owns them. */
+	GPtrArray *distinct; /* The first item with each name. */
+	int first_day, last_day;
+	uint32_t number; /* A number that changes whenever the group grows. */
+};
+
+/* A Grouper groups the articles of one day after another, and keeps only the groups that may grow.
  */
-int items_by_time(const void *a, const void *b);
+typedef struct Grouper Grouper;
+typedef bool (*GroupFn)(Group *group, const HeadlineIndex *index, void *data, GError **error);
+
+Grouper *grouper_new(GroupFn take, void *data);
+void grouper_free(Grouper *grouper);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Grouper, grouper_free)
 
 /*
- * Returns the articles that are not yet assigned to an event and that would match an event of this
- * name and day.
+ * Takes ownership of the items of a day, which are in order of time, and passes on the groups that
+ * are complete. With no items, all groups are complete.
  */
-GPtrArray *items_fitting(const GPtrArray *items, const Headline *name, int day);
-void items_take(const GPtrArray *items);
+bool grouper_add_day(Grouper *grouper, int day, const GPtrArray *items, GError **error);
 
-/*
- * Proposes an event, as {eventName, eventTime}, for each title that at least `min_articles`
- * articles match.
- */
-GPtrArray *items_propose(const GPtrArray *items, size_t min_articles);
+/* Returns the event that a group reports, as `events suggest` prints it. */
+Record *group_propose(Group *group, const HeadlineIndex *index, const Analyzer *analyzer);
 
-/*
- * Detects titles that name a regular newspaper column or recur on several days, and sets
- * `is_column` and `recurs` on every article.
- */
-void items_find_columns(const GPtrArray *items);
+/* KnownEvents are the stored events around a day, of any status, with their former names. */
+typedef struct KnownEvents KnownEvents;
 
-/*
- * Assigns the articles to the proposed events as a trial. Removes the events that get fewer than
- * `min_articles` articles, and sets articleCount and articleIds on the rest.
- */
-bool proposals_try(const Suggester *suggester, GPtrArray *proposals, size_t min_articles,
-		   GError **error);
-/*
- * Shortens the name of each proposed event if the shorter name matches as many articles. Call
- * proposals_try() both before and after this function.
- */
-bool proposals_shorten(const Suggester *suggester, GPtrArray *proposals, GError **error);
+KnownEvents *known_events_new(const Suggester *suggester);
+void known_events_free(KnownEvents *known);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(KnownEvents, known_events_free)
+
+/* Moves to the day of an article, which must be later than the last. */
+bool known_events_move(KnownEvents *known, const SpooledArticle *article, GError **error);
+/* Returns true if an article of that day belongs to one of the events. */
+bool known_events_have(const KnownEvents *known, const UnfiledItem *item);
+
+/* Returns the number of a time's day in the archive's time zone. */
+int day_number(Time time);
