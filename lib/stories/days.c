@@ -49,12 +49,13 @@ typedef struct {
 static bool add_article(Record *article, void *data, G_GNUC_UNUSED GError **error)
 {
 	const Summariser *summariser = data;
-	g_autoptr(GArray) terms = article_terms(summariser->analyzer, article);
+	Genre genre;
+	g_autoptr(GArray) terms = article_terms(summariser->analyzer, article, &genre);
 	ArticleSummary summary = {
 		.id = g_strdup(record_text(article, "id")),
 		.time = record_time(article, "publishTime"),
 		.outlet = article_outlet(article),
-		.is_item = record_text(article, PARENT_ID),
+		.genre = genre,
 		.term_count = terms->len,
 		.terms = g_memdup2(terms->data, terms->len * sizeof(ArticleTerm)),
 	};
@@ -97,7 +98,7 @@ static void append_article(GString *out, const ArticleSummary *article, bool is_
 	json_append_string(g_string_append_c(out, '['), article->id);
 	json_append_int(json_next_item(out), article->time);
 	json_append_int(json_next_item(out), article->outlet);
-	json_append_int(json_next_item(out), article->is_item);
+	json_append_int(json_next_item(out), article->genre);
 	json_append_int(json_next_item(out), is_assigned ? article->thread : 0);
 	json_append_string(json_next_item(out), terms);
 	g_string_append_c(out, ']');
@@ -130,6 +131,7 @@ Record *day_summary_to_record(const DaySummary *summary)
 	EACH(const FoundedStory, story, summary->stories) {
 		json_append_int(g_string_append_c(json_next_item(stories), '['), story->thread);
 		json_append_string(json_next_item(stories), story->id);
+		json_append_int(json_next_item(stories), story->since);
 		hashes_append(json_next_item(stories), story->key, MAX_KEY_TERMS);
 		g_string_append_c(stories, ']');
 	}
@@ -172,7 +174,7 @@ DaySummary *day_summary_from_record(Day day, const Record *record)
 	DaySummary *summary = day_summary_new(day);
 
 	for (JsonIter it = json_iter(record_get(record, "articles")); json_next(&it);) {
-		enum { ID, TIME, OUTLET, IS_ITEM, THREAD, TERMS, PARTS };
+		enum { ID, TIME, OUTLET, GENRE, THREAD, TERMS, PARTS };
 		Json parts[PARTS];
 
 		tuple_read(it.value, parts, PARTS);
@@ -180,20 +182,21 @@ DaySummary *day_summary_from_record(Day day, const Record *record)
 		ArticleSummary article = { .id = json_text(parts[ID]) ?: g_strdup(""),
 					   .time = json_int(parts[TIME], 0),
 					   .outlet = (uint32_t)json_int(parts[OUTLET], 0),
-					   .is_item = json_int(parts[IS_ITEM], 0),
+					   .genre = json_int(parts[GENRE], 0),
 					   .thread = json_int(parts[THREAD], 0) };
 
 		read_terms(&article, parts[TERMS]);
 		g_array_append_val(summary->articles, article);
 	}
 	for (JsonIter it = json_iter(record_get(record, "stories")); json_next(&it);) {
-		enum { THREAD, ID, KEY, PARTS };
+		enum { THREAD, ID, SINCE, KEY, PARTS };
 		Json parts[PARTS];
 
 		tuple_read(it.value, parts, PARTS);
 
 		FoundedStory story = { .thread = json_int(parts[THREAD], 0),
-				       .id = json_text(parts[ID]) };
+				       .id = json_text(parts[ID]),
+				       .since = (Day)json_int(parts[SINCE], 0) };
 
 		hashes_read(parts[KEY], story.key, MAX_KEY_TERMS);
 		if (story.id)

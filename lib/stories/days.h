@@ -14,7 +14,7 @@ typedef struct {
 	char *id;
 	Time time;
 	uint32_t outlet;
-	bool is_item; /* True for an item of a round-up. */
+	Genre genre;
 	ThreadId thread;
 	size_t term_count;
 	ArticleTerm *terms;
@@ -24,6 +24,7 @@ typedef struct {
 typedef struct {
 	ThreadId thread;
 	char *id;
+	Day since;		     /* The day of its first article. */
 	uint32_t key[MAX_KEY_TERMS]; /* The terms that made it a story; the second may be 0. */
 } FoundedStory;
 

@@ -375,7 +375,8 @@ static Record *explain(const Analyzer *analyzer, const Member *member, const Rec
 	}
 
 	/* Only hashes are stored, so the terms are spelled from the article itself. */
-	g_autoptr(GArray) terms = article_terms(analyzer, article);
+	Genre genre;
+	g_autoptr(GArray) terms = article_terms(analyzer, article, &genre);
 	g_autoptr(GPtrArray) shared = g_ptr_array_new();
 
 	for (size_t i = 0; i < MAX_REASON_TERMS; i++)

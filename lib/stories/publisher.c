@@ -8,11 +8,11 @@ enum { MAX_RECOGNISED_MEMBERS = 32 };
 struct Publisher {
 	Store *store;
 	const Analyzer *analyzer;
-	Day first;	     /* The first day that is not yet stored. */
-	GHashTable *pending; /* A Pending for each story with new members, under its id. */
-	GHashTable
-		*former_story; /* For an article's id, a story that has yet to be founded again. */
-	GHashTable *founded;   /* The set of the ids that were chosen. */
+	Day first;		    /* The first day that is not yet stored. */
+	GHashTable *pending;	    /* A Pending for each story with new members, under its id. */
+	GHashTable *former_stories; /* For an article's id, the stories that have yet to be founded
+				       again. */
+	GHashTable *founded;	    /* The set of the ids that were chosen. */
 	GHashTable *changed_days;
 };
 
@@ -49,10 +49,15 @@ static bool note_former_story(Record *story, void *data, G_GNUC_UNUSED GError **
 	if (founded_on(story) < publisher->first)
 		return true;
 	members_read(members, story);
-	for (size_t i = 0; i < MIN(members->len, MAX_RECOGNISED_MEMBERS); i++)
-		g_hash_table_insert(publisher->former_story,
-				    g_strdup(g_array_index(members, Member, i).id),
-				    g_strdup(record_text(story, "id")));
+	for (size_t i = 0; i < MIN(members->len, MAX_RECOGNISED_MEMBERS); i++) {
+		const char *article = g_array_index(members, Member, i).id;
+		GPtrArray *ids = g_hash_table_lookup(publisher->former_stories, article);
+
+		if (!ids)
+			g_hash_table_insert(publisher->former_stories, g_strdup(article),
+					    ids = g_ptr_array_new_with_free_func(g_free));
+		g_ptr_array_add(ids, g_strdup(record_text(story, "id")));
+	}
 	return true;
 }
 
@@ -65,7 +70,7 @@ Publisher *publisher_new(Store *store, const Analyzer *analyzer, Day first, GErr
 		.analyzer = analyzer,
 		.first = first,
 		.pending = string_map_new(pending_free),
-		.former_story = string_map_new(g_free),
+		.former_stories = string_map_new(g_ptr_array_unref),
 		.founded = string_map_new(NULL),
 		.changed_days = g_hash_table_new(NULL, NULL),
 	};
@@ -78,7 +83,7 @@ Publisher *publisher_new(Store *store, const Analyzer *analyzer, Day first, GErr
 void publisher_free(Publisher *publisher)
 {
 	g_hash_table_unref(publisher->pending);
-	g_hash_table_unref(publisher->former_story);
+	g_hash_table_unref(publisher->former_stories);
 	g_hash_table_unref(publisher->founded);
 	g_hash_table_unref(publisher->changed_days);
 	g_free(publisher);
@@ -93,17 +98,20 @@ static char *choose_id(const GArray *founders, const char *proposed, void *data)
 	size_t most = 0;
 
 	EACH(const Member, member, founders) {
-		char *former = g_hash_table_lookup(publisher->former_story, member->id);
+		const GPtrArray *ids = g_hash_table_lookup(publisher->former_stories, member->id);
 
-		if (!former || g_hash_table_contains(publisher->founded, former))
-			continue;
+		for (size_t i = 0; ids && i < ids->len; i++) {
+			size_t count =
+				GPOINTER_TO_SIZE(g_hash_table_lookup(votes, ids->pdata[i])) + 1;
+			bool is_enough =
+				2 * count >= MIN(founders->len, MAX_RECOGNISED_MEMBERS / 4);
 
-		size_t count = GPOINTER_TO_SIZE(g_hash_table_lookup(votes, former)) + 1;
-
-		g_hash_table_insert(votes, former, GSIZE_TO_POINTER(count));
-		if (count > most && 2 * count >= MIN(founders->len, MAX_RECOGNISED_MEMBERS / 4)) {
-			best = former;
-			most = count;
+			g_hash_table_insert(votes, ids->pdata[i], GSIZE_TO_POINTER(count));
+			if (count > most && is_enough &&
+			    !g_hash_table_contains(publisher->founded, ids->pdata[i])) {
+				best = ids->pdata[i];
+				most = count;
+			}
 		}
 	}
 

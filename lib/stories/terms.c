@@ -14,6 +14,8 @@ enum {
 	MAX_LEAD_WORD_TOKENS = 70,
 	MAX_TITLE_TOKENS = 60,
 	MAX_QUOTED_CHARACTERS = 8,
+	MAX_LABEL_CHARACTERS = 8,
+	MIN_STANDING_FREQUENCY = 500,
 };
 
 static size_t size_of(TextSpan span)
@@ -33,15 +35,16 @@ static bool is_among(const char *characters, const char *p)
 
 uint32_t term_hash(TextSpan text)
 {
-	g_autoptr(GString) folded = g_string_new(NULL);
+	uint32_t hash = 2166136261U; /* The constants are those of FNV-1a. */
 
-	text_append_folded(folded, text.start, size_of(text));
-	return (uint32_t)text_hash(folded->str, folded->len, 0) ?: 1;
+	while (text.start < text.end)
+		hash = (hash ^ fold_char(text_next(&text.start))) * 16777619U;
+	return hash ?: 1;
 }
 
 static TermKind kind_of_word(const Analyzer *analyzer, const Word *word)
 {
-	bool may_tell = word->tag.name[0] && strchr("nvjlibeaz", word->tag.name[0]);
+	bool may_tell = word->tag.name[0] && strchr("nvjlibeazt", word->tag.name[0]);
 
 	if (!may_tell || word->end - word->start < 2)
 		return TERM_NONE;
@@ -141,16 +144,30 @@ static void join_countries(GArray *tokens)
 
 	if (tokens->len > 1 && last[-1].span.end == last->span.start &&
 	    is_abbreviated_place(last) && is_abbreviated_place(last - 1))
-		join_tail(tokens, tokens->len - 2, TERM_PLACE);
+		join_tail(tokens, tokens->len - 2, TERM_PLACE)->tag = (Tag){ "j" };
 }
 
-/* Returns where a headline begins, after the label of its column. */
+/*
+ * Returns where a headline begins, after the label of its column or a speaker's name and a colon. A
+ * label that names a happening is part of the headline.
+ */
 static const char *skip_label(const char *title)
 {
 	bool is_labelled = false;
 	g_autofree char *name = name_from_title(title, &is_labelled);
+	const char *colon = strstr(title, "："), *start = title;
 
-	return name && is_labelled ? strstr(title, name) ?: title : title;
+	if (name && is_labelled)
+		start = strstr(title, name) ?: title;
+	else if (colon && length_of((TextSpan){ title, colon }) <= MAX_LABEL_CHARACTERS)
+		start = g_utf8_next_char(colon);
+
+	TextSpan label = { title, start };
+	bool is_subject = vocabulary_occurs(VOCABULARY_HAPPENINGS, label) ||
+			  vocabulary_occurs(VOCABULARY_FAMILIES, label) ||
+			  (!is_labelled && g_strstr_len(title, start - title, "号"));
+
+	return is_subject ? title : start;
 }
 
 static void read_tokens(GArray *tokens, const Analyzer *analyzer, const Record *article,
@@ -184,6 +201,9 @@ static void read_tokens(GArray *tokens, const Analyzer *analyzer, const Record *
 		    name->span.end >= span.end)
 			token = (Token){ name->span, name->meaning, .kind = kind_of_name(name),
 					 .tag = { "nz" } };
+		if (token.kind == TERM_ORG && token.span.end > span.end && length_of(span) > 1 &&
+		    g_str_equal(word->tag.name, "ns"))
+			token.place = span;
 		done = token.span.end;
 		g_array_append_val(tokens, token);
 		join_numbered(tokens);
@@ -215,6 +235,14 @@ void article_tokens_clear(ArticleTokens *tokens)
 	g_clear_pointer(&tokens->texts, g_ptr_array_unref);
 }
 
+/* Returns true for an office or a pair of countries, which the dictionary may not know. */
+static bool is_standing_name(const Token *token)
+{
+	if (token->kind == TERM_ORG)
+		return vocabulary_suffix(VOCABULARY_OFFICES, token->meaning).start;
+	return token->kind == TERM_PLACE && g_str_equal(token->tag.name, "j");
+}
+
 static void add_term(GArray *terms, const Analyzer *analyzer, const Token *token, TextField field)
 {
 	ArticleTerm term = { term_hash(token->meaning), .kind = token->kind,
@@ -235,6 +263,8 @@ static void add_term(GArray *terms, const Analyzer *analyzer, const Token *token
 		return;
 	dictionary_find(analyzer->dictionary, token->meaning.start, size_of(token->meaning), NULL,
 			&frequency);
+	if (is_standing_name(token))
+		frequency = MAX(frequency, MIN_STANDING_FREQUENCY);
 	term.commonness = (uint8_t)(8 * log2(MAX(frequency, 1)));
 	term.text = g_strndup(token->meaning.start, size_of(token->meaning));
 	g_array_append_val(terms, term);
@@ -245,7 +275,39 @@ static void term_clear(void *term)
 	g_free(((ArticleTerm *)term)->text);
 }
 
-GArray *article_terms(const Analyzer *analyzer, const Record *article)
+/* Adds the terms of a token. 俄罗斯国防部 stands for 俄罗斯 too. */
+static void add_terms(GArray *terms, const Analyzer *analyzer, const Token *token, TextField field)
+{
+	add_term(terms, analyzer, token, field);
+	if (token->place.start)
+		add_term(terms, analyzer, &(Token){ .meaning = token->place, .kind = TERM_PLACE },
+			 field);
+}
+
+static Genre genre_of(const GArray *headline, const char *title)
+{
+	bool has_person = false;
+
+	if (!headline->len)
+		return GENRE_NEWS;
+
+	TextSpan text = { g_array_index(headline, Token, 0).span.start,
+			  g_array_index(headline, Token, headline->len - 1).span.end };
+
+	EACH(const Token, token, headline)
+		has_person |= token->kind == TERM_PERSON &&
+			      text_has_han(token->span.start, size_of(token->span));
+	if (has_person && vocabulary_occurs(VOCABULARY_DIARY, text))
+		return GENRE_ROUTINE;
+	if (vocabulary_occurs(VOCABULARY_ATTACKS, text))
+		return GENRE_ATTACK;
+	if (vocabulary_occurs(VOCABULARY_HAPPENINGS, text))
+		return GENRE_HAPPENING;
+	text.start = title;
+	return vocabulary_occurs(VOCABULARY_REGULAR, text) ? GENRE_ROUTINE : GENRE_NEWS;
+}
+
+GArray *article_terms(const Analyzer *analyzer, const Record *article, Genre *genre)
 {
 	g_auto(ArticleTokens) tokens = article_tokens(analyzer, article, MAX_LEAD_NAME_CHARACTERS);
 	const GArray *lead = tokens.in[FIELD_CONTENT];
@@ -254,13 +316,13 @@ GArray *article_terms(const Analyzer *analyzer, const Record *article)
 	g_array_set_clear_func(terms, term_clear);
 	EACH(const Token, token, tokens.in[FIELD_TITLE])
 		if (token->kind)
-			add_term(terms, analyzer, token, FIELD_TITLE);
-	/* An article without a headline is compared by its lead alone. */
+			add_terms(terms, analyzer, token, FIELD_TITLE);
 	for (size_t i = 0; i < lead->len; i++) {
 		const Token *token = &g_array_index(lead, Token, i);
 
 		if (token->kind > TERM_WORD || (token->kind && i < MAX_LEAD_WORD_TOKENS))
-			add_term(terms, analyzer, token, FIELD_CONTENT);
+			add_terms(terms, analyzer, token, FIELD_CONTENT);
 	}
+	*genre = genre_of(tokens.in[FIELD_TITLE], record_text_or_empty(article, "title"));
 	return terms;
 }

@@ -22,6 +22,7 @@ typedef struct {
 	TextSpan span;
 	TextSpan meaning; /* The main name, or the text without its quotation marks. */
 	TextSpan family; /* What kind of thing a designator names, such as 神舟. It may be empty. */
+	TextSpan place; /* The place that begins an organisation's name. It may be empty. */
 	TermKind kind;
 	Tag tag;
 } Token;
@@ -56,5 +57,13 @@ typedef struct {
 	char *text; /* This is NULL in a term that was read from the store. */
 } ArticleTerm;
 
+/* What an article's headline says of its kind. */
+typedef enum {
+	GENRE_NEWS,
+	GENRE_HAPPENING, /* It names a kind of story, such as an earthquake or talks. */
+	GENRE_ATTACK,	 /* It tells of fighting. */
+	GENRE_ROUTINE,	 /* It is of an official's diary, statistics or the like. */
+} Genre;
+
 /* Returns a new array of an article's distinct terms, those of its headline first. */
-GArray *article_terms(const Analyzer *analyzer, const Record *article);
+GArray *article_terms(const Analyzer *analyzer, const Record *article, Genre *genre);

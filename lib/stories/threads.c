@@ -1,15 +1,23 @@
 /* Assigns each article of a day to a thread, and reports the members of the stories. */
 #include "window.h"
 
-#include <math.h>
-
 /* An article is compared with the threads of the latest uses of its weightiest terms. */
-enum { MAX_LOOKUP_TERMS = 10, MAX_LOOKUP_USES = 24, MAX_PAUSE_DAYS = 60 };
+enum { MAX_LOOKUP_TERMS = 10, MAX_LOOKUP_USES = 24, MAX_ADOPTION_USES = 500 };
+
+/* The similarity that makes two threads one story, and what counts toward it if they share a key.
+ */
+#define MIN_SAME_SIMILARITY 0.45F
+#define SIMILARITY_OF_SHARED_KEY 0.15F
 
 static void set_story(Thread *thread, const FoundedStory *story)
 {
-	thread->story = g_memdup2(story, sizeof(*story));
-	thread->story->id = g_strdup(story->id);
+	char *id = g_strdup(story->id);
+
+	thread->story = thread->story ?: g_new0(FoundedStory, 1);
+	g_free(thread->story->id);
+	*thread->story = *story;
+	thread->story->id = id;
+	thread->story->thread = thread->id;
 }
 
 void tracker_recall(Tracker *tracker, DaySummary *summary)
@@ -22,79 +30,9 @@ void tracker_recall(Tracker *tracker, DaySummary *summary)
 	EACH(const FoundedStory, story, summary->stories) {
 		Thread *thread = g_hash_table_lookup(tracker->threads, &story->thread);
 
-		if (thread && !thread->story)
+		if (thread)
 			set_story(thread, story);
 	}
-}
-
-/* Returns whether an article names another thing of a designator's family, and not that one. */
-static bool names_rival(const Article *article, const ProfileTerm *designator)
-{
-	const ArticleTerm *own = article_find_term(article, designator->term->hash);
-
-	for (size_t i = 0; i < article->summary->term_count; i++) {
-		const ArticleTerm *term = &article->summary->terms[i];
-
-		if (term->family == designator->family && (!own || term->in_title > own->in_title))
-			return true;
-	}
-	return false;
-}
-
-/* How an article stands to the names that most of a thread's articles have. */
-typedef enum { NAMES_DIFFER, NAMES_UNKNOWN, NAMES_AGREE, DESIGNATOR_AGREES } Agreement;
-
-static Agreement compare_names(const Probe *probe, const Thread *thread)
-{
-	float shared = 0, all = 0;
-	bool has_designator = false;
-
-	EACH(const ProfileTerm, entry, thread->profile) {
-		if (entry->kind == TERM_WORD || 2 * entry->articles <= thread->profile_articles)
-			continue;
-		if (entry->family && 2 * entry->titles >= thread->profile_articles) {
-			const ArticleTerm *own =
-				article_find_term(probe->article, entry->term->hash);
-
-			if (names_rival(probe->article, entry))
-				return NAMES_DIFFER;
-			has_designator |= own && own->in_title;
-		}
-		all += entry->weight * entry->weight;
-		if (entry->term->probe > 0)
-			shared += entry->weight * entry->weight;
-	}
-	if (has_designator)
-		return DESIGNATOR_AGREES;
-	if (all < 0.1F)
-		return NAMES_UNKNOWN;
-	return shared >= 0.25F * all ? NAMES_AGREE : NAMES_DIFFER;
-}
-
-/* Returns by how much an article is more like a thread than it has to be in order to join it. */
-static float margin_of(const Probe *probe, Thread *thread)
-{
-	float similarity = probe_similarity(probe, thread);
-
-	if (similarity < 0.08F)
-		return -1;
-
-	Agreement agreement = compare_names(probe, thread);
-	Day pause = probe->tracker->today - ((const Article *)thread->articles.tail->data)->day;
-
-	if (agreement == DESIGNATOR_AGREES)
-		return similarity + (thread->story ? 0.3F : 0.1F);
-	if (agreement == NAMES_DIFFER || pause > MAX_PAUSE_DAYS)
-		return -1;
-
-	float needed = 0.25F + 0.04F * log2f(1 + (float)pause / 3);
-
-	if (agreement == NAMES_UNKNOWN)
-		needed += 0.03F;
-	if (similarity < needed)
-		return -1;
-	return similarity - needed + (thread->story ? 0.15F : 0) +
-	       0.03F * log2f((float)thread->profile_articles);
 }
 
 static int compare_probed(const void *left, const void *right)
@@ -139,17 +77,6 @@ static GPtrArray *find_candidates(const Article *article)
 	return threads;
 }
 
-static bool has_key_in_title(const Article *article, const FoundedStory *story)
-{
-	for (size_t i = 0; i < MAX_KEY_TERMS && story->key[i]; i++) {
-		const ArticleTerm *term = article_find_term(article, story->key[i]);
-
-		if (!term || !term->in_title)
-			return false;
-	}
-	return true;
-}
-
 static void add_member(const Probe *probe, Thread *thread)
 {
 	const TrackerSink *sink = &probe->tracker->sink;
@@ -158,7 +85,20 @@ static void add_member(const Probe *probe, Thread *thread)
 	sink->add_member(thread->story, &member, sink->data);
 }
 
-static ThreadId new_thread_id(const Article *article)
+static bool is_recent(const Tracker *tracker, const Thread *thread)
+{
+	return thread->last_news >= tracker->today - MAX_RECENT_DAYS;
+}
+
+/* Returns whether an article that fits a thread is in its story even if it joins another thread. */
+static bool is_also_member(const Probe *probe, const Thread *thread)
+{
+	return thread->story && match_story_key(probe->article, thread->story) == KEY_IN_HEADLINE &&
+	       (is_recent(probe->tracker, thread) ||
+		compare_names(probe, thread) == DESIGNATOR_AGREES);
+}
+
+static ThreadId id_from(const Article *article)
 {
 	const char *id = article->summary->id;
 
@@ -175,22 +115,20 @@ static void assign_article(Tracker *tracker, Article *article)
 	g_auto(Probe) probe = probe_new(tracker, article);
 	g_autoptr(GPtrArray) candidates = find_candidates(article);
 	Thread *best = NULL;
-	float best_margin = 0;
+	float best_merit = 0;
 
 	for (size_t i = 0; i < candidates->len; i++) {
 		Thread *thread = candidates->pdata[i];
-		float margin = margin_of(&probe, thread);
+		float merit = joining_merit(&probe, thread);
 
-		if (margin < 0)
-			continue;
-		if (thread->story && has_key_in_title(article, thread->story))
+		if (merit >= 0 && is_also_member(&probe, thread))
 			add_member(&probe, thread);
-		if (!best || margin > best_margin) {
+		if (merit > best_merit) {
 			best = thread;
-			best_margin = margin;
+			best_merit = merit;
 		}
 	}
-	if (best && best->story && !has_key_in_title(article, best->story))
+	if (best && best->story && !is_also_member(&probe, best))
 		add_member(&probe, best);
 	for (size_t i = 0; best && i < best->profile->len; i++) {
 		const Term *known = g_array_index(best->profile, ProfileTerm, i).term;
@@ -198,20 +136,75 @@ static void assign_article(Tracker *tracker, Article *article)
 		if (known->probe > 0)
 			((ArticleTerm *)article_find_term(article, known->hash))->is_novel = false;
 	}
-	window_join(tracker, article, best ? best->id : new_thread_id(article));
+	window_join(tracker, article, best ? best->id : id_from(article));
 }
 
-static void found_story(const Tracker *tracker, Thread *thread)
+static bool is_core_term(const Thread *thread, uint32_t hash)
+{
+	EACH(const ProfileTerm, entry, thread->profile)
+		if (entry->term->hash == hash)
+			return 2 * entry->articles > thread->profile_articles;
+	return false;
+}
+
+/* Returns a story whose recent articles are so like a thread's that the thread is part of it. */
+static const FoundedStory *find_same_story(const Tracker *tracker, Thread *thread, uint32_t key)
+{
+	g_auto(Probe) probe = probe_new(tracker, thread->articles.tail->data);
+	g_autoptr(GPtrArray) candidates = find_candidates(probe.article);
+	const FoundedStory *same = NULL;
+	float best = MIN_SAME_SIMILARITY;
+
+	for (size_t i = 0; i < candidates->len; i++) {
+		Thread *other = candidates->pdata[i];
+		float similarity = other->story ? threads_similarity(tracker, thread, other) : 0;
+
+		if (other->story && is_core_term(other, key))
+			similarity += SIMILARITY_OF_SHARED_KEY;
+
+		if (similarity > best && is_recent(tracker, other) &&
+		    compare_names(&probe, other) != NAMES_DIFFER) {
+			same = other->story;
+			best = similarity;
+		}
+	}
+	return same;
+}
+
+/* Adds the articles with a new story's key in the headline that were left in small threads. */
+static void adopt_strays(const Tracker *tracker, Thread *thread, Day since)
+{
+	const Term *term =
+		g_hash_table_lookup(tracker->terms, GUINT_TO_POINTER(thread->story->key[0]));
+	const Use *use = term ? term->latest : NULL;
+
+	for (size_t seen = 0; use && seen < MAX_ADOPTION_USES && use->article->day >= since;
+	     use = use->earlier, seen++) {
+		const Article *article = use->article;
+
+		if (article->thread->story ||
+		    match_story_key(article, thread->story) != KEY_IN_HEADLINE)
+			continue;
+
+		g_auto(Probe) probe = probe_new(tracker, article);
+
+		if (joining_merit(&probe, thread) >= 0)
+			add_member(&probe, thread);
+	}
+}
+
+/* Makes a story of a thread's articles from `start` on, or adds them to a story that they repeat.
+ */
+static void found_story(const Tracker *tracker, Thread *thread, const GList *start,
+			FoundedStory story)
 {
 	const TrackerSink *sink = &tracker->sink;
-	FoundedStory story = { .thread = thread->id };
-
-	if (!thread_is_story(tracker, thread, story.key))
-		return;
-
+	const FoundedStory *same =
+		thread->story ? NULL : find_same_story(tracker, thread, story.key[0]);
+	const Article *first = start->data;
 	g_autoptr(GArray) founders = members_new();
 
-	for (const GList *link = thread->articles.head; link; link = link->next) {
+	for (const GList *link = start; link; link = link->next) {
 		g_auto(Probe) probe = probe_new(tracker, link->data);
 		Member member = probe_member(&probe, thread);
 
@@ -219,13 +212,32 @@ static void found_story(const Tracker *tracker, Thread *thread)
 	}
 
 	g_autofree char *proposed =
-		g_strdup_printf("s%010" G_GINT64_MODIFIER "x", thread->id >> 12);
-	g_autofree char *id = sink->choose_id(founders, proposed, sink->data);
+		g_strdup_printf("s%010" G_GINT64_MODIFIER "x", id_from(first) >> 12);
+	g_autofree char *id = same ? NULL : sink->choose_id(founders, proposed, sink->data);
+	Day strays_since = thread->story ? first->day : first->day - MAX_RECENT_DAYS / 2;
 
 	story.id = id;
-	set_story(thread, &story);
+	story.since = first->day;
+	set_story(thread, same ?: &story);
 	EACH(const Member, member, founders)
 		sink->add_member(thread->story, member, sink->data);
+	adopt_strays(tracker, thread, strays_since);
+}
+
+/* Founds a story if a thread has become one today, and notes the thread's story in the summary. */
+static void review_thread(const Tracker *tracker, Thread *thread, DaySummary *summary)
+{
+	FoundedStory story = thread->story ? *thread->story : (FoundedStory){ 0 };
+	const GList *start = thread->story ? thread_outbreak_start(tracker, thread)
+					   : thread_story_start(tracker, thread, story.key);
+
+	if (start)
+		found_story(tracker, thread, start, story);
+	if (!thread->story)
+		return;
+	story = *thread->story;
+	story.id = g_strdup(story.id);
+	g_array_append_val(summary->stories, story);
 }
 
 void tracker_assign(Tracker *tracker, DaySummary *summary)
@@ -242,18 +254,9 @@ void tracker_assign(Tracker *tracker, DaySummary *summary)
 		assign_article(tracker, link->data);
 	for (GList *link = first; link; link = link->next) {
 		const Article *article = link->data;
-		Thread *thread = article->thread;
 
-		if (thread->articles.tail->data != article)
-			continue;
-		if (!thread->story)
-			found_story(tracker, thread);
-		if (thread->story) {
-			FoundedStory story = *thread->story;
-
-			story.id = g_strdup(story.id);
-			g_array_append_val(summary->stories, story);
-		}
+		if (article->thread->articles.tail->data == article)
+			review_thread(tracker, article->thread, summary);
 	}
 	for (GList *link = first; link; link = link->next) {
 		const Article *article = link->data;

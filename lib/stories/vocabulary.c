@@ -3,6 +3,8 @@
 #include "gaoku/core/embedded_file.h"
 #include "terms.h"
 
+enum { MAX_ENTRY_CHARACTERS = 5 };
+
 EMBED(story_words_text, "share/stories/words.txt");
 
 static GHashTable **read_sections(void)
@@ -42,4 +44,25 @@ TextSpan vocabulary_suffix(Vocabulary section, TextSpan text)
 		if (vocabulary_has(section, term_hash(text)))
 			return text;
 	return (TextSpan){ 0 };
+}
+
+bool vocabulary_occurs(Vocabulary section, TextSpan text)
+{
+	for (const char *end = text.end; end > text.start; end = g_utf8_prev_char(end)) {
+		TextSpan before =
+			text_span_widen((TextSpan){ end, end }, (TextSpan){ text.start, end },
+					MAX_ENTRY_CHARACTERS);
+
+		if (vocabulary_suffix(section, before).start)
+			return true;
+	}
+	return false;
+}
+
+bool vocabulary_is_general(uint32_t hash)
+{
+	if (vocabulary_has(VOCABULARY_HAPPENINGS, hash))
+		return false;
+	return vocabulary_has(VOCABULARY_GENERAL, hash) || vocabulary_has(VOCABULARY_DIARY, hash) ||
+	       vocabulary_has(VOCABULARY_REGULAR, hash);
 }

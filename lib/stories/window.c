@@ -4,13 +4,6 @@
 
 #include <math.h>
 
-/* The dictionary's frequencies count as much as this number of articles of the window. */
-#define PRIOR_ARTICLES 300.0
-/* The share of articles that have a term, for each time that the dictionary's corpus has it. */
-#define SHARE_PER_COUNT 1e-6
-#define MIN_SHARE 5e-4
-#define MAX_SHARE 0.3
-
 static void thread_free(void *data)
 {
 	Thread *thread = data;
@@ -48,7 +41,7 @@ static void add_article(Tracker *tracker, ArticleSummary *summary)
 {
 	Article *article = g_malloc(sizeof(Article) + summary->term_count * sizeof(Use));
 
-	*article = (Article){ summary, .day = tracker->today };
+	*article = (Article){ summary, .day = tracker->today, .number = tracker->added++ };
 	for (size_t i = 0; i < summary->term_count; i++) {
 		void *key = GUINT_TO_POINTER(summary->terms[i].hash);
 		Term *term = g_hash_table_lookup(tracker->terms, key);
@@ -56,6 +49,7 @@ static void add_article(Tracker *tracker, ArticleSummary *summary)
 		if (!term) {
 			term = g_new(Term, 1);
 			*term = (Term){ summary->terms[i].hash, .weighed_on = NO_DAY };
+			term->is_general = vocabulary_is_general(term->hash);
 			g_hash_table_insert(tracker->terms, key, term);
 		}
 		article->uses[i] = (Use){ term, article, .earlier = term->latest };
@@ -146,8 +140,8 @@ static float term_weight(const Tracker *tracker, const Use *use)
 
 	term->weight = (float)log((tracker->articles.length + PRIOR_ARTICLES) /
 				  (term->spread + expected + 1));
-	if (vocabulary_has(VOCABULARY_ROUTINE, term->hash))
-		term->weight /= 2;
+	if (term->is_general)
+		term->weight /= 3;
 	term->weighed_on = tracker->today;
 	return term->weight;
 }
@@ -209,6 +203,24 @@ static void add_to_profile(const Tracker *tracker, GArray *profile, const Articl
 	}
 }
 
+static void measure_pace(Thread *thread)
+{
+	const GList *link = thread->articles.tail;
+	Day first = ((const Article *)link->data)->day;
+	size_t days = 0;
+
+	thread->last_news = NO_DAY;
+	for (size_t i = 0; i < thread->profile_articles; i++, link = link->prev) {
+		const Article *article = link->data;
+
+		if (article->summary->genre == GENRE_ROUTINE || (days && article->day == first))
+			continue;
+		first = article->day;
+		thread->last_news = days++ ? thread->last_news : first;
+	}
+	thread->pace = days ? (float)(thread->last_news - first + 3) / (float)days : 3;
+}
+
 const GArray *thread_profile(const Tracker *tracker, Thread *thread)
 {
 	if (thread->profiled_on == tracker->today)
@@ -221,6 +233,7 @@ const GArray *thread_profile(const Tracker *tracker, Thread *thread)
 	thread->profile_articles = MIN(thread->articles.length, MAX_PROFILE_ARTICLES);
 	for (size_t i = 0; i < thread->profile_articles; i++, link = link->prev)
 		add_to_profile(tracker, all, link->data);
+	measure_pace(thread);
 	EACH(const ProfileTerm, entry, all)
 		entry->term->slot = 0;
 	g_array_sort(all, compare_weights);
@@ -233,6 +246,17 @@ const GArray *thread_profile(const Tracker *tracker, Thread *thread)
 	thread->profile = g_array_copy(all);
 	thread->profiled_on = tracker->today;
 	return thread->profile;
+}
+
+float threads_similarity(const Tracker *tracker, Thread *a, Thread *b)
+{
+	const GArray *of_a = thread_profile(tracker, a), *of_b = thread_profile(tracker, b);
+	float similarity = 0;
+
+	EACH(const ProfileTerm, in_a, of_a)
+		EACH(const ProfileTerm, in_b, of_b)
+			similarity += in_a->term == in_b->term ? in_a->weight * in_b->weight : 0;
+	return similarity;
 }
 
 Probe probe_new(const Tracker *tracker, const Article *article)
