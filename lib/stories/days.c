@@ -12,11 +12,6 @@ static void article_summary_clear(void *data)
 	g_free(article->terms);
 }
 
-static void founded_story_clear(void *story)
-{
-	g_free(((FoundedStory *)story)->id);
-}
-
 static DaySummary *day_summary_new(Day day)
 {
 	DaySummary *summary = g_new(DaySummary, 1);
@@ -24,7 +19,6 @@ static DaySummary *day_summary_new(Day day)
 	*summary = (DaySummary){ day, g_array_new(false, false, sizeof(ArticleSummary)),
 				 g_array_new(false, false, sizeof(FoundedStory)) };
 	g_array_set_clear_func(summary->articles, article_summary_clear);
-	g_array_set_clear_func(summary->stories, founded_story_clear);
 	return summary;
 }
 
@@ -130,7 +124,7 @@ Record *day_summary_to_record(const DaySummary *summary)
 		append_article(json_next_item(articles), article, true);
 	EACH(const FoundedStory, story, summary->stories) {
 		json_append_int(g_string_append_c(json_next_item(stories), '['), story->thread);
-		json_append_string(json_next_item(stories), story->id);
+		json_append_int(json_next_item(stories), story->origin);
 		json_append_int(json_next_item(stories), story->since);
 		hashes_append(json_next_item(stories), story->key, MAX_KEY_TERMS);
 		g_string_append_c(stories, ']');
@@ -189,18 +183,17 @@ DaySummary *day_summary_from_record(Day day, const Record *record)
 		g_array_append_val(summary->articles, article);
 	}
 	for (JsonIter it = json_iter(record_get(record, "stories")); json_next(&it);) {
-		enum { THREAD, ID, SINCE, KEY, PARTS };
+		enum { THREAD, ORIGIN, SINCE, KEY, PARTS };
 		Json parts[PARTS];
 
 		tuple_read(it.value, parts, PARTS);
 
 		FoundedStory story = { .thread = json_int(parts[THREAD], 0),
-				       .id = json_text(parts[ID]),
+				       .origin = json_int(parts[ORIGIN], 0),
 				       .since = (Day)json_int(parts[SINCE], 0) };
 
 		hashes_read(parts[KEY], story.key, MAX_KEY_TERMS);
-		if (story.id)
-			g_array_append_val(summary->stories, story);
+		g_array_append_val(summary->stories, story);
 	}
 	return summary;
 }

@@ -23,7 +23,8 @@ typedef struct {
 /* A thread that has become a story. */
 typedef struct {
 	ThreadId thread;
-	char *id;
+	/* This depends only on the news. publisher.h tells how a story gets its id. */
+	int64_t origin;
 	Day since;		     /* The day of its first article. */
 	uint32_t key[MAX_KEY_TERMS]; /* The terms that made it a story; the second may be 0. */
 } FoundedStory;

@@ -50,9 +50,9 @@ char *story_add(StoryReader *reader, const char *name, const char *expression, W
 
 	if (!checked)
 		return NULL;
-	for (size_t number = 1; !id || g_hash_table_contains(reader->decisions, id); number++) {
+	while (!id || g_hash_table_contains(reader->decisions, id)) {
 		g_free(id);
-		id = g_strdup_printf("e%zu", number);
+		id = g_strdup_printf("e%08x", g_random_int());
 	}
 	record_set_text(fields, "name", name);
 	record_set_text(fields, "query", expression);

@@ -276,7 +276,7 @@ static bool is_outbreak(const Tracker *tracker, const FoundedStory *story, Day e
 		if (end - article->day > MAX_PREWAR_DAYS)
 			break;
 		first = article->day;
-		if (article->day >= end || !own || !g_str_equal(own->id, story->id))
+		if (article->day >= end || !own || own->origin != story->origin)
 			continue;
 		articles++;
 		attacks += article->summary->genre == GENRE_ATTACK;

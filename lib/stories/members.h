@@ -1,5 +1,5 @@
 /*
- * A member is an article's place in a story. A stored story is {id, key, foundedOn,
+ * A member is an article's place in a story. A stored story is {id, origin, key, foundedOn,
  * firstTime, lastTime, members, name, names, namedFrom}; only its `name` and `names` hold text.
  */
 #pragma once

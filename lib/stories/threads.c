@@ -11,12 +11,8 @@ enum { MAX_LOOKUP_TERMS = 10, MAX_LOOKUP_USES = 24, MAX_ADOPTION_USES = 500 };
 
 static void set_story(Thread *thread, const FoundedStory *story)
 {
-	char *id = g_strdup(story->id);
-
-	thread->story = thread->story ?: g_new0(FoundedStory, 1);
-	g_free(thread->story->id);
+	thread->story = thread->story ?: g_new(FoundedStory, 1);
 	*thread->story = *story;
-	thread->story->id = id;
 	thread->story->thread = thread->id;
 }
 
@@ -79,10 +75,9 @@ static GPtrArray *find_candidates(const Article *article)
 
 static void add_member(const Probe *probe, Thread *thread)
 {
-	const TrackerSink *sink = &probe->tracker->sink;
 	Member member = probe_member(probe, thread);
 
-	sink->add_member(thread->story, &member, sink->data);
+	probe->tracker->report(thread->story, &member, probe->tracker->data);
 }
 
 static bool is_recent(const Tracker *tracker, const Thread *thread)
@@ -198,29 +193,19 @@ static void adopt_strays(const Tracker *tracker, Thread *thread, Day since)
 static void found_story(const Tracker *tracker, Thread *thread, const GList *start,
 			FoundedStory story)
 {
-	const TrackerSink *sink = &tracker->sink;
 	const FoundedStory *same =
 		thread->story ? NULL : find_same_story(tracker, thread, story.key[0]);
 	const Article *first = start->data;
-	g_autoptr(GArray) founders = members_new();
-
-	for (const GList *link = start; link; link = link->next) {
-		g_auto(Probe) probe = probe_new(tracker, link->data);
-		Member member = probe_member(&probe, thread);
-
-		members_add_copy(founders, &member);
-	}
-
-	g_autofree char *proposed =
-		g_strdup_printf("s%010" G_GINT64_MODIFIER "x", id_from(first) >> 12);
-	g_autofree char *id = same ? NULL : sink->choose_id(founders, proposed, sink->data);
 	Day strays_since = thread->story ? first->day : first->day - MAX_RECENT_DAYS / 2;
 
-	story.id = id;
+	story.origin = id_from(first);
 	story.since = first->day;
 	set_story(thread, same ?: &story);
-	EACH(const Member, member, founders)
-		sink->add_member(thread->story, member, sink->data);
+	for (const GList *link = start; link; link = link->next) {
+		g_auto(Probe) probe = probe_new(tracker, link->data);
+
+		add_member(&probe, thread);
+	}
 	adopt_strays(tracker, thread, strays_since);
 }
 
@@ -233,11 +218,8 @@ static void review_thread(const Tracker *tracker, Thread *thread, DaySummary *su
 
 	if (start)
 		found_story(tracker, thread, start, story);
-	if (!thread->story)
-		return;
-	story = *thread->story;
-	story.id = g_strdup(story.id);
-	g_array_append_val(summary->stories, story);
+	if (thread->story)
+		g_array_append_val(summary->stories, *thread->story);
 }
 
 void tracker_assign(Tracker *tracker, DaySummary *summary)

@@ -14,19 +14,12 @@
 
 enum { MAX_WINDOW_DAYS = 120, MIN_WINDOW_DAYS = 7, MAX_WINDOW_ARTICLES = 30000 };
 
-typedef struct {
-	/*
-	 * Returns the id for a new story as a new string. `founders` are its first Members, and
-	 * `proposed` is an id that depends only on the news.
-	 */
-	char *(*choose_id)(const GArray *founders, const char *proposed, void *data);
-	void (*add_member)(const FoundedStory *story, const Member *member, void *data);
-	void *data;
-} TrackerSink;
+/* Receives an article that has become a member of a story. */
+typedef void (*MemberFn)(const FoundedStory *story, const Member *member, void *data);
 
 typedef struct Tracker Tracker;
 
-Tracker *tracker_new(const TrackerSink *sink);
+Tracker *tracker_new(MemberFn report, void *data);
 void tracker_free(Tracker *tracker);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Tracker, tracker_free)
 

@@ -202,13 +202,8 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Replay, replay_clear)
 static bool replay_begin(const Update *update, Replay *replay, size_t index, GError **error)
 {
 	replay->publisher =
-		publisher_new(update->store, update->analyzer, state_at(update, index)->day, error);
-	if (!replay->publisher)
-		return false;
-
-	TrackerSink sink = publisher_sink(replay->publisher);
-
-	replay->tracker = tracker_new(&sink);
+		publisher_new(update->store, update->analyzer, state_at(update, index)->day);
+	replay->tracker = tracker_new(publisher_add_member, replay->publisher);
 	for (size_t i = window_start(update, index); i < index; i++) {
 		DaySummary *summary = stored_summary(update, state_at(update, i)->day, error);
 

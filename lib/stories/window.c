@@ -8,20 +8,19 @@ static void thread_free(void *data)
 {
 	Thread *thread = data;
 
-	if (thread->story)
-		g_free(thread->story->id);
 	g_free(thread->story);
 	g_queue_clear(&thread->articles);
 	g_clear_pointer(&thread->profile, g_array_unref);
 	g_free(thread);
 }
 
-Tracker *tracker_new(const TrackerSink *sink)
+Tracker *tracker_new(MemberFn report, void *data)
 {
 	Tracker *tracker = g_new(Tracker, 1);
 
 	*tracker = (Tracker){
-		.sink = *sink,
+		.report = report,
+		.data = data,
 		.terms = g_hash_table_new_full(NULL, NULL, NULL, g_free),
 		.threads = g_hash_table_new_full(g_int64_hash, g_int64_equal, NULL, thread_free),
 	};

@@ -77,7 +77,8 @@ struct Thread {
 #define NO_DAY INT32_MIN
 
 struct Tracker {
-	TrackerSink sink;
+	MemberFn report;
+	void *data;
 	Day today;
 	size_t added;	 /* The number of articles that were ever added. */
 	GQueue days;	 /* Each DaySummary of the window. */
