@@ -5,15 +5,18 @@
 
 #include <math.h>
 
-/* A text is compared with this many events, and a title with the articles of fewer. */
-enum { MAX_CANDIDATES = 8, MAX_CANDIDATES_BY_ARTICLE = 3 };
+/*
+ * A title is compared with the names of this many events. The first pass, a lead and the events'
+ * other articles are tried only with the likeliest few.
+ */
+enum { MAX_CANDIDATES = 6, MAX_LIKELIEST = 3 };
 
 /* Very short texts are not judged by the embeddings model, which finds any two of them similar. */
 enum { MIN_MODEL_LETTERS = 4 };
 
 /* A match with another article is less direct than one with the name, and so needs a higher score.
  */
-static const double ARTICLE_DISCOUNT = 0.97;
+static const double ARTICLE_DISCOUNT = 0.9;
 
 /* Two scores that differ by less than this count as a tie. */
 static const double TIE_MARGIN = 0.05;
@@ -53,12 +56,12 @@ static CandidateScore *add_candidate(Scoring *scoring, const Candidate *candidat
 }
 
 /* Returns the events that are worth comparing with a text, the likeliest first. */
-static GPtrArray *find_candidates(const Scoring *scoring, const Headline *text)
+static GPtrArray *find_candidates(const Scoring *scoring, const Headline *text, size_t limit)
 {
 	const CandidateWindow *window = scoring->window;
 	GPtrArray *found = g_ptr_array_new();
 
-	headline_index_search(window->headlines, text, MAX_CANDIDATES, found);
+	headline_index_search(window->headlines, text, limit, found);
 	for (size_t i = 0; window->candidates->len <= MAX_CANDIDATES && i < window->candidates->len;
 	     i++)
 		if (!g_ptr_array_find(found, window->candidates->pdata[i], NULL))
@@ -80,7 +83,8 @@ static HeadlineSimilarity compare_fully(const Scoring *scoring, const Headline *
 
 static void score_names(Scoring *scoring, const Headline *title, const char *field)
 {
-	g_autoptr(GPtrArray) found = find_candidates(scoring, title);
+	g_autoptr(GPtrArray) found = find_candidates(
+		scoring, title, scoring->names_only ? MAX_LIKELIEST : MAX_CANDIDATES);
 
 	for (size_t i = 0; i < found->len; i++) {
 		CandidateScore *scored = add_candidate(scoring, found->pdata[i]);
@@ -155,7 +159,7 @@ static void score_lead(Scoring *scoring, const Headline *title)
 {
 	g_autoptr(Headline) lead =
 		headline_of_lead(scoring->index->settings.analyzer, scoring->article);
-	g_autoptr(GPtrArray) found = lead ? find_candidates(scoring, lead) : NULL;
+	g_autoptr(GPtrArray) found = lead ? find_candidates(scoring, lead, MAX_LIKELIEST) : NULL;
 
 	for (size_t i = 0; found && i < found->len; i++) {
 		const Candidate *candidate = found->pdata[i];
@@ -178,7 +182,7 @@ static void score_beyond_names(Scoring *scoring, const Headline *title)
 		if (similarity_fits(scored->similarity))
 			continue;
 		EACH(MatchedArticle, matched, scored->candidate->articles)
-			if (matched->is_by_person || i < MAX_CANDIDATES_BY_ARTICLE)
+			if (matched->is_by_person || i < MAX_LIKELIEST)
 				score_by_article(scoring, scored, title, matched);
 	}
 	if (!any_eligible(scoring))

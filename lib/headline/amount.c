@@ -65,10 +65,13 @@ static const char *read_digits(const char *p, Amount *amount)
 	}
 }
 
-static const char *read_scale(const char *p, Amount *amount, bool rough)
+/* Reads words such as 万 and 余 after a number. `before` may be a word such as 超 or 近. */
+static const char *read_scale(const char *p, Amount *amount, gunichar before)
 {
+	bool rough = char_is_among(before, "超过逾近约");
 	double scale = 1;
 
+	amount->side = char_is_among(before, "超过逾") - (before == U'近');
 	for (;;) {
 		if (skip(&p, "万"))
 			scale *= 1e4;
@@ -163,7 +166,7 @@ const char *amount_read(const char *text, const char *at, Amount *amount)
 	if (c >= U'①' && c <= U'⑳')
 		return g_utf8_next_char(at);
 	*amount = (Amount){ KIND_DATE, c, 1, U'半', .certain = true };
-	if (skip(&at, "上半年") || skip(&at, "下半年"))
+	if (skip(&at, "上半年") || skip(&at, "下半年") || skip(&at, "全年"))
 		return at;
 	if ((p = read_lettered(at, before, amount)))
 		return p;
@@ -192,7 +195,13 @@ const char *amount_read(const char *text, const char *at, Amount *amount)
 	}
 	amount->certain |= g_str_has_prefix(p, "起") && amount->value > 2;
 	amount->is_toll = follows_toll(text, at);
-	return read_unit(read_scale(p, amount, char_is_among(before, "超过逾近约")), amount);
+	return read_unit(read_scale(p, amount, before), amount);
+}
+
+/* Returns true for an exact figure such as 550 beside a round one such as 超600. */
+static bool is_on_wrong_side(const Amount *exact, const Amount *round)
+{
+	return !exact->rough && (exact->value - round->value) * round->side < -1e-9;
 }
 
 bool amounts_agree(const Amount *a, const Amount *b)
@@ -208,6 +217,9 @@ bool amounts_agree(const Amount *a, const Amount *b)
 	if ((a->is_toll && a->value > b->value && (b->is_toll || b->unit == U'人')) ||
 	    (b->is_toll && b->value > a->value && (a->is_toll || a->unit == U'人')))
 		return true;
+
+	if (is_on_wrong_side(a, b) || is_on_wrong_side(b, a))
+		return false;
 
 	double step = a->rough && b->rough ? MIN(a->step, b->step) : MAX(a->step, b->step);
 

@@ -201,6 +201,15 @@ static void find_parties(const Side *side, const Term *verb, uint64_t parties[2]
 			parties[term > verb] = side->matches[term->start];
 }
 
+/* The dictionary has some verbs, such as 制裁, as nouns. They show by standing between names. */
+static bool may_be_verb(const Side *side, const Term *term)
+{
+	const Term *next = next_term(side, term);
+
+	return term->verb || (term->sense.kind == KIND_WORD && term > first_term(side) && next &&
+			      term_is_name(term - 1) && term_is_name(next));
+}
+
 /*
  * Detects a swapped subject and object, as in 中国队战胜日本队 and 日本队战胜中国队. The order does
  * not matter for a meeting.
@@ -210,7 +219,7 @@ static bool swaps_roles(const Side *a, const Side *b)
 	if (a->headline->passive || b->headline->passive)
 		return false;
 	for (const Term *verb = first_term(a); verb; verb = next_term(a, verb)) {
-		if (!verb->verb || verb->sense.family == FAMILY_MEETING)
+		if (!may_be_verb(a, verb) || verb->sense.family == FAMILY_MEETING)
 			continue;
 		const Term *peer = counterpart(a, verb, b);
 		uint64_t ours[2] = { 0 }, theirs[2] = { 0 };

@@ -74,6 +74,14 @@ void evidence_add_grams(Evidence *evidence, const HeadlineIndex *index, const He
 	features[FEATURE_NEITHER_SUBJECT] = !shares_subject;
 }
 
+double headline_cosine(const HeadlineIndex *index, const Headline *a, const Headline *b)
+{
+	Evidence evidence = { 0 };
+
+	evidence_add_grams(&evidence, index, a, b);
+	return pow(evidence.features[FEATURE_ROOT_COSINE], 2);
+}
+
 static bool is_repeated(const Side *side, const Term *term)
 {
 	for (const Term *earlier = first_term(side); earlier < term; earlier++)

@@ -9,9 +9,6 @@
 
 #include <math.h>
 
-#define SURNAMES "王李张刘陈杨赵吴徐孙胡朱郭何郑梁谢宋唐韩冯邓曹彭肖蔡潘袁蒋杜丁沈姚卢汪"
-#define SHORT_PLACES "中美俄英法德意日韩朝乌欧澳印巴以伊越菲加非泰缅柬叙黎"
-
 /* The rarity of the terms that do not come from the dictionary. */
 static const float LISTED_RARITY = 0.5F;
 
@@ -112,7 +109,7 @@ static WordKind kind_of(const Word *word, double frequency)
 		return KIND_PERSON;
 	if (length < 4 && strchr("nx", tag[0]) && tag[1] != 's' &&
 	    (is_rare || g_str_has_prefix(tag, "nrf")) &&
-	    char_is_among(g_utf8_get_char(word->text), SURNAMES))
+	    vocabulary_is_surname(g_utf8_get_char(word->text)))
 		return KIND_PERSON;
 	if (g_str_has_prefix(tag, "ns") && (is_long || frequency < 1000))
 		return KIND_PLACE;
@@ -128,7 +125,7 @@ static bool add_short_places(TermParser *parser, const Word *word)
 	if (last == word->text || !strchr("njx", word->tag.name[0]))
 		return false;
 	for (const char *p = word->text; p < (is_party ? last : end);)
-		if (!char_is_among(text_next(&p), SHORT_PLACES))
+		if (!vocabulary_is_country(text_next(&p)))
 			return false;
 	for (const char *p = word->text; p < end; p = g_utf8_next_char(p)) {
 		WordKind kind = is_party && p == last ? KIND_WORD : KIND_PLACE;
@@ -154,7 +151,7 @@ static void add_word(TermParser *parser, const Word *word)
 				 0 },
 		      .weight = MIN(length, 4) * CLAMP(log10(6e7 / frequency), 3, 5) / 8,
 		      .rarity = CLAMP(log10(6e7 / frequency), 2, 7) / 7,
-		      .verb = strcmp(word->tag.name, "v") == 0 };
+		      .verb = word->tag.name[0] == 'v' };
 
 	if (length > 2 && char_is_among(g_utf8_get_char(last), "省市县队")) {
 		const WordSense *stem = vocabulary_find(word->text, last - word->text);
@@ -231,8 +228,8 @@ static const char *add_short_name(TermParser *parser, const Word *word)
 		return NULL;
 	gunichar surname = text_next(&end), given = g_utf8_get_char(end);
 
-	if (!char_is_among(surname, SURNAMES) || !char_is_han(given) ||
-	    char_is_among(given, "方军媒称将已拟" SHORT_PLACES))
+	if (!vocabulary_is_surname(surname) || !char_is_han(given) ||
+	    char_is_among(given, "方军媒称将已拟") || vocabulary_is_country(given))
 		return NULL;
 	end = g_utf8_next_char(end);
 	for (size_t i = 0; i < G_N_ELEMENTS(verbs); i++) {

@@ -7,10 +7,14 @@
 
 enum {
 	/* A search reads the rarest grams first, and stops after this many postings. */
-	MAX_READ_POSTINGS = 1500,
+	MAX_READ_POSTINGS = 1000,
 	/* A few headlines say little, so rarity is estimated as if there were this many more. */
 	PRIOR_HEADLINES = 20,
 };
+
+/* A gram may be common only because one large event has many reports, so it always counts this
+ * much. */
+static const double MIN_RARITY = 0.6;
 
 typedef struct {
 	GArray *entries; /* The numbers of the entries that have the gram. */
@@ -83,7 +87,7 @@ void headline_index_add(HeadlineIndex *index, const Headline *headline, void *it
 
 static double rarity_of(const HeadlineIndex *index, const Postings *postings)
 {
-	return postings ? 1 - postings->log_counted / index->log_counted : 1;
+	return postings ? MAX(1 - postings->log_counted / index->log_counted, MIN_RARITY) : 1;
 }
 
 double headline_index_rarity(const HeadlineIndex *index, uint32_t gram)

@@ -7,7 +7,7 @@
 EMBED(filing_model_txt, "share/models/filing.txt");
 
 /* A pair whose grams agree less than both of these is not examined further. */
-static const double MIN_ROOT_COSINE = 0.35, MIN_COVERAGE = 0.3;
+static const double MIN_ROOT_COSINE = 0.28, MIN_COVERAGE = 0.3;
 /* Dividing the log-odds by this keeps good scores far enough apart to be ranked. */
 static const double SCORE_SPREAD = 3;
 /* Only identical headlines score more than this. */
@@ -21,7 +21,7 @@ static const double MIN_NAME_WEIGHT = 2, MIN_WEIGHT_FOR_LEAD = 4;
 enum { DECISIVE_CONFLICTS = 1 << CONFLICT_PART | 1 << CONFLICT_ROLES };
 /* The conflicts that free rewordings often have. They are firm only between close headlines. */
 enum { LOOSE_CONFLICTS = 1 << CONFLICT_WORDING | 1 << CONFLICT_NUMBER | 1 << CONFLICT_SUBJECT };
-static const double MAX_LOOSE_CLOSENESS = 0.45;
+static const double MAX_LOOSE_CLOSENESS = 0.45, MAX_CONFLICT_CLOSENESS = 0.7;
 
 static void *read_weights(G_GNUC_UNUSED void *unused)
 {
@@ -73,6 +73,13 @@ static double score_containment(const Evidence *evidence, const Headline *name)
 	return least + (MAX_REWORDING_SCORE - least) * evidence->of_title.share;
 }
 
+/* Two headlines that follow one template differ on purpose, however much else they share. */
+static bool is_ruled_out(const Evidence *evidence)
+{
+	return evidence->conflicts & DECISIVE_CONFLICTS ||
+	       evidence->closeness > MAX_CONFLICT_CLOSENESS;
+}
+
 static HeadlineSimilarity compare(const HeadlineIndex *index, const Headline *title,
 				  const Headline *name, bool is_thorough)
 {
@@ -92,8 +99,7 @@ static HeadlineSimilarity compare(const HeadlineIndex *index, const Headline *ti
 
 	if (evidence.of_name.share > 0.999 && !evidence.conflicts)
 		score = MAX(score, score_containment(&evidence, name));
-	if (!evidence.conflicts ||
-	    (score >= MIN_FIT_SCORE && !(evidence.conflicts & DECISIVE_CONFLICTS)))
+	if (!evidence.conflicts || (score >= MIN_FIT_SCORE && !is_ruled_out(&evidence)))
 		return (HeadlineSimilarity){ score, rule, .net_score = score };
 
 	bool is_firm =

@@ -43,7 +43,7 @@ static void *compile(G_GNUC_UNUSED void *unused)
 		if (**line == '[') {
 			kind = text_choice(headings, *line);
 			acts += kind == KIND_ACT;
-		} else if (**line != '#') {
+		} else if (**line != '#' && kind >= 0) {
 			add_list(senses, *line, kind, kind == KIND_ACT ? acts : 0);
 		}
 	}
@@ -59,4 +59,22 @@ const WordSense *vocabulary_find(const char *word, size_t size)
 		return NULL;
 	*(char *)mempcpy(key, word, size) = '\0';
 	return g_hash_table_lookup(g_once(&once, compile, NULL), key);
+}
+
+/* Returns whether the one line after a heading, which is near the file's start, has a character. */
+static bool is_listed_under(const char *heading, gunichar c)
+{
+	const char *line = strstr(headlines_txt, heading) + strlen(heading);
+
+	return g_utf8_strchr(line, strchr(line, '\n') - line, c);
+}
+
+bool vocabulary_is_surname(gunichar c)
+{
+	return is_listed_under("\n[surname]\n", c);
+}
+
+bool vocabulary_is_country(gunichar c)
+{
+	return is_listed_under("\n[country]\n", c);
 }

@@ -23,7 +23,7 @@ bool alias_is_same(const char *a, const char *b)
 	return strcmp(first, second) == 0;
 }
 
-static const LexiconEntry *find_entry(const Layer *layer, const char *spelling, size_t size)
+static uint32_t find_node(const Layer *layer, const char *spelling, size_t size)
 {
 	uint32_t node = 0;
 
@@ -33,7 +33,12 @@ static const LexiconEntry *find_entry(const Layer *layer, const char *spelling, 
 		if (!char_is_typography(c) && !(node = trie_step(&layer->words, node, c)))
 			break;
 	}
-	return layer_entry(layer, layer->words.nodes[node].value);
+	return node;
+}
+
+static const LexiconEntry *find_entry(const Layer *layer, const char *spelling, size_t size)
+{
+	return layer_entry(layer, layer->words.nodes[find_node(layer, spelling, size)].value);
 }
 
 typedef struct {
@@ -134,15 +139,28 @@ GPtrArray *alias_group(const Lexicon *lexicon, const char *spelling)
 	return group;
 }
 
+static bool begins_entry(const Lexicon *lexicon, const char *text, size_t size)
+{
+	for (size_t i = 0; i < lexicon->count; i++)
+		if (find_node(&lexicon->layers[i], text, size))
+			return true;
+	return false;
+}
+
 /* Returns how many leading words form the longest known spelling, and sets its main name. */
 static size_t match_alias(const Lexicon *lexicon, const Word *words, size_t count,
 			  const char **main_name)
 {
 	enum { MAX_ALIAS_WORDS = 8 };
+	size_t used = 0;
 
 	if (char_is_typography(g_utf8_get_char(words->text)))
 		return 0;
-	for (size_t used = MIN(count, MAX_ALIAS_WORDS); used > 0; used--) {
+	while (used < MIN(count, MAX_ALIAS_WORDS) &&
+	       begins_entry(lexicon, words->text,
+			    words[used].text + words[used].size - words->text))
+		used++;
+	for (; used > 0; used--) {
 		const char *end = words[used - 1].text + words[used - 1].size;
 
 		if (!char_is_typography(g_utf8_get_char(g_utf8_prev_char(end))) &&

@@ -57,6 +57,33 @@ start_model() {
 	EOF
 }
 
+@test "joins free rewordings, but not one template with another subject or period" {
+	judges <<-'EOF'
+		青溪茶业：预计2023年净利润同比增长413%|青溪茶业2023年净利预增413%|words
+		云岚港推出无人集卡 年内投放120台|财联社3月1日电，云岚港年内将投放120台无人集卡。|words
+		岚江大学成立量子计算研究院|岚江大学量子计算研究院揭牌 首批引进教授12名|words
+		青溪茶业：预计去年净利润同比增长三成|恒川纺织：预计去年净利润同比增长三成|subject
+		青溪茶业完成2亿元B轮融资|青溪茶业完成2亿元A轮融资|ordinal
+		青溪茶业Q3营收高于预期|青溪茶业第一财季营收高于预期|ordinal
+		青溪茶业全年营收高于预期|青溪茶业上半年营收高于预期|date
+		全省高铁里程达到550公里|全省高铁里程超600公里|number
+		美国制裁俄罗斯官员|俄罗斯制裁美国官员|roles
+	EOF
+}
+
+@test "finds the event among many, by its name or by an article that a person filed" {
+	jq -nc 'range(300) | {id: "e\(.)", time: "2024-03-01",
+		name: "\([19968 + 7 * ., 24000 + 11 * .] | implode)县举办第\(. + 1)届丰收节"}' | events add >/dev/null
+	event 岚江大桥通车
+	event 一号工程
+	article 青溪春茶全面开采 'id: "p"' | store put
+	events link "$(events search 一号工程 | jq -r .id)" p
+	article 岚江大桥今天正式通车 | archive --explain >filed
+	gives '.relationEvent.eventName, (.archiveReason.candidates | length <= 12)' '岚江大桥通车 true' <filed
+	article 青溪春茶今天全面开采 | archive | gives .relationEvent.eventName 一号工程
+	article 某县举办第500届丰收节 | archive | gives .archiveStatus null
+}
+
 @test "refuses headlines that differ in who, where, which or how many" {
 	judges <<-'EOF'
 		李明远会见法国总理|王海涛会见法国总理|person

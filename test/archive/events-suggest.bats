@@ -91,3 +91,36 @@ news() {
 	articles "a,01,$title" "b,02,$title" | events suggest |
 		gives '.eventName, .articleCount' '林致远在青溪县茶园考察 2'
 }
+
+loose_reports() {
+	articles 'a,01,岚山纺织董事长陈立辞职' 'b,01,岚山纺织：董事长陈立因个人原因辞职' \
+		'c,01,岚山纺织换帅 陈立谢幕之后谁来接班'
+}
+
+@test "a group holds a report that is too freely worded for its name, and archive files it there" {
+	loose_reports | events suggest | tee proposed | gives '.articleIds | sort' '["a","b","c"]'
+	jq -c 'del(.titleHashes)' proposed >named
+	loose_reports | archive --events named | gives .archiveStatus 'AI AI null'
+	events add <proposed >/dev/null
+	loose_reports | archive | gives '.archiveReason.rule == "group"' 'false false true'
+	events delete 20240301001
+	loose_reports | events suggest --min-articles 1 | gives .eventName ''
+}
+
+@test "titles that are only related are one event only if their openings agree" {
+	loose_reports | jq -c '.content = if .id == "c" then "本周专栏回顾民营企业家的接班难题，访问了十位学者。"
+		else "岚山纺织昨晚公告，董事长陈立因个人原因提出辞职。" end' |
+		events suggest | gives '.articleIds | sort' '["a","b"]'
+}
+
+@test "a group spans three days at most, and its event is within a day of every report" {
+	articles a,01,岚江跨江大桥建成通车 b,02,岚江跨江大桥正式建成通车 c,03,岚江跨江大桥今天建成并通车 \
+		'd,04,岚江跨江大桥建成通车 居民欢庆' | events suggest --min-articles 1 |
+		gives '.eventTime[:10], .articleIds' '2024-03-02 ["a","b","c"] 2024-03-04 ["d"]'
+}
+
+@test "hundreds of reports of one event stay together among others" {
+	jq -nc 'range(400) | {id: "\(.)", publishTime: "2024-03-01", title: ([20000 + 13 * ., 25000 + 7 * .] | implode |
+		if explode[0] % 2 == 0 then "岚江跨江大桥建成通车 \(.)\(explode | reverse | implode)" else "\(.)\(.)" end)}' |
+		events suggest | gives .articleCount 200
+}

@@ -22,7 +22,7 @@ REGULARISATION = 0.05
 # The features whose names begin so can only count against a pair, and the others only for it.
 AGAINST = ("bias", "conflict-", "lone-", "own-", "neither-", "only-")
 # Taken from the bias after the fit. A wrong filing costs an editor more than a missed one.
-CAUTION = 0.0
+CAUTION = 0.5
 # Pairs of one broadcast are used only if they look alike, since the others teach nothing.
 MIN_SHARED_BIGRAMS = 3
 
@@ -51,7 +51,7 @@ def readhub_windows(topics: list[Topic]) -> list[Window]:
             filing += [Pair(title, other.name, False, 1, "earlier", both)
                        for title in topic.earlier]
         own = (topic.number, topic.number)
-        weight = 1 / max(1, len(topic.headlines) - 1)
+        weight = 2 / max(1, len(topic.headlines) - 1)
         grouping += [Pair(a, b, True, weight, "outlets", own)
                      for a, b in combinations(topic.rewordings, 2)]
         grouping += [Pair(a, b, False, weight, "outlets", own)

@@ -171,10 +171,10 @@ hot() {
 }
 
 @test "filing takes an alias for its main name" {
-	echo '{"id":"1","title":"陈青溪会见云交代表团","publishTime":"2024-03-05"}' >article.ndjson
+	echo '{"id":"1","title":"陈青溪会见大河实业代表团","publishTime":"2024-03-05"}' >article.ndjson
 	events add --time 2024-03-05 --name 陈青溪会见云岚交通建设集团代表团 >/dev/null
 	archive article.ndjson | gives .archiveStatus null
-	wordlib alias 云岚交通建设集团 云交
+	wordlib alias 云岚交通建设集团 大河实业
 	archive article.ndjson | gives .archiveStatus AI
 }
 

@@ -18,6 +18,7 @@ typedef struct {
 	 */
 	bool certain;
 	bool rough;
+	int side; /* 1 if the true figure is said to be larger, as with 超, and -1 if smaller. */
 	/*
 	 * True if the amount is a rising casualty count, as in 遇难人数升至48人 (death toll rises
 	 * to 48).

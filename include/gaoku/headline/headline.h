@@ -45,6 +45,9 @@ typedef struct {
 HeadlineSimilarity headline_compare(const HeadlineIndex *index, const Headline *title,
 				    const Headline *name);
 
+/* Returns the cosine of two texts' characters and pairs of characters, weighted by rarity. */
+double headline_cosine(const HeadlineIndex *index, const Headline *a, const Headline *b);
+
 /* Parses an article's title and first sentence together. Returns NULL if it has no content. */
 Headline *headline_of_lead(const Analyzer *analyzer, const Record *article);
 /*

@@ -25,5 +25,6 @@ void headline_index_add(HeadlineIndex *index, const Headline *headline, void *it
 void headline_index_search(HeadlineIndex *index, const Headline *headline, size_t limit,
 			   GPtrArray *found);
 
-/* Returns a factor from 1 down to 0, as a gram is in more of the headlines. `index` may be NULL. */
+/* Returns a factor of at most 1, which is less for a gram in many headlines. `index` may be NULL.
+ */
 double headline_index_rarity(const HeadlineIndex *index, uint32_t gram);

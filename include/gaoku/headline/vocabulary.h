@@ -39,3 +39,7 @@ enum { FAMILY_MEETING = 1 };
  * the word is not listed.
  */
 const WordSense *vocabulary_find(const char *word, size_t size);
+
+/* These return whether a character is a common surname, or the usual short form of a country. */
+bool vocabulary_is_surname(gunichar c);
+bool vocabulary_is_country(gunichar c);

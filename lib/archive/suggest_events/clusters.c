@@ -17,9 +17,10 @@ enum {
 };
 
 /* Each article vouches for the others of its group, so less is asked than of a lone pair. */
-static const double MIN_LINK_SCORE = 0.5, MIN_AVERAGE_SCORE = 0.42;
-/* What a pair with a firm conflict adds to an average. It outweighs one pair that fits. */
-static const double CONFLICT_SCORE = -0.3;
+static const double MIN_LINK_SCORE = 0.36, MIN_AVERAGE_SCORE = 0.25;
+static const double MIN_LEAD_COSINE = 0.4;
+/* What a pair that would fit but for a firm conflict adds to an average. */
+static const double CONFLICT_SCORE = -0.6;
 
 struct Grouper {
 	GroupFn take;
@@ -94,14 +95,21 @@ static double score_pair(const Grouper *grouper, const UnfiledItem *a, const Unf
 	HeadlineSimilarity similarity = headline_compare(
 		grouper->index, (is_longer ? a : b)->headline, (is_longer ? b : a)->headline);
 
-	if (similarity.is_firm && similarity.score >= MIN_LINK_SCORE)
-		return CONFLICT_SCORE;
+	if (similarity.is_firm)
+		return similarity.score >= MIN_FIT_SCORE
+			       ? CONFLICT_SCORE
+			       : MIN(similarity.net_score, MIN_AVERAGE_SCORE);
 	if (similarity_fits(similarity))
 		return similarity.score;
 
 	double by_lead = score_by_lead(grouper, a, b) ?: score_by_lead(grouper, b, a);
 
-	return MAX(similarity.net_score, by_lead);
+	if (by_lead || !a->lead || !b->lead)
+		return MAX(similarity.net_score, by_lead);
+	/* Titles that are only related are not enough if the openings fail to bear them out. */
+	return headline_cosine(grouper->index, a->lead, b->lead) >= MIN_LEAD_COSINE
+		       ? similarity.net_score
+		       : 0;
 }
 
 static GHashTable *pair_set_new(void)
