@@ -21,7 +21,8 @@ char *feature_name(Feature feature)
 
 /* The sums over one headline's grams. */
 typedef struct {
-	const Gram *next, *end;
+	const Gram *next;
+	int left;
 	double weight, squares;
 	bool has_own_latin;
 } GramSums;
@@ -32,25 +33,20 @@ static void add_gram(GramSums *sums, double weight, bool is_shared)
 	sums->squares += weight * weight;
 	sums->has_own_latin |= sums->next->is_latin && !is_shared;
 	sums->next++;
-}
-
-static GramSums sums_of(const Headline *headline)
-{
-	return (GramSums){ headline->grams, .end = headline->gram_count
-							   ? headline->grams + headline->gram_count
-							   : NULL };
+	sums->left--;
 }
 
 void evidence_add_grams(Evidence *evidence, const HeadlineIndex *index, const Headline *title,
 			const Headline *name)
 {
-	GramSums a = sums_of(title), b = sums_of(name);
+	GramSums a = { title->grams, .left = title->gram_count },
+		 b = { name->grams, .left = name->gram_count };
 	double *features = evidence->features, shared = 0, product = 0;
 	bool shares_subject = false;
 
-	while (a.next != a.end || b.next != b.end) {
-		bool in_a = b.next == b.end || (a.next != a.end && a.next->key <= b.next->key);
-		bool in_b = a.next == a.end || (b.next != b.end && b.next->key <= a.next->key);
+	while (a.left || b.left) {
+		bool in_a = !b.left || (a.left && a.next->key <= b.next->key);
+		bool in_b = !a.left || (b.left && b.next->key <= a.next->key);
 		Gram gram = in_a ? *a.next : *b.next;
 		double weight = headline_index_rarity(index, gram.key) *
 				(in_a && in_b ? MAX(a.next->weight, b.next->weight) : gram.weight);
