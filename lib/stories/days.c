@@ -40,6 +40,15 @@ typedef struct {
 	DaySummary *summary;
 } Summariser;
 
+static uint32_t opening_hash(const char *title)
+{
+	const char *end = title;
+
+	while (*end && !g_utf8_strchr(" :", -1, fold_char(g_utf8_get_char(end))))
+		end = g_utf8_next_char(end);
+	return term_hash((TextSpan){ title, end });
+}
+
 static bool add_article(Record *article, void *data, G_GNUC_UNUSED GError **error)
 {
 	const Summariser *summariser = data;
@@ -50,6 +59,7 @@ static bool add_article(Record *article, void *data, G_GNUC_UNUSED GError **erro
 		.time = record_time(article, "publishTime"),
 		.outlet = article_outlet(article),
 		.genre = genre,
+		.opening = opening_hash(record_text_or_empty(article, "title")),
 		.term_count = terms->len,
 		.terms = g_memdup2(terms->data, terms->len * sizeof(ArticleTerm)),
 	};
@@ -93,6 +103,7 @@ static void append_article(GString *out, const ArticleSummary *article, bool is_
 	json_append_int(json_next_item(out), article->time);
 	json_append_int(json_next_item(out), article->outlet);
 	json_append_int(json_next_item(out), article->genre);
+	json_append_int(json_next_item(out), article->opening);
 	json_append_int(json_next_item(out), is_assigned ? article->thread : 0);
 	json_append_string(json_next_item(out), terms);
 	g_string_append_c(out, ']');
@@ -168,7 +179,7 @@ DaySummary *day_summary_from_record(Day day, const Record *record)
 	DaySummary *summary = day_summary_new(day);
 
 	for (JsonIter it = json_iter(record_get(record, "articles")); json_next(&it);) {
-		enum { ID, TIME, OUTLET, GENRE, THREAD, TERMS, PARTS };
+		enum { ID, TIME, OUTLET, GENRE, OPENING, THREAD, TERMS, PARTS };
 		Json parts[PARTS];
 
 		tuple_read(it.value, parts, PARTS);
@@ -177,6 +188,7 @@ DaySummary *day_summary_from_record(Day day, const Record *record)
 					   .time = json_int(parts[TIME], 0),
 					   .outlet = (uint32_t)json_int(parts[OUTLET], 0),
 					   .genre = json_int(parts[GENRE], 0),
+					   .opening = (uint32_t)json_int(parts[OPENING], 0),
 					   .thread = json_int(parts[THREAD], 0) };
 
 		read_terms(&article, parts[TERMS]);

@@ -15,6 +15,7 @@ typedef struct {
 	Time time;
 	uint32_t outlet;
 	Genre genre;
+	uint32_t opening; /* A hash of the headline as far as its first space or colon. */
 	ThreadId thread;
 	size_t term_count;
 	ArticleTerm *terms;

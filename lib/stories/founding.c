@@ -40,7 +40,7 @@ typedef struct {
 	bool is_burst; /* True if the stretch is of a few days only. */
 	size_t articles, news, happenings;
 	size_t days, news_days;
-	size_t headlines; /* The number of different headlines of the news. */
+	size_t headlines, openings; /* How many different ones the news has. */
 } Stretch;
 
 static uint32_t headline_hash(const ArticleSummary *article)
@@ -54,7 +54,8 @@ static uint32_t headline_hash(const ArticleSummary *article)
 
 static Stretch stretch_of(const Tracker *tracker, Thread *thread, Day days)
 {
-	g_autoptr(GHashTable) headlines = g_hash_table_new(NULL, NULL);
+	g_autoptr(GHashTable) headlines = g_hash_table_new(NULL, NULL),
+			      openings = g_hash_table_new(NULL, NULL);
 	Stretch stretch = { tracker, thread, .since = NO_DAY };
 	Day last_news = NO_DAY;
 
@@ -73,9 +74,11 @@ static Stretch stretch_of(const Tracker *tracker, Thread *thread, Day days)
 		stretch.happenings += article->summary->genre != GENRE_NEWS;
 		stretch.news_days += article->day != last_news;
 		last_news = article->day;
+		g_hash_table_add(openings, GUINT_TO_POINTER(article->summary->opening));
 		g_hash_table_add(headlines, GUINT_TO_POINTER(headline_hash(article->summary)));
 	}
 	stretch.headlines = g_hash_table_size(headlines);
+	stretch.openings = g_hash_table_size(openings);
 	stretch.is_burst = tracker->today - stretch.since < MAX_BURST_DAYS;
 	return stretch;
 }
@@ -222,6 +225,9 @@ static bool find_key(const Stretch *stretch, uint32_t key[MAX_KEY_TERMS])
 	const ProfileTerm *candidates[MAX_KEY_CANDIDATES];
 	size_t count = 0;
 
+	/* Headlines that open alike are those of a column, unless they tell of a happening. */
+	if (3 * stretch->openings <= stretch->news && 2 * stretch->happenings < stretch->news)
+		return false;
 	if (stretch->news_days < 2 || 3 * stretch->news < stretch->articles ||
 	    stretch->headlines <
 		    (days < MIN_STORY_DAYS ? MIN_TWO_DAY_HEADLINES : MIN_STORY_HEADLINES) ||

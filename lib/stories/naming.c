@@ -14,7 +14,7 @@ enum {
 	MAX_PHRASE_TOKENS = 6,
 	MAX_NAME_CHARACTERS = 16,
 	MAX_LONE_TERM_CHARACTERS = 5,
-	MIN_CONFLICT_ARTICLES = 8,
+	MIN_CONFLICT_ARTICLES = 4,
 	MAX_ADDED_BYTES = 15,
 	MAX_MAIN_NAMES = 6,
 };
@@ -269,6 +269,16 @@ static double score_longer(const Naming *naming, const char *text, const Tally *
 	return is_fit ? score_phrase(naming, text, tally, name) : 0;
 }
 
+/* Scores a phrase that qualifies a happening, as 秋粮收购 does 收购. */
+static double score_qualified(const Naming *naming, const char *text, const Tally *tally,
+			      const char *name)
+{
+	bool is_fit = g_str_has_suffix(text, name) && strlen(text) > strlen(name) &&
+		      4 * articles_with(tally) > naming->articles;
+
+	return is_fit ? score_phrase(naming, text, tally, name) : 0;
+}
+
 static double score_place(const Naming *naming, const char *text, const Tally *tally,
 			  const char *name)
 {
@@ -372,6 +382,8 @@ static char *choose_name(const Naming *naming)
 
 	if (!phrase->has_name && subject && g_utf8_strlen(name, -1) < MAX_LONE_TERM_CHARACTERS)
 		return g_strconcat(subject, name, NULL);
+	if (g_utf8_strlen(name, -1) == 2 && is_happening(span_of(name)))
+		return g_strdup(best_of(naming, naming->phrases, score_qualified, name) ?: name);
 	if (phrase->kind == TERM_DESIGNATOR || is_happening(span_of(name)) ||
 	    (!is_lone && phrase->kind <= TERM_WORD))
 		return g_strdup(name);

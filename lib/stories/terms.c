@@ -275,10 +275,16 @@ static void term_clear(void *term)
 	g_free(((ArticleTerm *)term)->text);
 }
 
-/* Adds the terms of a token. 俄罗斯国防部 stands for 俄罗斯 too. */
+/* Adds the terms of a token. 青溪县 counts as 青溪, and 俄罗斯国防部 as 俄罗斯 too. */
 static void add_terms(GArray *terms, const Analyzer *analyzer, const Token *token, TextField field)
 {
-	add_term(terms, analyzer, token, field);
+	Token plain = *token;
+	const char *last = g_utf8_prev_char(token->meaning.end);
+
+	if (token->kind == TERM_PLACE && length_of(token->meaning) > 2 &&
+	    is_among("国省市县镇", last))
+		plain.meaning.end = last;
+	add_term(terms, analyzer, &plain, field);
 	if (token->place.start)
 		add_term(terms, analyzer, &(Token){ .meaning = token->place, .kind = TERM_PLACE },
 			 field);

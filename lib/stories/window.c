@@ -4,6 +4,8 @@
 
 #include <math.h>
 
+#define LONE_TERM_FACTOR 0.6F
+
 static void thread_free(void *data)
 {
 	Thread *thread = data;
@@ -141,6 +143,9 @@ static float term_weight(const Tracker *tracker, const Use *use)
 				  (term->spread + expected + 1));
 	if (term->is_general)
 		term->weight /= 3;
+	/* A term that no other article has would only make its own look unlike them all. */
+	if (!term->latest->earlier)
+		term->weight *= LONE_TERM_FACTOR;
 	term->weighed_on = tracker->today;
 	return term->weight;
 }
