@@ -193,7 +193,7 @@ report() {
 	elsewhere restored stories update
 	same "$(elsewhere restored stories list)" "$(cat decided)"
 	for _ in 1 2 3 4 5; do
-		store undo --last
+		store undo
 	done
 	stories list | jq -s . | gives 'length, (map(.namedBy) | unique[])' '7 AI'
 	holds "$talks" 'tk1 tk2 tk3 tk4'
