@@ -10,7 +10,7 @@
 #   --overwrite                  overwrite stored articles, however unlike the new ones they are
 #   --reason TEXT                note in the journal why this is loaded
 #   --dry-run                    count what would change, and change nothing
-#   --split-digests              store each story of a round-up as an article
+#   --split-digests              store each item of a round-up as an article
 # shellcheck source=common.sh
 source "$(dirname "$(realpath "$0")")/common.sh"
 

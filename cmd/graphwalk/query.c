@@ -54,7 +54,7 @@ static const Flag near_flags[] = {
 	{ "articles", 0, "N", flag_limit, &near_query.articles,
 	  "Give N articles as evidence for each (default: 3; 0 for all)" },
 	{ "digests", 0, NULL, flag_switch, &near_query.roundups,
-	  "Also print what shares only round-ups of several stories with it" },
+	  "Also print what shares only round-ups of several items with it" },
 	{ 0 },
 };
 
@@ -130,8 +130,8 @@ static bool run_query(Cli *cli, QueryFn answer, GraphQuery query, GError **error
 	if (!records->len && !window_is_all(window))
 		cli_remark(cli, "nothing shares an article with \"%s\" in that time", query.name);
 	if (graph_reader_used_roundups(reader))
-		cli_say(cli, "warning: only digests of several stories join these names\n"
-			     "hint: ingest --split-digests makes an article of each story");
+		cli_say(cli, "warning: only digests of several items join these names\n"
+			     "hint: ingest --split-digests makes an article of each item");
 	return print(cli, records, error);
 }
 

@@ -13,34 +13,34 @@ typedef struct {
 	Cli *cli;
 	Store *store;
 	GPtrArray *ids; /* the ids that get a tombstone; some may have no record */
-	/* The ids of the round-ups that are purged because they contain a purged story. */
+	/* The ids of the round-ups that are purged because they contain a purged item. */
 	GPtrArray *roundup_ids;
 } Purge;
 
-/* Adds the ids of a split round-up's stories to the purge. Returns true if there are any. */
-static bool add_stories(Purge *purge, const GPtrArray *stories)
+/* Adds the ids of a split round-up's items to the purge. Returns true if there are any. */
+static bool add_items(Purge *purge, const GPtrArray *items)
 {
-	for (size_t i = stories->len; i-- > 0;)
-		if (stories->pdata[i])
-			g_ptr_array_add(purge->ids, g_strdup(record_text(stories->pdata[i], "id")));
-	return stories->len > 0;
+	for (size_t i = items->len; i-- > 0;)
+		if (items->pdata[i])
+			g_ptr_array_add(purge->ids, g_strdup(record_text(items->pdata[i], "id")));
+	return items->len > 0;
 }
 
 /*
- * Adds a story's round-up to the purge, since it holds the story's text too. The round-up may be
+ * Adds an item's round-up to the purge, since it holds the item's text too. The round-up may be
  * stored as superseded, or be loaded later.
  */
-static bool add_roundup(Purge *purge, const Record *story, GError **error)
+static bool add_roundup(Purge *purge, const Record *item, GError **error)
 {
-	const char *parent = record_text(story, PARENT_ID);
-	g_autofree char *first = parent ? roundup_story_id(parent, 1) : NULL;
+	const char *parent = record_text(item, PARENT_ID);
+	g_autofree char *first = parent ? roundup_item_id(parent, 1) : NULL;
 	g_autoptr(Record) roundup = NULL;
 
 	/*
-	 * A story's id is derived from its parentId. A user's own record may have a parentId too,
-	 * but its id is not, so it is not treated as a story.
+	 * An item's id is derived from its parentId. A user's own record may have a parentId too,
+	 * but its id is not, so it is not treated as an item.
 	 */
-	if (!first || strncmp(record_text(story, "id"), first, strlen(first) - 1) != 0)
+	if (!first || strncmp(record_text(item, "id"), first, strlen(first) - 1) != 0)
 		return true;
 	if (!store_get_one(purge->store, ARTICLES, parent, &roundup, error))
 		return false;
@@ -56,16 +56,16 @@ static bool add_ids(const char *const *ids, size_t count, void *data, GError **e
 	bool of_articles = strcmp(collection(), ARTICLES) == 0;
 	g_autoptr(GPtrArray) found =
 		store_get_with_tombstones(store, collection(), ids, count, error);
-	g_autoptr(GPtrArray) stories = NULL;
+	g_autoptr(GPtrArray) items = NULL;
 
 	if (!found)
 		return false;
-	if (of_articles && !(stories = roundups_stored_stories(store, ids, count, error)))
+	if (of_articles && !(items = roundups_stored_items(store, ids, count, error)))
 		return false;
 	for (size_t i = 0; i < count; i++) {
-		bool has_stories = stories && add_stories(purge, stories->pdata[i]);
+		bool has_items = items && add_items(purge, items->pdata[i]);
 
-		if (!found->pdata[i] && !has_stories) {
+		if (!found->pdata[i] && !has_items) {
 			report_missing(purge->cli, collection(), ids[i]);
 			continue;
 		}

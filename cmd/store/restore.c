@@ -150,7 +150,7 @@ static bool repeat_purge(Cli *cli, Store *store, const char *name, const GPtrArr
 		Record *version = stored->pdata[i] ?: dumped->pdata[i];
 
 		/*
-		 * A round-up that was split also contains the text of stories that are not purged.
+		 * A round-up that was split also contains the text of items that are not purged.
 		 */
 		if (strcmp(name, ARTICLES) == 0 && record_is_true(version, SUPERSEDED)) {
 			g_ptr_array_add(roundup_ids, (char *)all_ids[i]);

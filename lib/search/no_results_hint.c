@@ -90,7 +90,7 @@ static bool count_taken_down(Store *store, const SearchRequest *request, size_t 
 
 	g_autoptr(Search) search = search_new(store, &wider, error);
 
-	/* A round-up that its stories replaced has the status DELETE, but nobody took it down. */
+	/* A round-up that its items replaced has the status DELETE, but nobody took it down. */
 	return search &&
 	       store_count(store, ARTICLES,
 			   query_add(search->query, query_not(query_equals("superseded", "true"))),

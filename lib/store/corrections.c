@@ -77,7 +77,7 @@ WriteKind article_write_kind(const Record *given, const Record *stored)
 			return WRITE_EDIT;
 		/*
 		 * A row without the content amends the article, unless it is the source's takedown
-		 * or its update to a round-up's story, which have no content either.
+		 * or its update to a round-up's item, which have no content either.
 		 */
 		return is_amendment(given, stored) ? WRITE_AMENDMENT : WRITE_LOAD;
 	}
@@ -182,16 +182,16 @@ static void note_unlisted(Record *hashes, const Record *next, const Record *stor
 static bool load_states_field(const char *field, const Record *next, const Record *stored,
 			      const Record *given)
 {
-	bool updates_story =
+	bool updates_item =
 		record_get(given, PARENT_ID).bytes || record_get(given, SUPERSEDED).bytes;
 
 	if (!record_field_equal(next, stored, field))
 		return true;
 	/*
-	 * An update to a round-up's story that has no content repeats the stored title only to get
+	 * An update to a round-up's item that has no content repeats the stored title only to get
 	 * through filters. That title does not come from the source.
 	 */
-	if (updates_story && !record_get(given, "content").bytes && strcmp(field, "title") == 0)
+	if (updates_item && !record_get(given, "content").bytes && strcmp(field, "title") == 0)
 		return false;
 	/* A source row that was deleted and has returned is implicitly enabled. */
 	if (article_is_withdrawn(stored) && strcmp(field, "status") == 0)

@@ -43,12 +43,12 @@ static void fuzz(Sample sample)
 	check_words(story.text, &story.words);
 
 	g_autoptr(GArray) works = cited_titles_find(&story, lines[0] ?: "");
-	g_autoptr(GPtrArray) stories = roundup_stories(article);
+	g_autoptr(GPtrArray) items = roundup_items(article);
 	g_autofree char *stripped = boilerplate_strip(sample.text);
 
 	g_assert_true(g_utf8_validate(stripped, -1, NULL));
-	for (size_t i = 0; i < stories->len; i++)
-		check_record(stories->pdata[i]);
+	for (size_t i = 0; i < items->len; i++)
+		check_record(items->pdata[i]);
 	record_set_text(article, "title", lines[0]);
 	record_set_text(article, "author", lines[0]);
 	article_is_page_credit(article);

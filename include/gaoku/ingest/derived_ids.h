@@ -16,7 +16,7 @@ typedef struct UrlIds UrlIds;
 
 /*
  * Creates an object that derives article ids from URLs. It only reads the store. Every id starts
- * with `prefix`. `splits` says that round-ups are stored as separate stories.
+ * with `prefix`. `splits` says that round-ups are stored as separate items.
  */
 UrlIds *url_ids_new(Store *store, const char *prefix, bool splits);
 void url_ids_free(UrlIds *ids);

@@ -20,7 +20,7 @@ typedef struct {
 	const char *id_prefix;
 	bool full, reconcile, confirms_deletions, overwrites;
 	/*
-	 * True if round-up articles are split into their stories, as --split-digests or the setting
+	 * True if round-up articles are split into their items, as --split-digests or the setting
 	 * of that name asks.
 	 */
 	bool split;
@@ -45,7 +45,7 @@ typedef struct {
 
 /*
  * Gives a cleaned article an id, removes its debris, and prints it if it lies in the requested time
- * range and is no page credit. A round-up that is split is printed as its stories. The article may
+ * range and is no page credit. A round-up that is split is printed as its items. The article may
  * be buffered and printed by a later call.
  */
 bool ingest_output_print(IngestOutput *output, Record *article, GError **error);

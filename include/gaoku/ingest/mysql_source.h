@@ -36,7 +36,7 @@ typedef struct {
 	 * source.
 	 */
 	Window window;
-	/* True if the receiver of the articles stores each round-up as separate stories. */
+	/* True if the receiver of the articles stores each round-up as separate items. */
 	bool splits;
 	/* True if the user has confirmed that the read may delete any number of articles. */
 	bool confirms_deletions;

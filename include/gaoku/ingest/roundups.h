@@ -1,45 +1,45 @@
 /*
- * Splits a round-up, an article that bundles several stories, into one article per story. ingest(1)
+ * Splits a round-up, an article that bundles several items, into one article per item. ingest(1)
  * gives the rules.
  *
- * A story's id is its round-up's id plus a number. The numbers count up from 1, so stored stories
- * can be found by id without an index. A stored story keeps its number.
+ * An item's id is its round-up's id plus a number. The numbers count up from 1, so stored items
+ * can be found by id without an index. A stored item keeps its number.
  */
 #pragma once
 
 #include "gaoku/core/reader.h"
 #include "gaoku/store/articles.h"
 
-/* Returns {title, content} for each story, or an empty array if the article cannot be split. */
-GPtrArray *roundup_stories(const Record *article);
+/* Returns {title, content} for each item, or an empty array if the article cannot be split. */
+GPtrArray *roundup_items(const Record *article);
 
-char *roundup_story_id(const char *parent_id, size_t number);
+char *roundup_item_id(const char *parent_id, size_t number);
 
 /*
- * Returns the stored stories of a round-up, of any status, including tombstones. Story n is at
+ * Returns the stored items of a round-up, of any status, including tombstones. Item n is at
  * index n - 1, and is NULL if it is missing.
  */
-GPtrArray *roundup_stored_stories(Store *store, const char *parent_id, GError **error);
+GPtrArray *roundup_stored_items(Store *store, const char *parent_id, GError **error);
 /*
- * Returns, for each id, an array of the stories that are stored for that round-up, as
- * roundup_stored_stories() does. It makes a single request to the store if none of the ids belongs
+ * Returns, for each id, an array of the items that are stored for that round-up, as
+ * roundup_stored_items() does. It makes a single request to the store if none of the ids belongs
  * to a round-up.
  */
-GPtrArray *roundups_stored_stories(Store *store, const char *const *ids, size_t count,
-				   GError **error);
+GPtrArray *roundups_stored_items(Store *store, const char *const *ids, size_t count,
+				 GError **error);
 
 /*
  * Returns a new copy of what an incoming round-up should be compared with: the record `whole`
- * that is stored under its id, or else its reassembled stories. Returns NULL if there is neither.
+ * that is stored under its id, or else its reassembled items. Returns NULL if there is neither.
  */
-Record *roundup_as_stored(const Record *whole, const GPtrArray *stories);
+Record *roundup_as_stored(const Record *whole, const GPtrArray *items);
 /*
- * `found` holds the record stored under each id, or NULL. Where a round-up is stored as stories
+ * `found` holds the record stored under each id, or NULL. Where a round-up is stored as items
  * instead, replaces that element with the reassembled round-up, to compare it with an incoming row.
  */
 bool roundups_reassemble(Store *store, const char *const *ids, GPtrArray *found, GError **error);
 
-/* A change of status to apply to all the stories of a round-up. */
+/* A change of status to apply to all the items of a round-up. */
 typedef struct {
 	Status status;
 	/*
@@ -55,15 +55,15 @@ typedef struct {
 } RoundupChange;
 
 /*
- * Changes the status of the stories that each given round-up was split into. If `reached` is not
- * NULL, reached[i] is set to whether ids[i] had a story to change.
+ * Changes the status of the items that each given round-up was split into. If `reached` is not
+ * NULL, reached[i] is set to whether ids[i] had an item to change.
  */
 bool roundups_change(Store *store, const char *const *ids, size_t count, RoundupChange change,
 		     bool *reached, GError **error);
 
 /*
  * The ids of the articles that a batch of loaded records takes down. Any of them may be a round-up
- * whose stories must be taken down too. Initialise the struct with { 0 }.
+ * whose items must be taken down too. Initialise the struct with { 0 }.
  */
 typedef struct {
 	/* Maps the id of each article that is taken down to its status change, a RoundupChange. */
@@ -76,7 +76,7 @@ typedef struct {
  */
 void takedowns_note(Takedowns *takedowns, const Record *article);
 /*
- * Takes down the stories of each round-up that was recorded as taken down. Call this after the
+ * Takes down the items of each round-up that was recorded as taken down. Call this after the
  * loaded articles have been written.
  */
 bool takedowns_pass_on(const Takedowns *takedowns, Store *store, GError **error);
@@ -84,19 +84,19 @@ void takedowns_clear(Takedowns *takedowns);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Takedowns, takedowns_clear)
 
 typedef struct {
-	/* The store in which existing stories are looked up. It is never written to. */
+	/* The store in which existing items are looked up. It is never written to. */
 	Store *store;
-	bool only_changed; /* Skip stories already stored from an identical source row. */
-	/* A callback that receives each unsplit article and each story of a split round-up. */
+	bool only_changed; /* Skip items already stored from an identical source row. */
+	/* A callback that receives each unsplit article and each item of a split round-up. */
 	RecordFn on_article;
 	/*
-	 * A callback that receives a takedown record for each stored article that the new stories
+	 * A callback that receives a takedown record for each stored article that the new items
 	 * replace.
 	 */
 	RecordFn on_withdrawal;
 	/*
 	 * A callback that receives each article whose id belongs to an unrelated one. The store's
-	 * own check would come too late for a round-up, because its stories have other ids and
+	 * own check would come too late for a round-up, because its items have other ids and
 	 * would take down whatever is stored under the round-up's id.
 	 */
 	RejectFn on_collision;
@@ -104,7 +104,7 @@ typedef struct {
 } RoundupSplitOptions;
 
 /*
- * Passes a batch of clean articles to the callbacks in order. A round-up is passed as its stories,
- * followed by takedowns of the stored records that those stories supersede.
+ * Passes a batch of clean articles to the callbacks in order. A round-up is passed as its items,
+ * followed by takedowns of the stored records that those items supersede.
  */
 bool roundups_split(const RoundupSplitOptions *options, const GPtrArray *articles, GError **error);

@@ -15,7 +15,7 @@ typedef struct {
 	 * The ids of the articles to purge. Some may be missing from the store or already purged.
 	 */
 	const GPtrArray *ids;
-	/* The round-ups that are purged only because one of their stories is among the articles. */
+	/* The round-ups that are purged only because one of their items is among the articles. */
 	const GPtrArray *roundup_ids;
 	/*
 	 * Further versions of the articles whose text is to be purged too, or NULL. These versions

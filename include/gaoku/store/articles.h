@@ -7,7 +7,7 @@
 #include "gaoku/nlp/analyzer.h"
 #include "gaoku/store/store.h"
 
-/* On a story that was split from a round-up, these fields hold the round-up's id and title. */
+/* On an item that was split from a round-up, these fields hold the round-up's id and title. */
 #define PARENT_ID "parentId"
 #define PARENT_TITLE "parentTitle"
 /*

@@ -19,7 +19,7 @@ bool edit_by_id(Cli *cli, char **ids, Store *store, const char *collection, Edit
 
 /*
  * A callback that handles the ids that stand for several records, such as the id of a round-up that
- * was split into stories. It sets `done` for each id that it handles.
+ * was split into items. It sets `done` for each id that it handles.
  */
 typedef bool (*GroupFn)(Store *store, const char *const *ids, size_t count, bool *done, void *data,
 			GError **error);

@@ -1,8 +1,8 @@
 /* Decides whether each row is skipped, rejected or passed on, by comparing it with the store. */
-#include "gaoku/ingest/debris.h"
 #include "gaoku/core/config.h"
 #include "gaoku/core/terminal.h"
 #include "gaoku/core/text.h"
+#include "gaoku/ingest/debris.h"
 #include "gaoku/ingest/roundups.h"
 #include "mysql_source_private.h"
 
@@ -55,12 +55,12 @@ static bool pass_on_takedown(MysqlSource *source, const Record *row, GError **er
 	    !take_down(source, row, stored, status, error))
 		return false;
 
-	g_autoptr(GPtrArray) stories = roundup_stored_stories(source->store, id, error);
+	g_autoptr(GPtrArray) items = roundup_stored_items(source->store, id, error);
 
-	for (size_t i = 0; stories && i < stories->len; i++)
-		if (!take_down(source, row, stories->pdata[i], status, error))
+	for (size_t i = 0; items && i < items->len; i++)
+		if (!take_down(source, row, items->pdata[i], status, error))
 			return false;
-	return stories;
+	return items;
 }
 
 static bool reject(MysqlSource *source, const Record *row, GError **cause, GError **error)
@@ -78,13 +78,13 @@ static bool reject(MysqlSource *source, const Record *row, GError **cause, GErro
 
 /*
  * Remembers an article for the sample by which a checkpoint detects an emptied store. A round-up
- * that is split is not stored itself, so its first story is remembered instead.
+ * that is split is not stored itself, so its first item is remembered instead.
  */
 static void note_for_sample(MysqlSource *source, const Record *article)
 {
-	g_autoptr(GPtrArray) stories = source->request->splits ? roundup_stories(article) : NULL;
+	g_autoptr(GPtrArray) items = source->request->splits ? roundup_items(article) : NULL;
 	const char *id = record_text(article, "id");
-	g_autofree char *first = stories && stories->len ? roundup_story_id(id, 1) : NULL;
+	g_autofree char *first = items && items->len ? roundup_item_id(id, 1) : NULL;
 
 	checkpoint_note(source, first ?: id);
 }

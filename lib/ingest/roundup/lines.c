@@ -210,8 +210,8 @@ char *lines_break_at_marks(const char *text)
 char *lines_lead(const char *start, const char *end)
 {
 	g_autofree char *text = g_strndup(start, end - start);
-	g_autofree char *story = boilerplate_strip(after_agency(text) ?: text);
-	const char *p = story, *clause = NULL;
+	g_autofree char *item = boilerplate_strip(after_agency(text) ?: text);
+	const char *p = item, *clause = NULL;
 	size_t length = 0;
 
 	for (; *p && length < MAX_LEAD_CHARS && !is_one_of(peek(p), "。!?;\n"); length++) {
@@ -221,7 +221,7 @@ char *lines_lead(const char *start, const char *end)
 	}
 
 	g_autofree char *lead =
-		g_strndup(story, (length == MAX_LEAD_CHARS && clause ? clause : p) - story);
+		g_strndup(item, (length == MAX_LEAD_CHARS && clause ? clause : p) - item);
 
 	return text_trimmed(lead);
 }

@@ -1,4 +1,4 @@
-/* Compares a round-up's stories with those in the store, and emits the updates and takedowns. */
+/* Compares a round-up's items with those in the store, and emits the updates and takedowns. */
 #include "gaoku/ingest/roundups.h"
 #include "gaoku/nlp/article_names.h"
 #include "gaoku/store/bulk_edit.h"
@@ -15,7 +15,7 @@ typedef struct {
 	const Record *whole; /* The record stored under the round-up's own id, or NULL. */
 	GPtrArray *stored;
 	/*
-	 * True if the round-up or a story was purged. Any new story might then be the purged text.
+	 * True if the round-up or an item was purged. Any new item might then be the purged text.
 	 */
 	bool is_purged;
 } Roundup;
@@ -31,7 +31,7 @@ static void restore(Record *article, const Record *stored)
 }
 
 /*
- * Emits a takedown of a stored record that the new stories replace. The takedown keeps the title,
+ * Emits a takedown of a stored record that the new items replace. The takedown keeps the title,
  * so that programs which require text skip it like any other takedown.
  */
 static bool supersede(const Roundup *roundup, const Record *stored, GError **error)
@@ -52,8 +52,8 @@ static bool supersede(const Roundup *roundup, const Record *stored, GError **err
 	return roundup->options->on_withdrawal(withdrawal, roundup->options->data, error);
 }
 
-/* If an editor took down all current stories, returns one of them; otherwise returns NULL. */
-static const Record *taken_down_story(const GPtrArray *stored)
+/* If an editor took down all current items, returns one of them; otherwise returns NULL. */
+static const Record *taken_down_item(const GPtrArray *stored)
 {
 	const Record *held = NULL;
 
@@ -68,69 +68,69 @@ static const Record *taken_down_story(const GPtrArray *stored)
 }
 
 /*
- * If a round-up was taken down, takes down a new story of it too, so that splitting the round-up
+ * If a round-up was taken down, takes down a new item of it too, so that splitting the round-up
  * cannot republish its text.
  */
-static void inherit_takedown(Record *story, const Roundup *roundup)
+static void inherit_takedown(Record *item, const Roundup *roundup)
 {
 	const Record *whole =
-		roundup->stored->len ? taken_down_story(roundup->stored) : roundup->whole;
+		roundup->stored->len ? taken_down_item(roundup->stored) : roundup->whole;
 
-	if (!record_text(story, "status") && !record_is_enabled(whole) &&
+	if (!record_text(item, "status") && !record_is_enabled(whole) &&
 	    !record_is_true(whole, SUPERSEDED) && !article_is_withdrawn(whole))
-		record_copy_field(story, whole, "status");
-	record_keep_status(story, whole);
+		record_copy_field(item, whole, "status");
+	record_keep_status(item, whole);
 }
 
-/* Creates a story with the round-up's fields, except those that describe the whole round-up. */
-static Record *story_new(const Record *article, size_t number)
+/* Creates an item with the round-up's fields, except those that describe the whole round-up. */
+static Record *item_new(const Record *article, size_t number)
 {
 	static const char *const own[] = {
 		"repairTitle",	 "titleNLP", "contentNLP",    "entities",      "entityStamp",
 		CORRECTED_NAMES, "pedia",    "relationEvent", "archiveStatus", "archiveReason",
 	};
-	Record *story = record_copy(article);
+	Record *item = record_copy(article);
 
-	record_take_text(story, "id", roundup_story_id(record_text(article, "id"), number));
+	record_take_text(item, "id", roundup_item_id(record_text(article, "id"), number));
 	for (size_t i = 0; i < G_N_ELEMENTS(own); i++)
-		record_remove(story, own[i]);
-	record_set_text(story, PARENT_ID, record_text(article, "id"));
-	return story;
+		record_remove(item, own[i]);
+	record_set_text(item, PARENT_ID, record_text(article, "id"));
+	return item;
 }
 
-static bool emit_story(const Roundup *roundup, const Record *text, size_t number, GError **error)
+static bool emit_item(const Roundup *roundup, const Record *text, size_t number, GError **error)
 {
 	const Record *stored =
 		number <= roundup->stored->len ? roundup->stored->pdata[number - 1] : NULL;
-	g_autoptr(Record) story = story_new(roundup->article, number);
+	g_autoptr(Record) item = item_new(roundup->article, number);
 
 	if (roundup->options->only_changed && stored &&
-	    article_source_stamps_agree(story, stored, "digest"))
+	    article_source_stamps_agree(item, stored, "digest"))
 		return true;
-	record_copy_field(story, text, "title");
-	record_copy_field(story, text, "content");
+	record_copy_field(item, text, "title");
+	record_copy_field(item, text, "content");
 	/*
-	 * After a purge, a story does not get the round-up's title, which might contain the
-	 * headline of the purged story.
+	 * After a purge, an item does not get the round-up's title, which might contain the
+	 * headline of the purged item.
 	 */
 	if (!roundup->is_purged)
-		record_set_text(story, PARENT_TITLE, record_text(roundup->article, "title"));
-	restore(story, stored);
+		record_set_text(item, PARENT_TITLE, record_text(roundup->article, "title"));
+	restore(item, stored);
 	if (!stored || record_is_true(stored, SUPERSEDED))
-		inherit_takedown(story, roundup);
-	return roundup->options->on_article(story, roundup->options->data, error);
+		inherit_takedown(item, roundup);
+	return roundup->options->on_article(item, roundup->options->data, error);
 }
 
-/* Gives each unnumbered story the number of a stored story that has the same text in `field`. */
-static void match_stored_numbers(const Roundup *roundup, const GPtrArray *stories,
-				 const char *field, size_t *numbers, bool *taken)
+/* Gives each unnumbered item the number of a stored item that has the same text in `field`. */
+static void match_stored_numbers(const Roundup *roundup, const GPtrArray *items, const char *field,
+				 size_t *numbers, bool *taken)
 {
-	for (size_t i = 0; i < stories->len; i++) {
+	for (size_t i = 0; i < items->len; i++) {
 		for (size_t j = 0; j < roundup->stored->len && !numbers[i]; j++) {
 			const Record *stored = roundup->stored->pdata[j];
 
 			if (!taken[j] && record_text(stored, field) &&
-			    article_was_loaded_with(stored, field, stories->pdata[i])) {
+			    article_was_loaded_with(stored, field, items->pdata[i])) {
 				numbers[i] = j + 1;
 				taken[j] = true;
 			}
@@ -138,35 +138,35 @@ static void match_stored_numbers(const Roundup *roundup, const GPtrArray *storie
 	}
 }
 
-static bool replace_stories(const Roundup *roundup, const GPtrArray *stories, GError **error)
+static bool replace_items(const Roundup *roundup, const GPtrArray *items, GError **error)
 {
 	const GPtrArray *stored = roundup->stored;
-	g_autofree size_t *numbers = g_new0(size_t, stories->len + 1);
+	g_autofree size_t *numbers = g_new0(size_t, items->len + 1);
 	g_autofree bool *taken = g_new0(bool, stored->len + 1);
 	size_t next = 0;
 
-	match_stored_numbers(roundup, stories, "content", numbers, taken);
-	match_stored_numbers(roundup, stories, "title", numbers, taken);
-	for (size_t i = 0; i < stories->len; i++) {
+	match_stored_numbers(roundup, items, "content", numbers, taken);
+	match_stored_numbers(roundup, items, "title", numbers, taken);
+	for (size_t i = 0; i < items->len; i++) {
 		if (!numbers[i] && roundup->is_purged)
 			continue;
 		while (!numbers[i] && next < stored->len && stored->pdata[next])
 			next++;
-		if (!emit_story(roundup, stories->pdata[i], numbers[i] ?: ++next, error))
+		if (!emit_item(roundup, items->pdata[i], numbers[i] ?: ++next, error))
 			return false;
 	}
 	for (size_t i = 0; i < stored->len; i++)
 		if (!taken[i] && !supersede(roundup, stored->pdata[i], error))
 			return false;
-	return !stories->len || supersede(roundup, roundup->whole, error);
+	return !items->len || supersede(roundup, roundup->whole, error);
 }
 
-/* Applies a row without content, such as a takedown, to every stored story of the round-up. */
+/* Applies a row without content, such as a takedown, to every stored item of the round-up. */
 static bool update_all(const Roundup *roundup, GError **error)
 {
 	for (size_t i = 0; i < roundup->stored->len; i++) {
 		const Record *stored = roundup->stored->pdata[i];
-		g_autoptr(Record) update = story_new(roundup->article, i + 1);
+		g_autoptr(Record) update = item_new(roundup->article, i + 1);
 
 		record_copy_field(update, stored, "title");
 		if (stored && !record_is_true(stored, SUPERSEDED) &&
@@ -183,16 +183,16 @@ static bool split(const Roundup *roundup, GError **error)
 	     record_is_true(roundup->whole, "statusHeld")))
 		return update_all(roundup, error);
 
-	g_autoptr(GPtrArray) stories = record_text(roundup->article, PARENT_ID)
-					       ? record_array_new()
-					       : roundup_stories(roundup->article);
+	g_autoptr(GPtrArray) items = record_text(roundup->article, PARENT_ID)
+					     ? record_array_new()
+					     : roundup_items(roundup->article);
 
-	if (!stories->len) {
+	if (!items->len) {
 		restore(roundup->article, roundup->whole);
 		if (!roundup->options->on_article(roundup->article, roundup->options->data, error))
 			return false;
 	}
-	return replace_stories(roundup, stories, error);
+	return replace_items(roundup, items, error);
 }
 
 static bool split_unless_colliding(const Roundup *roundup, GError **error)
@@ -209,7 +209,7 @@ static bool split_unless_colliding(const Roundup *roundup, GError **error)
 }
 
 /*
- * Replaces with NULL the tombstones among the stored records of a round-up and its stories, and
+ * Replaces with NULL the tombstones among the stored records of a round-up and its items, and
  * notes whether any of them was purged.
  */
 static void remove_tombstones(Roundup *roundup)
@@ -234,16 +234,15 @@ bool roundups_split(const RoundupSplitOptions *options, const GPtrArray *article
 	if (!wholes)
 		return false;
 
-	g_autoptr(GPtrArray) story_lists =
-		roundups_stored_stories(store, ids, articles->len, error);
+	g_autoptr(GPtrArray) item_lists = roundups_stored_items(store, ids, articles->len, error);
 
-	for (size_t i = 0; story_lists && i < articles->len; i++) {
+	for (size_t i = 0; item_lists && i < articles->len; i++) {
 		Roundup roundup = { options, articles->pdata[i], wholes->pdata[i],
-				    .stored = story_lists->pdata[i] };
+				    .stored = item_lists->pdata[i] };
 
 		remove_tombstones(&roundup);
 		if (!split_unless_colliding(&roundup, error))
 			return false;
 	}
-	return story_lists;
+	return item_lists;
 }

@@ -1,4 +1,4 @@
-/* Applies a takedown or restore of a round-up's id to the stories that it was split into. */
+/* Applies a takedown or restore of a round-up's id to the items that it was split into. */
 #include "gaoku/core/text.h"
 #include "gaoku/ingest/roundups.h"
 #include "gaoku/store/corrections.h"
@@ -9,17 +9,17 @@ enum { MAX_BATCH_IDS = 256 };
 typedef struct {
 	RoundupChange change;
 	const char *parent_id;
-	/* True if the round-up has a stored story that no later load has superseded. */
-	bool has_stories;
+	/* True if the round-up has a stored item that no later load has superseded. */
+	bool has_items;
 } RoundupEdit;
 
 /*
  * Changes the status of a round-up's own, unsplit record. That record is never enabled while its
- * stories are stored separately, or its text would appear twice.
+ * items are stored separately, or its text would appear twice.
  */
 static void change_whole(Record *whole, const RoundupEdit *edit)
 {
-	if (!edit->has_stories || edit->change.status != STATUS_ENABLE) {
+	if (!edit->has_items || edit->change.status != STATUS_ENABLE) {
 		article_set_status(whole, edit->change.status);
 		return;
 	}
@@ -29,21 +29,21 @@ static void change_whole(Record *whole, const RoundupEdit *edit)
 }
 
 /*
- * Sets a story's status from a loaded record. An editor's correction overrules a source's status.
+ * Sets an item's status from a loaded record. An editor's correction overrules a source's status.
  */
-static void put_status(Record *story, RoundupChange change)
+static void put_status(Record *item, RoundupChange change)
 {
-	g_autoptr(Record) stored = record_copy(story);
+	g_autoptr(Record) stored = record_copy(item);
 	g_autoptr(Record) given = record_new();
 
-	if (record_is_tombstone(story) || record_is_true(story, "statusHeld"))
+	if (record_is_tombstone(item) || record_is_true(item, "statusHeld"))
 		return;
 	record_set_text(given, "status", status_names[change.status]);
-	record_copy_field(story, given, "status");
+	record_copy_field(item, given, "status");
 	if (change.is_load)
-		corrections_keep(story, stored, given);
+		corrections_keep(item, stored, given);
 	else
-		corrections_note(story, stored);
+		corrections_note(item, stored);
 }
 
 static bool apply_change(Record **record, G_GNUC_UNUSED size_t index, void *data,
@@ -64,10 +64,10 @@ static bool apply_change(Record **record, G_GNUC_UNUSED size_t index, void *data
 }
 
 /*
- * Changes the status of one round-up and its stories. The first story is written last, because a
+ * Changes the status of one round-up and its items. The first item is written last, because a
  * rerun after an interruption uses it to find the others.
  */
-static bool change_roundup(Store *store, const char *id, const GPtrArray *stories,
+static bool change_roundup(Store *store, const char *id, const GPtrArray *items,
 			   RoundupChange change, GError **error)
 {
 	g_autoptr(GPtrArray) ids = g_ptr_array_new();
@@ -75,13 +75,13 @@ static bool change_roundup(Store *store, const char *id, const GPtrArray *storie
 
 	if (change.by_editor)
 		g_ptr_array_add(ids, (char *)id);
-	for (size_t i = stories->len; i-- > 0;) {
-		const Record *story = stories->pdata[i];
+	for (size_t i = items->len; i-- > 0;) {
+		const Record *item = items->pdata[i];
 
-		if (!story)
+		if (!item)
 			continue;
-		edit.has_stories |= !record_is_true(story, SUPERSEDED);
-		g_ptr_array_add(ids, (char *)record_text(story, "id"));
+		edit.has_items |= !record_is_true(item, SUPERSEDED);
+		g_ptr_array_add(ids, (char *)record_text(item, "id"));
 	}
 	return store_edit(store,
 			  &(Edits){ ARTICLES, (const char *const *)ids->pdata, ids->len,
@@ -90,14 +90,14 @@ static bool change_roundup(Store *store, const char *id, const GPtrArray *storie
 }
 
 /*
- * Returns true if a change of status affects any of a round-up's stories. The tombstone of an
- * erased story is affected only if the new status is ENABLE.
+ * Returns true if a change of status affects any of a round-up's items. The tombstone of an
+ * erased item is affected only if the new status is ENABLE.
  */
-static bool reaches_story(const GPtrArray *stories, Status status)
+static bool reaches_item(const GPtrArray *items, Status status)
 {
-	for (size_t i = 0; i < stories->len; i++)
-		if (stories->pdata[i] &&
-		    (status == STATUS_ENABLE || !record_is_tombstone(stories->pdata[i])))
+	for (size_t i = 0; i < items->len; i++)
+		if (items->pdata[i] &&
+		    (status == STATUS_ENABLE || !record_is_tombstone(items->pdata[i])))
 			return true;
 	return false;
 }
@@ -105,17 +105,17 @@ static bool reaches_story(const GPtrArray *stories, Status status)
 bool roundups_change(Store *store, const char *const *ids, size_t count, RoundupChange change,
 		     bool *reached, GError **error)
 {
-	g_autoptr(GPtrArray) story_lists = roundups_stored_stories(store, ids, count, error);
+	g_autoptr(GPtrArray) item_lists = roundups_stored_items(store, ids, count, error);
 
-	for (size_t i = 0; story_lists && i < count; i++) {
-		const GPtrArray *stories = story_lists->pdata[i];
+	for (size_t i = 0; item_lists && i < count; i++) {
+		const GPtrArray *items = item_lists->pdata[i];
 
 		if (reached)
-			reached[i] = reaches_story(stories, change.status);
-		if (stories->len && !change_roundup(store, ids[i], stories, change, error))
+			reached[i] = reaches_item(items, change.status);
+		if (items->len && !change_roundup(store, ids[i], items, change, error))
 			return false;
 	}
-	return story_lists;
+	return item_lists;
 }
 
 /* A record with a `_version` came from the store, so its status is not a new takedown. */

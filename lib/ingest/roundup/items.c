@@ -1,7 +1,7 @@
 /*
- * Finds where each story of a round-up begins. The first item sets the list style, so a list of
- * another style stays inside its story. Every character except the list markers ends up in the
- * title or the content of one story.
+ * Finds where each item of a round-up begins. The first list marker sets the style, so a list of
+ * another style stays inside its item. Every character except the list markers ends up in the
+ * title or the content of one item.
  */
 #include "gaoku/headline/headline.h"
 #include "gaoku/ingest/roundups.h"
@@ -10,11 +10,11 @@
 enum { MAX_LABEL_CHARS = 8, MIN_TITLE_CHARS = 6 };
 
 typedef struct {
-	/* The index of the story's first line, which may be a section label above its heading. */
+	/* The index of the item's first line, which may be a section label above its heading. */
 	size_t first;
-	/* The line that holds the story's heading or list marker. */
+	/* The line that holds the item's heading or list marker. */
 	size_t head;
-} StoryBoundary;
+} ItemBoundary;
 
 static const Line *line_at(const GArray *lines, size_t i)
 {
@@ -42,7 +42,7 @@ static bool has_body(const GArray *lines, size_t i)
 }
 
 /*
- * Returns the list style of the first item, or 0 if the stories have bare headings. A heading
+ * Returns the list style of the first item, or 0 if the items have bare headings. A heading
  * directly above a list, such as a date, is only the list's caption.
  */
 static gunichar first_style(const GArray *lines)
@@ -65,9 +65,9 @@ static void add_boundary(GArray *boundaries, const GArray *lines, size_t head)
 {
 	size_t earliest =
 		boundaries->len
-			? g_array_index(boundaries, StoryBoundary, boundaries->len - 1).head + 1
+			? g_array_index(boundaries, ItemBoundary, boundaries->len - 1).head + 1
 			: 0;
-	StoryBoundary boundary = { boundaries->len ? head : 0, head };
+	ItemBoundary boundary = { boundaries->len ? head : 0, head };
 
 	while (boundary.first > earliest && is_label(lines, boundary.first - 1))
 		boundary.first--;
@@ -75,7 +75,7 @@ static void add_boundary(GArray *boundaries, const GArray *lines, size_t head)
 }
 
 /*
- * Starts a story of a round-up at each list item that has the given marker style. Item numbers must
+ * Starts an item of a round-up at each line that has the given style of marker. Item numbers must
  * be consecutive, but may restart at 1 below a section label.
  */
 static void find_items(const GArray *lines, gunichar style, GArray *boundaries)
@@ -93,7 +93,7 @@ static void find_items(const GArray *lines, gunichar style, GArray *boundaries)
 	}
 }
 
-/* Starts a story at each heading. A heading directly below another is its second line. */
+/* Starts an item at each heading. A heading directly below another is its second line. */
 static void find_headings(const GArray *lines, GArray *boundaries)
 {
 	bool in_head = false;
@@ -116,7 +116,7 @@ static void find_datelines(const GArray *lines, GArray *boundaries)
 }
 
 /*
- * Returns true if the story boundaries found in an article justify splitting it. If there is only
+ * Returns true if the item boundaries found in an article justify splitting it. If there is only
  * one, it must be a heading that has only boilerplate before it.
  */
 static bool is_splittable(const GArray *lines, const GArray *boundaries)
@@ -124,7 +124,7 @@ static bool is_splittable(const GArray *lines, const GArray *boundaries)
 	if (boundaries->len != 1)
 		return boundaries->len;
 
-	size_t head = g_array_index(boundaries, StoryBoundary, 0).head;
+	size_t head = g_array_index(boundaries, ItemBoundary, 0).head;
 
 	for (size_t i = 0; i < head; i++)
 		if (!line_at(lines, i)->is_boilerplate)
@@ -134,7 +134,7 @@ static bool is_splittable(const GArray *lines, const GArray *boundaries)
 
 static GArray *find_boundaries(const GArray *lines)
 {
-	GArray *boundaries = g_array_new(false, false, sizeof(StoryBoundary));
+	GArray *boundaries = g_array_new(false, false, sizeof(ItemBoundary));
 	gunichar style = first_style(lines);
 
 	if (style)
@@ -156,7 +156,7 @@ static void append_line(GString *content, const char *start, const char *end)
 				    size);
 }
 
-/* Returns the title in a story's first line, or NULL, and sets *body to the rest of the line. */
+/* Returns the title in an item's first line, or NULL, and sets *body to the rest of the line. */
 static char *title_of(const Line *head, const char **body)
 {
 	if (head->closed && (head->closed == head->end || !head->is_heading)) {
@@ -174,15 +174,15 @@ static char *title_of(const Line *head, const char **body)
 	return NULL;
 }
 
-static Record *story_between(const GArray *lines, StoryBoundary boundary, size_t end)
+static Record *item_between(const GArray *lines, ItemBoundary boundary, size_t end)
 {
 	const Line *head = line_at(lines, boundary.head), *next = line_at(lines, boundary.head + 1);
 	g_autoptr(GString) content = g_string_new(NULL);
 	const char *body, *lead = head->closed ?: head->rest;
 	g_autofree char *title = title_of(head, &body);
-	Record *story = record_new();
+	Record *item = record_new();
 
-	/* A heading with no text below it also serves as the story's content. */
+	/* A heading with no text below it also serves as the item's content. */
 	if (body == head->end && boundary.head + 1 == end)
 		body = head->rest;
 	for (size_t i = boundary.first; i < end; i++)
@@ -192,44 +192,44 @@ static Record *story_between(const GArray *lines, StoryBoundary boundary, size_t
 		title = lead == head->end && boundary.head + 1 < end
 				? lines_lead(next->start, next->end)
 				: lines_lead(lead, head->end);
-	record_take_text(story, "title", text_trimmed(title));
-	record_set_text(story, "content", content->str);
-	return story;
+	record_take_text(item, "title", text_trimmed(title));
+	record_set_text(item, "content", content->str);
+	return item;
 }
 
 /*
- * Returns true if every story is a heading with a dateline below it. Such an article is a round-up
+ * Returns true if every item is a heading with a dateline below it. Such an article is a round-up
  * whatever its title says.
  */
 static bool are_reports(const GArray *lines, const GArray *boundaries)
 {
 	for (size_t i = 0; i < boundaries->len; i++) {
-		size_t head = g_array_index(boundaries, StoryBoundary, i).head;
+		size_t head = g_array_index(boundaries, ItemBoundary, i).head;
 
 		if (!line_at(lines, head)->is_heading || !line_at(lines, head + 1)->has_dateline)
 			return false;
 	}
-	return boundaries->len > 1 && g_array_index(boundaries, StoryBoundary, 0).head == 0;
+	return boundaries->len > 1 && g_array_index(boundaries, ItemBoundary, 0).head == 0;
 }
 
-static GPtrArray *stories_in(const char *text, bool is_labelled)
+static GPtrArray *items_in(const char *text, bool is_labelled)
 {
 	g_autoptr(GArray) lines = lines_read(text);
 	g_autoptr(GArray) boundaries = find_boundaries(lines);
-	GPtrArray *stories = record_array_new();
+	GPtrArray *items = record_array_new();
 
 	if (!is_labelled && !are_reports(lines, boundaries))
-		return stories;
+		return items;
 	for (size_t i = 0; i < boundaries->len; i++) {
 		size_t end = i + 1 < boundaries->len
-				     ? g_array_index(boundaries, StoryBoundary, i + 1).first
+				     ? g_array_index(boundaries, ItemBoundary, i + 1).first
 				     : lines->len;
 
 		g_ptr_array_add(
-			stories,
-			story_between(lines, g_array_index(boundaries, StoryBoundary, i), end));
+			items,
+			item_between(lines, g_array_index(boundaries, ItemBoundary, i), end));
 	}
-	return stories;
+	return items;
 }
 
 /*
@@ -243,9 +243,9 @@ static bool opens_with_heading(const char *text)
 	return end && !g_strstr_len(text, end - text, "。");
 }
 
-/* Returns true for a title like 财经早报丨央行降准；油价下调: a round-up's label, then its stories.
+/* Returns true for a title like 财经早报丨央行降准；油价下调: a round-up's label, then its items.
  */
-static bool lists_its_stories(const char *title)
+static bool lists_its_items(const char *title)
 {
 	if (!strchr(title, ';'))
 		return false;
@@ -257,8 +257,8 @@ static bool lists_its_stories(const char *title)
 	return article_is_roundup(label);
 }
 
-/* Makes a story of each line, for round-ups like 一句话新闻 whose items have no list markers. */
-static GPtrArray *one_line_stories(const char *text)
+/* Makes an item of each line, for round-ups like 一句话新闻 whose items have no list markers. */
+static GPtrArray *one_line_items(const char *text)
 {
 	g_autoptr(GArray) lines = lines_read(text);
 	g_autoptr(GString) marked = g_string_new(NULL);
@@ -269,25 +269,25 @@ static GPtrArray *one_line_stories(const char *text)
 		g_string_append_printf(marked, "%s%.*s\n", line->is_boilerplate ? "" : "●",
 				       (int)(line->end - line->start), line->start);
 	}
-	return stories_in(marked->str, true);
+	return items_in(marked->str, true);
 }
 
-GPtrArray *roundup_stories(const Record *article)
+GPtrArray *roundup_items(const Record *article)
 {
 	const char *text = record_text_or_empty(article, "content");
 	g_autofree char *title = text_fold(record_text_or_empty(article, "title"));
 
-	if (!article_is_roundup(article) && !lists_its_stories(title))
-		return stories_in(opens_with_heading(text) ? text : "", false);
+	if (!article_is_roundup(article) && !lists_its_items(title))
+		return items_in(opens_with_heading(text) ? text : "", false);
 
-	g_autoptr(GPtrArray) stories = stories_in(text, true);
+	g_autoptr(GPtrArray) items = items_in(text, true);
 
-	if (stories->len)
-		return g_steal_pointer(&stories);
+	if (items->len)
+		return g_steal_pointer(&items);
 	if (strstr(title, "一句话") && strchr(text, '\n'))
-		return one_line_stories(text);
+		return one_line_items(text);
 
 	g_autofree char *broken = lines_break_at_marks(text);
 
-	return stories_in(broken, true);
+	return items_in(broken, true);
 }
