@@ -21,7 +21,7 @@ from lab import Lab
 
 NAMES = ["segment", "accuracy", "entities", "hotwords", "ingest", "store", "phrases", "search",
          "similar", "advice", "reload", "unchanged", "scaling", "cluster", "reindex", "filing",
-         "night", "ik", "graph", "docflow", "crawl", "faq", "vectors", "media", "baidu",
+         "stories", "night", "ik", "graph", "docflow", "crawl", "faq", "vectors", "media", "baidu",
          "workbook", "sheets", "pages"]
 PEERS = ["jieba", "rjieba", "onnxruntime", "tantivy", "trafilatura"]
 
