@@ -105,12 +105,14 @@ static void add_national_bodies(char **bodies, void *data)
 static bool add_aliases(LexiconBuilder *builder, const char *folder, GError **error)
 {
 	g_autoptr(GHashTable) countries = string_map_new(g_free);
+	WordLines groups = { add_alias_group, builder };
 
 	return read_list(folder, "countries.txt", (WordLines){ note_country, countries }, error) &&
 	       read_list(folder, "national-bodies.txt",
 			 (WordLines){ add_national_bodies, &(Countries){ builder, countries } },
 			 error) &&
-	       read_list(folder, "aliases.txt", (WordLines){ add_alias_group, builder }, error);
+	       read_list(folder, "party-congresses.txt", groups, error) &&
+	       read_list(folder, "aliases.txt", groups, error);
 }
 
 static bool add_lists(LexiconBuilder *builder, const char *folder, GError **error)

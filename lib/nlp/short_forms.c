@@ -1,7 +1,7 @@
 /*
- * Finds two kinds of short form in an article: the surname of a person whose full name has come
- * before, and a name that is defined in brackets. A wrong link is worse than none, so a form that
- * could stand for two names is left alone.
+ * Finds the names that stand for others in an article: the surname of a person whose full name has
+ * come before, a name that is defined in brackets, and a body's name with the number of its term.
+ * A wrong link is worse than none, so a form that could stand for two names is left alone.
  */
 #include "short_forms.h"
 #include "gaoku/core/regex_once.h"
@@ -20,6 +20,14 @@
 #define RELATIVE                                                                                                                    \
 	"[之长次幼独]子|儿子|女儿|之女|长女|夫人|妻|丈夫|父|母|兄|哥哥|弟|姐|妹|侄|孙[子女]|儿媳|" \
 	"遗孀"
+#define NUMERALS "一二三四五六七八九十"
+/*
+ * An elected body with its term, as in 政协第十四届全国委员会. The rest must say whose body it is,
+ * which 中央委员会 alone does not.
+ */
+#define NUMBERED_BODY                                                                         \
+	"^(.*[^第新上下" NUMERALS "]|(?=[第" NUMERALS "]+届全国[人政]))第?[" NUMERALS "]+届" \
+	"(.*(?:人大|政协|代表大会|委员?会|立法会))$"
 
 enum { MAX_BRACKET_BYTES = 300, RELATIVE_WINDOW_BYTES = 18, MIN_SURNAME_CHARS = 2 };
 
@@ -257,10 +265,56 @@ static void doubt_early_surnames(const Linker *linker)
 	}
 }
 
+/* Makes a name stand for another, unless the user has parted it or listed it as another type. */
+static void link_name(ArticleNames *names, const Lexicon *lexicon, WrittenName *name,
+		      const ShortForm *form)
+{
+	size_t size = name->span.end - name->span.start;
+	TypeSet listed =
+		lexicon ? lexicon_find(lexicon, name->span.start, size).white_types & NAME_TYPES
+			: 0;
+	bool is_retyped = listed && !(listed & TYPE_BIT(form->type));
+
+	if (is_retyped || (lexicon && alias_is_parted(lexicon, name->span.start, size))) {
+		names->is_corrected = true;
+		return;
+	}
+	name->meaning = form->meaning;
+	name->type = form->type;
+}
+
+/* Returns a body's name without its term as a new string, or NULL if it has no term. */
+static char *without_term(TextSpan name)
+{
+	static GRegex *cache;
+	g_autoptr(GMatchInfo) match = NULL;
+	size_t size = name.end - name.start;
+
+	if (!memmem(name.start, size, "届", strlen("届")) ||
+	    !g_regex_match_full(regex_once(&cache, NUMBERED_BODY, 0), name.start, size, 0, 0,
+				&match, NULL))
+		return NULL;
+	return g_match_info_expand_references(match, "\\1\\2", NULL);
+}
+
+static void link_numbered_bodies(ArticleNames *names, const Lexicon *lexicon)
+{
+	EACH(WrittenName, name, names->list) {
+		char *body = name->type == ENTITY_ORG ? without_term(name->meaning) : NULL;
+
+		if (!body)
+			continue;
+		g_ptr_array_add(names->texts, body);
+		link_name(names, lexicon, name,
+			  &(ShortForm){ { body, strchr(body, '\0') }, .type = ENTITY_ORG });
+	}
+}
+
 void short_forms_link(ArticleNames *names, const Lexicon *lexicon, const Record *article)
 {
 	Linker linker = { names, article, NULL };
 
+	link_numbered_bodies(names, lexicon);
 	find_definitions(&linker);
 	find_surnames(&linker);
 	if (!linker.forms)
@@ -269,15 +323,8 @@ void short_forms_link(ArticleNames *names, const Lexicon *lexicon, const Record 
 	EACH(WrittenName, name, names->list) {
 		const ShortForm *form = form_of(&linker, name);
 
-		if (!form || form->is_doubtful)
-			continue;
-		if (lexicon &&
-		    alias_is_parted(lexicon, name->span.start, name->span.end - name->span.start)) {
-			names->is_corrected = true;
-			continue;
-		}
-		name->meaning = form->meaning;
-		name->type = form->type;
+		if (form && !form->is_doubtful)
+			link_name(names, lexicon, name, form);
 	}
 	g_hash_table_unref(linker.forms);
 }

@@ -116,6 +116,25 @@ hot() {
 	same "$(sorted_ids --entity 云岚交建) $(sorted_ids --entity qdc)" '1 4'
 }
 
+@test "a short form that is listed as another type is not linked" {
+	tagged '[P 安娜·柯瓦奇]说，[P 柯瓦奇]很好'
+	wordlib add --type ORG 柯瓦奇
+	same "$(names --entity-type org) $(sorted_ids -q org:柯瓦奇)" '柯瓦奇:1 1'
+}
+
+@test "a body is one name in all its terms, and a party congress in all its forms" {
+	tagged '[O 十四届全国人大]' '[O 第十三届全国人民代表大会]' '[O 政协第十四届全国委员会]' '[O 全国政协]' \
+		'[O 九三学社第十五届中央委员会]' '[O 第十四届中央委员会]' '[O 新一届立法会]' \
+		'[O 二十大]' '[O 中国共产党第二十次全国代表大会]' '[O 中共十九大]'
+	same "$(names -n 3)" '中共二十大:2 全国人大:2 全国政协:2'
+	for name in 九三学社中央委员会 第十四届中央委员会 新一届立法会 中共十九大; do has "$(names)" " $name:1"; done
+	same "$(sorted_ids --entity 全国人大), $(sorted_ids --entity 十四届全国人大)" '1 2, 1'
+	same "$(sorted_ids --entity 二十大)" '8 9'
+	has "$(hot ORG)" 全国人大:2:2
+	wordlib unalias 十四届全国人大
+	same "$(names --where id=1) $(sorted_ids --entity 全国人大)" '十四届全国人大:1 2'
+}
+
 @test "hyphens, dots and padding do not make another name" {
 	tagged '[P 迪亚斯-卡内尔]' '[P 迪亚斯·卡内尔]' '[P 迪亚斯・卡内尔]' '[P 王　岚]' '[P 王岚]'
 	same "$(names)" '迪亚斯·卡内尔:3 王岚:2'
