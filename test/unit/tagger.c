@@ -338,6 +338,10 @@ static void test_listed_orgs(void)
 		     "O文化和旅游部数据中心 O中央纪委 O国家监委");
 	assert_mends("L挪威 O商务部 和 L挪威 国防 部长", "O挪威商务部 O挪威国防部");
 	assert_mends("L中国 办事处 和 建设 银 行业 和 O国务院参事室", "L中国 O国务院参事室");
+	assert_mends("O国务委员兼外交部 长", "O外交部");
+	assert_mends("L挪威 副总理 兼 O外交部 长 ， L中国 副总理 兼 O财政部 长",
+		     "L挪威 L中国 O财政部");
+	assert_mends("L挪威 ， 副总理 兼 O外交部 长", "L挪威 O外交部");
 }
 
 static void test_bodies(void)

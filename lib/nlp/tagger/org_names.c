@@ -11,7 +11,7 @@
 enum { MAX_INNER_WORDS = 3 };
 /* An organisation with a longer name than this is identified without its country. */
 enum { MAX_JOINED_CHARS = 9 };
-enum { MAX_PERIODICAL_CHARS = 12 };
+enum { MAX_PERIODICAL_CHARS = 12, MAX_POST_CHARS = 8 };
 
 static bool has_org_ending(const Sentence *sentence, const Entity *name)
 {
@@ -46,6 +46,14 @@ static uint32_t break_length(const Sentence *sentence, uint32_t at, uint32_t end
 
 	return length == 1 && span_class(sentence, at, at + 2, WELL_KNOWN) != WORD_UNKNOWN ? 0
 											   : length;
+}
+
+/* Removes another post from before an organisation, as in 国务委员兼外交部长. */
+static void trim_other_post(const Sentence *sentence, Entity *name)
+{
+	for (uint32_t at = name->start + 2; at + 2 < name->end; at++)
+		if (char_at(sentence, at) == U'兼' && !is_common_word(sentence, at, at + 2))
+			name->start = at + 1;
 }
 
 /* Removes a word such as 讯 or 会同 from before a listed organisation or place. */
@@ -96,6 +104,7 @@ void trim_org(const Sentence *sentence, Entity *name)
 {
 	if (name->type != ENTITY_ORG || length_of(name) < 3 || is_term(sentence, name, TERM_ORG))
 		return;
+	trim_other_post(sentence, name);
 	trim_lead(sentence, name);
 	if (!is_term(sentence, name, TERM_ORG))
 		trim_tail(sentence, name);
@@ -316,10 +325,37 @@ static void find_congresses(const Sentence *sentence, Names *names)
 	}
 }
 
+/*
+ * Drops a ministry that stands without its country in a foreigner's second post, as in
+ * 西班牙副总理兼外交部长. Alone, its name means China's ministry.
+ */
+static void drop_foreign_ministries(const Sentence *sentence, Names *names)
+{
+	size_t kept = 0;
+	Entity last = { 0 };
+
+	for (size_t i = 0; i < names->count; i++) {
+		Entity name = names->items[i];
+		bool is_second_post = char_at(sentence, name.start - 1) == U'兼' &&
+				      is_term(sentence, &name, TERM_BODY);
+		bool follows_country = last.type == ENTITY_POSITION &&
+				       name.start - last.end <= MAX_POST_CHARS &&
+				       char_at(sentence, last.start) != U'中';
+
+		for (uint32_t at = last.end; is_second_post && at < name.start; at++)
+			follows_country &= char_is_han(char_at(sentence, at));
+		if (!is_second_post || !follows_country)
+			names->items[kept++] = name;
+		last = name;
+	}
+	names->count = kept;
+}
+
 void org_names_find(const Sentence *sentence, Names *names)
 {
 	find_listed(sentence, names);
 	find_periodicals(sentence, names);
 	join_owners(sentence, names);
 	find_congresses(sentence, names);
+	drop_foreign_ministries(sentence, names);
 }
