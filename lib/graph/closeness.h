@@ -61,7 +61,10 @@ static inline float closeness_of(Placement a, Placement b)
 		return both;
 	if (a.sentences & ~a.enumerations & b.sentences & ~b.enumerations)
 		return sqrtf(both);
-	return placements_meet(a, b) ? LISTED_SHARE * sqrtf(both) : APART_SHARE * both;
+	if (placements_meet(a, b))
+		return LISTED_SHARE * sqrtf(both);
+	/* Fellow items of a list count for even less, unless the article is about them. */
+	return APART_SHARE * (a.sentences & b.sentences ? both * both : both);
 }
 
 /* A mention of one of an article's names, which are numbered. */

@@ -4,7 +4,7 @@
  * An entity's score is the product of two logarithms: of how much it co-occurs with the name, and
  * of how far that exceeds chance. The first demotes an entity seen once, and the second a
  * ubiquitous one such as 中国. In the first, each shared article counts by how closely it ties the
- * two names.
+ * two names. The lift of a rare entity is unreliable, so the score of few articles is discounted.
  */
 #include "gaoku/core/compare.h"
 #include "reader.h"
@@ -153,9 +153,11 @@ static void rank(const NearSearch *near, GArray *neighbours)
 		double degree = MAX(reader_degree(near->reader, neighbour->entity), 1);
 		double chance = degree / all * near->articles->len;
 		double lift = (neighbour->count - neighbour->roundups) / chance;
+		double discount = neighbour->count / (neighbour->count + 1.0);
 
 		neighbour->lift = lift;
-		neighbour->score = log2(1 + neighbour->strength) * log2(1 + lift * lift) / 2;
+		neighbour->score =
+			discount * log2(1 + neighbour->strength) * log2(1 + lift * lift) / 2;
 	}
 	g_array_sort(neighbours, compare_scores);
 }

@@ -34,8 +34,20 @@ three_months() {
 	} | store put
 	graphwalk update
 	people 林致远 | gives '[.name, .close, .count]' '["周慕白",1,1] ["郑海峰",0,3]'
-	people 林致远 | gives '(.strength + 1 | log2) * (.lift * .lift + 1 | log2) / 2 - .score | fabs < 0.001' \
-		'true true'
+	people 林致远 | gives '.count / (.count + 1) * (.strength + 1 | log2) *
+		(.lift * .lift + 1 | log2) / 2 - .score | fabs < 0.001' 'true true'
+}
+
+@test "the guest of a meeting outranks those who often attend with a person" {
+	{
+		article talks '' 市长会见周慕白 '周慕白来访。周慕白发言。周慕白告辞。林致远、郑海峰、孙立新等参加。'
+		for n in {1..20}; do
+			article "list$n" '' 大会 '大会今天开幕。林致远、郑海峰、孙立新等参加。'
+		done
+	} | store put
+	wordlib add --type PERSON 林致远 郑海峰 孙立新 周慕白
+	graphwalk update
+	people 林致远 --limit 1 | gives .name 周慕白
 }
 
 @test "those who also attended are not close, however the list is written" {
