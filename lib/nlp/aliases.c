@@ -202,6 +202,8 @@ ResolvedName name_resolve(const Lexicon *lexicon, const char *spelling, size_t s
 
 	if (name_types && types & NAME_TYPES)
 		types = (types & ~NAME_TYPES) | name_types;
+	else if (types & own.barred & NAME_TYPES)
+		types |= own.usual_types;
 	resolved.types = own.black || main.black ? 0 : types & ~(own.barred | main.barred);
 	resolved.is_stop_word = own.stop || main.stop;
 	if (main_name || (own.spelling && resolved.types & own.types)) {

@@ -37,7 +37,8 @@ typedef struct {
 	 */
 	uint32_t alias, link;
 	TypeSet white, barred;
-	uint16_t black;
+	uint8_t black;
+	uint8_t usual_types; /* See WordFlags. */
 	uint8_t stop;
 	/* Whether the word is white only because it was learned from the archive. */
 	uint8_t learned;

@@ -156,6 +156,7 @@ static void merge_flags(WordFlags *flags, const Layer *layer, const LexiconEntry
 	}
 	flags->types |= types_of(entry);
 	flags->barred |= entry->barred;
+	flags->usual_types |= entry->usual_types & NAME_TYPES;
 	flags->black |= entry->black;
 	flags->stop |= entry->stop;
 }

@@ -142,6 +142,15 @@ void lexicon_builder_add_learned(LexiconBuilder *builder, const char *word)
 	entry->learned = true;
 }
 
+void lexicon_builder_add_false_name(LexiconBuilder *builder, const char *name, WordType type,
+				    WordType usual)
+{
+	lexicon_builder_add(builder, name, LIST_BLACK, type);
+	if (usual != TYPE_NONE)
+		entry_for(builder, builder->words, text_fold(name))->usual_types |=
+			TYPE_BIT(usual) & NAME_TYPES;
+}
+
 static LexiconEntry *alias_entry(LexiconBuilder *builder, const char *spelling)
 {
 	LexiconEntry *entry = entry_for(builder, builder->words, alias_key(spelling));
@@ -155,6 +164,12 @@ void lexicon_builder_add_alias(LexiconBuilder *builder, const char *alias, const
 	uint32_t link = alias_entry(builder, name)->alias;
 
 	alias_entry(builder, alias)->link = link;
+}
+
+void lexicon_builder_add_learned_alias(LexiconBuilder *builder, const char *alias, const char *name)
+{
+	if (!alias_entry(builder, alias)->link)
+		lexicon_builder_add_alias(builder, alias, name);
 }
 
 GBytes *lexicon_compile(LexiconBuilder *builder, const char *label, GError **error)

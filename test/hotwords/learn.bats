@@ -128,7 +128,9 @@ learned() {
 	learn.sh
 	wordlib list --learned --list black | gives '"\(.word):\(.type):\(.learned.rule)"' \
 		'林火:PERSON:seldom-a-name 林田湖:PERSON:inside-phrase 国西部:POSITION:inside-phrase 岚塔尼亚:POSITION:other-type'
-	search | hotwords --type PERSON | gives .word 岚塔尼亚
+	search | hotwords --type PERSON | gives '"\(.word):\(.docs)"' 岚塔尼亚:21
+	search --count -q person:岚塔尼亚 | gives . 21
+	search --count -q place:岚塔尼亚 | gives . 0
 	search --entity 林田湖 | gives .id ''
 }
 
@@ -166,6 +168,53 @@ learned() {
 	store delete --purge e1
 	learned ''
 	wordlib learn --full | gives .word ''
+}
+
+put_president() {
+	put full '总统{P:安娜·柯瓦奇}抵达，总统{P:柯瓦奇}讲话'
+	put short '总统{P:柯瓦奇}第'{1..5}次讲话
+}
+
+counted_people() {
+	search --by entities.text --entity-type person | gives '"\(.["entities.text"]):\(.count)"' "$1"
+}
+
+@test "the only full name of a usual surname is learned as its alias, until an editor parts them" {
+	put_president
+	counted_people '柯瓦奇:5 安娜·柯瓦奇:1'
+	wordlib learn | gives '[.list, .word, .name, .learned.nameArticles] | @csv' '"alias","安娜·柯瓦奇","柯瓦奇",6'
+	counted_people 柯瓦奇:6
+	search --entity 安娜·柯瓦奇 --count | gives . 6
+	same "$(wordlib export --list alias)" ''
+	wordlib unalias 安娜·柯瓦奇
+	wordlib learn --full | gives .word ''
+	counted_people '柯瓦奇:5 安娜·柯瓦奇:1'
+}
+
+@test "an editor's alias replaces a learned one" {
+	put_president
+	wordlib learn >/dev/null
+	wordlib alias 安娜·柯瓦奇 柯瓦奇
+	counted_people 安娜·柯瓦奇:6
+	learned ''
+}
+
+@test "no alias is learned for a surname that has two bearers, or is seldom used alone" {
+	put_president
+	wordlib learn | gives .word 安娜·柯瓦奇
+	put a '总统{P:彼得·柯瓦奇}抵达，总统{P:柯瓦奇}讲话' '总统{P:马丁·岚塔}抵达，总统{P:岚塔}讲话' '总统{P:岚塔}讲话'
+	put b '总统{P:'{安娜,彼得}'·溪洛}抵达，总统{P:溪洛}讲话' '总统{P:溪洛}第'{1..12}次讲话
+	wordlib learn | gives .word ''
+}
+
+@test "a purge leaves no copy of a name that was learned from the purged article alone" {
+	put_president
+	nightly.sh
+	has "$(store dump)" 安娜
+	store delete --purge full1
+	lacks "$(store dump)" 安娜
+	nightly.sh
+	counted_people 柯瓦奇:5
 }
 
 @test "learn-words turns learning off" {

@@ -70,6 +70,8 @@ typedef struct {
 	/* The word's types, such as person or place, except those that `barred` rules out. */
 	TypeSet types;
 	TypeSet barred;
+	/* The type that the archive has shown a name to have where it is tagged as a barred one. */
+	TypeSet usual_types;
 	TypeSet white_types; /* The types that the user whitelisted, whether barred or not. */
 	/* Whether the user has whitelisted the word, so that it is always kept whole. */
 	bool white;
@@ -90,6 +92,12 @@ void lexicon_builder_add(LexiconBuilder *builder, const char *word, WordList lis
 /* Links one spelling to a name; see aliases.h. */
 void lexicon_builder_add_alias(LexiconBuilder *builder, const char *alias, const char *name);
 void lexicon_builder_add_learned(LexiconBuilder *builder, const char *word);
+/* Adds a link that was learned, unless the spelling has one. */
+void lexicon_builder_add_learned_alias(LexiconBuilder *builder, const char *alias,
+				       const char *name);
+/* Bars a name under one type. Unless `usual` is TYPE_NONE, such mentions take that type instead. */
+void lexicon_builder_add_false_name(LexiconBuilder *builder, const char *name, WordType type,
+				    WordType usual);
 /*
  * Compiles the builder's words into a binary word list for lexicon_add(). `label` is stored in the
  * result to identify what it was built from.

@@ -22,6 +22,7 @@ enum {
 	MAX_NAME_CHARACTERS = 30,
 	MIN_FOREIGN_CHARACTERS = 4,
 	MIN_USUAL_NAME_RATIO = 5,
+	MAX_SURNAME_ARTICLES = 2000,
 };
 
 EMBED(country_lines, "share/words/countries.txt");
@@ -41,7 +42,7 @@ static bool is_listed(const Suggester *suggester, const NameProfile *name)
 
 static bool is_parted(const Suggester *suggester, const NameProfile *name)
 {
-	g_autofree char *id = rejected_alias_id(name->key);
+	g_autofree char *id = learned_alias_id(name->key);
 
 	return g_hash_table_contains(suggester->rejected, id) ||
 	       alias_is_parted(suggester->analyzer->lexicon, name->key, strlen(name->key));
@@ -164,6 +165,22 @@ static bool is_same_person(const Suggester *suggester, const NameProfile *name,
 	return is_linked && 2 * shared >= surname->articles->len;
 }
 
+/* Returns true if a surname is joined to a full name already, and that is someone else's. */
+static bool has_other_bearer(const Suggester *suggester, const NameProfile *name,
+			     const NameProfile *surname)
+{
+	g_autoptr(GPtrArray) spellings = alias_group(suggester->analyzer->lexicon, surname->key);
+
+	for (size_t i = 0; i < spellings->len; i++) {
+		g_autofree char *known = text_fold(spellings->pdata[i]);
+
+		if (strstr(known, DOT) && !is_subsequence(known, name->key) &&
+		    !is_subsequence(name->key, known))
+			return true;
+	}
+	return false;
+}
+
 static void suggest_surnames(Suggester *suggester)
 {
 	g_autoptr(GHashTable) by_surname = groups_new();
@@ -186,6 +203,7 @@ static void suggest_surnames(Suggester *suggester)
 
 		if (!name || surname->type != TYPE_PERSON ||
 		    g_hash_table_contains(given_names, surname->key) ||
+		    has_other_bearer(suggester, name, surname) ||
 		    !is_same_person(suggester, name, surname))
 			continue;
 		/* Someone who is nearly always called 普京 should be counted under that name. */
@@ -436,7 +454,7 @@ static int most_useful_first(const void *left, const void *right)
 GPtrArray *alias_suggestions_find(Store *store, const Analyzer *analyzer, GError **error)
 {
 	g_autoptr(NameProfiles) names =
-		name_profiles_read(store, analyzer->lexicon, MAX_SUGGESTION_ARTICLES, error);
+		name_profiles_read(store, analyzer->lexicon, NULL, MAX_SUGGESTION_ARTICLES, error);
 	g_autoptr(GHashTable) paired = g_hash_table_new(NULL, NULL);
 	g_autoptr(GHashTable) rejected = names ? learned_words_rejected_ids(store, error) : NULL;
 
@@ -452,4 +470,34 @@ GPtrArray *alias_suggestions_find(Store *store, const Analyzer *analyzer, GError
 	suggest_transliterations(&suggester);
 	g_ptr_array_sort(suggester.found, most_useful_first);
 	return suggester.found;
+}
+
+bool learn_full_name(Store *store, const Analyzer *analyzer, const char *surname,
+		     GHashTable *rejected, GPtrArray *learned, GError **error)
+{
+	g_autoptr(NameProfiles) names =
+		name_profiles_read(store, analyzer->lexicon, surname, MAX_SURNAME_ARTICLES, error);
+	g_autoptr(GHashTable) paired = g_hash_table_new(NULL, NULL);
+	g_autoptr(GPtrArray) pairs = record_array_new();
+
+	if (!names)
+		return false;
+	suggest_surnames(&(Suggester){ analyzer, names, paired, rejected, pairs });
+	for (size_t i = 0; i < pairs->len; i++) {
+		const Record *pair = pairs->pdata[i];
+		g_autoptr(Record) evidence = record_new();
+		bool is_usual = count_in(pair, "nameArticles") >=
+				MIN_USUAL_NAME_RATIO * count_in(pair, "aliasArticles");
+
+		if (!is_usual || strstr(record_text(pair, "name"), DOT) ||
+		    !alias_is_same(record_text(pair, "name"), surname))
+			continue;
+		g_hash_table_add(rejected, learned_alias_id(record_text(pair, "alias")));
+		record_copy_field(evidence, pair, "rule");
+		record_set(evidence, "articles", record_get(pair, "aliasArticles"));
+		record_copy_field(evidence, pair, "nameArticles");
+		g_ptr_array_add(learned, learned_alias_new(record_text(pair, "alias"),
+							   record_text(pair, "name"), evidence));
+	}
+	return true;
 }

@@ -50,3 +50,11 @@ bool word_is_candidate(const Analyzer *analyzer, const char *word, double cohesi
 Record *evidence_for_word(const Analyzer *analyzer, const char *word, const GArray *occurrences);
 Record *evidence_against_name(const Analyzer *analyzer, const char *name, WordType type,
 			      bool is_barred, const GArray *occurrences);
+
+/*
+ * Appends an entry to `learned` that makes a person's full name an alias of the surname, if the
+ * articles have no other bearer and nearly always use the surname alone. `rejected` holds the ids
+ * of the entries that must not be learned, and gains that of the new one.
+ */
+bool learn_full_name(Store *store, const Analyzer *analyzer, const char *surname,
+		     GHashTable *rejected, GPtrArray *learned, GError **error);

@@ -3,6 +3,8 @@
 #include "../new_words.h"
 #include "evidence.h"
 #include "gaoku/core/text.h"
+#include "gaoku/nlp/aliases.h"
+#include "gaoku/nlp/article_names.h"
 #include "gaoku/reindex/backlog.h"
 #include "gaoku/store/articles.h"
 #include "gaoku/store/job_fence.h"
@@ -36,6 +38,7 @@ typedef struct {
 	/* The library's learned entries by id, and the ids that this run will not judge (again). */
 	GHashTable *entries, *settled;
 	GPtrArray *learned, *withdrawn;
+	GHashTable *surnames; /* The surnames that a new article links to a full name. */
 	/* The batch: its words, a Tally for each type of each folded name, and its articles. */
 	NewWords *finder;
 	GHashTable *names, *article_ids;
@@ -79,6 +82,24 @@ static void tally_names(Learner *learner, const char *text, const GArray *entiti
 	}
 }
 
+static void note_surnames(Learner *learner, const Record *article)
+{
+	const Lexicon *lexicon = learner->analyzer->lexicon;
+	g_auto(ArticleNames) names = article_names_find(lexicon, article);
+
+	EACH(WrittenName, name, names.list) {
+		size_t size = name->span.end - name->span.start;
+		size_t full_size = name->meaning.end - name->meaning.start;
+		g_autofree char *surname = NULL;
+
+		if (name->type != ENTITY_PERSON || full_size <= size ||
+		    alias_main_name(lexicon, name->meaning.start, full_size))
+			continue;
+		surname = g_strndup(name->span.start, size);
+		g_hash_table_add(learner->surnames, text_fold(surname));
+	}
+}
+
 static void add_to_batch(Learner *learner, const Record *article)
 {
 	if (!g_hash_table_add(learner->article_ids, g_strdup(record_text_or_empty(article, "id"))))
@@ -97,6 +118,8 @@ static void add_to_batch(Learner *learner, const Record *article)
 		learner->batch_bytes += strlen(text);
 	}
 	new_words_end_article(learner->finder, learner->is_filling);
+	if (!learner->is_filling)
+		note_surnames(learner, article);
 }
 
 /* Learns a word, or that a name is false under a type, or withdraws what no longer holds. */
@@ -257,6 +280,7 @@ static void learner_clear(Learner *learner)
 {
 	g_hash_table_unref(learner->entries);
 	g_clear_pointer(&learner->settled, g_hash_table_unref);
+	g_hash_table_unref(learner->surnames);
 	g_hash_table_unref(learner->names);
 	g_hash_table_unref(learner->article_ids);
 	new_words_free(learner->finder);
@@ -295,6 +319,10 @@ static bool examine(Learner *learner, const Record *last, bool seeks_candidates,
 	for (size_t i = learner->learned->len; i-- > 0;)
 		if (is_phrase(learner->learned->pdata[i], learner->learned))
 			g_ptr_array_remove_index(learner->learned, i);
+	EACH_ENTRY(surname, unused, learner->surnames)
+		if (!learn_full_name(learner->store, learner->analyzer, surname, learner->settled,
+				     learner->learned, error))
+			return false;
 	return (last && !learner->met_takedown) || withdraw_unsupported(learner, error);
 }
 
@@ -349,6 +377,7 @@ bool learn_words(Store *store, const LearnOptions *options, GPtrArray *learned,
 		.entries = string_map_new(record_unref),
 		.learned = learned,
 		.withdrawn = withdrawn,
+		.surnames = string_map_new(NULL),
 		.finder = new_words_new(analyzer),
 		.names = string_map_new(g_free),
 		.article_ids = string_map_new(NULL),

@@ -152,13 +152,16 @@ static int by_key(const void *a, const void *b)
 	return strcmp((*(NameProfile *const *)a)->key, (*(NameProfile *const *)b)->key);
 }
 
-NameProfiles *name_profiles_read(Store *store, const Lexicon *lexicon, size_t max_articles,
-				 GError **error)
+NameProfiles *name_profiles_read(Store *store, const Lexicon *lexicon, const char *text,
+				 size_t max_articles, GError **error)
 {
 	g_autoptr(NameProfiles) profiles = g_new(NameProfiles, 1);
-	g_autoptr(Query) enabled = query_equals("status", status_names[STATUS_ENABLE]);
-	Selection newest = { ARTICLES, enabled, ORDER_NEWEST, .limit = max_articles };
+	g_autoptr(Query) wanted = query_all_of();
+	Selection newest = { ARTICLES, wanted, ORDER_NEWEST, .limit = max_articles };
 
+	query_add(wanted, query_equals("status", status_names[STATUS_ENABLE]));
+	if (text)
+		query_add(wanted, query_text(NULL, text));
 	profiles->by_key = g_hash_table_new(g_str_hash, g_str_equal);
 	profiles->all = g_ptr_array_new_with_free_func(profile_free);
 	profiles->articles = g_ptr_array_new_with_free_func((GDestroyNotify)g_ptr_array_unref);

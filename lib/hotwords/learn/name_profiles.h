@@ -27,8 +27,9 @@ typedef struct {
 	GPtrArray *articles; /* For each article, an array of the NameProfile that it has. */
 } NameProfiles;
 
-NameProfiles *name_profiles_read(Store *store, const Lexicon *lexicon, size_t max_articles,
-				 GError **error);
+/* Reads the newest enabled articles, and unless `text` is NULL, only those that contain it. */
+NameProfiles *name_profiles_read(Store *store, const Lexicon *lexicon, const char *text,
+				 size_t max_articles, GError **error);
 void name_profiles_free(NameProfiles *profiles);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(NameProfiles, name_profiles_free)
 

@@ -30,6 +30,21 @@ static void add_alias(LexiconBuilder *builder, const char *word, const Record *e
 					  g_array_index(checked, ListedWord, 0).name);
 }
 
+static void add_learned(LexiconBuilder *builder, const char *word, const Record *entry)
+{
+	g_autoptr(Record) evidence = record_member(entry, "learned");
+	g_autofree char *name = word_clean(record_text_or_empty(entry, "name"), NULL);
+	WordType type = learned_word_type(entry);
+	WordType usual = text_choice(word_type_names, record_text_or_empty(evidence, "usually"));
+
+	if (name)
+		lexicon_builder_add_learned_alias(builder, word, name);
+	else if (type == TYPE_NONE)
+		lexicon_builder_add_learned(builder, word);
+	else
+		lexicon_builder_add_false_name(builder, word, type, usual);
+}
+
 /*
  * Adds an entry to the word library that is being compiled. Invalid entries, which `store put -c
  * words` allows, are skipped.
@@ -40,12 +55,8 @@ static bool add_entry(Record *entry, void *builder, G_GNUC_UNUSED GError **error
 	int list = text_choice(word_list_names, record_text(entry, "list") ?: "white");
 	int type = text_choice(word_type_names, record_text_or_empty(entry, "type"));
 
-	if (word && record_is(entry, "list", LEARNED_LIST)) {
-		if (type == TYPE_NONE)
-			lexicon_builder_add_learned(builder, word);
-		else
-			lexicon_builder_add(builder, word, LIST_BLACK, type);
-	}
+	if (word && record_is(entry, "list", LEARNED_LIST))
+		add_learned(builder, word, entry);
 	if (!word || list < 0 || !record_is_enabled(entry))
 		return true;
 	if (list == LIST_ALIAS)

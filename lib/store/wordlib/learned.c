@@ -3,6 +3,7 @@
 #include "gaoku/core/text.h"
 #include "gaoku/nlp/aliases.h"
 #include "gaoku/store/articles.h"
+#include "gaoku/store/bulk_edit.h"
 #include "gaoku/store/learned_words.h"
 
 #include <inttypes.h>
@@ -26,6 +27,15 @@ Record *learned_word_new(const char *word, WordType type, const Record *evidence
 	return entry;
 }
 
+Record *learned_alias_new(const char *alias, const char *name, const Record *evidence)
+{
+	Record *entry = learned_word_new(alias, TYPE_NONE, evidence);
+
+	record_take_text(entry, "id", learned_alias_id(alias));
+	record_set_text(entry, "name", name);
+	return entry;
+}
+
 WordType learned_word_type(const Record *entry)
 {
 	return text_choice(word_type_names, record_text_or_empty(entry, "type"));
@@ -34,12 +44,14 @@ WordType learned_word_type(const Record *entry)
 Record *learned_word_describe(const Record *entry)
 {
 	WordType type = learned_word_type(entry);
+	WordList list = type == TYPE_NONE ? LIST_WHITE : LIST_BLACK;
 	Record *shown = record_new();
 
 	record_copy_field(shown, entry, "word");
 	record_set_text(shown, "list",
-			word_list_names[type == TYPE_NONE ? LIST_WHITE : LIST_BLACK]);
+			word_list_names[record_text(entry, "name") ? LIST_ALIAS : list]);
 	record_set(shown, "type", type == TYPE_NONE ? JSON("null") : record_get(entry, "type"));
+	record_copy_field(shown, entry, "name");
 	record_copy_field(shown, entry, "learned");
 	return shown;
 }
@@ -66,7 +78,7 @@ GHashTable *learned_words_rejected_ids(Store *store, GError **error)
 	return ids;
 }
 
-char *rejected_alias_id(const char *alias)
+char *learned_alias_id(const char *alias)
 {
 	g_autofree char *key = alias_key(alias);
 
@@ -100,7 +112,7 @@ static bool edit_entry(Record **entry, size_t index, void *data, GError **error)
 		return !record_is(*entry, "list", LEARNED_LIST) ||
 		       write->change(entry, index, NULL, error);
 
-	bool is_overruled = record_is(given, "list", LEARNED_LIST) &&
+	bool is_overruled = record_is(given, "list", LEARNED_LIST) && !record_text(given, "name") &&
 			    learned_word_is_overruled(write->lexicon, record_text(given, "word"),
 						      learned_word_type(given));
 
@@ -144,6 +156,24 @@ bool learned_words_update(Store *store, const GPtrArray *learned, const GPtrArra
 	return apply((LearnedWrite){ store, entries, learned->len, .change = edit_erase }, error);
 }
 
+static bool count_containing(Store *store, const char *text, bool only_enabled, size_t *count,
+			     GError **error)
+{
+	g_autoptr(Query) query = query_add(query_all_of(), query_text(NULL, text));
+
+	if (only_enabled)
+		query_add(query, query_equals("status", status_names[STATUS_ENABLE]));
+	return store_count(store, ARTICLES, query, count, error);
+}
+
+/* Returns the longest text that an entry quotes from the articles, which contains its word. */
+static char *quoted_text(const Record *entry)
+{
+	g_autoptr(Record) evidence = record_member(entry, "learned");
+
+	return g_strdup(record_text(evidence, "inside") ?: record_text_or_empty(entry, "word"));
+}
+
 GPtrArray *learned_words_unsupported(Store *store, GError **error)
 {
 	g_autoptr(GPtrArray) entries = learned_words_read(store, error);
@@ -153,26 +183,40 @@ GPtrArray *learned_words_unsupported(Store *store, GError **error)
 		return NULL;
 	for (size_t i = 0; i < entries->len; i++) {
 		Record *entry = entries->pdata[i];
-		g_autoptr(Record) evidence = record_member(entry, "learned");
-		/* The phrase that the evidence quotes contains the word, and needs support too. */
-		const char *text =
-			record_text(evidence, "inside") ?: record_text_or_empty(entry, "word");
-		g_autoptr(Query) query = query_add(query_all_of(), query_text(NULL, text));
+		g_autofree char *text = quoted_text(entry);
 		size_t count;
 
-		query_add(query, query_equals("status", status_names[STATUS_ENABLE]));
-		if (!store_count(store, ARTICLES, query, &count, error))
+		if (!count_containing(store, text, true, &count, error))
 			return NULL;
-		if (count < MIN_LEARNED_ARTICLES)
+		if (count < (record_text(entry, "name") ? 1 : MIN_LEARNED_ARTICLES))
 			g_ptr_array_add(unsupported, record_ref(entry));
 	}
 	return g_steal_pointer(&unsupported);
+}
+
+static bool lists_word(const Record *checkpoint, const char *word, G_GNUC_UNUSED void *data)
+{
+	return strstr(record_text_or_empty(checkpoint, "words"), word);
+}
+
+/* A step that misses a part of its checkpoint starts afresh, so this is done only if need be. */
+static bool erase_from_checkpoints(Store *store, const char *word, GError **error)
+{
+	g_autoptr(Query) listing = query_test(lists_word, word, NULL);
+	size_t articles, erased = 0;
+
+	return count_containing(store, word, false, &articles, error) &&
+	       (articles || store_erase_matching(store, CHECKPOINTS, listing, &erased, error));
 }
 
 bool learned_words_withdraw_unsupported(Store *store, GError **error)
 {
 	g_autoptr(GPtrArray) entries = learned_words_unsupported(store, error);
 
+	for (size_t i = 0; entries && i < entries->len; i++)
+		if (!erase_from_checkpoints(store, record_text_or_empty(entries->pdata[i], "word"),
+					    error))
+			return false;
 	return entries && apply((LearnedWrite){ store, entries, .change = edit_erase }, error);
 }
 
@@ -189,7 +233,7 @@ typedef bool (*DecidesFn)(const ListedWord *word, WordType learned);
 
 static bool adding_decides(const ListedWord *word, WordType learned)
 {
-	if (word->list == LIST_STOP || word->list == LIST_ALIAS)
+	if (word->list == LIST_STOP)
 		return false;
 	if (learned != TYPE_NONE)
 		return word->type == learned;
@@ -202,6 +246,14 @@ static bool removing_decides(const ListedWord *word, WordType learned)
 
 	return MAX(word->list, LIST_WHITE) == list &&
 	       (word->type == TYPE_NONE || word->type == learned);
+}
+
+/* Returns the new id of the entry of some type that a word decides about, or NULL. */
+static char *decided_id(const ListedWord *word, WordType type, DecidesFn decides)
+{
+	if (word->list == LIST_ALIAS)
+		return type == TYPE_NONE ? learned_alias_id(word->word) : NULL;
+	return decides(word, type) ? learned_word_id(word->word, type) : NULL;
 }
 
 /*
@@ -226,8 +278,7 @@ static GPtrArray *find_decided(Store *store, const GArray *words, DecidesFn deci
 		ListedWord *word = &g_array_index(words, ListedWord, i);
 
 		for (WordType type = TYPE_NONE; type <= TYPE_ORG; type++) {
-			g_autofree char *id =
-				decides(word, type) ? learned_word_id(word->word, type) : NULL;
+			g_autofree char *id = decided_id(word, type, decides);
 			Record *entry = id ? g_hash_table_lookup(by_id, id) : NULL;
 
 			if (entry && absent)
@@ -257,7 +308,7 @@ static GPtrArray *rejected_aliases(const GArray *words, GPtrArray *absent)
 
 		Record *entry = record_new();
 
-		record_take_text(entry, "id", rejected_alias_id(word->word));
+		record_take_text(entry, "id", learned_alias_id(word->word));
 		record_set_text(entry, "word", word->word);
 		record_set_text(entry, "list", REJECTED_LIST);
 		g_ptr_array_add(entries, entry);
@@ -268,18 +319,13 @@ static GPtrArray *rejected_aliases(const GArray *words, GPtrArray *absent)
 bool learned_words_reject_removed(Store *store, const GArray *words, bool dry_run, size_t *removed,
 				  GPtrArray *absent, GError **error)
 {
-	g_autoptr(GPtrArray) entries = find_decided(store, words, removing_decides, absent, error);
+	g_autoptr(GPtrArray) entries = rejected_aliases(words, absent);
+	size_t created = entries->len;
+	GPtrArray *decided = find_decided(store, words, removing_decides, absent, error);
 
-	if (!entries)
+	if (!decided)
 		return false;
-	*removed += entries->len;
-	if (dry_run)
-		return true;
-
-	GPtrArray *aliases = rejected_aliases(words, absent);
-	size_t created = aliases->len;
-
-	g_ptr_array_extend_and_steal(aliases, g_steal_pointer(&entries));
-	entries = aliases;
-	return apply((LearnedWrite){ store, entries, created, .change = reject }, error);
+	*removed += decided->len;
+	g_ptr_array_extend_and_steal(entries, decided);
+	return dry_run || apply((LearnedWrite){ store, entries, created, .change = reject }, error);
 }
