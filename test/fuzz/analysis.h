@@ -20,6 +20,7 @@ static inline GBytes *library_new(void)
 	lexicon_builder_add(builder, "6G", LIST_WHITE, TYPE_NONE);
 	lexicon_builder_add(builder, "春风又绿江南岸，明月何时照我还", LIST_WHITE, TYPE_VERSE);
 	lexicon_builder_add(builder, "大米", LIST_BLACK, TYPE_NONE);
+	lexicon_builder_add_alias(builder, "新港", "云岭新港");
 	lexicon_builder_add(builder, "会见", LIST_STOP, TYPE_NONE);
 	return lexicon_compile(builder, "label", NULL);
 }

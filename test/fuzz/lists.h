@@ -4,11 +4,17 @@
 #include "analysis.h"
 #include "damage.h"
 #include "gaoku/article/article_words.h"
+#include "gaoku/nlp/aliases.h"
 
 static void check_white(const char *spelling, TypeSet types, G_GNUC_UNUSED void *data)
 {
 	g_assert_true(!spelling || g_utf8_validate(spelling, -1, NULL));
 	g_assert_cmpuint(types, <, TYPE_BIT(TYPE_COUNT));
+}
+
+static void check_alias(const char *spelling, const char *main_name, G_GNUC_UNUSED void *data)
+{
+	g_assert_true(g_utf8_validate(spelling, -1, NULL) && g_utf8_validate(main_name, -1, NULL));
 }
 
 /* Whatever the lists hold, they name only real types and spell only valid text. */
@@ -29,4 +35,6 @@ static void check_lists(Lexicon *lexicon)
 		check_white(listing.spelling, listing.types, NULL);
 	}
 	lexicon_each_white(lexicon, check_white, NULL);
+	alias_each(lexicon, check_alias, NULL);
+	g_free(aliases_replace(lexicon, story.text, &story.words));
 }

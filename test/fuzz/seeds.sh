@@ -99,6 +99,9 @@ for target in segmenter tagger stories; do
 	seeds "$target" '新华社北京3月1日电（记者张伟明、李·华）中美在上海市說：６Ｇ涨1,000.5%……👍🏽🇨🇳𠮷é\xcc\x81' \
 		'Blue Harbor论坛 春风又绿江南岸，明月何时照我还\nBlue\xc2\xa0Harbor论坛/nz'
 done
+seeds names '理事凯文·沃什说。沃什会见迪亚斯-卡内尔和王　岚。\n沃什 沃许\n沃许，沃什\n王岚' \
+	'云岚交通集团（以下简称“云交”）和世界卫生组织(WHO)出席十四届全国人大会议。\n全称,简称\n云交,云岚、交通' \
+	'国家发改委\n{"name":"发改委","alias":["国家发改委"]}'
 seeds segmenter '记者 走访a/b\n记者/n 走访/v a/b/eng'
 seeds stories '03版 - 本版责编：王　岚\n\033[1m见 http：//a.cn/b a@b.cn 2024-03-05 00:00:00:0 /enpproperty-->' \
 	'第三届大会：遇难人数升至二百零八人（上）\n一季度超6.97亿元 3月1日第3届大会\n' \
