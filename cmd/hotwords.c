@@ -1,5 +1,6 @@
-/* hotwords prints the frequent, rising or new words of a set of articles. */
+/* hotwords prints the frequent, distinctive, rising or new words of a set of articles. */
 #include "gaoku/article/article_input.h"
+#include "gaoku/hotwords/archive_sample.h"
 #include "gaoku/hotwords/hot_words.h"
 #include "gaoku/hotwords/saved_analyses.h"
 #include "gaoku/search/search.h"
@@ -13,7 +14,7 @@ static int64_t articles_read = ARTICLES_UNKNOWN;
 static struct {
 	size_t top, min_freq;
 	Choice by, type;
-	bool rising, new_words, saved, counted, force;
+	bool distinctive, rising, new_words, saved, counted, force;
 	const char *against, *save, *show, *forget;
 } options = {
 	.top = SIZE_MAX,
@@ -32,8 +33,10 @@ static const Flag flags[] = {
 	  "another" },
 	{ "by", 0, "PERIOD", flag_choice, &options.by,
 	  "Count each hour, day, week, month, quarter or year apart" },
+	{ "distinctive", 0, NULL, flag_switch, &options.distinctive,
+	  "Rank whole terms by how unusual they are for these articles" },
 	{ "rising", 0, NULL, flag_switch, &options.rising, "Rank words by how much they rose" },
-	{ "against", 0, "FILE", flag_path, &options.against, "The articles that they rose over" },
+	{ "against", 0, "FILE", flag_path, &options.against, "The articles to compare with" },
 	{ "new", 0, NULL, flag_switch, &options.new_words, "Find words that the dictionary lacks" },
 	{ "text", 0, NULL, flag_switch, &input.documents,
 	  "The files are documents: .txt, .html or .docx" },
@@ -61,10 +64,54 @@ static bool read_baseline(Cli *cli, HotWords *words, GError **error)
 	return true;
 }
 
-static bool add_article(Record *article, void *words, GError **error)
+typedef struct {
+	HotWords *words;
+	/* The ids of the stored articles that serve as the baseline, or NULL if none do. */
+	GHashTable *sample;
+} Analysis;
+
+static bool add_article(Record *article, void *data, GError **error)
 {
+	const Analysis *analysis = data;
+
 	articles_read++;
-	return hot_words_add(article, words, error);
+	if (analysis->sample)
+		g_hash_table_remove(analysis->sample, record_text_or_empty(article, "id"));
+	return hot_words_add(article, analysis->words, error);
+}
+
+static bool read_distinctive(Cli *cli, Store *store, HotWords *words, GError **error)
+{
+	if (options.against)
+		return article_input_read(cli, &input, NULL, add_article,
+					  &(Analysis){ .words = words }, error) &&
+		       read_baseline(cli, words, error);
+
+	g_autoptr(GHashTable) sample = archive_sample_new(store, error);
+
+	return sample &&
+	       article_input_read(cli, &input, NULL, add_article, &(Analysis){ words, sample },
+				  error) &&
+	       archive_sample_each(store, sample, hot_words_add_baseline, words, error);
+}
+
+static bool read_articles(Cli *cli, Store *store, HotWords *words, GError **error)
+{
+	if (options.distinctive)
+		return read_distinctive(cli, store, words, error);
+	if (options.rising && !read_baseline(cli, words, error))
+		return false;
+	return article_input_read(cli, &input, NULL, add_article, &(Analysis){ .words = words },
+				  error);
+}
+
+static HotKind chosen_kind(void)
+{
+	if (options.new_words)
+		return HOT_NEW;
+	if (options.distinctive)
+		return HOT_DISTINCTIVE;
+	return options.rising ? HOT_RISING : HOT_FREQUENT;
 }
 
 static GPtrArray *analyse(Cli *cli, Store *store, GError **error)
@@ -74,18 +121,14 @@ static GPtrArray *analyse(Cli *cli, Store *store, GError **error)
 	if (!analyzer)
 		return NULL;
 
-	HotKind kind = options.new_words ? HOT_NEW : options.rising ? HOT_RISING : HOT_FREQUENT;
-	HotRequest request = { kind, options.type.value, options.by.value, options.top,
+	HotRequest request = { chosen_kind(), options.type.value, options.by.value, options.top,
 			       options.min_freq };
 	g_autoptr(HotWords) words = hot_words_new(analyzer, &request);
 
 	articles_read = 0;
 	input.analyzer = analyzer;
 	input.entities = options.type.value != TYPE_NONE && options.type.value <= TYPE_ORG;
-	if ((options.rising && !read_baseline(cli, words, error)) ||
-	    !article_input_read(cli, &input, NULL, add_article, words, error))
-		return NULL;
-	return hot_words_rank(words);
+	return read_articles(cli, store, words, error) ? hot_words_rank(words) : NULL;
 }
 
 static bool keep_row(Record *row, void *rows, GError **error)
@@ -106,9 +149,12 @@ static GPtrArray *read_counted(Cli *cli, GError **error)
 static bool check_options(Cli *cli, GError **error)
 {
 	int saved_actions = options.saved + !!options.show + !!options.forget;
-	bool counting = options.rising || options.by.value >= 0 || options.type.value != TYPE_NONE;
+	bool counting = options.distinctive || options.rising || options.by.value >= 0 ||
+			options.type.value != TYPE_NONE;
 
-	options.rising |= !!options.against;
+	if (options.distinctive && options.rising)
+		return fail(error, EX_USAGE, "--distinctive does not go with --rising");
+	options.rising |= options.against && !options.distinctive;
 	if (options.rising && !options.against)
 		return fail(error, EX_USAGE, "--rising needs --against FILE, the earlier articles");
 	if (saved_actions > 1 ||
@@ -118,7 +164,8 @@ static bool check_options(Cli *cli, GError **error)
 	if ((counting || options.rising) + options.new_words + options.counted > 1)
 		return fail(
 			error, EX_USAGE,
-			"--new and --counted do not go with each other, --rising, --by or --type");
+			"--new and --counted do not go with each other, --distinctive, --rising, "
+			"--by or --type");
 	return true;
 }
 

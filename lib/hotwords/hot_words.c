@@ -1,10 +1,12 @@
 /* Turns word counts or new-word candidates into ranked output records. */
 #include "gaoku/hotwords/hot_words.h"
+#include "distinctive.h"
+#include "gaoku/article/article_words.h"
 #include "gaoku/core/compare.h"
 #include "gaoku/core/times.h"
 #include "new_words.h"
 
-enum { DEFAULT_MIN_NEW_FREQ = 3 };
+enum { DEFAULT_MIN_NEW_FREQ = 3, MAX_BATCH_BYTES = 16 << 20 };
 
 /*
  * Words are counted in bins numbered by the start time of a period. Two special bins hold the
@@ -15,19 +17,25 @@ enum { DEFAULT_MIN_NEW_FREQ = 3 };
 
 struct HotWords {
 	HotRequest request;
-	NewWords *finder; /* The finder of new words, set only for a HOT_NEW ranking. */
-	/* The word counter, set only for a HOT_FREQUENT or HOT_RISING ranking. */
-	WordCounts *counts;
+	NewWords *finder;   /* The finder of new words, set only for a HOT_NEW ranking. */
+	WordCounts *counts; /* The word counter, set for any other ranking. */
+	const Analyzer *analyzer;
+	/* Distinctive words are counted a batch at a time, once the batch's compounds are known. */
+	Compounds *compounds;
+	GPtrArray *batch;
+	size_t batch_bytes;
 };
 
 HotWords *hot_words_new(const Analyzer *analyzer, const HotRequest *request)
 {
-	HotWords words = { .request = *request };
+	HotWords words = { .request = *request, .analyzer = analyzer, .batch = record_array_new() };
 
+	if (request->kind == HOT_DISTINCTIVE && request->type == TYPE_NONE)
+		words.compounds = compounds_new(analyzer);
 	if (request->kind == HOT_NEW)
 		words.finder = new_words_new(analyzer);
 	else
-		words.counts = word_counts_new(analyzer, request->type);
+		words.counts = word_counts_new(analyzer, request->type, words.compounds);
 	return g_memdup2(&words, sizeof(words));
 }
 
@@ -35,6 +43,8 @@ void hot_words_free(HotWords *words)
 {
 	g_clear_pointer(&words->finder, new_words_free);
 	g_clear_pointer(&words->counts, word_counts_free);
+	g_clear_pointer(&words->compounds, compounds_free);
+	g_ptr_array_unref(words->batch);
 	g_free(words);
 }
 
@@ -45,19 +55,53 @@ static Time bin_of(const Record *article, int period)
 	return time == TIME_NONE ? BIN_UNDATED : time_period_start(time, period, 0);
 }
 
+static void count_article(const HotWords *words, const Record *article)
+{
+	word_counts_add(words->counts, article, bin_of(article, words->request.period));
+}
+
+static void count_batch(HotWords *words)
+{
+	if (!words->batch->len)
+		return;
+	compounds_end_batch(words->compounds);
+	for (size_t i = 0; i < words->batch->len; i++)
+		count_article(words, words->batch->pdata[i]);
+	g_ptr_array_set_size(words->batch, 0);
+	words->batch_bytes = 0;
+}
+
+static void add_to_batch(HotWords *words, Record *article)
+{
+	g_auto(ArticleWords) segmented = { 0 };
+
+	for (TextField field = 0; field < TEXT_FIELDS; field++) {
+		article_words_read(&segmented, words->analyzer, article, field);
+		article_words_join_terms(&segmented, words->analyzer->lexicon);
+		compounds_observe(words->compounds, &segmented.words);
+	}
+	g_ptr_array_add(words->batch, record_ref(article));
+	words->batch_bytes += record_size(article);
+	if (words->batch_bytes >= MAX_BATCH_BYTES)
+		count_batch(words);
+}
+
 bool hot_words_add(Record *article, void *data, G_GNUC_UNUSED GError **error)
 {
-	const HotWords *words = data;
+	HotWords *words = data;
 
 	if (words->finder)
 		new_words_add(words->finder, article);
+	else if (words->compounds)
+		add_to_batch(words, article);
 	else
-		word_counts_add(words->counts, article, bin_of(article, words->request.period));
+		count_article(words, article);
 	return true;
 }
 
 bool hot_words_add_baseline(Record *article, void *words, G_GNUC_UNUSED GError **error)
 {
+	count_batch(words);
 	word_counts_add(((HotWords *)words)->counts, article, BIN_BASELINE);
 	return true;
 }
@@ -121,6 +165,19 @@ static void add_rows(GPtrArray *rows, const HotRequest *request, GArray *ranking
 	g_array_unref(ranking);
 }
 
+static GArray *rank_bin(const HotWords *words, Time bin)
+{
+	if (words->request.kind != HOT_DISTINCTIVE)
+		return word_counts_rank(words->counts, bin, BIN_BASELINE);
+
+	GArray *ranking = distinctive_words(words->counts, words->analyzer, bin, BIN_BASELINE);
+
+	/* A series over periods needs every word in every period, or it would show false gaps. */
+	if (words->request.period < 0)
+		distinctive_prune(ranking, words->request.type == TYPE_NONE);
+	return ranking;
+}
+
 GPtrArray *hot_words_rank(HotWords *words)
 {
 	const HotRequest *request = &words->request;
@@ -134,14 +191,15 @@ GPtrArray *hot_words_rank(HotWords *words)
 		return rows;
 	}
 
+	count_batch(words);
+
 	g_autoptr(GArray) bins = word_counts_bins(words->counts);
 
 	for (size_t i = 0; i < bins->len; i++) {
 		Time bin = g_array_index(bins, Time, i);
 
 		if (bin != BIN_BASELINE)
-			add_rows(rows, request, word_counts_rank(words->counts, bin, BIN_BASELINE),
-				 bin);
+			add_rows(rows, request, rank_bin(words, bin), bin);
 	}
 	return rows;
 }

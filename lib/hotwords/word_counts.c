@@ -3,24 +3,26 @@
 #include "gaoku/article/mentions.h"
 #include "gaoku/core/compare.h"
 #include "gaoku/nlp/number_words.h"
+#include "gaoku/nlp/title_names.h"
 
 #include <math.h>
 
 typedef struct Spelling Spelling;
 
 typedef struct {
-	size_t freq, docs;
+	size_t freq, docs, headlines;
 } Count;
 
 typedef struct {
 	int64_t number;
-	size_t articles;
+	size_t articles, length;
 	GHashTable *counts; /* Maps each Term to its Count. */
 } Bin;
 
 typedef struct Term {
 	const Spelling *commonest;
 	size_t in_article;
+	bool is_in_title;
 	/* The next term in the linked list of the terms that occur in the current article. */
 	struct Term *next;
 	const Bin *last_bin;
@@ -58,6 +60,8 @@ enum { CACHE_BITS = 16, PREFETCH_BATCH_WORDS = 32 };
 struct WordCounts {
 	const Analyzer *analyzer;
 	WordType type;
+	const Compounds *compounds;
+	GHashTable *sources;   /* The set of the articles' folded sources. */
 	GHashTable *spellings; /* The set of all word spellings seen so far, as Spelling structs. */
 	GHashTable *terms;     /* Maps a folded word to its Term. */
 	/* Maps the number of each bin, such as a day, to the Bin that holds its word counts. */
@@ -87,13 +91,15 @@ static void bin_free(void *bin)
 	g_free(bin);
 }
 
-WordCounts *word_counts_new(const Analyzer *analyzer, WordType type)
+WordCounts *word_counts_new(const Analyzer *analyzer, WordType type, const Compounds *compounds)
 {
 	WordCounts *counts = g_new(WordCounts, 1);
 
 	*counts = (WordCounts){
 		.analyzer = analyzer,
 		.type = type,
+		.compounds = compounds,
+		.sources = string_map_new(NULL),
 		.spellings = g_hash_table_new_full(spelling_hash, spelling_equal, g_free, NULL),
 		.terms = string_map_new(NULL),
 		.bins = g_hash_table_new_full(g_int64_hash, g_int64_equal, NULL, bin_free),
@@ -106,6 +112,7 @@ void word_counts_free(WordCounts *counts)
 {
 	g_hash_table_unref(counts->spellings);
 	g_hash_table_unref(counts->terms);
+	g_hash_table_unref(counts->sources);
 	g_hash_table_unref(counts->bins);
 	article_words_clear(&counts->segmented);
 	g_free(counts->cache);
@@ -219,6 +226,21 @@ static void count_batch(WordCounts *counts, const Word *words, size_t number)
 		count(counts, spellings[i]);
 }
 
+/* Drops the words of a label such as 【某某观察】 from those of a title. */
+static void drop_column_label(Words *words, const char *title)
+{
+	bool is_labelled = false;
+	g_autofree char *headline = name_from_title(title, &is_labelled);
+	size_t kept = 0;
+
+	if (!headline || !is_labelled)
+		return;
+	for (size_t i = 0; i < words->count; i++)
+		if (memmem(headline, strlen(headline), words->at[i].text, words->at[i].size))
+			words->at[kept++] = words->at[i];
+	words->count = kept;
+}
+
 static void count_words(WordCounts *counts, const Record *article, TextField field)
 {
 	Words *words = &counts->segmented.words;
@@ -226,6 +248,10 @@ static void count_words(WordCounts *counts, const Record *article, TextField fie
 
 	article_words_read(&counts->segmented, counts->analyzer, article, field);
 	article_words_join_terms(&counts->segmented, counts->analyzer->lexicon);
+	if (counts->compounds && field == FIELD_TITLE)
+		drop_column_label(words, counts->segmented.text);
+	if (counts->compounds)
+		compounds_join(counts->compounds, words);
 	/*
 	 * Drop words of one character without a branch, since the CPU could not predict that
 	 * branch.
@@ -238,19 +264,33 @@ static void count_words(WordCounts *counts, const Record *article, TextField fie
 		count_batch(counts, words->at + i, MIN(kept - i, PREFETCH_BATCH_WORDS));
 }
 
-static void count_mentions(WordCounts *counts, const Record *article)
+static void count_mentions(WordCounts *counts, const Record *article, const ArticleNames *names,
+			   TextField field)
 {
 	g_autoptr(GArray) mentions = g_array_new(false, false, sizeof(Mention));
-	g_auto(ArticleNames) names = article_names_find(counts->analyzer->lexicon, article);
 
-	for (TextField field = 0; field < TEXT_FIELDS; field++)
-		mentions_find(counts->analyzer, article, &names, field, &counts->segmented,
-			      mentions);
-	for (size_t i = 0; i < mentions->len; i++) {
-		Mention mention = g_array_index(mentions, Mention, i);
+	mentions_find(counts->analyzer, article, names, field, &counts->segmented, mentions);
+	EACH(const Mention, mention, mentions)
+		if (mention->type == counts->type)
+			count(counts, spelling_for(counts, mention->name, mention->size));
+}
 
-		if (mention.type == counts->type)
-			count(counts, spelling_for(counts, mention.name, mention.size));
+/* Counts an article's words or mentions, and adds its length to the bin. */
+static void count_article(WordCounts *counts, const Record *article, Bin *bin)
+{
+	g_auto(ArticleNames) names = { 0 };
+
+	if (counts->type != TYPE_NONE)
+		names = article_names_find(counts->analyzer->lexicon, article);
+	for (TextField field = 0; field < TEXT_FIELDS; field++) {
+		if (counts->type == TYPE_NONE)
+			count_words(counts, article, field);
+		else
+			count_mentions(counts, article, &names, field);
+		bin->length += counts->segmented.words.count;
+		for (Term *term = counts->in_article; field == FIELD_TITLE && term;
+		     term = term->next)
+			term->is_in_title = true;
 	}
 }
 
@@ -260,7 +300,7 @@ static Bin *bin_for(WordCounts *counts, int64_t number)
 
 	if (!bin) {
 		bin = g_new(Bin, 1);
-		*bin = (Bin){ number, 0, g_hash_table_new_full(NULL, NULL, NULL, g_free) };
+		*bin = (Bin){ number, .counts = g_hash_table_new_full(NULL, NULL, NULL, g_free) };
 		g_hash_table_insert(counts->bins, &bin->number, bin);
 	}
 	return bin;
@@ -270,11 +310,9 @@ void word_counts_add(WordCounts *counts, const Record *article, int64_t number)
 {
 	Bin *bin = bin_for(counts, number);
 
-	if (counts->type != TYPE_NONE)
-		count_mentions(counts, article);
-	else
-		for (TextField field = 0; field < TEXT_FIELDS; field++)
-			count_words(counts, article, field);
+	count_article(counts, article, bin);
+	if (record_text(article, "source"))
+		g_hash_table_add(counts->sources, text_fold(record_text(article, "source")));
 	for (Term *term = g_steal_pointer(&counts->in_article); term; term = term->next) {
 		Count *total = term->last_bin == bin ? term->last_count
 						     : g_hash_table_lookup(bin->counts, term);
@@ -285,7 +323,9 @@ void word_counts_add(WordCounts *counts, const Record *article, int64_t number)
 		term->last_count = total;
 		total->freq += term->in_article;
 		total->docs++;
+		total->headlines += term->is_in_title;
 		term->in_article = 0;
+		term->is_in_title = false;
 	}
 	bin->articles++;
 }
@@ -295,6 +335,18 @@ size_t word_counts_articles(const WordCounts *counts, int64_t number)
 	const Bin *bin = g_hash_table_lookup(counts->bins, &number);
 
 	return bin ? bin->articles : 0;
+}
+
+size_t word_counts_length(const WordCounts *counts, int64_t number)
+{
+	const Bin *bin = g_hash_table_lookup(counts->bins, &number);
+
+	return bin ? bin->length : 0;
+}
+
+bool word_counts_has_source(const WordCounts *counts, const char *folded)
+{
+	return g_hash_table_contains(counts->sources, folded);
 }
 
 static int compare_numbers(const void *a, const void *b)
@@ -328,32 +380,47 @@ static double deviance(double with, double all, double share)
  * Scores how much a word has risen compared with the earlier, baseline articles. Returns false if
  * the share of articles that contain it did not rise.
  */
-static bool score_rise(RankedWord *word, const Bin *bin, const Bin *base, const Term *term)
+static bool score_rise(RankedWord *word, size_t articles, size_t base_articles)
 {
-	const Count *before = g_hash_table_lookup(base->counts, term) ?: &(Count){ 0, 0 };
-	double share =
-		(double)(word->docs + before->docs) / (double)(bin->articles + base->articles);
+	double share = (double)(word->docs + word->base_docs) / (double)(articles + base_articles);
 
-	word->base_freq = before->freq;
-	word->base_docs = before->docs;
-	word->score = deviance(word->docs, bin->articles, share) +
-		      deviance(before->docs, base->articles, share);
-	return word->docs * base->articles > before->docs * bin->articles;
+	word->score = deviance(word->docs, articles, share) +
+		      deviance(word->base_docs, base_articles, share);
+	return word->docs * base_articles > word->base_docs * articles;
 }
 
-GArray *word_counts_rank(const WordCounts *counts, int64_t number, int64_t baseline)
+GArray *word_counts_list(const WordCounts *counts, int64_t number, int64_t baseline)
 {
 	const Bin *bin = g_hash_table_lookup(counts->bins, &number);
 	const Bin *base = g_hash_table_lookup(counts->bins, &baseline);
-	GArray *ranking = g_array_new(false, false, sizeof(RankedWord));
+	GArray *words = g_array_new(false, false, sizeof(RankedWord));
 
 	EACH_ENTRY(key, value, bin->counts) {
 		const Term *term = key;
 		const Count *total = value;
-		RankedWord word = { term->commonest->text, total->freq, .docs = total->docs };
+		const Count *before = base ? g_hash_table_lookup(base->counts, term) : NULL;
+		RankedWord word = {
+			.word = term->commonest->text,
+			.freq = total->freq,
+			.docs = total->docs,
+			.headlines = total->headlines,
+			.base_freq = before ? before->freq : 0,
+			.base_docs = before ? before->docs : 0,
+		};
 
-		if (!base || score_rise(&word, bin, base, term))
-			g_array_append_val(ranking, word);
+		g_array_append_val(words, word);
 	}
+	return words;
+}
+
+GArray *word_counts_rank(const WordCounts *counts, int64_t number, int64_t baseline)
+{
+	GArray *ranking = word_counts_list(counts, number, baseline);
+	size_t articles = word_counts_articles(counts, number);
+	size_t base_articles = word_counts_articles(counts, baseline);
+
+	for (size_t i = ranking->len; base_articles && i-- > 0;)
+		if (!score_rise(&g_array_index(ranking, RankedWord, i), articles, base_articles))
+			g_array_remove_index_fast(ranking, i);
 	return ranking;
 }

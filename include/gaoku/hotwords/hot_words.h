@@ -3,7 +3,7 @@
 
 #include "gaoku/nlp/analyzer.h"
 
-typedef enum { HOT_FREQUENT, HOT_RISING, HOT_NEW } HotKind;
+typedef enum { HOT_FREQUENT, HOT_RISING, HOT_DISTINCTIVE, HOT_NEW } HotKind;
 
 /*
  * The options for a word ranking. `type` and `period` do not apply to HOT_NEW, the ranking of newly
@@ -33,7 +33,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(HotWords, hot_words_free)
 
 /*
  * These two callbacks add an article to a word ranking or to its baseline, and never fail. The
- * baseline holds the earlier articles against which a word's rise is measured.
+ * baseline holds the articles against which a word is rising or distinctive. For distinctive words,
+ * add it last.
  */
 bool hot_words_add(Record *article, void *words, GError **error);
 bool hot_words_add_baseline(Record *article, void *words, GError **error);
