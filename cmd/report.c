@@ -25,6 +25,8 @@ static const Flag flags[] = {
 	{ "subtitle", 0, "TEXT", flag_text, &style.subtitle, "A few words beside it" },
 	{ "heading", 0, "TEXT", flag_texts, &options.headings,
 	  "The heading of the first file, then of the next; - is the usual one" },
+	{ "story-pages", 0, "DIR", flag_text, &style.story_pages,
+	  "Link each story to its timeline page in DIR, relative to the page" },
 	{ "limit", 'n', "N", flag_count, &style.limit,
 	  "Show up to N items in a section (default: what suits their kind)" },
 	{ "out", 'o', "FILE", flag_path, &options.out,

@@ -1,6 +1,7 @@
 #!/usr/bin/env bash
 # Usage: report.sh [OPTION...]
-# Makes the morning page from the last seven days, as report.html in the home folder.
+# Makes the morning page from the last seven days, as report.html in the home folder, and a
+# timeline page for each of its stories in report-stories/ beside it.
 #   -o, --out FILE               publish it there instead
 #   --lang zh|en                 the language of the page (default: zh)
 #   --near NAME                  draw the graph around NAME, not the person most named
@@ -73,7 +74,7 @@ neighbours() {
 	[[ $name ]] || name=$(hotwords --counted --top 1 --format csv --fields word "$staging/people" |
 		sed '1d; s/\r$//')
 	[[ $name ]] || return 0
-	graphwalk near --limit 14 -- "$name" 2>"$staging/remarks" || status=$?
+	graphwalk near "${window[@]}" --limit 14 -- "$name" 2>"$staging/remarks" || status=$?
 	[[ $status == 0 || ($status == 66 && ! $near) ]] && return
 	cat "$staging/remarks" >&2
 	return "$status"
@@ -86,6 +87,40 @@ days() {
 			END { print first (last == first ? "" : " – " last) }'
 }
 
+# Writes the timeline page of each story in the briefing, unless the page is newer than the last
+# change to the briefing or the articles. It adds the pages to `current`.
+write_story_pages() {
+	local id page stamp
+
+	stamp=$({ echo "$key $lang" && cat "$staging/briefing"; } | sha256sum)
+	cached report-stories "$stamp" true
+	while read -r id; do
+		page=$pages/$id.$format
+		current[$page]=yes
+		[[ ! $page -nt $home/word-counts/report-stories ]] || continue
+		[[ -d $pages ]] || (umask "$caller_umask" && mkdir -- "$pages") || exit 73
+		stories show "$id" >"$staging/story"
+		(umask "$caller_umask" && report "$rejects" --lang "$lang" --out "$page" "$staging/story")
+	done < <(sed -n '/"kind":"story"/s/^{"id":"\([0-9a-z]*\)".*/\1/p' "$staging/briefing")
+}
+
+# Removes the pages of stories that the morning page no longer shows, and no other file.
+remove_stale_pages() {
+	local page
+
+	for page in "$pages"/*."$format"; do
+		[[ ${page##*/} =~ ^[se][0-9a-f]{8,}\.$format$ && ! ${current[$page]:-} ]] || continue
+		rm -- "$page"
+	done
+}
+
+out=${out:-$home/report.html}
+file=${out##*/}
+pages=${out%"$file"}${file%.*}-stories
+format=html
+[[ ${file,,} != *.docx ]] || format=docx
+declare -A current=()
+
 period=day
 ((${#window[@]})) || period=month
 # Only the default window has rising words, since it has a month to compare with.
@@ -93,17 +128,19 @@ earlier=()
 [[ ${window[*]} != --since=7d ]] || earlier=(--since 37d --until 7d)
 
 key=$(describe_input | sha256sum)
+briefing "${window[@]}" >"$staging/briefing"
 words people --type PERSON --top 8 >"$staging/people"
 search "${window[@]}" --limit 12 >"$staging/newest"
 events list "${window[@]}" --limit 12 >"$staging/events"
 
-section - words frequent --top 12
+section - cat "$staging/briefing"
+section - words distinctive --distinctive --top 12
 if ((${#earlier[@]})); then
 	section - cached report-rising "$key" count_rising_words
 fi
 section "$(in_language 人物 People)" cat "$staging/people"
 section "$(in_language 地点 Places)" words places --type POSITION --top 8
-section - words trends --by "$period"
+section - words trends --distinctive --by "$period"
 if [[ -s $staging/newest ]]; then
 	section "$(in_language 发稿量 Published)" search "${window[@]}" --by "$period"
 fi
@@ -121,6 +158,8 @@ section - jobctl status
 subtitle=$(days)
 
 jobctl held
+[[ ${file,,} == *.xlsx ]] || write_story_pages
 umask "$caller_umask"
 report "$rejects" --lang "$lang" --title "$(in_language 稿库早报 'Morning page')" \
-	${subtitle:+"--subtitle=$subtitle"} --out "${out:-$home/report.html}" "${sections[@]}"
+	${subtitle:+"--subtitle=$subtitle"} --story-pages "${pages##*/}" --out "$out" "${sections[@]}"
+[[ ${file,,} == *.xlsx ]] || remove_stale_pages

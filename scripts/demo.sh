@@ -58,9 +58,9 @@ echo "Articles: $(store count)"
 stories=$(search --count --where parentId!= 2>/dev/null)
 ((!stories)) || echo "Of those, stories that were split from digests: $stories"
 newest=$(first publishTime search --limit 1)
-window=(--all) recent=()
+window=(--all) recent=() week=()
 if [[ $newest ]]; then
-	window=() recent=(--since 3d)
+	window=() recent=(--since 3d) week=(--since 7d)
 	echo "now = ${newest:0:10}" >>"$GAOKU_HOME/gaoku.conf"
 	echo "Days count back from the newest article, of ${newest:0:10}."
 fi
@@ -85,9 +85,11 @@ heading Filing
 show search --where archiveStatus=AI --limit 8 \
 	--fields relationEvent.eventId,archiveReason.rule,title
 
-heading "Hot words of the last thirty days"
-show hotwords --show nightly --top 10
-word=$(first word hotwords --show nightly)
+heading "The news of the week, and the words that set it apart"
+show briefing "${week[@]}" --fields periodCount,name,sentence
+echo "\$ search ${week[*]} | hotwords --distinctive --top 10"
+search "${week[@]}" | hotwords --distinctive --top 10 --format table
+word=$(search "${week[@]}" | first word hotwords --distinctive)
 
 heading Search
 show search --limit 5 "${word:=的}"

@@ -23,6 +23,6 @@ _gaoku() {
 	mapfile -t COMPREPLY < <(compgen -W "${offers:-}" -- "$word")
 }
 
-complete -o default -F _gaoku accounts archive cart crawl-load docflow events faq gaoku gaoku-config \
-	gaoku-legacy graphgen graphwalk hotwords ik-dict-server ingest ingest-source jobctl mediascan \
-	pedia reindex report reputation search segment store stories wordlib
+complete -o default -F _gaoku accounts archive briefing cart crawl-load docflow events faq gaoku \
+	gaoku-config gaoku-legacy graphgen graphwalk hotwords ik-dict-server ingest ingest-source \
+	jobctl mediascan pedia reindex report reputation search segment store stories wordlib

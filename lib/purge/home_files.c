@@ -97,8 +97,28 @@ static bool has_encoded_text(const Purge *purge, Json reject)
  */
 typedef GString *(*LineFn)(const Purge *purge, char *line, size_t size);
 
+/* Returns whether lib/report has marked a line of a page as taken from a purged article. */
+static bool cites_purged_article(const Purge *purge, const char *line, size_t size)
+{
+	static const char attribute[] = " data-article=\"";
+
+	if (!memmem(line, size, attribute, strlen(attribute)))
+		return false;
+	EACH_ENTRY(id, unused, purge->ids) {
+		g_autoptr(GString) mark = g_string_new(attribute);
+
+		markup_printf(mark, "%s\"", (char *)id);
+		if (memmem(line, size, mark->str, mark->len))
+			return true;
+	}
+	return false;
+}
+
 static GString *clear_output_line(const Purge *purge, char *line, size_t size)
 {
+	if (cites_purged_article(purge, line, size))
+		return g_string_new(NULL);
+
 	g_autoptr(GString) redacted = purged_text_redact(purge->text, line, size);
 	GString *without_names = redacted ? redact_names(purge, redacted->str, redacted->len)
 					  : redact_names(purge, line, size);

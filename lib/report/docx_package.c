@@ -88,6 +88,10 @@ static size_t add_related_part(Docx *docx, const char *kind, const char *name, c
 
 size_t docx_add_link(Docx *docx, const char *url)
 {
+	/* Only the links to timeline pages are relative, and they are already escaped. */
+	if (g_str_has_prefix(url, "./"))
+		return add_relationship(docx, "hyperlink", url + strlen("./"), "External");
+
 	/* Word calls a whole document damaged if one of its links is not a valid URI. */
 	g_autofree char *escaped = g_uri_escape_string(url, "%:/?#[]@!$&'()*+,;=", false);
 	g_autoptr(GUri) uri = g_uri_parse(escaped, G_URI_FLAGS_ENCODED, NULL);

@@ -26,7 +26,7 @@ Phrase phrase_count(const Page *page, double number, Unit unit)
 		[UNIT_ARTICLE] = { "篇", "article" },	  [UNIT_EVENT] = { "个事件", "event" },
 		[UNIT_TIME] = { "次", "time" },		  [UNIT_WORD] = { "个词", "word" },
 		[UNIT_NAME] = { "个名称", "name" },	  [UNIT_RECORD] = { "条记录", "record" },
-		[UNIT_MENTION] = { "次提及", "mention" },
+		[UNIT_MENTION] = { "次提及", "mention" }, [UNIT_DAY] = { "天", "day" },
 	};
 	Phrase phrase;
 

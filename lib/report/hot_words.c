@@ -1,4 +1,5 @@
-/* Shows the frequent, rising and new words of `hotwords` as ranked bars in a report. */
+/* Shows the frequent, distinctive, rising and new words of `hotwords` as ranked bars in a report.
+ */
 #include "section.h"
 
 enum { DEFAULT_WORD_LIMIT = 50 };
@@ -52,6 +53,14 @@ static bool write_bars(Page *page, const Section *section, const char *measure, 
 
 static bool write_frequent(Page *page, const Section *section, G_GNUC_UNUSED GError **error)
 {
+	bool is_distinctive = section_max(section, "score") > 0;
+
+	if (is_distinctive)
+		return write_bars(
+			page, section, "score",
+			PAGE_TEXT(page, "条形是比平常突出的程度，数字是出现的次数。",
+				  "The bar is how unusual the word is for these articles; the "
+				  "figure, how often it occurs."));
 	return write_bars(page, section, "freq",
 			  PAGE_TEXT(page, "出现的次数，和提到它的稿件数。",
 				    "How often each word occurs, and in how many articles."));

@@ -187,11 +187,21 @@ static bool write_body(Page *page, const char *title, const Report *report, GErr
 	return true;
 }
 
+static const char *default_title(const Page *page, const Report *report)
+{
+	const Section *only = report->sections->len == 1 ? report->sections->pdata[0] : NULL;
+
+	if (only && only->kind && only->kind->names_page && only->about)
+		return only->about;
+	return PAGE_TEXT(page, "稿库报告", "gaoku report");
+}
+
 GString *report_write(const Report *report, GError **error)
 {
 	g_autoptr(GString) html = g_string_new(NULL);
-	Page *page = &(Page){ html, .language = report->style.language };
-	const char *title = report->style.title ?: PAGE_TEXT(page, "稿库报告", "gaoku report");
+	Page *page = &(Page){ html, .language = report->style.language,
+			      .story_pages = report->style.story_pages };
+	const char *title = report->style.title ?: default_title(page, report);
 
 	if (report->style.format == REPORT_DOCX) {
 		g_autoptr(Docx) docx = page->docx = docx_new(page->language, title);

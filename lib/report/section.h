@@ -46,7 +46,8 @@ typedef struct {
 typedef struct {
 	GString *html;
 	Language language;
-	Docx *docx; /* The Word document that the HTML is for, or NULL for a page. */
+	const char *story_pages; /* as in ReportStyle */
+	Docx *docx;		 /* The Word document that the HTML is for, or NULL for a page. */
 } Page;
 
 struct SectionKind {
@@ -63,7 +64,8 @@ struct SectionKind {
 	 */
 	const char *(*variant)(const Record *record);
 	size_t limit;
-	bool wide; /* true if the section takes the full width of the page */
+	bool wide;	 /* true if the section takes the full width of the page */
+	bool names_page; /* true if a page with only this section is titled with its `about` */
 	/*
 	 * An optional callback that receives every record of a report section, and keeps what the
 	 * section needs in `gathered`.
@@ -124,6 +126,7 @@ typedef enum {
 	UNIT_WORD,
 	UNIT_NAME,
 	UNIT_RECORD,
+	UNIT_DAY,
 	UNIT_MENTION
 } Unit;
 

@@ -6,15 +6,28 @@
 extern const SectionKind graph_kind, neighbours_kind, trends_kind, rising_words_kind,
 	new_words_kind, frequent_words_kind, stats_by_period_kind, stats_by_type_kind,
 	counts_by_period_kind, counts_by_value_kind, dashboard_kind, new_negatives_kind,
-	known_negatives_kind, jobs_kind, timeline_kind, articles_kind;
+	known_negatives_kind, story_timeline_kind, stories_kind, jobs_kind, timeline_kind,
+	articles_kind;
 
 /* The kinds of section, in order. A record belongs to the first kind that matches it. */
 static const SectionKind *const kinds[] = {
-	&graph_kind,	       &neighbours_kind,    &trends_kind,
-	&rising_words_kind,    &new_words_kind,	    &frequent_words_kind,
-	&stats_by_period_kind, &stats_by_type_kind, &counts_by_period_kind,
-	&counts_by_value_kind, &dashboard_kind,	    &new_negatives_kind,
-	&known_negatives_kind, &jobs_kind,	    &timeline_kind,
+	&graph_kind,
+	&neighbours_kind,
+	&trends_kind,
+	&rising_words_kind,
+	&new_words_kind,
+	&frequent_words_kind,
+	&stats_by_period_kind,
+	&stats_by_type_kind,
+	&counts_by_period_kind,
+	&counts_by_value_kind,
+	&dashboard_kind,
+	&new_negatives_kind,
+	&known_negatives_kind,
+	&story_timeline_kind,
+	&stories_kind,
+	&jobs_kind,
+	&timeline_kind,
 	&articles_kind,
 };
 

@@ -93,7 +93,9 @@ static void gather(Section *section, Record *record)
 
 	g_array_append_val(series->samples, sample);
 	series->total += sample.freq;
-	series->rank += amount_of(record, has_number(record, "score") ? "score" : "freq");
+	/* Scores are squared, so that a word with one high score beats one with many low ones. */
+	series->rank +=
+		has_number(record, "score") ? pow(amount_of(record, "score"), 2) : sample.freq;
 	g_tree_insert(trends->periods, GINT_TO_POINTER(sample.period), g_strdup(period));
 }
 

@@ -30,7 +30,7 @@ load_sample() {
 	GAOKU_GLOSSARY=$sample/glossary.csv "$pipelines/nightly.sh"
 	cp home/report.html page.html
 	shows '//header//span[1]' '2026-03-19 – 2026-03-25'
-	shows //h2 '热词|上升词|人物|地点|热词走势|发稿量|事件与稿件|事件时间线|关联：周明川|最新稿件|定时任务'
+	shows //h2 '要闻|热词|上升词|人物|地点|热词走势|发稿量|事件与稿件|事件时间线|关联：周明川|最新稿件|定时任务'
 	shows '//article[1]//h3 | //article[1]//mark' '云岚市今晚有大雨|青溪县|茶叶'
 	[[ -n ${GAOKU_TEST_CLUSTER:-} ]] ||
 		same "$(browse page.html width=360 ask=document.documentElement.scrollWidth)" 360

@@ -17,6 +17,8 @@ typedef struct {
 	Language language;
 	const char *title;    /* The report's title, or NULL for the default title. */
 	const char *subtitle; /* The report's subtitle, or NULL for none. */
+	/* The folder of the stories' timeline pages, relative to the report, or NULL for none. */
+	const char *story_pages;
 	/*
 	 * The most items to show in a section of the report, or 0 to use the default for each kind
 	 * of section.
