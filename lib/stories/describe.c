@@ -83,7 +83,8 @@ static const char *state_of(const Story *story, Window window)
 		return "new";
 
 	Time end = end_of(window), first = past.first->time, last = past.first[past.count - 1].time;
-	Time pause = (last - first) / (Time)MAX(count_days(past) - 1, 1);
+	Time days = (Time)count_days(past);
+	Time pause = (last - first) / (days > 1 ? days - 1 : 1);
 	Time quiet = CLAMP(MAX_QUIET_PAUSES * pause, MIN_QUIET_DAYS * TIME_DAY,
 			   MAX_QUIET_DAYS * TIME_DAY);
 

@@ -259,12 +259,19 @@ static double score_phrase(const Naming *naming, G_GNUC_UNUSED const char *text,
 	       (articles_with(tally) > 1 ? 1 : 0.5) * (is_cut_off ? 0.6 : 1);
 }
 
+static double score_term(const Naming *naming, G_GNUC_UNUSED const char *text, const Tally *tally,
+			 G_GNUC_UNUSED const char *name)
+{
+	return tally->kind ? support_of(naming, tally) : 0;
+}
+
 /* Scores a phrase that adds a happening to a name. */
 static double score_longer(const Naming *naming, const char *text, const Tally *tally,
 			   const char *name)
 {
 	bool is_fit = g_str_has_prefix(text, name) && is_happening(span_of(text)) &&
-		      strlen(text) <= strlen(name) + MAX_ADDED_BYTES && articles_with(tally) > 1;
+		      strlen(text) <= strlen(name) + MAX_ADDED_BYTES && articles_with(tally) > 1 &&
+		      4 * articles_with(tally) >= naming->articles;
 
 	return is_fit ? score_phrase(naming, text, tally, name) : 0;
 }
@@ -372,7 +379,7 @@ static char *choose_name(const Naming *naming)
 	const char *name = best_of(naming, naming->phrases, score_phrase, NULL);
 
 	if (!name)
-		return g_strdup("");
+		return g_strdup(best_of(naming, naming->terms, score_term, NULL) ?: "");
 
 	const Tally *phrase = g_hash_table_lookup(naming->phrases, name);
 	bool is_lone = g_hash_table_contains(naming->terms, name) &&
@@ -421,7 +428,8 @@ static void set_main_names(const Naming *naming, Record *story)
 		const Tally *tally = value;
 		size_t count = MAX(tally->counts[FIELD_TITLE], tally->counts[FIELD_CONTENT]);
 
-		if (tally->kind > TERM_WORD && 4 * count > naming->articles)
+		if (tally->kind > TERM_WORD && 4 * count > naming->articles &&
+		    !vocabulary_is_general(term_hash(span_of(text))))
 			g_ptr_array_add(names, text);
 	}
 	g_ptr_array_sort_with_data(names, compare_names, (void *)naming);

@@ -91,6 +91,19 @@ report() {
 	has "$(on_terminal "stories show $(id_of 海鸥)")" '2024-07-06    1  台风“海鸥”停止编号 灾区恢复生产  (ty5)'
 }
 
+@test "articles without a date, a title or words, or of a far year, do no harm" {
+	store put <<-'END'
+		{"id": "undated", "title": "台风“海鸥”登陆"}
+		{"id": "untitled", "content": "台风“海鸥”登陆。", "publishTime": "2024-07-04"}
+		{"id": "marks", "title": "”号：“", "content": "", "publishTime": "2024-07-04"}
+		{"id": "early", "title": "7号", "publishTime": "1901-01-01"}
+		{"id": "late", "title": "“”", "publishTime": "2999-12-31"}
+	END
+	load_news
+	stories list | jq -s . | gives length 7
+	stories update --full | gives '.articles, .stories' '49 0'
+}
+
 @test "a war that breaks out is a story of its own" {
 	for day in 01 02 03 06 10 14 18 22 26 29; do
 		report "t$day" "2024-03-$day" "秘鲁与智利边境谈判：第$((10#$day))份方案 $(cut -d' ' -f$((10#$day % 4 + 1)) <<<'遇阻 恢复 延期 破裂')" \
@@ -113,8 +126,8 @@ report() {
 	report new 2024-08-02 云帆八号乘组开始在轨实验 '云帆八号航天员乘组开始了实验。' | segment | store put
 	stories update | gives '.articles, .days, .stories' '1 1 1'
 	stories update --full | gives .stories 0
-	store dump >dump
-	elsewhere restored store restore dump
+	store dump >saved
+	elsewhere restored store restore saved
 	same "$(elsewhere restored stories list)" "$(stories list)"
 	elsewhere once load_news
 	same "$(elsewhere once stories list)" "$(cat nightly)"
