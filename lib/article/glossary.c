@@ -77,9 +77,10 @@ bool glossary_admits(const Lexicon *lexicon, const char *term, size_t size)
 	if (length < 2 || length > MAX_WORD_CHARACTERS || !text_has_han(term, size))
 		return false;
 
-	WordFlags flags = lexicon_find(lexicon, term, size);
+	/* Only a black word without a type takes every type away. */
+	ResolvedName resolved = name_resolve(lexicon, term, size, (TypeSet)-1);
 
-	return !flags.black && !flags.stop;
+	return resolved.types && !resolved.is_stop_word;
 }
 
 const GlossaryEntry *glossary_get(const Glossary *glossary, const char *term)

@@ -189,6 +189,14 @@ hot() {
 	store check >/dev/null
 }
 
+@test "a black main name takes the notes of its aliases too" {
+	tagged '[O 世卫组织]说'
+	printf 'word,explanation\n世卫组织,机构\n' >glossary.csv
+	search | pedia --glossary glossary.csv | gives '.pedia[].term' 世卫组织
+	wordlib add --list black 世界卫生组织
+	search | pedia --glossary glossary.csv | gives '.pedia | length' 0
+}
+
 @test "filing takes an alias for its main name" {
 	echo '{"id":"1","title":"陈青溪会见大河实业代表团","publishTime":"2024-03-05"}' >article.ndjson
 	events add --time 2024-03-05 --name 陈青溪会见云岚交通建设集团代表团 >/dev/null
