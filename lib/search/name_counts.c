@@ -123,6 +123,20 @@ typedef struct {
 	uint16_t bucket;
 } Candidate;
 
+/* Returns the bucket of a group whose key is a quoted digit and spelling. */
+static uint16_t bucket_of(const NameGrouper *grouper, const CountGroup *group)
+{
+	const char *term = strchr(group->key, '\\') ? term_of(grouper, group) : NULL;
+	TextSpan name = term ? (TextSpan){ term + 1, strchr(term, '\0') }
+			     : (TextSpan){ group->key + 2, strchr(group->key, '\0') - 1 };
+	const char *main_name =
+		alias_main_name(grouper->lexicon, name.start, name.end - name.start);
+
+	if (main_name)
+		name = (TextSpan){ main_name, strchr(main_name, '\0') };
+	return name_hash(name) >> 48;
+}
+
 static size_t count_names_from(GHashTable *mains, size_t min_count)
 {
 	size_t found = 0;
@@ -137,33 +151,21 @@ static size_t count_names_from(GHashTable *mains, size_t min_count)
  * work. The total of a bucket is an upper bound for its names, and one group is a lower bound for
  * its name. The threshold is lowered until enough names are known to reach it.
  */
-static void place_commonest(Counts *counts, const NameGrouper *grouper, GHashTable *by_term,
+static void place_commonest(Counts *counts, const NameGrouper *grouper, const CountGroup *newest,
 			    size_t limit)
 {
-	g_autoptr(GArray) candidates =
-		g_array_sized_new(false, false, sizeof(Candidate), g_hash_table_size(by_term));
+	g_autoptr(GArray) candidates = g_array_new(false, false, sizeof(Candidate));
 	g_autofree uint32_t *totals = g_new0(uint32_t, UINT16_MAX + 1);
 
-	EACH_ENTRY(key, entry, by_term) {
-		const CountGroup *group = entry;
-		size_t size = strlen(key);
-		bool has_spelling = *group->key == '"' && size > strlen("\"0\"");
+	for (const CountGroup *group = newest; group; group = group->older) {
+		bool has_spelling = *group->key == '"' && strlen(group->key) > strlen("\"0\"");
 
 		if (!has_spelling) {
 			place_group(counts, grouper, group);
 			continue;
 		}
 
-		const char *term = strchr(key, '\\') ? term_of(grouper, group) : NULL;
-		TextSpan name = term ? (TextSpan){ term + 1, strchr(term, '\0') }
-				     : (TextSpan){ group->key + 2, group->key + size - 1 };
-		const char *main_name =
-			alias_main_name(grouper->lexicon, name.start, name.end - name.start);
-		Candidate candidate = { group,
-					name_hash(main_name ? (TextSpan){ main_name,
-									  strchr(main_name, '\0') }
-							    : name) >>
-						48 };
+		Candidate candidate = { group, bucket_of(grouper, group) };
 
 		totals[candidate.bucket] = MIN(totals[candidate.bucket] + group->count, UINT32_MAX);
 		g_array_append_val(candidates, candidate);
@@ -212,7 +214,7 @@ bool name_counts_read(Counts *counts, const NameCounting *counting, GError **err
 	};
 
 	if (counts->dimensions == 1 && counting->limit < g_hash_table_size(by_term))
-		place_commonest(counts, &grouper, by_term, counting->limit);
+		place_commonest(counts, &grouper, counts->newest, counting->limit);
 	else
 		EACH_ENTRY(key, group, by_term)
 			place_group(counts, &grouper, group);

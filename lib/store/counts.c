@@ -29,6 +29,8 @@ void counts_add_group(Counts *counts, const char *key, size_t more)
 		size_t size = strlen(key) + 1;
 
 		group = g_malloc0(sizeof(CountGroup) + size);
+		group->older = g_hash_table_size(counts->groups) ? counts->newest : NULL;
+		counts->newest = group;
 		g_hash_table_insert(counts->groups, memcpy(group->key, key, size), group);
 	}
 	group->count += more;

@@ -24,7 +24,8 @@ typedef struct {
 } Dimension;
 
 /* The records that have the same value in each dimension. A record may be in several groups. */
-typedef struct {
+typedef struct CountGroup {
+	const struct CountGroup *older; /* The group that was added before this one, or NULL. */
 	size_t count;
 	/*
 	 * A JSON value for each dimension, joined by commas: a field's value, the Time at which a
@@ -38,6 +39,9 @@ struct Counts {
 	size_t dimensions;
 	size_t total;
 	GHashTable *groups; /* Each CountGroup under its key, or NULL while there is none. */
+	/* The last of `groups` to be added. To follow its links is faster than to walk the table.
+	 */
+	const CountGroup *newest;
 	GArray *periods[MAX_DIMENSIONS]; /* The periods met so far, as sorted Windows. */
 };
 
