@@ -2,12 +2,13 @@
 
 import json
 import random
+import shutil
 import statistics
 from collections.abc import Iterator
 from functools import partial
 
 from figures import Figure
-from lab import Lab
+from lab import Archive, Lab
 from measure import Command, medians, output, timed, timed_with_memory
 
 SCALES = [1, 10]
@@ -38,6 +39,23 @@ def cpu_seconds(command: Command) -> float:
     return timed(command).cpu
 
 
+def alias_takes_effect(lab: Lab, name: str, alias: str) -> Figure:
+    """Joins two names, and counts by them. The archive is copied, as its library is changed."""
+    home = shutil.copytree(lab.tagged_archive(SCALES[-1]).home, lab.scratch / "alias.home")
+    archive = Archive(home, 0)
+    count = archive.command("search", "--count", f"--entity={name}")
+    before = output(count)
+    steps = [archive.command("wordlib", "alias", name, alias), count,
+             archive.command("search", "--by=entities.text", "--limit=20")]
+    seconds = [timed(step).wall for step in steps]
+    if output(count) == before:
+        raise OSError(f"the alias {alias} added no article to {name}")
+    shutil.rmtree(home)
+    return Figure(f"An alias takes effect, {SCALES[-1]}× the news", sum(seconds), " s", most=1,
+                  detail="`wordlib alias`, `--entity` and `--by`: "
+                  + ", ".join(f"{1000 * part:.0f}" for part in seconds) + " ms")
+
+
 def run(lab: Lab) -> Iterator[Figure]:
     chance = random.Random(lab.seed)
     places, people = common_names(lab, "POSITION"), common_names(lab, "PERSON")
@@ -52,3 +70,4 @@ def run(lab: Lab) -> Iterator[Figure]:
             _, peak = timed_with_memory(commands[0])
             yield Figure(f"{name}, {scale}× the news", 1000 * statistics.mean(seconds), " ms",
                          detail=f"{peak:.0f} MB of memory")
+    yield alias_takes_effect(lab, *places[:2])

@@ -146,8 +146,20 @@ def mean_seconds(archive: Archive, queries: list[Query], *options: str) -> float
     return statistics.mean(search_seconds(archive, *options, *query.options) for query in queries)
 
 
+def agrees_on_name(archive: Archive, name: str, expected: int) -> bool:
+    """tantivy counts one spelling, as --where does. --entity adds the aliases and short forms."""
+    spelled, named = (int(output(archive.command("search", "--count", option))[0])
+                      for option in (f"--where=entities.text={name}", f"--entity={name}"))
+    return expected == spelled <= named
+
+
 def agrees(archive: Archive, query: Query, answer: Any) -> bool:
     """Values with equal counts may be in either order, and the two rank hits differently."""
+    field, value = query.request.get("equals", (None, None))
+    if field == "entity":
+        return agrees_on_name(archive, value, answer)
+    if query.request.get("by") == "entity":
+        return all(agrees_on_name(archive, name, count) for name, count in answer.items())
     rows = list(map(json.loads, output(archive.command("search", *query.options))))
     if "by" in query.request:
         counts = [row["count"] for row in rows if row["count"] and None not in row.values()]
