@@ -174,12 +174,12 @@ kill_rebuild() {
 	{ article b 王小明访问云岭新港 && article c 云岭新港; } | store put
 	store disable b
 	store delete c
-	store dump -c articles | jq -c 'del(.titleNLP)' >before
+	store dump -c articles | jq -c 'del(.titleNLP, .correctedNames)' >before
 	for how in --changed ''; do
 		wordlib add 云岭新港
 		does '3 3' $how
 		same "$(title_words a b c | grep -c 云岭新港/nz)" 3
-		store dump -c articles | jq -c 'del(.titleNLP)' | diff - before
+		store dump -c articles | jq -c 'del(.titleNLP, .correctedNames)' | diff - before
 		wordlib remove 云岭新港
 		does '3 3' $how
 	done

@@ -96,8 +96,10 @@ dead_url() {
 }
 
 @test "a dump has the writes that a search does not show yet" {
-	news 2 | store put
+	# The second load lets a refresh that had already begun come to its end.
+	news 1 | store put
 	cluster PUT "/$articles/_settings" '{"refresh_interval":-1}'
+	news 2 | store put
 	cluster DELETE "/$articles/_doc/n0"
 	store count | gives . 2
 	store dump | gives .id n1
