@@ -17,12 +17,14 @@ static void compare_headlines(const char *title, const char *name)
 
 static void check_name(const char *title)
 {
-	bool is_labelled;
+	bool is_labelled, reports_act;
 	g_autofree char *name = name_from_title(title, &is_labelled);
 	g_autofree char *shorter = name ? name_shorten(name) : NULL;
 
 	g_assert_true(!name || g_utf8_validate(name, -1, NULL));
 	g_assert_true(!shorter || strstr(name, shorter));
+	g_assert_true(name || !news_weight(title, title, &reports_act));
+	g_assert_true(!name || title_gives_name(title, name));
 }
 
 static void fuzz(Sample sample)
