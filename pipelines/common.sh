@@ -121,7 +121,10 @@ enter_home() {
 }
 
 # Sets `staging` to an empty folder, under a lock that makes a second run wait for the first.
+# A further call keeps the folder and the lock.
+staging=
 open_staging() {
+	[[ ! $staging ]] || return 0
 	staging=$home/staging/$name
 	[[ -d $home/staging ]] || mkdir -p "$home/staging" || exit 73
 	exec {lock}>"$staging.lock" || exit 73

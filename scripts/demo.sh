@@ -69,17 +69,11 @@ heading Events
 if (($# < 3)); then
 	echo "Events from an editor's list: $(lines events add "$sample/events.csv")"
 fi
-echo '$ search --unfiled | events suggest | events add'
-suggested=$(search --unfiled | events suggest | lines events add)
-echo "Suggested events that two or more articles report: $suggested"
-if [[ $newest && $(store count -c events) == 0 ]]; then
-	suggested=$(search --unfiled | events suggest --min-articles 1 --limit 10 | lines events add)
-	echo "Suggested events that one article reports: $suggested"
-fi
-echo "Filing the articles, and running the nightly jobs."
+echo "Running the nightly jobs, which create events and file the articles."
 "$root/pipelines/archive.sh" --all
 "$root/pipelines/nightly.sh" "${window[@]}"
-show events list --limit 10
+echo "Articles filed: $(search --count --where archiveStatus=AI 2>/dev/null)"
+show events list --sort size --limit 10
 
 heading Filing
 show search --where archiveStatus=AI --limit 8 \

@@ -72,21 +72,10 @@ static bool take_event(Record *event, void *data, GError **error)
 	       flush(context, error);
 }
 
-static bool set_time(Record *event, GError **error)
-{
-	TypedTime typed;
-	bool is_plain_date = time_parse_in(options.time, time_zone(), options.date_order.value,
-					   &typed.start, NULL, NULL);
-
-	if (!is_plain_date && !time_parse_typed_day(options.time, &typed, error))
-		return fail_prefix_as(error, EX_USAGE, "--time: could not set eventTime: ");
-	record_set_time(event, "eventTime", typed.start);
-	return true;
-}
-
 static bool take_flags(Context *context, GError **error)
 {
 	g_autoptr(Record) event = record_new();
+	Time time;
 
 	if (!options.name || !options.time)
 		return fail(error, EX_USAGE, "--name and --time go together; add --%s",
@@ -94,8 +83,9 @@ static bool take_flags(Context *context, GError **error)
 	if (*cli_args(context->cli))
 		return fail(error, EX_USAGE, "give either files or --name and --time, not both");
 	record_set_text(event, "eventName", options.name);
-	if (!set_time(event, error))
-		return false;
+	if (!parse_event_time(options.time, options.date_order.value, &time, error))
+		return fail_prefix(error, "--time: ");
+	record_set_time(event, "eventTime", time);
 	record_set_text(event, NAMED_BY, "PERSON");
 	if (!event_clean(event, options.date_order.value, error))
 		return fail_as(error, EX_USAGE);

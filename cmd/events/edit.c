@@ -1,11 +1,12 @@
-/* Implements `events rename`, `events merge` and `events delete`. */
+/* Implements `events rename`, `retime`, `merge`, `split` and `delete`. */
 #include "gaoku/core/text.h"
 #include "gaoku/store/change_command.h"
+#include "gaoku/store/edit_by_id.h"
 #include "verbs.h"
 
 #include <unistd.h>
 
-static const char *into;
+static const char *into, *split_name, *split_time;
 
 /* Prints and frees the event that an edit returned. `result` is NULL if the edit failed. */
 static bool print_result(Cli *cli, Store *store, Record *result, GError **error)
@@ -35,6 +36,47 @@ static bool run_rename(Cli *cli, GError **error)
 	if (!*name)
 		return fail(error, EX_USAGE, "the new name for \"%s\" is empty", args[0]);
 	return cli_run_change(cli, "events rename", rename_event, name, error);
+}
+
+static bool retime_event(Cli *cli, Store *store, void *time, GError **error)
+{
+	return print_result(cli, store, event_retime(store, cli_args(cli)[0], *(Time *)time, error),
+			    error);
+}
+
+static bool run_retime(Cli *cli, GError **error)
+{
+	Time time;
+
+	if (g_strv_length(cli_args(cli)) != 2)
+		return fail(error, EX_USAGE, "give an id and a date; quote a time that has spaces");
+	return parse_event_time(cli_args(cli)[1], DATE_ORDER_UNKNOWN, &time, error) &&
+	       cli_run_change(cli, "events retime", retime_event, &time, error);
+}
+
+static bool collect_ids(const char *const *ids, size_t count, void *all,
+			G_GNUC_UNUSED GError **error)
+{
+	for (size_t i = 0; i < count; i++)
+		g_ptr_array_add(all, g_strdup(ids[i]));
+	return true;
+}
+
+static bool split_event(Cli *cli, Store *store, void *split, GError **error)
+{
+	return print_result(cli, store, event_split(store, split, error), error);
+}
+
+static bool run_split(Cli *cli, GError **error)
+{
+	g_autoptr(GPtrArray) ids = g_ptr_array_new_with_free_func(g_free);
+	EventSplit split = { cli_args(cli)[0], ids, split_name, TIME_NONE };
+
+	if (split_time && !parse_event_time(split_time, DATE_ORDER_UNKNOWN, &split.time, error))
+		return fail_prefix(error, "--time: ");
+	change_options.moves_filings = true;
+	return each_given_id(cli, cli_args(cli) + 1, collect_ids, ids, error) &&
+	       cli_run_change(cli, "events split", split_event, &split, error);
 }
 
 static bool merge_events(Cli *cli, Store *store, G_GNUC_UNUSED void *data, GError **error)
@@ -111,6 +153,34 @@ const Command rename_verb = {
 	.uses = CLI_WRITES | CLI_TEXTS,
 	.columns = EVENT_COLUMNS,
 	.run = run_rename,
+};
+
+const Command retime_verb = {
+	.name = "retime",
+	.args = "ID TIME",
+	.doc = "Give an event another date or time, and print it. It keeps its id and its "
+	       "articles.",
+	.flags = journal_flags,
+	.uses = CLI_WRITES | CLI_TEXTS,
+	.columns = EVENT_COLUMNS,
+	.run = run_retime,
+};
+
+const Command split_verb = {
+	.name = "split",
+	.args = "EVENT [ID...]",
+	.doc = "Move the articles named, or those on stdin, from an event to a new one, and print "
+	       "that.",
+	.flags = (const Flag[]){ { "name", 0, "NAME", flag_text, &split_name,
+				   "The new event's name (default: its first headline)" },
+				 { "time", 0, "TIME", flag_text, &split_time,
+				   "Its date or time (default: that of its first article)" },
+				 REASON_FLAG,
+				 DRY_RUN_FLAG,
+				 { 0 } },
+	.uses = CLI_READS | CLI_WRITES | CLI_TEXTS,
+	.columns = EVENT_COLUMNS,
+	.run = run_split,
 };
 
 const Command merge_verb = {

@@ -3,11 +3,17 @@
 #include "verbs.h"
 
 static EventRequest request;
+static Choice order = { event_order_names, EVENTS_NEWEST };
 static bool found_any;
 
 static const Flag flags[] = {
 	{ "status", 0, "STATUS", flag_text, &request.statuses, STATUS_HELP },
 	{ "limit", 'n', "N", flag_count, &request.limit, LIMIT_HELP },
+	{ "sort", 0, "ORDER", flag_choice, &order,
+	  "newest (the default), oldest, or size for the most articles first" },
+	{ "automatic", 0, NULL, flag_switch, &request.only_automatic,
+	  "Only the events that the scheduled job created" },
+	{ "manual", 0, NULL, flag_switch, &request.only_manual, "Only the other events" },
 	{ 0 },
 };
 
@@ -23,17 +29,20 @@ static const char *advice_on_nothing(void)
 		return "only filed articles lead to an event; search finds the others too";
 	if (*request.texts)
 		return "this looks at names alone; events search looks at the articles too";
-	return "search --unfiled | events suggest proposes some, and events add keeps them";
+	return "archive.sh creates some; search --unfiled | events suggest only proposes them";
 }
 
 static bool list(Cli *cli, GError **error)
 {
+	if (request.only_automatic && request.only_manual)
+		return fail(error, EX_USAGE, "--automatic does not go with --manual");
 	if (!search_check_window(event_window, error))
 		return false;
 	g_autoptr(Store) store = store_open(error);
 
 	request.texts = cli_args(cli);
 	request.window = event_window;
+	request.order = order.value;
 	if (!store || !events_search(store, &request, print_event, cli, error))
 		return false;
 	if (!found_any)
@@ -58,7 +67,7 @@ const Command list_verb = {
 	.flags = flags,
 	.shared_flags = window_flags,
 	.uses = CLI_WRITES | CLI_TEXTS,
-	.columns = EVENT_COLUMNS,
+	.columns = "id,eventTime," AUTOMATIC "," ARTICLE_COUNT ",eventName",
 	.run = list,
 };
 

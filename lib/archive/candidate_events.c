@@ -171,7 +171,9 @@ void candidates_note_filing(CandidateIndex *index, const Record *article, const 
 		return;
 
 	MatchedArticle next = { (char *)record_text_or_empty(article, "id"), NULL,
-				MAX_ARTICLE_SCORE, is_filed_by_person(article),
+				MAX_ARTICLE_SCORE,
+				is_filed_by_person(article) ||
+					event_confirms_title(candidate->event, article),
 				article_title_hash(article) };
 	int place = place_in_sample(candidate->articles, &next);
 
@@ -307,11 +309,13 @@ const CandidateWindow *candidates_around(CandidateIndex *index, Time time, GErro
 CandidateScore candidate_score_new(const CandidateWindow *window, const Candidate *candidate,
 				   const Record *article)
 {
-	bool refuses = json_is_set(record_get(article, "refusedEvents"));
+	bool is_refused =
+		article_was_unlinked(article) && (record_is_true(candidate->event, AUTOMATIC) ||
+						  article_refuses(article, candidate->id));
 
 	return (CandidateScore){ candidate, COMPARE(candidate->day, window->day),
 				 ABS(candidate->time - record_time(article, "publishTime")),
-				 .refused = refuses && article_refuses(article, candidate->id) };
+				 .refused = is_refused };
 }
 
 /*

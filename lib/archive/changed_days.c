@@ -7,14 +7,23 @@
 
 /* The fields of an article or an event that filing reads or writes. */
 static const char *const digested_fields[] = {
-	"titleHashes",	 "id",
-	"status",	 "title",
-	"repairTitle",	 "content",
-	"publishTime",	 "relationEvent",
-	"archiveStatus", "archiveReason",
-	"refusedEvents", "eventName",
-	"eventTime",	 MERGED_INTO,
-	DISSOLVED,	 NULL,
+	TITLE_HASHES,
+	TITLES_CONFIRMED,
+	"id",
+	"status",
+	"title",
+	"repairTitle",
+	"content",
+	"publishTime",
+	"relationEvent",
+	"archiveStatus",
+	"archiveReason",
+	"refusedEvents",
+	"eventName",
+	"eventTime",
+	MERGED_INTO,
+	DISSOLVED,
+	NULL,
 };
 
 enum { MAX_RANGE_DAYS = 60, MAX_QUERY_EVENTS = 200 };

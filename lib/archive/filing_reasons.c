@@ -2,6 +2,7 @@
  * Writes the result of matching an article to events: the chosen event and the reason for it, or
  * the events that nearly matched.
  */
+#include "gaoku/events/events.h"
 #include "scoring.h"
 
 enum { MAX_NEAR_MISSES = 3 };
@@ -63,17 +64,34 @@ static const char *title_field(const Record *reason)
 	return record_is(reason, "field", "repairTitle") ? "repairTitle" : "title";
 }
 
+static bool is_retitled(const Record *article)
+{
+	g_autoptr(Record) reason = record_member(article, "archiveReason");
+	const char *title = record_text(reason, "title");
+
+	return title && record_get(article, title_field(reason)).size &&
+	       !record_is(article, title_field(reason), title);
+}
+
+/*
+ * An automatic event takes no article from another event, since an editor may have renamed, merged
+ * or retimed that one with the article in it.
+ */
+static bool must_stay(const Record *article, const Candidate *chosen)
+{
+	g_autofree char *present = article_event_id(article);
+
+	return present && strcmp(present, chosen->id) != 0 &&
+	       record_is_true(chosen->event, AUTOMATIC) && !is_retitled(article);
+}
+
 /*
  * Unlinks an article from its event if its title has changed since it was linked. The fields are
  * set to null, so that `store put` clears the stored values too.
  */
 static void unfile_if_retitled(Record *article)
 {
-	g_autoptr(Record) reason = record_member(article, "archiveReason");
-	const char *title = record_text(reason, "title");
-
-	if (!title || !record_get(article, title_field(reason)).size ||
-	    record_is(article, title_field(reason), title))
+	if (!is_retitled(article))
 		return;
 	record_set_text(article, "archiveStatus", "NONE");
 	record_set(article, "relationEvent", JSON("null"));
@@ -85,7 +103,7 @@ void scoring_apply(const Scoring *scoring, const CandidateScore *choice)
 	Record *article = scoring->article;
 	const CandidateScore *second = score_at(scoring, 1);
 
-	if (!choice) {
+	if (!choice || must_stay(article, choice->candidate)) {
 		unfile_if_retitled(article);
 		return;
 	}

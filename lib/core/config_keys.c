@@ -16,6 +16,8 @@ static const char *const main_keys[] = {
 	"max-list",
 	"split-digests",
 	"learn-words",
+	"auto-events",
+	"lone-events",
 	"store",
 	"store-prefix",
 	"store-shards",

@@ -23,6 +23,16 @@ static Query *event_articles(EventNames *names, const Record *event, GError **er
 	return query_add(query_add(query_all_of(), filed), query_equals("status", "ENABLE"));
 }
 
+GPtrArray *event_filed_articles(Store *store, const char *id, GError **error)
+{
+	g_autoptr(EventNames) names = event_names_new(store);
+	g_autoptr(Query) filed = event_names_query(names, id, error);
+
+	return filed ? store_select(store, &(Selection){ ARTICLES, filed, .order = ORDER_OLDEST },
+				    error)
+		     : NULL;
+}
+
 bool event_count_articles(EventNames *names, Record *event, GError **error)
 {
 	size_t count = 0;
@@ -59,7 +69,13 @@ bool event_describe(Store *store, EventNames *names, Record *event, GError **err
 		return false;
 	for (size_t i = 0; i < items->len; i++)
 		supplement += record_is(items->pdata[i], "materialAdditionalType", "SUPPLEMENT");
-	record_set_texts(event, "mergedFrom", (const char **)merged->pdata, merged->len);
+
+	g_autoptr(GPtrArray) merged_from = g_ptr_array_new();
+
+	for (size_t i = 0; i < merged->len; i++)
+		if (!strstr(merged->pdata[i], FORMER_DAY_MARK))
+			g_ptr_array_add(merged_from, merged->pdata[i]);
+	record_set_texts(event, "mergedFrom", (const char **)merged_from->pdata, merged_from->len);
 	record_set_int(event, ARTICLE_COUNT, items->len);
 	record_set_int(event, "normal", items->len - supplement);
 	record_set_int(event, "supplement", supplement);

@@ -1,5 +1,6 @@
-/* Renames, merges and deletes events. store/event_merges.h explains how their articles follow. */
+/* Renames, retimes, merges and deletes events. store/event_merges.h says how articles follow. */
 #include "gaoku/events/events.h"
+#include "gaoku/store/bulk_edit.h"
 #include "gaoku/store/journal.h"
 
 static bool fail_missing(const char *id, GError **error)
@@ -47,18 +48,32 @@ typedef struct {
 	const char *id;
 	bool (*change)(Record *event, const char *argument, GError **error);
 	const char *argument;
+	const GPtrArray *confirmed; /* The articles whose titles the edit confirms, or NULL. */
 } Edit;
 
 static bool apply(Record **event, G_GNUC_UNUSED size_t index, void *data, GError **error)
 {
 	const Edit *edit = data;
 
-	return *event ? edit->change(*event, edit->argument, error) : fail_missing(edit->id, error);
+	if (!*event)
+		return fail_missing(edit->id, error);
+	if (edit->confirmed)
+		event_confirm_titles(*event, edit->confirmed);
+	return !edit->change || edit->change(*event, edit->argument, error);
 }
 
 static bool edit_event(Store *store, Edit edit, GError **error)
 {
 	return store_edit_one(store, EVENTS, edit.id, apply, &edit, error);
+}
+
+/* Edits an event, and confirms the titles of its articles in the same write. */
+static bool edit_and_confirm(Store *store, Edit edit, GError **error)
+{
+	g_autoptr(GPtrArray) articles = event_filed_articles(store, edit.id, error);
+
+	edit.confirmed = articles;
+	return articles && edit_event(store, edit, error);
 }
 
 static bool set_name(Record *event, const char *name, GError **error)
@@ -109,10 +124,14 @@ Record *event_rename(Store *store, const char *id, const char *name, GError **er
 		return NULL;
 	record_set_text(renamed, "eventName", name);
 	if (!event_clean(renamed, DATE_ORDER_UNKNOWN, error) ||
-	    !check_name_free(store, renamed, error) ||
-	    !edit_event(store, (Edit){ id, set_name, record_text(renamed, "eventName") }, error))
+	    !check_name_free(store, renamed, error))
 		return NULL;
-	return event_find(store, id, error);
+
+	Edit edit = { id, set_name, .argument = record_text(renamed, "eventName") };
+	bool was_edited = record_is_true(renamed, AUTOMATIC) ? edit_and_confirm(store, edit, error)
+							     : edit_event(store, edit, error);
+
+	return was_edited ? event_find(store, id, error) : NULL;
 }
 
 static void set_state(Record *event, Status status, const char *successor, bool dissolved)
@@ -120,6 +139,56 @@ static void set_state(Record *event, Status status, const char *successor, bool 
 	article_set_status(event, status);
 	record_set_text(event, MERGED_INTO, successor);
 	record_set(event, DISSOLVED, dissolved ? JSON("true") : (Json){ 0 });
+}
+
+static bool set_time(Record *event, const char *time, GError **error)
+{
+	record_set_text(event, "eventTime", time);
+	return check_not_removed(event, error);
+}
+
+/*
+ * Leaves a copy of an event on the day that it is about to leave, as if that were merged into it.
+ * The copy keeps a file of events, or a further report, from creating the event there again.
+ */
+static bool mark_former_day(Store *store, const Record *event, GError **error)
+{
+	const char *id = record_text(event, "id");
+	g_autoptr(GPtrArray) articles = event_filed_articles(store, id, error);
+	g_autoptr(Record) marker = record_copy(event);
+	TimeText day = time_format_period(record_time(event, "eventTime"), PERIOD_DAY);
+	size_t created = 0;
+
+	if (!articles)
+		return false;
+	event_confirm_titles(marker, articles);
+	record_take_text(marker, "id", g_strconcat(id, FORMER_DAY_MARK, day.text, NULL));
+	set_state(marker, STATUS_DELETE, id, false);
+	return journal_is_dry_run(store) ||
+	       store_create_one(store, EVENTS, marker, &created, error);
+}
+
+Record *event_retime(Store *store, const char *id, Time time, GError **error)
+{
+	g_autoptr(Record) event = NULL;
+
+	if (!store_get_one(store, EVENTS, id, &event, error))
+		return NULL;
+	if (!(event ? check_not_removed(event, error) : fail_missing(id, error)))
+		return NULL;
+
+	g_autoptr(Record) moved = record_copy(event);
+	Time old = record_time(event, "eventTime");
+	bool leaves_day = old != TIME_NONE && time_period_start(old, PERIOD_DAY, 0) !=
+						      time_period_start(time, PERIOD_DAY, 0);
+
+	record_set_time(moved, "eventTime", time);
+	if (!check_name_free(store, moved, error) ||
+	    (leaves_day && !mark_former_day(store, event, error)) ||
+	    !edit_event(store, (Edit){ id, set_time, .argument = record_text(moved, "eventTime") },
+			error))
+		return NULL;
+	return event_find(store, id, error);
 }
 
 /*
@@ -170,7 +239,7 @@ static bool dissolve(Record *event, G_GNUC_UNUSED const char *argument, GError *
 
 bool event_delete(Store *store, const char *id, GError **error)
 {
-	return edit_event(store, (Edit){ id, dissolve, NULL }, error) &&
+	return edit_and_confirm(store, (Edit){ id, .change = dissolve }, error) &&
 	       count_dry_run(store, id, error) && update_articles(store, id, false, error);
 }
 
@@ -192,7 +261,7 @@ static Record *find_survivor(Store *store, const char *id, GError **error)
 	if (!event_successor(last))
 		return g_steal_pointer(&last);
 
-	Edit edit = { record_text(last, "id"), revive, event_successor(last) };
+	Edit edit = { record_text(last, "id"), revive, .argument = event_successor(last) };
 
 	return edit_event(store, edit, error) ? event_find(store, id, error) : NULL;
 }
@@ -225,6 +294,24 @@ static bool plan_merge(Store *store, const char *id, const Record *target, GPtrA
 	return check_not_removed(event, error);
 }
 
+/* The titles of an automatic event go to the target, so that further such reports go there too. */
+static bool merge_one(Store *store, const char *id, const char *target_id, GError **error)
+{
+	g_autoptr(Record) event = event_find(store, id, error);
+
+	if (!event)
+		return false;
+	if (record_is_true(event, AUTOMATIC)) {
+		g_autoptr(GPtrArray) articles = event_filed_articles(store, id, error);
+
+		if (!articles ||
+		    !edit_event(store, (Edit){ target_id, .confirmed = articles }, error))
+			return false;
+	}
+	return edit_event(store, (Edit){ id, set_successor, .argument = target_id }, error) &&
+	       count_dry_run(store, id, error);
+}
+
 Record *events_merge(Store *store, char *const *ids, const char *into, GError **error)
 {
 	g_autoptr(Record) target = find_survivor(store, into, error);
@@ -241,11 +328,7 @@ Record *events_merge(Store *store, char *const *ids, const char *into, GError **
 		return NULL;
 	}
 	for (size_t i = 0; i < pending->len; i++)
-		if (!edit_event(
-			    store,
-			    (Edit){ pending->pdata[i], set_successor, record_text(target, "id") },
-			    error) ||
-		    !count_dry_run(store, pending->pdata[i], error))
+		if (!merge_one(store, pending->pdata[i], record_text(target, "id"), error))
 			return NULL;
 
 	g_autoptr(Record) survivor = find_survivor(store, into, error);

@@ -228,9 +228,26 @@ static bool claim_given_ids(Numbering *numbering, GError **error)
 
 	g_autoptr(GPtrArray) holders = claim_ids(numbering, given, error);
 
-	for (size_t i = 0, next = 0; holders && i < input->len; i++)
-		if (record_text(input->pdata[i], "id"))
-			numbering->results->pdata[i] = record_ref(holders->pdata[next++]);
+	for (size_t i = 0, next = 0; holders && i < input->len; i++) {
+		const char *id = record_text(input->pdata[i], "id");
+
+		if (!id)
+			continue;
+
+		const Day *day = day_of(numbering, input->pdata[i], error);
+		g_autofree char *key = event_key(input->pdata[i]);
+		Record *holder = holders->pdata[next++];
+
+		if (!day)
+			return false;
+
+		/* If the event was moved to another day, the marker that it left stands for it. */
+		Record *marker = g_hash_table_lookup(day->events, key);
+		bool has_moved = g_strcmp0(event_successor(marker), id) == 0 &&
+				 !event_is_same(input->pdata[i], holder);
+
+		numbering->results->pdata[i] = record_ref(has_moved ? marker : holder);
+	}
 	return holders;
 }
 

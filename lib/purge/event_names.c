@@ -68,10 +68,7 @@ static void clear_former_names(const Purge *purge, Record *event)
  */
 static GPtrArray *remaining_articles(const Purge *purge, const Record *event, GError **error)
 {
-	g_autoptr(EventNames) names = event_names_new(purge->store);
-	g_autoptr(Query) filed = event_names_query(names, record_text(event, "id"), error);
-	Selection selection = { ARTICLES, filed, .order = ORDER_OLDEST };
-	GPtrArray *articles = filed ? store_select(purge->store, &selection, error) : NULL;
+	GPtrArray *articles = event_filed_articles(purge->store, record_text(event, "id"), error);
 
 	for (size_t i = articles ? articles->len : 0; i-- > 0;)
 		if (g_hash_table_contains(purge->ids, record_text(articles->pdata[i], "id")))

@@ -83,6 +83,11 @@ bool empty_event_is_withdrawn(Store *store, EventNames *names, const Record *eve
 	*withdrawn = false;
 	if (event_is_named_by_person(event))
 		return true;
+	/* Its name is a headline that has since been taken down, corrected or filed elsewhere. */
+	if (record_is_true(event, AUTOMATIC)) {
+		*withdrawn = true;
+		return true;
+	}
 
 	bool named_after_takedown, named_after_enabled;
 	size_t taken_down;

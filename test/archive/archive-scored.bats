@@ -201,6 +201,7 @@ start_model() {
 }
 
 @test "archive.sh files again after a retitling or a deleted event" {
+	export GAOKU_AUTO_EVENTS=no
 	event 岚江大桥通车
 	event 青溪春茶开采
 	event 春茶开采

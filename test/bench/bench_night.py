@@ -44,12 +44,7 @@ def put(archive: Archive, articles: list[dict], copies: int) -> None:
         raise subprocess.CalledProcessError(store.returncode, "store put")
 
 
-def add_events(archive: Archive, events: list[dict]) -> None:
-    rows = ({name: event[name] for name in ("eventName", "eventTime")} for event in events)
-    output(archive.command("events", "add"), "".join(f"{as_line(row)}\n" for row in rows))
-
-
-def nights(lab: Lab, articles: list[dict], events: list[dict], copies: int) -> Iterator[Figure]:
+def nights(lab: Lab, articles: list[dict], copies: int) -> Iterator[Figure]:
     archive = Archive(lab.scratch / f"night-{copies}.home", 0)
     last_day = max(map(day_of, articles))
     settings = [f"GAOKU_BIN={lab.build / 'bin'}", f"GAOKU_GLOSSARY={write_glossary(lab, articles)}"]
@@ -59,10 +54,8 @@ def nights(lab: Lab, articles: list[dict], events: list[dict], copies: int) -> I
                                      os.fspath(NIGHTLY), *options)).cpu
 
     put(archive, [article for article in articles if day_of(article) < last_day], copies)
-    add_events(archive, [event for event in events if event["eventTime"] < last_day])
     first = night()
     put(archive, [article for article in articles if day_of(article) == last_day], copies)
-    add_events(archive, [event for event in events if event["eventTime"] >= last_day])
     new_day = night()
     idle, = medians(night)
     full = night("--full")
@@ -79,7 +72,5 @@ def nights(lab: Lab, articles: list[dict], events: list[dict], copies: int) -> I
 
 def run(lab: Lab) -> Iterator[Figure]:
     articles = tagged_news(lab)
-    suggested = output(["events", "suggest", "--min-articles=1"],
-                       "".join(f"{as_line(article)}\n" for article in articles))
     for copies in (1, 10):
-        yield from nights(lab, articles, [json.loads(line) for line in suggested], copies)
+        yield from nights(lab, articles, copies)

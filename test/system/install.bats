@@ -76,12 +76,12 @@ offers() {
 @test "completion offers verbs, options and formats" {
 	# shellcheck source=../../share/completion.bash
 	source "$ROOT/share/completion.bash"
-	same "$(offers events s)" 'search show stats suggest'
+	same "$(offers events s)" 'search show split stats suggest'
 	same "$(offers events list --s)" '--since --status'
 	same "$(offers search 芯片 --unf)" --unfiled
 	same "$(offers search --format '')" 'ndjson csv table'
 	same "$(offers search --format = t)" table
 	same "$(offers events add '')" ''
 	same "$(offers gaoku se)" 'segment search'
-	same "$(offers gaoku events s)" 'search show stats suggest'
+	same "$(offers gaoku events s)" 'search show split stats suggest'
 }

@@ -44,6 +44,7 @@ spoil_unseen() {
 }
 
 @test "an old article is filed when it arrives, or when an event is added, renamed or retimed" {
+	export GAOKU_AUTO_EVENTS=no
 	put a 2019-05-01 岚江大桥通车 && put b 2019-06-01 青溪县春茶开采 && put c 2019-07-01 蓝港计划正式启动
 	event 2019-06-01 暴雨预警发布 && event 2019-08-01 蓝港计划正式启动
 	archive.sh

@@ -86,7 +86,7 @@ load_sample() {
 
 @test "archive.sh files articles of any date, unless given a window" {
 	load_sample
-	export GAOKU_NOW=2026-03-27
+	export GAOKU_NOW=2026-03-27 GAOKU_AUTO_EVENTS=no
 	"$pipelines/archive.sh" --since 3d
 	search --where archiveStatus=AI | gives .id 's14 s13'
 	"$pipelines/archive.sh" --since 2026-03-23 --until=2026-03-23

@@ -24,6 +24,11 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Suggester, suggester_free)
  * round-ups, and articles that are undated, disabled or already assigned to an event.
  */
 bool suggester_add(Record *article, void *suggester, GError **error);
+/*
+ * Adds an article as suggester_add() does, for a headline that is known to report a happening. Such
+ * a headline may recur, as that of a weekly meeting does, and is a column's only if it is daily.
+ */
+bool suggester_add_news(Record *article, Suggester *suggester, GError **error);
 
 /*
  * Passes {eventName, eventTime, articleCount, articleIds, suggestedName, titleHashes} to the

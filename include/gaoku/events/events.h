@@ -29,6 +29,22 @@ uint64_t article_title_hash(const Record *article);
 /* Returns an event's TITLE_HASHES as a new array of uint64_t. */
 GArray *event_title_hashes(const Record *event);
 /*
+ * This field is true if an editor changed the event while it had the articles of its TITLE_HASHES.
+ * Their titles then stand for the event, as those of the articles that a person filed do.
+ */
+#define TITLES_CONFIRMED "titlesConfirmed"
+
+/* Adds the titles of the articles to the event's TITLE_HASHES, and sets TITLES_CONFIRMED. */
+void event_confirm_titles(Record *event, const GPtrArray *articles);
+bool event_confirms_title(const Record *event, const Record *article);
+
+/* Returns true if an editor took the article out of an event. No automatic event may have it. */
+static inline bool article_was_unlinked(const Record *article)
+{
+	return json_is_set(record_get(article, "refusedEvents"));
+}
+
+/*
  * The field of an event that holds a hash of each name that was permanently erased from it, so that
  * reloading a file cannot restore the name.
  */
@@ -104,6 +120,27 @@ Record *event_rename(Store *store, const char *id, const char *name, GError **er
 /* Merges the events of the NULL-terminated `ids` into the event `into`. */
 Record *events_merge(Store *store, char *const *ids, const char *into, GError **error);
 bool event_delete(Store *store, const char *id, GError **error);
+/* The id of the marker on an event's former day is the event's id, this text and that day. */
+#define FORMER_DAY_MARK "@"
+/* Gives an event another time, and fails as those do. It keeps its id and its articles. */
+Record *event_retime(Store *store, const char *id, Time time, GError **error);
+
+typedef struct {
+	const char *event_id;
+	const GPtrArray *article_ids;
+	/* The new event's name and time. NULL and TIME_NONE take those of its first article. */
+	const char *name;
+	Time time;
+} EventSplit;
+
+/*
+ * Moves some articles of an event to a new one, and returns that. Fails with EX_NOINPUT, and
+ * changes nothing, if an article is not filed under the event.
+ */
+Record *event_split(Store *store, const EventSplit *split, GError **error);
+
+/* Returns the articles of any status that are filed under an event, oldest first. */
+GPtrArray *event_filed_articles(Store *store, const char *id, GError **error);
 
 /* Sets the event's ARTICLE_COUNT to the number of its enabled articles. */
 bool event_count_articles(EventNames *names, Record *event, GError **error);
@@ -113,6 +150,9 @@ bool event_count_articles(EventNames *names, Record *event, GError **error);
  * first.
  */
 bool event_describe(Store *store, EventNames *names, Record *event, GError **error);
+
+typedef enum { EVENTS_NEWEST, EVENTS_OLDEST, EVENTS_LARGEST } EventOrder;
+extern const char *const event_order_names[];
 
 typedef struct {
 	/* The search texts that an event's name must all contain, as a NULL-terminated list. */
@@ -126,10 +166,14 @@ typedef struct {
 	const char *statuses;
 	Window window;
 	size_t limit; /* the most events to return, or 0 for no limit */
+	EventOrder order;
+	/* Whether to leave out the events that the scheduled job did not create, or those it did.
+	 */
+	bool only_automatic, only_manual;
 } EventRequest;
 
 /*
- * Passes the matching events to the callback, newest first, each with its number of articles. A
+ * Passes the matching events to the callback, in order, each with its number of articles. A
  * request for only enabled events also leaves out those whose articles were all taken down; see
  * withdrawn_events.h.
  */

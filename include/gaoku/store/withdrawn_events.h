@@ -11,6 +11,8 @@
 
 /* This field says who named an event: "PERSON" or "AI". An event from a file may lack it. */
 #define NAMED_BY "namedBy"
+/* This field is true if the scheduled job created the event. */
+#define AUTOMATIC "automatic"
 /* This field lists the names that an event had before it was renamed. */
 #define FORMER_NAMES "formerNames"
 

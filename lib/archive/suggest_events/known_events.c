@@ -11,6 +11,7 @@ typedef struct {
 	int day;
 	GPtrArray *names; /* The Headlines of its name and its former names. */
 	GArray *title_hashes;
+	KnownAs known_as;
 } KnownEvent;
 
 struct KnownEvents {
@@ -59,7 +60,8 @@ static bool add_event(Record *stored, void *data, G_GNUC_UNUSED GError **error)
 	const KnownEvents *known = data;
 	KnownEvent event = { day_number(record_time(stored, "eventTime")),
 			     g_ptr_array_new_with_free_func((GDestroyNotify)headline_free),
-			     event_title_hashes(stored) };
+			     event_title_hashes(stored),
+			     record_is_enabled(stored) ? KNOWN_ENABLED : KNOWN_REMOVED };
 
 	add_name(known, event.names, record_get(stored, "eventName"));
 	for (JsonIter it = json_iter(record_get(stored, FORMER_NAMES)); json_next(&it);)
@@ -94,24 +96,40 @@ bool known_events_move(KnownEvents *known, const SpooledArticle *article, GError
 		if (ABS(event->day - article->day) > 1)
 			continue;
 		for (size_t i = 0; i < event->names->len; i++)
-			headline_index_add(known->names, event->names->pdata[i],
-					   event->names->pdata[i], true);
+			headline_index_add(known->names, event->names->pdata[i], event, true);
 		EACH(uint64_t, hash, event->title_hashes)
-			g_hash_table_add(known->title_hashes, hash);
+			g_hash_table_insert(known->title_hashes, hash, event);
 	}
 	return true;
 }
 
-bool known_events_have(const KnownEvents *known, const UnfiledItem *item)
+/* Finds an event whose name fits the item's title, or its title and its opening if `by_lead`. */
+static KnownAs find_by_name(const KnownEvents *known, const UnfiledItem *item, bool by_lead)
 {
-	g_autoptr(GPtrArray) names = g_ptr_array_new();
+	g_autoptr(GPtrArray) events = g_ptr_array_new();
 
-	if (g_hash_table_contains(known->title_hashes, &item->title_hash))
-		return true;
-	headline_index_search(known->names, item->headline, MAX_CANDIDATES, names);
-	for (size_t i = 0; i < names->len; i++)
-		if (similarity_fits(
-			    headline_compare(known->names, item->headline, names->pdata[i])))
-			return true;
-	return false;
+	headline_index_search(known->names, by_lead ? item->lead : item->headline, MAX_CANDIDATES,
+			      events);
+	for (size_t i = 0; i < events->len; i++) {
+		const KnownEvent *event = events->pdata[i];
+
+		for (size_t j = 0; j < event->names->len; j++) {
+			const Headline *name = event->names->pdata[j];
+
+			if (similarity_fits(
+				    by_lead ? headline_compare_lead(known->names, item->headline,
+								    item->lead, name)
+					    : headline_compare(known->names, item->headline, name)))
+				return event->known_as;
+		}
+	}
+	return KNOWN_NONE;
+}
+
+KnownAs known_events_find(const KnownEvents *known, const UnfiledItem *item)
+{
+	const KnownEvent *event = g_hash_table_lookup(known->title_hashes, &item->title_hash);
+	KnownAs known_as = event ? event->known_as : find_by_name(known, item, false);
+
+	return known_as || !item->lead ? known_as : find_by_name(known, item, true);
 }

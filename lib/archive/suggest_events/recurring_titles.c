@@ -100,13 +100,15 @@ static bool is_daily(const GArray *days)
 static bool classify_title(const Suggester *suggester, SameTitle same, GError **error)
 {
 	g_autoptr(GArray) days = days_of(same);
-	bool is_column = is_daily(days);
+	bool is_daily_title = is_daily(days), is_column = is_daily_title;
 
 	if (!is_column && !find_unrelated_texts(suggester, same, &is_column, error))
 		return false;
 	for (size_t i = 0; i < same.count; i++) {
-		same.articles[i].is_column = is_column;
-		same.articles[i].recurs = days->len >= RECURRING_DAYS;
+		SpooledArticle *article = &same.articles[i];
+
+		article->is_column = article->is_news ? is_daily_title : is_column;
+		article->recurs = !article->is_news && days->len >= RECURRING_DAYS;
 	}
 	return true;
 }

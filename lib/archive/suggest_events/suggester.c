@@ -70,9 +70,8 @@ int day_number(Time time)
 	return (int)(local / TIME_DAY - (local % TIME_DAY < 0));
 }
 
-bool suggester_add(Record *article, void *data, GError **error)
+static bool add_article(Suggester *suggester, Record *article, bool is_news, GError **error)
 {
-	Suggester *suggester = data;
 	const char *id = record_text(article, "id");
 	Time time = record_time(article, "publishTime");
 
@@ -93,7 +92,8 @@ bool suggester_add(Record *article, void *data, GError **error)
 	g_autoptr(Record) excerpt = record_new();
 	const char *content = record_text_or_empty(article, "content"), *end = content;
 	SpooledArticle spooled = { time, text_hash(folded, strlen(folded), 0),
-				   id ? text_hash(id, strlen(id), 0) : 0, .day = day_number(time) };
+				   id ? text_hash(id, strlen(id), 0) : 0, .day = day_number(time),
+				   .is_news = is_news };
 
 	for (size_t i = 0; i < EXCERPT_CHARS && *end; i++)
 		text_next(&end);
@@ -104,6 +104,16 @@ bool suggester_add(Record *article, void *data, GError **error)
 	record_set_int(excerpt, "isLabelled", is_labelled);
 	return spool_record(suggester, excerpt, &spooled.offset, &spooled.size, error) &&
 	       g_array_append_val(suggester->articles, spooled);
+}
+
+bool suggester_add(Record *article, void *suggester, GError **error)
+{
+	return add_article(suggester, article, false, error);
+}
+
+bool suggester_add_news(Record *article, Suggester *suggester, GError **error)
+{
+	return add_article(suggester, article, true, error);
 }
 
 static int by_id(const void *a, const void *b)
@@ -131,7 +141,7 @@ static void drop_repeats(GArray *articles)
 	g_array_set_size(articles, kept);
 }
 
-/* Appends an article to the items of its day, unless it belongs to a known event. */
+/* Appends an article to the items of its day, unless it belongs to an event that is in use. */
 static bool add_item(const Suggester *suggester, const KnownEvents *known,
 		     const SpooledArticle *spooled, GPtrArray *items, GError **error)
 {
@@ -150,11 +160,15 @@ static bool add_item(const Suggester *suggester, const KnownEvents *known,
 			       json_int(record_get(excerpt, "isLabelled"), 0),
 			       article_title_hash(excerpt),
 			       .headline = headline_new(suggester->analyzer, name) };
-	if (known_events_have(known, item)) {
+	item->lead = headline_of_lead(suggester->analyzer, excerpt);
+
+	KnownAs known_as = known_events_find(known, item);
+
+	item->is_of_removed = known_as == KNOWN_REMOVED;
+	if (known_as == KNOWN_ENABLED) {
 		item_free(item);
 		return true;
 	}
-	item->lead = headline_of_lead(suggester->analyzer, excerpt);
 	g_ptr_array_add(items, item);
 	return true;
 }
@@ -179,6 +193,10 @@ static bool propose(Group *group, const HeadlineIndex *index, void *data, GError
 
 	if (group->items->len < MAX(proposals->min_articles, 1u + first->spooled.recurs))
 		return true;
+
+	for (size_t i = 0; i < group->items->len; i++)
+		if (((const UnfiledItem *)group->items->pdata[i])->is_of_removed)
+			return true;
 
 	g_autoptr(Record) event = group_propose(group, index, proposals->suggester->analyzer);
 	SpooledEvent spooled = { group->items->len, .time = record_time(event, "eventTime") };

@@ -18,6 +18,7 @@ typedef struct {
 	bool is_column;
 	/* Whether the title also appears on other days, so that one article with it is no event. */
 	bool recurs;
+	bool is_news; /* Whether it came through suggester_add_news(). */
 } SpooledArticle;
 
 struct Suggester {
@@ -45,6 +46,9 @@ typedef struct {
 	uint64_t title_hash;
 	Headline *headline, *lead; /* The lead may be NULL. */
 	Group *group;
+	/* Whether it belongs to an event that was deleted, merged or disabled. Its group does too.
+	 */
+	bool is_of_removed;
 } UnfiledItem;
 
 void item_free(UnfiledItem *item);
@@ -84,8 +88,11 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(KnownEvents, known_events_free)
 
 /* Moves to the day of an article, which must be later than the last. */
 bool known_events_move(KnownEvents *known, const SpooledArticle *article, GError **error);
-/* Returns true if an article of that day belongs to one of the events. */
-bool known_events_have(const KnownEvents *known, const UnfiledItem *item);
+
+typedef enum { KNOWN_NONE, KNOWN_ENABLED, KNOWN_REMOVED } KnownAs;
+
+/* Tells whether an article of that day belongs to one of the events, and to what kind. */
+KnownAs known_events_find(const KnownEvents *known, const UnfiledItem *item);
 
 /* Returns the number of a time's day in the archive's time zone. */
 int day_number(Time time);
