@@ -55,8 +55,8 @@ known_term() {
 heading "Loading ${news[*]#"$PWD/"}"
 "$root/pipelines/ingest.sh" -- "${news[@]}"
 echo "Articles: $(store count)"
-stories=$(search --count --where parentId!= 2>/dev/null)
-((!stories)) || echo "Of those, stories that were split from digests: $stories"
+items=$(search --count --where parentId!= 2>/dev/null)
+((!items)) || echo "Of those, items that were split from digests: $items"
 newest=$(first publishTime search --limit 1)
 window=(--all) recent=() week=()
 if [[ $newest ]]; then
