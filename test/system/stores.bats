@@ -35,7 +35,12 @@ work_goes_on() {
 	local port
 
 	store check
-	ingest "$ROOT/share/sample/news.csv" | segment | store put -v | gives '[.created, .updated]' '[0,0]'
+	# This stores the names that white words add to articles, as the next scheduled run would.
+	reindex --changed
+	ingest "$ROOT/share/sample/news.csv" | store put -v | gives '[.created, .updated]' '[0,0]'
+	# A newer tagger may change the stored entities, but only once.
+	ingest "$ROOT/share/sample/news.csv" | segment | tee tagged | store put -v | gives .created 0
+	store put -v tagged | gives '[.created, .updated]' '[0,0]'
 	echo '{"id":"down","status":"ENABLE"}' | store put
 	store get down | gives .status DISABLE
 
