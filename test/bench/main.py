@@ -22,7 +22,7 @@ from lab import Lab
 NAMES = ["segment", "accuracy", "entities", "hotwords", "ingest", "store", "phrases", "search",
          "similar", "advice", "reload", "unchanged", "scaling", "cluster", "reindex", "filing",
          "stories", "night", "ik", "graph", "docflow", "crawl", "faq", "vectors", "media", "baidu",
-         "workbook", "sheets", "pages"]
+         "workbook", "sheets", "pages", "feeds"]
 PEERS = ["jieba", "rjieba", "onnxruntime", "tantivy", "trafilatura"]
 
 
