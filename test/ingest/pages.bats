@@ -256,3 +256,13 @@ story_is() {
 	page "<div $(repeat 9000 'a%g=1')>$STORY"
 	story_is "$ONE" "$TWO"
 }
+
+@test "text beside the block that holds the headline and the story is left out" {
+	cat >page.html <<-'EOF'
+		<title>大桥下月通车_云岚网</title><div><a href=/>首页</a> <a href=/a>时政</a></div>
+		<table><tr><td><table><tr><td><b>大桥下月通车</b></td></tr><tr><td>2024-03-05 08:30</td></tr>
+		<tr><td>云岚市今天宣布，跨江大桥将于下月正式通车。<br>通车后，两岸通行时间将缩短至五分钟。</td></tr>
+		</table></td><td>本站由云岚市委宣传部主办，欢迎投稿。</td></tr></table>
+	EOF
+	ingest page.html | gives .content '云岚市今天宣布，跨江大桥将于下月正式通车。 通车后，两岸通行时间将缩短至五分钟。'
+}

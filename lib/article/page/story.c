@@ -268,12 +268,11 @@ static int extend(const Finder *finder, int edge, int step)
 	for (int i = edge + step; i >= 0 && i < page_line_count(page); i += step) {
 		if (i == page->headline)
 			return i - step;
-		/* On a site's page, the block that holds both headline and core bounds the story.
-		 */
-		if (has_links && !holds(around, i) && holds(around, page->headline))
-			break;
-		while (!holds(around, i))
-			around = page_block(page, around->parent);
+		for (; !holds(around, i); around = page_block(page, around->parent))
+			/* On a site's page, the block of both headline and core bounds the story.
+			 */
+			if (has_links && holds(around, page->headline))
+				return edge;
 
 		bool is_below_headline = page->headline >= 0 && !holds(around, page->headline);
 		bool is_insert = step < 0 && !is_text(finder, i) && edge - i <= MAX_INSERT_LINES;
