@@ -156,4 +156,5 @@ load_articles() {
 	printf '{"id":"%s","n":2}\n' 01 02 >in.ndjson
 	docflow run --input in.ndjson --op cat --output book.XLSX
 	same "$(cells book.XLSX | paste -sd ' ')" '["id","n"] ["01",2] ["02",2]'
+	fails 73 'end the name in .xlsx' docflow run --input in.ndjson --op cat --output book.xls
 }

@@ -25,6 +25,11 @@ static bool check_file(const Flow *flow, GError **error)
 	const char *path = flow->output.place;
 	struct stat output, input;
 
+	if (file_has_extension(path, ".xls")) {
+		error_set(error, EX_CANTCREAT, "\"%s\": the old .xls format cannot be written",
+			  path);
+		return fail_hint(error, "for a workbook, end the name in .xlsx");
+	}
 	if (stat(path, &output) == 0) {
 		if (!S_ISREG(output.st_mode))
 			return fail(error, EX_CANTCREAT, "\"%s\" is not a regular file", path);
