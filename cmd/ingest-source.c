@@ -75,7 +75,10 @@ static SourceReadMode mode(void)
 
 static bool read_source(Cli *cli, Store *store, GError **error)
 {
-	g_auto(IngestOutput) output = { .cli = cli, .store = store };
+	bool is_feed = source_is_feed(options->source);
+	g_auto(IngestOutput) output = { .cli = cli,
+					.store = store,
+					.feed_items.is_polled = is_feed };
 	Sink sink = { print_article, &output, cli_reject, .reject_data = cli };
 	SourceRequest request = { .name = options->source,
 				  .mode = mode(),
@@ -86,7 +89,6 @@ static bool read_source(Cli *cli, Store *store, GError **error)
 				  .confirms_deletions = options->confirms_deletions,
 				  .sink = &sink,
 				  .withdraw = ingest_output_withdraw };
-	bool is_feed = source_is_feed(options->source);
 	size_t left_out = 0;
 	g_autoptr(Record) checkpoint = is_feed ? feed_source_read(store, &request, &left_out, error)
 					       : mysql_source_read(store, &request, error);

@@ -1,5 +1,6 @@
 /* ingest reads files and folders, and prints clean article records. */
 #include "gaoku/article/documents.h"
+#include "gaoku/core/column_labels.h"
 #include "gaoku/core/config.h"
 #include "gaoku/core/markup_start.h"
 #include "gaoku/core/rows.h"
@@ -23,7 +24,7 @@ typedef struct {
 	DocumentWalk walk;
 	size_t files_read;
 	UnreadText unread_text;
-	bool ignores_deletion_flag, ignores_content;
+	bool ignores_status_columns, ignores_content;
 } Ingest;
 
 /*
@@ -76,10 +77,15 @@ static bool apply_deletion_flag(Record *article, GError **error)
 static bool ingest_article(Record *article, void *data, GError **error)
 {
 	Ingest *ingest = data;
+	/* WordPress's table of posts also holds drafts, revisions and the trash. */
+	const char *post_status = record_text(article, "post_status");
 
+	if (!ingest->ignores_status_columns && post_status_is_known(post_status))
+		ingest->exports.left_out += !post_apply_status(article, post_status);
+	column_headers_restore(article);
 	if (!article_clean(article, &ingest->clean_options, error))
 		return false;
-	if (!ingest->ignores_deletion_flag && !apply_deletion_flag(article, error))
+	if (!ingest->ignores_status_columns && !apply_deletion_flag(article, error))
 		return false;
 	mark_origin(article);
 	if (!ingest->ignores_content)
@@ -234,9 +240,10 @@ static bool finish(const Ingest *ingest, GError **error)
 
 	if (skipped)
 		cli_say(ingest->cli,
-			"warning: skipped %zu file%s: in a folder, only .txt, .html, .htm and "
-			".docx are "
-			"read\nhint: if \"%s\" holds a table or records, name the file itself",
+			"warning: skipped %zu file%s: in a folder, only .txt, .html, .htm, .docx "
+			"and "
+			"feeds are read\nhint: if \"%s\" holds a table or records, name the file "
+			"itself",
 			skipped, plural(skipped), ingest->walk.first_skipped);
 	exports_report(&ingest->exports, ingest->cli);
 	return ingest_output_finish(ingest->output, error);
@@ -283,7 +290,7 @@ static bool run(Cli *cli, GError **error)
 
 	if (!matcher)
 		return fail_prefix(error, "--map: ");
-	ingest.ignores_deletion_flag = column_matcher_is_unmapped(matcher, "status");
+	ingest.ignores_status_columns = column_matcher_is_unmapped(matcher, "status");
 	ingest.ignores_content = column_matcher_is_unmapped(matcher, "content");
 	if (options->columns && !check_columns(matcher, options->columns, error))
 		return fail_prefix_as(error, EX_USAGE, "--columns: ");

@@ -2,6 +2,7 @@
 #include "gaoku/article/documents.h"
 #include "gaoku/article/html.h"
 #include "gaoku/core/folder.h"
+#include "gaoku/core/markup_start.h"
 #include "gaoku/core/text.h"
 
 #include <fcntl.h>
@@ -67,6 +68,18 @@ bool read_page(InputSource *source, Sink *sink, G_GNUC_UNUSED void *settings, GE
 	       read_whole(source, sink, html_read_page, error);
 }
 
+/* Tests the content too, since a saved site also has sitemaps and settings under such names. */
+static bool is_feed_file(const char *path)
+{
+	if (!g_regex_match_simple("\\.(xml|rss|atom|rdf|json)(\\.gz)?$", path, G_REGEX_CASELESS, 0))
+		return false;
+
+	g_autoptr(InputSource) source = source_open(path, NULL, NULL);
+	bool is_feed = false;
+
+	return source && markup_peek_is_feed(source, &is_feed, NULL) && is_feed;
+}
+
 static bool visit(const char *folder, const char *name, DocumentWalk *walk, GError **error)
 {
 	g_autofree char *path = g_build_filename(folder, name, NULL);
@@ -77,7 +90,8 @@ static bool visit(const char *folder, const char *name, DocumentWalk *walk, GErr
 	/* Word keeps such a lock file beside each open document. */
 	if (g_str_has_prefix(name, "~$"))
 		return true;
-	if (document_kind(name) && g_file_test(path, G_FILE_TEST_IS_REGULAR))
+	if (g_file_test(path, G_FILE_TEST_IS_REGULAR) &&
+	    (document_kind(name) || is_feed_file(path)))
 		return walk->on_document(path, walk->data, error);
 	if (!walk->skipped++)
 		walk->first_skipped = g_intern_string(path);

@@ -75,6 +75,16 @@ static const char *const chinese_headers[][2] = {
 	{ "other", "其他" }, { "noise", "噪声" }, { "negativeExposure", "负面曝光率" },
 	{ "summary", "摘要" }, { "firstSeen", "首见日期" }, { "new", "新增" },
 };
+
+/*
+ * The optional fields of articles. Tables' own columns may have the usual words for them, such as
+ * 作者, and must pass through unchanged, so these headers are ones that only exports have.
+ */
+static const char *const optional_headers[][2] = {
+	{ "author", "原文署名" }, { "tags", "原文标签" }, { "printPage", "见报版号" },
+	{ "parentId", "所属汇编编号" }, { "parentTitle", "所属汇编标题" },
+	{ "guid", "订阅源编号" }, { "originalSource", "原注来源" }, { "contentFrom", "正文取自" },
+};
 /* clang-format on */
 
 bool record_is_abridged(const Record *record)
@@ -99,7 +109,18 @@ static const char *chinese_header(const char *field)
 	for (size_t i = 0; i < G_N_ELEMENTS(chinese_headers); i++)
 		if (g_str_equal(field, chinese_headers[i][0]))
 			return chinese_headers[i][1];
+	for (size_t i = 0; i < G_N_ELEMENTS(optional_headers); i++)
+		if (g_str_equal(field, optional_headers[i][0]))
+			return optional_headers[i][1];
 	return field;
+}
+
+void column_headers_restore(Record *article)
+{
+	for (size_t i = 0; i < G_N_ELEMENTS(optional_headers); i++)
+		if (record_get(article, optional_headers[i][1]).size &&
+		    !record_get(article, optional_headers[i][0]).size)
+			record_rename(article, optional_headers[i][1], optional_headers[i][0]);
 }
 
 bool header_is_of_shown_part(const char *header)

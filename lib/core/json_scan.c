@@ -4,6 +4,7 @@
 typedef struct {
 	const char *p, *end;
 	GError **error;
+	bool accepts_nan;
 } Scanner;
 
 const char *json_skip_space(const char *p, const char *end)
@@ -137,6 +138,11 @@ static bool accept_simple_object(Scanner *s)
 	return false;
 }
 
+static bool accept_nan(Scanner *s)
+{
+	return accept_word(s, "NaN") || accept_word(s, "Infinity") || accept_word(s, "-Infinity");
+}
+
 static bool scan_value(Scanner *s, size_t depth);
 
 static bool scan_key(Scanner *s)
@@ -170,21 +176,53 @@ static bool scan_value(Scanner *s, size_t depth)
 		return scan_items(s, '}', depth);
 	if (accept(s, '['))
 		return scan_items(s, ']', depth);
+	if (s->accepts_nan && accept_nan(s))
+		return true;
 	if (s->p < s->end && (*s->p == '-' || g_ascii_isdigit(*s->p)))
 		return scan_number(s);
 	return accept_word(s, "true") || accept_word(s, "false") || accept_word(s, "null") ||
 	       expected(s, "a value");
 }
 
-bool json_scan(const char **cursor, const char *end, size_t depth, Json *value, GError **error)
+static inline bool scan(Scanner s, const char **cursor, size_t depth, Json *value)
 {
-	const char *start = json_skip_space(*cursor, end);
-	Scanner s = { start, end, error };
+	const char *start = s.p = json_skip_space(s.p, s.end);
 	bool ok = scan_value(&s, depth);
 
 	*cursor = s.p;
 	*value = (Json){ start, s.p - start };
 	return ok;
+}
+
+bool json_scan(const char **cursor, const char *end, size_t depth, Json *value, GError **error)
+{
+	return scan((Scanner){ *cursor, end, error, false }, cursor, depth, value);
+}
+
+bool json_scan_with_nan(const char **cursor, const char *end, size_t depth, Json *value)
+{
+	return scan((Scanner){ *cursor, end, NULL, true }, cursor, depth, value);
+}
+
+GString *json_replace_nan(const char *text, size_t size)
+{
+	g_autoptr(GString) out = g_string_sized_new(size);
+	Scanner s = { text, text + size, NULL, true };
+	bool has_nan = false;
+
+	while (s.p < s.end) {
+		const char *start = s.p;
+
+		if (accept_nan(&s)) {
+			g_string_append(out, "null");
+			has_nan = true;
+			continue;
+		}
+		if (*s.p++ == '"' && !scan_string(&s))
+			return NULL;
+		g_string_append_len(out, start, s.p - start);
+	}
+	return has_nan ? g_steal_pointer(&out) : NULL;
 }
 
 JsonIter json_iter(Json container)

@@ -63,7 +63,11 @@ bool sink_take_json(Sink *sink, Origin origin, const char *bytes, size_t size, G
 {
 	g_autoptr(GError) cause = NULL;
 	g_autoptr(Record) record = record_parse(bytes, size, &cause);
+	g_autoptr(GString) repaired =
+		!record && sink->accepts_nan ? json_replace_nan(bytes, size) : NULL;
 
+	if (repaired)
+		record = record_parse(repaired->str, repaired->len, NULL);
 	if (!record)
 		return sink_reject(sink, &(Reject){ origin, NULL, bytes, size, cause }, error);
 

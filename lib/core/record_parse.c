@@ -4,7 +4,11 @@
 #include "json_inline.h"
 #include "record_private.h"
 
-static bool split_field(Record *record, const char **cursor, const char *end, size_t depth,
+typedef struct {
+	size_t depth, fields;
+} Bounds;
+
+static bool split_field(Record *record, const char **cursor, const char *end, Bounds bounds,
 			GError **error)
 {
 	Json key, value;
@@ -16,7 +20,7 @@ static bool split_field(Record *record, const char **cursor, const char *end, si
 		return false;
 	if (!json_take_mark(cursor, end, ':'))
 		return fail(error, EX_DATAERR, "expected a colon");
-	if (!json_scan(cursor, end, depth - 1, &value, error))
+	if (!json_scan(cursor, end, bounds.depth - 1, &value, error))
 		return false;
 
 	/* A name without escapes stays in the line, where a NUL replaces its closing quote. */
@@ -27,18 +31,18 @@ static bool split_field(Record *record, const char **cursor, const char *end, si
 	((char *)key.bytes)[key.size - 1] = '\0';
 	if (field_find(record, name))
 		return fail(error, EX_DATAERR, "the field \"%s\" comes twice", name);
-	if (record->count == limits.fields)
-		return fail(error, EX_DATAERR, "more than %zu fields", limits.fields);
+	if (record->count == bounds.fields)
+		return fail(error, EX_DATAERR, "more than %zu fields", bounds.fields);
 	field_add(record, g_steal_pointer(&decoded) ?: name, has_escapes)->value = value;
 	return true;
 }
 
-static bool split_fields(Record *record, const char **cursor, const char *end, size_t depth,
+static bool split_fields(Record *record, const char **cursor, const char *end, Bounds bounds,
 			 GError **error)
 {
 	if (!json_take_mark(cursor, end, '}')) {
 		do {
-			if (!split_field(record, cursor, end, depth, error))
+			if (!split_field(record, cursor, end, bounds, error))
 				return false;
 		} while (json_take_mark(cursor, end, ','));
 		if (!json_take_mark(cursor, end, '}'))
@@ -48,7 +52,7 @@ static bool split_fields(Record *record, const char **cursor, const char *end, s
 	return *cursor == end || fail(error, EX_DATAERR, "more text follows the closing }");
 }
 
-static Record *parse_object(Json object, size_t depth, GError **error)
+static Record *parse_object(Json object, Bounds bounds, GError **error)
 {
 	g_autoptr(Record) record = record_new();
 
@@ -60,7 +64,7 @@ static Record *parse_object(Json object, size_t depth, GError **error)
 
 	if (!json_take_mark(&cursor, end, '{'))
 		return fail_null(error, EX_DATAERR, "not a JSON object");
-	if (!split_fields(record, &cursor, end, depth, error))
+	if (!split_fields(record, &cursor, end, bounds, error))
 		return fail_prefix_null(error, "could not read JSON at character %zu: ",
 					text_length(record->line, cursor - record->line) + 1);
 	return g_steal_pointer(&record);
@@ -68,7 +72,9 @@ static Record *parse_object(Json object, size_t depth, GError **error)
 
 Record *record_from_json(Json object, GError **error)
 {
-	return parse_object(object, limits.depth + MAX_WRAPPING_LEVELS, error);
+	Bounds bounds = { limits.depth + MAX_WRAPPING_LEVELS, limits.fields + MAX_ADDED_FIELDS };
+
+	return parse_object(object, bounds, error);
 }
 
 Json record_closing_space(const Record *record)
@@ -99,18 +105,20 @@ static void name_invalid_field(const char *bytes, size_t size, GError **error)
 
 Record *record_parse(const char *bytes, size_t size, GError **error)
 {
+	Bounds bounds = { limits.depth, limits.fields };
+
 	if (!text_check(bytes, size, error)) {
 		name_invalid_field(bytes, size, error);
 		return NULL;
 	}
 	if (!memchr(bytes, '\n', size))
-		return parse_object((Json){ bytes, size }, limits.depth, error);
+		return parse_object((Json){ bytes, size }, bounds, error);
 
 	/*
 	 * Remove the white space from the values of a multi-line JSON object, since a record is
 	 * written on one line.
 	 */
-	g_autoptr(Record) record = parse_object((Json){ bytes, size }, limits.depth, error);
+	g_autoptr(Record) record = parse_object((Json){ bytes, size }, bounds, error);
 
 	for (size_t i = 0; record && i < record->count; i++) {
 		GString *value = g_string_new(NULL);

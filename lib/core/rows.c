@@ -103,8 +103,8 @@ static bool take_exported(Record *record, void *data, GError **error)
 	const ColumnRenamer *renamer = data;
 	const ExportFormats *exports = renamer->exports;
 
-	if (!renamer->is_replaying && !exports->adapt(record, exports->data))
-		return true;
+	if (!renamer->is_replaying)
+		exports->adapt(record, exports->data);
 	return take_object(record, data, error);
 }
 
@@ -114,6 +114,7 @@ static bool read_objects(InputSource *source, ColumnRenamer *renamer, bool is_fe
 	const ExportFormats *exports = renamer->exports;
 	Sink *sink = &renamer->as_read;
 
+	sink->accepts_nan = true;
 	sink->take = exports && !is_feed ? take_exported : take_object;
 
 	bool ok = is_feed ? exports->read_feed(source, sink, exports->feed_settings, error)

@@ -11,7 +11,7 @@
 #include "oversized_record.h"
 #include "rows_private.h"
 
-enum { PEEK_BYTES = 4096, MAX_KEYWORD_BYTES = sizeof("false"), MAX_GAP_BYTES = 16 << 20 };
+enum { PEEK_BYTES = 4096, MAX_KEYWORD_BYTES = sizeof("-Infinity"), MAX_GAP_BYTES = 16 << 20 };
 
 typedef struct {
 	InputSource *source;
@@ -88,7 +88,7 @@ static bool peek_value(JsonReader *reader, Json *value, Json *start, GError **er
 	     want = 2 * size) {
 		cursor = text;
 
-		bool is_valid = json_scan(&cursor, text + size, limits.depth, value, NULL);
+		bool is_valid = json_scan_with_nan(&cursor, text + size, limits.depth, value);
 		bool may_be_incomplete = size >= want && size <= limits.record &&
 					 text + size - cursor < (is_valid ? 1 : MAX_KEYWORD_BYTES);
 

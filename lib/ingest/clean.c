@@ -5,6 +5,7 @@
 #include "gaoku/ingest/clean.h"
 #include "gaoku/article/html.h"
 #include "gaoku/core/text.h"
+#include "gaoku/ingest/feed_items.h"
 #include "gaoku/store/corrections.h"
 #include "gaoku/store/store.h"
 
@@ -209,13 +210,26 @@ static bool clean_field(Field *field, Rule rule, GError **error)
 	return true;
 }
 
+/* Leaves an unpublished post only the fields by which a stored article is recognised. */
+static void keep_identity(Record *post)
+{
+	static const char *const kept[] = { "id", "guid", "url", "title", UNPUBLISHED, NULL };
+
+	for (size_t i = record_field_count(post); i-- > 0;)
+		if (!g_strv_contains(kept, record_name_at(post, i)))
+			record_remove(post, record_name_at(post, i));
+}
+
 bool article_clean(Record *article, const CleanOptions *options, GError **error)
 {
+	if (record_is_true(article, UNPUBLISHED))
+		keep_identity(article);
 	for (size_t i = 0; i < G_N_ELEMENTS(rules); i++)
 		if (!clean_field(&(Field){ article, rules[i].name, .options = options },
 				 rules[i].rule, error))
 			return false;
-	if (!record_text(article, "title") && !record_text(article, "content"))
+	if (!record_text(article, "title") && !record_text(article, "content") &&
+	    !article_is_takedown(article))
 		return fail(error, EX_DATAERR, "the article has neither a title nor content");
 	/* A version number from another store would make this store refuse the write. */
 	record_remove(article, "_version");

@@ -183,7 +183,8 @@ static Candidate choose_candidate(const UrlIds *ids, const Record *article, char
 	return purged < CANDIDATE_COUNT ? purged : MIN(unused, BY_URL_AND_CONTENT);
 }
 
-static void assign(UrlIds *ids, Record *article, char *const *names, Record *const *stored)
+/* Returns true if the store has a record under the id that is assigned. */
+static bool assign(UrlIds *ids, Record *article, char *const *names, Record *const *stored)
 {
 	Candidate chosen = choose_candidate(ids, article, names, stored);
 	AssignedId assigned = hash_fields(article);
@@ -192,9 +193,10 @@ static void assign(UrlIds *ids, Record *article, char *const *names, Record *con
 	assigned.id = hash_text(names[chosen]);
 	if (!tombstone_is_held(stored[chosen]))
 		g_hash_table_add(ids->assigned_ids, g_memdup2(&assigned, sizeof(assigned)));
+	return stored[chosen];
 }
 
-bool url_ids_assign(UrlIds *ids, const GPtrArray *articles, GError **error)
+bool url_ids_assign(UrlIds *ids, const GPtrArray *articles, size_t *stored_count, GError **error)
 {
 	g_autoptr(GPtrArray) names = g_ptr_array_new_with_free_func(g_free);
 	g_autoptr(GPtrArray) waiting = g_ptr_array_new();
@@ -214,9 +216,11 @@ bool url_ids_assign(UrlIds *ids, const GPtrArray *articles, GError **error)
 
 	if (!stored || (ids->splits && !roundups_reassemble(ids->store, list, stored, error)))
 		return false;
+	*stored_count = 0;
 	for (size_t i = 0; i < waiting->len; i++)
-		assign(ids, waiting->pdata[i], (char **)names->pdata + i * CANDIDATE_COUNT,
-		       (Record **)stored->pdata + i * CANDIDATE_COUNT);
+		*stored_count +=
+			assign(ids, waiting->pdata[i], (char **)names->pdata + i * CANDIDATE_COUNT,
+			       (Record **)stored->pdata + i * CANDIDATE_COUNT);
 	return true;
 }
 

@@ -5,6 +5,7 @@
 #include "gaoku/core/urls.h"
 #include "gaoku/ingest/debris.h"
 #include "gaoku/ingest/roundups.h"
+#include "gaoku/store/articles.h"
 #include "gaoku/store/bulk_edit.h"
 #include "gaoku/store/id_collisions.h"
 
@@ -74,8 +75,7 @@ int ingest_main(bool (*run)(Cli *cli, GError **error), int argc, char **argv)
 		.name = "ingest",
 		.args = "[FILE|FOLDER...]",
 		.doc = "Turn each item of a feed, each row of NDJSON, JSON, CSV, TSV, .xlsx or a "
-		       "MySQL source, each "
-		       "item of a feed, and each .txt, .html or .docx file, into a clean article "
+		       "MySQL source, and each .txt, .html or .docx file, into a clean article "
 		       "record: columns named, HTML stripped, times normalised, and an id derived "
 		       "where there is none. Files may be gzipped.",
 		.flags = flags,
@@ -91,6 +91,8 @@ static bool print_article(Record *article, void *data, GError **error)
 {
 	IngestOutput *output = data;
 
+	if (!article_has_text(article))
+		return cli_emit(article, output->cli, error);
 	output->undated += !json_is_set(record_get(article, "publishTime"));
 	return duplicate_counter_add(&output->ids, record_text(article, "id"), error) &&
 	       cli_emit(article, output->cli, error);
@@ -101,7 +103,7 @@ bool ingest_output_withdraw(Record *withdrawal, void *output, GError **error)
 	return cli_emit(withdrawal, ((IngestOutput *)output)->cli, error);
 }
 
-static bool assign_url_ids(IngestOutput *output, const GPtrArray *articles, GError **error)
+static bool compare_with_store(IngestOutput *output, GPtrArray *articles, GError **error)
 {
 	if (!output->store)
 		output->store = output->own_store = store_open(error);
@@ -110,7 +112,14 @@ static bool assign_url_ids(IngestOutput *output, const GPtrArray *articles, GErr
 	if (!output->url_ids)
 		output->url_ids =
 			url_ids_new(output->store, ingest_options.id_prefix, ingest_options.split);
-	return url_ids_assign(output->url_ids, articles, error);
+	output->feed_items.store = output->store;
+	output->feed_items.id_prefix = ingest_options.id_prefix;
+	output->feed_items.splits = ingest_options.split;
+
+	size_t stored;
+
+	return url_ids_assign(output->url_ids, articles, &stored, error) &&
+	       feed_items_match(&output->feed_items, articles, stored == articles->len, error);
 }
 
 static bool reject_collision(const Reject *reject, void *output, GError **error)
@@ -134,7 +143,7 @@ static bool flush_pending(IngestOutput *output, GError **error)
 	output->pending_bytes = 0;
 	if (!pending)
 		return true;
-	if (!assign_url_ids(output, pending, error))
+	if (!compare_with_store(output, pending, error))
 		return false;
 	if (ingest_options.split)
 		return print_split(output, pending, error);
@@ -155,8 +164,10 @@ static void add_prefix(Record *article, const char *field)
 bool ingest_output_print(IngestOutput *output, Record *article, GError **error)
 {
 	Window window = ingest_options.window;
+	bool is_in_window =
+		window_is_all(window) || window_holds(window, record_time(article, "publishTime"));
 
-	if (!window_is_all(window) && !window_holds(window, record_time(article, "publishTime")))
+	if (!is_in_window && !article_is_takedown(article))
 		return true;
 	if (article_is_page_credit(article)) {
 		output->page_credits++;
@@ -172,7 +183,9 @@ bool ingest_output_print(IngestOutput *output, Record *article, GError **error)
 	record_set(article, LOAD_OVERWRITES,
 		   ingest_options.overwrites ? JSON("true") : (Json){ 0 });
 
-	bool needs_store = ingest_options.split || !record_text(article, "id");
+	bool needs_store = ingest_options.split || !record_text(article, "id") ||
+			   article_is_feed_item(article) || record_is_true(article, UNPUBLISHED) ||
+			   output->feed_items.is_polled;
 
 	/* Once one article is buffered, later articles are buffered too, to keep the order. */
 	if (!needs_store && !output->pending)
@@ -202,6 +215,9 @@ bool ingest_output_finish(IngestOutput *output, GError **error)
 		cli_say(output->cli,
 			"warning: left out %zu record%s of page credits (本版责编) with no story",
 			output->page_credits, plural(output->page_credits));
+	if (output->feed_items.taken_down)
+		cli_say(output->cli, "disabled %zu stored post%s that the site no longer shows",
+			output->feed_items.taken_down, plural(output->feed_items.taken_down));
 	if (repeated)
 		cli_say(output->cli,
 			"warning: %zu repeated id%s: the store merges the versions of an article, "
@@ -214,6 +230,7 @@ void ingest_output_clear(IngestOutput *output)
 {
 	duplicate_counter_clear(&output->ids);
 	g_clear_pointer(&output->url_ids, url_ids_free);
+	g_clear_pointer(&output->feed_items.published, g_hash_table_unref);
 	g_clear_pointer(&output->own_store, store_free);
 	g_clear_pointer(&output->pending, g_ptr_array_unref);
 }

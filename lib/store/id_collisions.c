@@ -48,6 +48,17 @@ static bool is_confirmed_by_url(const Record *given, const Record *stored)
 	return !g_str_has_suffix(record_text(given, "id"), derived);
 }
 
+/*
+ * Returns true if the id is the URN of a NewsML item. No other article has it, and its
+ * versions may share no text, as a flash, the whole story and a notice of cancellation do.
+ */
+static bool has_unique_guid(const Record *given)
+{
+	const char *guid = record_text_or_empty(given, "guid");
+
+	return g_str_has_prefix(guid, "urn:newsml:") && record_is(given, "id", guid);
+}
+
 static char *shown_title(const Record *article)
 {
 	const char *title =
@@ -61,7 +72,7 @@ bool article_check_collision(const Record *given, const Record *stored, GError *
 {
 	if (!stored || record_is_true(given, LOAD_OVERWRITES))
 		return true;
-	if (is_identical(given, stored))
+	if (is_identical(given, stored) || has_unique_guid(given))
 		return true;
 	if (!is_from_other_origin(given, stored) || !can_be_compared(given, stored))
 		return true;

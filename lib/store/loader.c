@@ -29,7 +29,6 @@ enum {
 	 * that writes to the store.
 	 */
 	SEGMENT_THREADS = 2,
-	MAX_ADDED_FIELDS = 16, /* the store adds at most this many fields to a record */
 };
 
 struct Loader {

@@ -85,3 +85,17 @@ lines() {
 		seq --separator , 10000
 	} | ingest | gives '[length, .title, .note, .note_9999]' '[10002,"1","2","10000"]'
 }
+
+@test "the widest row can be printed as CSV" {
+	{
+		echo "title,$(seq -s , -f c%g 9999)"
+		seq -s , 10000
+	} | ingest --format csv >out.csv
+	same "$(tail -n 1 out.csv | cut -d , -f 10000)" 10000
+}
+
+@test "an article's optional fields have Chinese headers, and are read back" {
+	echo '{"id":"1","title":"甲","parentId":"0","author":"林","作者":"王"}' | ingest --format csv --lang zh >out.csv
+	same "$(head -n 1 out.csv)" 编号,标题,所属汇编编号,原文署名,作者
+	ingest out.csv | gives '[.parentId, .author, .["作者"]]' '["0","林","王"]'
+}

@@ -86,3 +86,23 @@ LIST='[{"id":1,"title":"甲","content":"一"},{"id":2,"title":"乙","content":"�
 	done
 	fails 65 'field "content"' ingest <<<'{"title":"甲","content":[{"unknown":"一"}]}'
 }
+
+@test "NaN and Infinity, as Python writes them, are null" {
+	local row='{"n":[NaN,-Infinity],"title":"NaN","time":NaN}' form
+
+	for form in "$row" "[$row]" "{\"score\":Infinity,\"data\":[$row]}" "${row//,\"/,$'\n'\"}"; do
+		echo "$form" | ingest | gives '[.n, .title, .publishTime]' '[[null,null],"NaN",null]'
+	done
+}
+
+@test "JSON:API's and Django's documents keep their keys as ids" {
+	echo '{"data":[{"type":"post","id":"5","attributes":{"title":"甲","content":"一"}}]}' |
+		ingest | gives '.id, .title' '5 甲'
+	echo '[{"model":"news.article","pk":6,"fields":{"title":"乙","paragraphs":["一","二"]}}]' |
+		ingest | gives '[.id, .content]' '["6","一\n二"]'
+}
+
+@test "a wrapper with an empty content of its own is no article" {
+	echo '{"title":"头条","content":"","list":[{"title":"甲","content":"一"},{"title":"乙","content":"二"}]}' |
+		ingest | gives .title '甲 乙'
+}

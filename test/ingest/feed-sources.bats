@@ -179,8 +179,9 @@ statuses() {
 @test "credentials reach the feed, and neither a message nor the store" {
 	local login=${SITE/\/\////editor:hunter2@}
 
+	publish b.xml 1=大桥通车
 	add_source a "$login/moved?key=hunter2&to=$SITE/private/a.xml"
-	add_source b "$SITE/private/a.xml?key=hunter2" 'user = editor' 'password = hunter2'
+	add_source b "$SITE/private/b.xml?key=hunter2" 'user = editor' 'password = hunter2'
 	add_source c "${login/editor/other}/private/a.xml?key=hunter2"
 	fails 77 'status 401' ingest.sh
 	stored 'a:1=大桥通车 b:1=大桥通车'
@@ -189,12 +190,35 @@ statuses() {
 
 @test "a reply is read in the encoding of its header, and JSON may be mapped" {
 	iconv -t gbk <"$FILES/www/a.xml" | serve gbk.xml
+	sed s/a.xml/b.xml/ "$FILES/www/a.xml" | iconv -t gbk | serve other.xml
 	echo '{"data":{"list":[{"id":1,"name":"春茶开采"}]}}' | serve @list.json
 	add_source a "$SITE/gbk/gbk.xml"
-	add_source b "$SITE/gbk.xml" 'encoding = gbk' 'id-prefix = old-'
+	add_source b "$SITE/other.xml" 'encoding = gbk' 'id-prefix = old-'
 	add_source c "$SITE/@list.json" 'map.title = name'
 	ingest.sh
 	stored 'a:1=大桥通车 c:1=春茶开采 old-1=大桥通车'
 	add_source d "$SITE/a.xml" 'table = news'
 	fails 78 'table is for a database' ingest --source d
+}
+
+@test "an item that is polled and also loaded from a file is one article" {
+	add_source a "$SITE/a.xml"
+	sed "s|<link>|&$SITE|" "$FILES/www/a.xml" >saved.xml
+	ingest.sh saved.xml
+	store disable "$(search | jq -r .id)"
+	ingest.sh
+	search --status all | gives '.title, .status' '大桥通车 DISABLE'
+}
+
+@test "two feeds without guids do not overwrite one article in turn" {
+	local name
+
+	for name in a b; do
+		echo "<rss><channel><title>日报$name</title><item><link>https://a.example/1</link>
+			<title>大桥通车</title><description>今天通车。</description></item></channel></rss>" | serve "$name.xml"
+	done
+	add_source a "$SITE/a.xml"
+	add_source b "$SITE/b.xml"
+	ingest.sh
+	search | gives .source 日报a
 }

@@ -194,3 +194,20 @@ atom() {
 	fails 65 'it is a feed' events add feed.xml
 	printf '<Export>\nid,title\n1,甲\n' | ingest | gives .title 甲
 }
+
+@test "a folder's feeds are read, and its other XML and JSON are skipped" {
+	mkdir saved
+	rss '<title>甲</title>' >saved/a.xml
+	atom '<title>乙</title>' | gzip >saved/b.atom.gz
+	echo '{"version":"https://jsonfeed.org/version/1.1","items":[{"id":"1","title":"丙"}]}' >saved/c.json
+	echo '<urlset/>' >saved/sitemap.xml
+	echo '{"title":"设置"}' >saved/settings.json
+	fails 0 'skipped 2 files' ingest saved
+	gives .title '甲 乙 丙' <<<"$output"
+}
+
+@test "the description of a video or a podcast is its summary" {
+	rss '<title>甲</title><itunes:summary>一</itunes:summary>' | ingest | gives .content 一
+	atom '<title>乙</title><media:group xmlns:media="http://search.yahoo.com/mrss/">
+		<media:description>二</media:description></media:group>' | ingest | gives .content 二
+}

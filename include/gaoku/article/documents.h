@@ -35,7 +35,7 @@ typedef struct {
 } DocumentWalk;
 
 /*
- * Passes each document in a folder and its subfolders to the callback, in byte order of their
- * names. Hidden names, Word's lock files and symbolic links to folders are skipped.
+ * Passes each document and feed in a folder and its subfolders to the callback, in byte order of
+ * their names. Hidden names, Word's lock files and symbolic links to folders are skipped.
  */
 bool documents_walk(const char *folder, DocumentWalk *walk, GError **error);

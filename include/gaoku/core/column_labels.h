@@ -24,3 +24,6 @@ char *continuation_header(const char *header, size_t number, Language language);
  * sheet. It is 0 for a column that continues another, or that shows only a part of a field.
  */
 size_t *column_spans(char **headers);
+
+/* Renames the columns that have the Chinese headers of an article's optional fields. */
+void column_headers_restore(Record *article);

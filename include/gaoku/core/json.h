@@ -44,6 +44,10 @@ const char *json_skip_space(const char *p, const char *end);
  * past it. On failure (EX_DATAERR) the cursor points at the fault. UTF-8 is not checked.
  */
 bool json_scan(const char **cursor, const char *end, size_t depth, Json *value, GError **error);
+/* Is like json_scan(), but also accepts NaN and Infinity, which Python writes as numbers. */
+bool json_scan_with_nan(const char **cursor, const char *end, size_t depth, Json *value);
+/* Returns a new copy of JSON text with null for each NaN and Infinity, or NULL if it has none. */
+GString *json_replace_nan(const char *text, size_t size);
 
 /* Iterates over an array or an object: for (JsonIter it = json_iter(list); json_next(&it);) */
 typedef struct {

@@ -39,6 +39,7 @@ typedef struct {
 	 * was rejected.
 	 */
 	bool keeps_reject_note;
+	bool accepts_nan; /* If true, NaN and Infinity in JSON are read as null. */
 } Sink;
 
 typedef bool (*Reader)(InputSource *source, Sink *sink, void *settings, GError **error);

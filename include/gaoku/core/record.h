@@ -34,9 +34,11 @@ Record *record_parse(const char *bytes, size_t size, GError **error);
  * entry.
  */
 enum { MAX_WRAPPING_LEVELS = 2 };
+/* A program adds at most this many fields to a record that it has read. */
+enum { MAX_ADDED_FIELDS = 16 };
 /*
  * Makes a record from a nested or stored JSON object that is already validated. It may exceed the
- * nesting limit by MAX_WRAPPING_LEVELS.
+ * nesting limit by MAX_WRAPPING_LEVELS, and the limit of fields by MAX_ADDED_FIELDS.
  */
 Record *record_from_json(Json object, GError **error);
 /* Returns the white space before the closing brace of a parsed record that is unchanged. */

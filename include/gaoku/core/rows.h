@@ -33,8 +33,8 @@ typedef struct {
 	bool (*holds_records)(Json key, Json value, void *data);
 	/* Receives an outermost wrapper before its records, and a missing value after them. */
 	void (*enter)(Json wrapper, void *data);
-	/* May change a JSON record before its columns are chosen. Returns false to skip it. */
-	bool (*adapt)(Record *record, void *data);
+	/* May change a JSON record before its columns are chosen. */
+	void (*adapt)(Record *record, void *data);
 	void *data;
 } ExportFormats;
 

@@ -23,6 +23,6 @@ void url_ids_free(UrlIds *ids);
 
 /*
  * Sets the id of each article that lacks one, and then removes its debris. Every such article must
- * have a URL.
+ * have a URL. `stored_count` is set to how many of those ids the store already has.
  */
-bool url_ids_assign(UrlIds *ids, const GPtrArray *articles, GError **error);
+bool url_ids_assign(UrlIds *ids, const GPtrArray *articles, size_t *stored_count, GError **error);

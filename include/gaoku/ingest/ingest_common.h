@@ -8,6 +8,7 @@
 #include "gaoku/core/cli.h"
 #include "gaoku/core/duplicate_count.h"
 #include "gaoku/ingest/derived_ids.h"
+#include "gaoku/ingest/feed_items.h"
 #include "gaoku/store/store.h"
 
 typedef struct {
@@ -39,6 +40,7 @@ typedef struct {
 	Store *store; /* The store, which is opened when first needed unless the caller sets it. */
 	Store *own_store;
 	UrlIds *url_ids;
+	FeedItems feed_items;
 	GPtrArray *pending; /* The articles that wait for a batch lookup in the store. */
 	size_t pending_bytes;
 } IngestOutput;

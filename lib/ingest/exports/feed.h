@@ -40,8 +40,14 @@ typedef struct {
 /* Returns the article field that a member with this name would supply, "summary", or "". */
 const char *json_export_field(JsonExport *export, const char *name);
 
+/*
+ * An envelope is an object that holds one document beside its key, as an Elasticsearch hit does.
+ * Returns the name of the key if `member` is the name of such a document, and otherwise NULL.
+ */
+const char *json_envelope_key(const char *member);
+
 /* These functions are the callbacks of ExportFormats. */
 bool json_export_is_wrapper(Json object, void *data);
 bool json_export_holds_articles(Json key, Json value, void *data);
 void json_export_enter(Json wrapper, void *data);
-bool json_export_adapt(Record *record, void *data);
+void json_export_adapt(Record *record, void *data);

@@ -13,7 +13,6 @@
 #include "gaoku/ingest/exports.h"
 #include "gaoku/ingest/source_checkpoint.h"
 #include "gaoku/ingest/source_section.h"
-#include "gaoku/store/article_similarity.h"
 #include "gaoku/store/articles.h"
 
 #include <unistd.h>
@@ -135,35 +134,12 @@ static char *likely_id(const Record *article)
 	return url_derive_id(address);
 }
 
-/*
- * Sets *is_copy if an item is stored from another feed, with a text that is no shorter. Two feeds
- * that carry one article would otherwise overwrite it in turn.
- */
-static bool check_lesser_copy(const FeedSource *feed, const Record *item, bool *is_copy,
-			      GError **error)
-{
-	const char *id = record_text(item, "id"), *text = record_text_or_empty(item, "content");
-	bool is_shared = id && !g_str_has_prefix(id, feed->id_scope);
-	g_autoptr(Record) stored = NULL;
-
-	*is_copy = false;
-	if (!is_shared || !record_text(item, "source") || !record_is_enabled(item))
-		return true;
-	if (!store_get_one(feed->store, ARTICLES, id, &stored, error))
-		return false;
-	*is_copy = stored && !article_has_same_field(item, stored, "source") &&
-		   strlen(text) <= strlen(record_text_or_empty(stored, "content"));
-	return true;
-}
-
 static bool take_article(Record *article, void *data, GError **error)
 {
 	FeedSource *feed = data;
 	const Sink *sink = feed->request->sink;
-	bool is_copy;
 
-	if (!article_clean(article, &feed->cleaning, error) ||
-	    !check_lesser_copy(feed, article, &is_copy, error))
+	if (!article_clean(article, &feed->cleaning, error))
 		return false;
 
 	g_autofree char *id = likely_id(article);
@@ -172,7 +148,7 @@ static bool take_article(Record *article, void *data, GError **error)
 	/* The store treats a feed's article as it does a file's, since no row stands behind it. */
 	record_remove(article, SOURCE_STAMP);
 	record_set_text(article, LOAD_ORIGIN, "file");
-	return is_copy || sink->take(article, sink->data, error);
+	return sink->take(article, sink->data, error);
 }
 
 static InputSource *open_body(const FeedSource *feed, const GString *body, GError **error)

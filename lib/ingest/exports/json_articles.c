@@ -6,6 +6,7 @@
 #include "gaoku/core/text.h"
 #include "gaoku/core/times.h"
 #include "gaoku/ingest/deletion_flag.h"
+#include "gaoku/ingest/feed_items.h"
 
 static Json first_member(Json object, const char *const *names)
 {
@@ -161,44 +162,73 @@ static void use_key_as_id(JsonExport *export, Record *record)
 	record_rename(record, "_id", "id");
 }
 
-/* Replaces an Elasticsearch hit with its document. */
-static void take_hit_source(JsonExport *export, Record *hit, Record *document)
+const char *json_envelope_key(const char *member)
+{
+	/* These are the forms of Elasticsearch, JSON:API and Django's dumpdata. */
+	static const char *const envelopes[][2] = { { "_source", "_id" },
+						    { "attributes", "id" },
+						    { "fields", "pk" } };
+
+	for (size_t i = 0; i < G_N_ELEMENTS(envelopes); i++)
+		if (g_str_equal(member, envelopes[i][0]))
+			return envelopes[i][1];
+	return NULL;
+}
+
+/* Replaces an envelope with the document that it holds, which gets its key if it has no id. */
+static void take_document(JsonExport *export, Record *envelope, Record *document, const char *key)
 {
 	bool is_key_mapped = *json_export_field(export, "_id");
 
-	record_copy_field(document, hit, "_id");
+	record_set(document, "_id", record_get(envelope, key));
 	if (!is_key_mapped) {
 		use_key_as_id(export, document);
 		record_remove(document, "_id");
 	}
-	while (record_field_count(hit))
-		record_remove(hit, record_name_at(hit, record_field_count(hit) - 1));
-	record_copy_fields(hit, document);
+	while (record_field_count(envelope))
+		record_remove(envelope, record_name_at(envelope, record_field_count(envelope) - 1));
+	record_copy_fields(envelope, document);
+}
+
+static void open_envelope(JsonExport *export, Record *record)
+{
+	for (size_t i = 0; i < record_field_count(record); i++) {
+		const char *member = record_name_at(record, i);
+		const char *key = json_type(record_value_at(record, i)) == JSON_OBJECT
+					  ? json_envelope_key(member)
+					  : NULL;
+
+		if (!key || has_column(export, record, "title") ||
+		    has_column(export, record, "content"))
+			continue;
+
+		g_autoptr(Record) document = record_member(record, member);
+
+		if (document)
+			take_document(export, record, document, key);
+		return;
+	}
 }
 
 /* Adapts a post of the WordPress REST API. Returns false if the public cannot read it. */
 static bool adapt_post(Record *post)
 {
-	const char *status = record_text(post, "status"), *utc = record_text(post, "date_gmt");
+	g_autofree char *status = g_strdup(record_text(post, "status") ?: "publish");
+	const char *utc = record_text(post, "date_gmt");
 	bool is_protected =
 		json_equal(json_member(record_get(post, "content"), "protected"), JSON("true"));
 
-	if (is_protected || (status && strcmp(status, "publish") != 0))
-		return false;
-	record_remove(post, "status");
 	/* The member "date" is in the site's time zone, which the post does not name. */
 	if (utc && !g_str_has_suffix(utc, "Z"))
 		record_take_text(post, "date", g_strconcat(utc, "Z", NULL));
-	return true;
+	record_remove(post, "status");
+	return post_apply_status(post, is_protected ? "private" : status);
 }
 
 static bool is_wordpress_post(const Record *record)
 {
-	static const char *const statuses[] = { "publish", "future",  "draft", "pending",
-						"private", "inherit", "trash", NULL };
-
 	return json_member(record_get(record, "title"), "rendered").size &&
-	       g_strv_contains(statuses, record_text(record, "status") ?: "publish");
+	       post_status_is_known(record_text(record, "status") ?: "publish");
 }
 
 static void adapt_feed_item(JsonExport *export, Record *item)
@@ -251,24 +281,18 @@ static void scope_id(JsonExport *export, Record *record)
 				 feed_scoped_id(&export->feed, export->exports, id));
 }
 
-bool json_export_adapt(Record *record, void *data)
+void json_export_adapt(Record *record, void *data)
 {
 	JsonExport *export = data;
 
 	if (export->in_feed) {
 		adapt_feed_item(export, record);
-		return true;
+		return;
 	}
 
-	g_autoptr(Record) document = record_member(record, "_source");
-
-	if (document && !has_column(export, record, "title") &&
-	    !has_column(export, record, "content"))
-		take_hit_source(export, record, document);
-	if (is_wordpress_post(record) && !adapt_post(record)) {
+	open_envelope(export, record);
+	if (is_wordpress_post(record) && !adapt_post(record))
 		export->exports->left_out++;
-		return false;
-	}
 
 	Json key = record_get(record, "_id");
 
@@ -278,5 +302,4 @@ bool json_export_adapt(Record *record, void *data)
 	flatten_fields(export, record);
 	if (export->exports->id_scope)
 		scope_id(export, record);
-	return true;
 }

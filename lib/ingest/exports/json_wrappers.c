@@ -26,7 +26,7 @@ static bool next_member(Members *it)
 
 	if (it->value.size) {
 		p = it->value.bytes;
-		if (!json_scan(&p, end, limits.depth, &skipped, NULL))
+		if (!json_scan_with_nan(&p, end, limits.depth, &skipped))
 			return false;
 		p = json_skip_space(p, end);
 		if (p == end || *p++ != ',')
@@ -112,13 +112,21 @@ static bool is_text(JsonExport *export, Json value, size_t level)
 	JsonType type = json_type(value);
 
 	if (type != JSON_OBJECT && type != JSON_ARRAY)
-		return type == JSON_STRING;
+		return type == JSON_STRING && value.size > 1 && value.bytes[1] != '"';
 	if (!next_member(&it) || level > MAX_WRAPPER_LEVELS)
 		return false;
 	if (type == JSON_OBJECT)
 		return json_is_text(it.key, "rendered") || json_is_text(it.key, "raw") ||
 		       json_is_text(it.key, "protected");
 	return json_type(it.value) != JSON_OBJECT || !own_fields(export, it.value, level + 1).title;
+}
+
+static bool is_enveloped_article(JsonExport *export, const char *name, Json value, size_t level)
+{
+	if (json_type(value) != JSON_OBJECT || !json_envelope_key(name) ||
+	    level > MAX_WRAPPER_LEVELS)
+		return false;
+	return g_str_equal(name, "_source") || own_fields(export, value, level + 1).title;
 }
 
 static OwnFields own_fields(JsonExport *export, Json object, size_t level)
@@ -130,7 +138,7 @@ static OwnFields own_fields(JsonExport *export, Json object, size_t level)
 		g_autofree char *name = valid_text(it.key);
 		const char *field = json_export_field(export, name);
 
-		if (strcmp(name, "_source") == 0 && json_type(it.value) == JSON_OBJECT)
+		if (is_enveloped_article(export, name, it.value, level))
 			own.title = own.content = true;
 		else if (strcmp(field, "title") == 0)
 			own.title |= is_text(export, it.value, level);

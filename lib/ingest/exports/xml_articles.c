@@ -5,6 +5,7 @@
 #include "gaoku/core/text.h"
 #include "gaoku/core/times.h"
 #include "gaoku/core/urls.h"
+#include "gaoku/ingest/feed_items.h"
 
 /* NOLINTBEGIN(bugprone-macro-parentheses): the first argument is declared, not evaluated. */
 #define EACH_CHILD(child, parent)                                                \
@@ -249,10 +250,12 @@ static char *wordpress_html(char *post)
 	return g_strjoinv("<br>", paragraphs);
 }
 
-static bool is_published_post(const xmlNode *item)
+static void add_post_status(Record *article, const xmlNode *item)
 {
-	return child_is(item, "wp:post_type", "post") && child_is(item, "wp:status", "publish") &&
-	       child_is(item, "wp:post_password", NULL);
+	bool is_public =
+		child_is(item, "wp:status", "publish") && child_is(item, "wp:post_password", NULL);
+
+	post_apply_status(article, is_public ? "publish" : "private");
 }
 
 static char *rss_time(const xmlNode *item)
@@ -265,18 +268,27 @@ static char *rss_time(const xmlNode *item)
 		    "atom:published", "published", "date", "pubTime", "atom:updated", "updated");
 }
 
+/* Returns the description that Media RSS gives a video, in the item or in its group. */
+static char *media_description(const xmlNode *item)
+{
+	return TEXT(child(item, "media:group") ?: item, "media:description");
+}
+
 static Record *rss_article(const xmlNode *item)
 {
 	bool is_wordpress = child(item, "wp:post_type");
 
-	if (is_wordpress && !is_published_post(item))
+	if (is_wordpress && !child_is(item, "wp:post_type", "post"))
 		return NULL;
 
 	Record *article = record_new();
 	const xmlNode *guid = child(item, "guid");
 	g_autofree char *id = text_of(guid) ?: attribute(item, "about");
-	g_autofree char *content = TEXT(item, "content:encoded", "content", "fulltext", "text");
-	g_autofree char *summary = TEXT(item, "description", "excerpt:encoded", "dc:description");
+	g_autofree char *content =
+		TEXT(item, "content:encoded", "content", "fulltext", "text", "body");
+	g_autofree char *summary =
+		TEXT(item, "description", "excerpt:encoded", "dc:description", "itunes:summary")
+			?: media_description(item);
 
 	if (is_wordpress)
 		content = wordpress_html(content);
@@ -291,6 +303,8 @@ static Record *rss_article(const xmlNode *item)
 	record_take_text(article, "originalSource", TEXT(item, "source"));
 	record_set_text(article, "guid", id);
 	add_categories(article, item);
+	if (is_wordpress)
+		add_post_status(article, item);
 	return article;
 }
 
@@ -298,7 +312,7 @@ static Record *atom_article(const xmlNode *entry)
 {
 	Record *article = record_new();
 	g_autofree char *content = atom_html(child(entry, "content"));
-	g_autofree char *summary = atom_html(child(entry, "summary"));
+	g_autofree char *summary = atom_html(child(entry, "summary")) ?: media_description(entry);
 
 	record_take_text(article, "title", atom_html(child(entry, "title")));
 	feed_set_text(article, content, summary);
@@ -350,9 +364,11 @@ static Record *newsml_article(const xmlNode *item)
 {
 	const xmlNode *meta = child(item, "itemMeta"), *about = child(item, "contentMeta");
 	const xmlNode *class = child(meta, "itemClass"), *set = child(item, "contentSet");
+	const char *status = newsml_status(child(meta, "pubStatus"));
 
 	if (has_attribute(class, "qcode", ":picture") ||
-	    has_attribute(class, "qcode", ":graphic") || is_embargoed(meta))
+	    has_attribute(class, "qcode", ":graphic") ||
+	    (is_embargoed(meta) && g_str_equal(status, "ENABLE")))
 		return NULL;
 
 	Record *article = record_new();
@@ -372,7 +388,10 @@ static Record *newsml_article(const xmlNode *item)
 			?: party_name(child(child(item, "rightsInfo"), "copyrightHolder")));
 	record_take_text(article, "author",
 			 TEXT(about, "by") ?: party_name(child(about, "creator")));
-	record_set_text(article, "status", newsml_status(child(meta, "pubStatus")));
+	record_set_text(article, "status", status);
+	/* A cancellation is final, so an earlier version that is loaded later must not undo it. */
+	if (g_str_equal(status, "DELETE"))
+		record_set_bool(article, "statusHeld", true);
 	record_take_text(article, "guid", attribute(item, "guid"));
 	EACH_CHILD(node, set) {
 		g_autofree char *type =

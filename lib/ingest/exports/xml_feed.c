@@ -6,6 +6,7 @@
 #include "gaoku/core/config.h"
 #include "gaoku/core/markup_start.h"
 #include "gaoku/core/text.h"
+#include "gaoku/ingest/feed_items.h"
 #include "xml_articles.h"
 #include "xml_tokens.h"
 
@@ -172,10 +173,12 @@ static bool take_item(FeedReader *reader, const xmlNode *item, Origin origin, GE
 {
 	Record *article = xml_item_article(item);
 
-	if (!article) {
-		reader->exports->left_out++;
+	reader->exports->left_out += !article || record_is_true(article, UNPUBLISHED);
+	if (!article)
 		return true;
-	}
+	/* An item with no text may still be a takedown, so cleaning decides whether it is bad. */
+	if (!record_text(article, "title"))
+		record_set_text(article, "title", "");
 	record_set_origin(article, origin);
 	g_ptr_array_add(reader->waiting, article);
 	reader->waiting_bytes += record_size(article) + sizeof(XmlToken);
