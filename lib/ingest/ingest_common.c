@@ -42,7 +42,7 @@ static const Flag flags[] = {
 	{ "until", 0, "TIME", flag_until, &ingest_options.window,
 	  "Only up to this time, or all through this date" },
 	{ "split-digests", 0, NULL, flag_switch, &ingest_options.split,
-	  "Print a record for each story of a round-up, with parentId" },
+	  "Print a record for each item of a round-up, with parentId" },
 	{ "source", 0, "NAME", flag_text, &ingest_options.source,
 	  "Read what is new in [source NAME] of gaoku.conf: a feed, or a MySQL table or query" },
 	{ "full", 0, NULL, flag_switch, &ingest_options.full, "Read all of the source's rows" },
