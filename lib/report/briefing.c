@@ -9,6 +9,7 @@
 #include "gaoku/store/counts.h"
 #include "gaoku/stories/stories.h"
 #include "lead_sentence.h"
+#include "section.h"
 
 #define EVENT_ID "relationEvent.eventId"
 
@@ -18,6 +19,10 @@ enum {
 	MIN_LEADING_REPORTS = 2,
 	/* Those others only fill the briefing up to this many items. */
 	MIN_ITEMS = 5,
+	/* After this many items, an event goes before a story that it is several times as large as.
+	 */
+	MIN_LEADING_STORIES = 3,
+	MIN_EVENT_ADVANTAGE = 2,
 	/* This many stories, and as many events, are tried for each place in the briefing. */
 	CANDIDATES_PER_ITEM = 4,
 	/* An event's reports and outlets are taken from this many of its newest articles. */
@@ -148,8 +153,11 @@ static GPtrArray *fetch_reports(const Briefing *briefing, const Record *story, G
 
 	if (!shown)
 		return NULL;
-	for (JsonIter it = json_iter(record_get(story, "reports")); json_next(&it);)
-		g_ptr_array_add(ids, json_text(json_member(it.value, "id")));
+
+	g_autoptr(GPtrArray) typical = reports_newest_first(story);
+
+	for (size_t i = 0; i < typical->len; i++)
+		g_ptr_array_add(ids, g_strdup(record_text(typical->pdata[i], "id")));
 	add_key_days(ids, record_get(shown, "timeline"));
 	return store_get(briefing->store, ARTICLES, (const char *const *)ids->pdata, ids->len,
 			 error);
@@ -267,18 +275,33 @@ static GPtrArray *list_events(const Briefing *briefing, size_t limit, GError **e
 	return g_steal_pointer(&events);
 }
 
-/* Adds either the leading candidates or the others, as far as there is room. */
-static bool add_candidates(Briefing *briefing, const GPtrArray *candidates,
-			   bool (*add)(Briefing *, Record *, GError **), bool leading,
-			   GError **error)
+/* Returns true if an event, rather than a story, takes the next place. Either may be NULL. */
+static bool event_goes_first(const Briefing *briefing, const Record *event, const Record *story)
 {
-	size_t room = leading ? briefing->limit : MIN(briefing->limit, MIN_ITEMS);
+	if (!event || !story)
+		return event;
+	if (period_count(story) < MIN_LEADING_REPORTS)
+		return period_count(event) >= MIN_LEADING_REPORTS;
+	return briefing->items->len >= MIN_LEADING_STORIES &&
+	       period_count(event) >= MIN_EVENT_ADVANTAGE * period_count(story);
+}
 
-	for (size_t i = 0; i < candidates->len && briefing->items->len < room; i++) {
-		bool is_leading = period_count(candidates->pdata[i]) >= MIN_LEADING_REPORTS;
+static bool add_items(Briefing *briefing, const GPtrArray *stories, const GPtrArray *events,
+		      GError **error)
+{
+	for (size_t i = 0, j = 0; briefing->items->len < briefing->limit;) {
+		Record *story = i < stories->len ? stories->pdata[i] : NULL;
+		Record *event = j < events->len ? events->pdata[j] : NULL;
+		bool is_event = event_goes_first(briefing, event, story);
+		Record *item = is_event ? event : story;
 
-		if (is_leading == leading && !add(briefing, candidates->pdata[i], error))
+		if (!item ||
+		    (period_count(item) < MIN_LEADING_REPORTS && briefing->items->len >= MIN_ITEMS))
+			break;
+		if (!(is_event ? add_event : add_story)(briefing, item, error))
 			return false;
+		i += !is_event;
+		j += is_event;
 	}
 	return true;
 }
@@ -298,10 +321,7 @@ GPtrArray *briefing_make(Store *store, Window window, size_t limit, GError **err
 	g_autoptr(GPtrArray) stories = reader ? stories_list(reader, &request, error) : NULL;
 	g_autoptr(GPtrArray) events = stories ? list_events(&briefing, candidates, error) : NULL;
 
-	if (!events || !add_candidates(&briefing, stories, add_story, true, error) ||
-	    !add_candidates(&briefing, events, add_event, true, error) ||
-	    !add_candidates(&briefing, stories, add_story, false, error) ||
-	    !add_candidates(&briefing, events, add_event, false, error))
+	if (!events || !add_items(&briefing, stories, events, error))
 		return NULL;
 	return g_steal_pointer(&items);
 }

@@ -1,4 +1,4 @@
-/* Scores an article's first sentences by how much of the headline they repeat. */
+/* Finds the first sentence of an article that is about its headline. */
 #include "lead_sentence.h"
 #include "gaoku/core/text.h"
 #include "gaoku/nlp/boilerplate.h"
@@ -6,8 +6,8 @@
 
 enum { MAX_READ_SENTENCES = 6, MIN_SENTENCE_CHARS = 12, MAX_SENTENCE_CHARS = 200 };
 
-/* A later sentence often depends on those before it, so it must be this much better for each. */
-#define POSITION_PENALTY 0.2
+/* Later sentences depend on earlier ones, so the first with this share of the headline is taken. */
+#define MIN_OVERLAP 0.1
 
 double headline_overlap(const char *headline, const char *text)
 {
@@ -48,8 +48,9 @@ char *lead_sentence(const Record *article)
 		if (!*sentence)
 			continue;
 
-		double score = headline_overlap(title, sentence) - POSITION_PENALTY * position++;
+		double score = MIN(headline_overlap(title, sentence), MIN_OVERLAP);
 
+		position++;
 		if (is_statement(sentence) && (!best || score > best_score)) {
 			g_free(best);
 			best = g_steal_pointer(&sentence);

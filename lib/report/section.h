@@ -98,6 +98,8 @@ const char *tenant_of(const Record *record);
  * grouped. It has an effect only when called for the section's first record.
  */
 void section_set_name(Section *section, const char *name);
+/* Returns the `reports` of a story or an event as a new array of records. */
+GPtrArray *reports_newest_first(const Record *item);
 double section_max(const Section *section, const char *name);
 double section_sum(const Section *section, const char *name);
 

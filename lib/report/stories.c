@@ -62,11 +62,18 @@ static int newest_first(const void *a, const void *b)
 		       record_time(*(Record *const *)a, "publishTime"));
 }
 
-static void write_reports(Page *page, const Record *item)
+GPtrArray *reports_newest_first(const Record *item)
 {
-	g_autoptr(GPtrArray) reports = records_of(record_get(item, "reports"));
+	GPtrArray *reports = records_of(record_get(item, "reports"));
 
 	g_ptr_array_sort(reports, newest_first);
+	return reports;
+}
+
+static void write_reports(Page *page, const Record *item)
+{
+	g_autoptr(GPtrArray) reports = reports_newest_first(item);
+
 	PAGE_PRINTF(page, "<ul class=\"headlines\">\n");
 	for (size_t i = 0; i < MIN(reports->len, MAX_REPORTS); i++) {
 		const Record *report = reports->pdata[i];

@@ -67,6 +67,16 @@ load_news() {
 	briefing --since 7d | gives .sentence 消防员用两个小时扑灭了北山的大火。
 }
 
+@test "a large event goes before small stories, but not before the first three" {
+	for name in 东港 西港 南港 北港; do
+		printf '%s\n' "${name}1 23 晚报 ${name}开工 。" "${name}2 24 晚报 ${name}招工 。" | put
+		follow "$name" >/dev/null
+	done
+	printf 'fire%s 24 晚报 仓库起火 。\n' 1 2 3 4 | put
+	file_under 仓库起火 fire{1..4}
+	briefing | gives .kind 'story story story event story'
+}
+
 @test "the morning page leads with stories, and links to their reports and timeline pages" {
 	load_news
 	report.sh --lang en -o page.html
