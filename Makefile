@@ -81,8 +81,8 @@ $(BUILD)/obj/lib/store/opensearch/mapping.o: $(wildcard share/mappings/*)
 $(BUILD)/obj/lib/hotwords/learn/alias_suggestions.o: share/words/countries.txt
 $(BUILD)/obj/lib/headline/vocabulary.o: share/words/names.txt share/words/headlines.txt
 $(BUILD)/obj/lib/headline/similarity.o: share/models/filing.txt
-$(BUILD)/obj/lib/hotwords/credits.o: share/words/credits.txt
 $(BUILD)/obj/lib/nlp/title_names.o: share/words/titles.txt
+$(BUILD)/obj/lib/hotwords/news_words.o: share/words/credits.txt share/words/stock.txt
 $(BUILD)/obj/lib/report/report.o: share/report/style.css
 $(BUILD)/obj/lib/report/docx_package.o: share/report/docx-styles.xml
 $(BUILD)/obj/lib/stories/vocabulary.o: share/stories/words.txt

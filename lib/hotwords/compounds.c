@@ -1,8 +1,8 @@
 /* Counts noun phrases by the hashes of their words, and keeps those that hold together. */
 #include "compounds.h"
-#include "credits.h"
 #include "gaoku/core/containers.h"
 #include "gaoku/core/text.h"
+#include "news_words.h"
 
 enum {
 	MAX_PARTS = 6,

@@ -1,8 +1,8 @@
 /* Compares each word's frequency with what is usual for it; see distinctive.h. */
 #include "distinctive.h"
-#include "credits.h"
 #include "gaoku/core/containers.h"
 #include "gaoku/core/text.h"
+#include "news_words.h"
 
 #include <math.h>
 
@@ -11,8 +11,10 @@
 #define NEWS_ALLOWANCE 20.0
 /* The dictionary weighs as much as a baseline of this many words. */
 #define DICTIONARY_WEIGHT_WORDS 20e3
-/* The corpus frequency assumed for a set phrase of the news, such as 高质量发展. */
-#define SET_PHRASE_FREQUENCY 2000.0
+/* The corpus frequency assumed for a stock word or a set phrase, such as 高质量发展. */
+#define STOCK_FREQUENCY 2000.0
+/* The corpus frequency assumed for any rarer or unknown word. */
+#define MIN_FREQUENCY 60.0
 /* An article counts this many times more if the word is in its headline. */
 #define HEADLINE_WEIGHT 3.0
 /* Added to the expected occurrences, so that a rare word is not unusual by occurring once. */
@@ -21,19 +23,13 @@
 /* Returns the share of all words that a word would have in news, going by the dictionary. */
 static double dictionary_rate(const Analyzer *analyzer, const char *word)
 {
+	TypeSet types = lexicon_find(analyzer->lexicon, word, strlen(word)).types;
+	bool is_stock = (types & TYPE_BIT(TYPE_PHRASE)) || word_is_stock(word);
 	double frequency = 0;
 
 	dictionary_find(analyzer->dictionary, word, strlen(word), NULL, &frequency);
-	if (lexicon_find(analyzer->lexicon, word, strlen(word)).types & TYPE_BIT(TYPE_PHRASE))
-		frequency = fmax(frequency, SET_PHRASE_FREQUENCY);
+	frequency = fmax(frequency, is_stock ? STOCK_FREQUENCY : MIN_FREQUENCY);
 	return NEWS_ALLOWANCE * frequency / DICTIONARY_CORPUS_WORDS;
-}
-
-static bool is_credit(const WordCounts *counts, const char *word)
-{
-	g_autofree char *folded = text_fold(word);
-
-	return word_is_credit(folded) || word_counts_has_source(counts, folded);
 }
 
 GArray *distinctive_words(const WordCounts *counts, const Analyzer *analyzer, int64_t number,
@@ -45,14 +41,15 @@ GArray *distinctive_words(const WordCounts *counts, const Analyzer *analyzer, in
 	double base_length = (double)word_counts_length(counts, baseline);
 
 	EACH(RankedWord, word, all) {
-		double prior = DICTIONARY_WEIGHT_WORDS * dictionary_rate(analyzer, word->word);
+		g_autofree char *folded = text_fold(word->word);
+		double prior = DICTIONARY_WEIGHT_WORDS * dictionary_rate(analyzer, folded);
 		double rate =
 			((double)word->base_freq + prior) / (base_length + DICTIONARY_WEIGHT_WORDS);
 		double ratio = (double)word->freq / (rate * length + MIN_EXPECTED_OCCURRENCES);
 		double spread = (double)word->docs + HEADLINE_WEIGHT * (double)word->headlines;
 
 		word->score = sqrt(spread) * log2(ratio);
-		if (!is_credit(counts, word->word))
+		if (!word_is_credit(folded) && !word_counts_has_source(counts, folded))
 			g_array_append_val(ranking, *word);
 	}
 	return ranking;

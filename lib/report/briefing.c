@@ -29,8 +29,8 @@ enum {
 	MAX_EVENT_ARTICLES = 200,
 };
 
-/* Two titles say the same if one has this share of the other. */
-#define MIN_REPEAT_OVERLAP 0.7
+/* Two titles say the same if on average each has this share of the other. */
+#define MIN_REPEAT_OVERLAP 0.75
 
 typedef struct {
 	Store *store;
@@ -85,10 +85,11 @@ static bool repeats_report(const GPtrArray *reports, const Record *article)
 
 	for (size_t i = 0; i < reports->len; i++) {
 		const char *earlier = record_text_or_empty(reports->pdata[i], "title");
+		double shared =
+			(headline_overlap(title, earlier) + headline_overlap(earlier, title)) / 2;
 
 		if (record_field_equal(reports->pdata[i], article, "id") ||
-		    MAX(headline_overlap(title, earlier), headline_overlap(earlier, title)) >=
-			    MIN_REPEAT_OVERLAP)
+		    shared >= MIN_REPEAT_OVERLAP)
 			return true;
 	}
 	return false;

@@ -43,7 +43,9 @@ char *lead_sentence(const Record *article)
 		end = MAX(sentence_end(p), g_utf8_next_char(p));
 
 		g_autofree char *raw = g_strndup(p, end - p);
-		g_autofree char *sentence = text_trimmed(raw);
+		/* A dateline that follows several headings is found only in a text of its own. */
+		g_autofree char *stripped = boilerplate_strip(raw);
+		g_autofree char *sentence = text_trimmed(stripped);
 
 		if (!*sentence)
 			continue;

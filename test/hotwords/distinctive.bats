@@ -43,6 +43,11 @@ words() {
 	lacks "$(words port.ndjson)" 海岸
 }
 
+@test "a stock word of today's news is not unusual for being new to the dictionary" {
+	jq -nc 'range(30) | {content: ("发力，发力，霜冻，" + "的，" * 200)}' >stock.ndjson
+	same "$(words -n 1 stock.ndjson)" 霜冻
+}
+
 @test "what the rest of the archive always says is not distinctive" {
 	jq -nc 'range(400) | {id: "old\(.)", publishTime: "2026-0\(. % 2 + 1)-1\(. % 9)",
 		content: ("茶园，" * 60)}' >old.ndjson

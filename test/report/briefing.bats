@@ -77,6 +77,13 @@ load_news() {
 	briefing | gives .kind 'story story story event story'
 }
 
+@test "a sentence has no dateline, even below several headings" {
+	printf '%s\n' '{"id":"a","title":"港口开工","publishTime":"2026-03-24","content":' \
+		'"一\n二\n三\n云岚网消息：云岚市的新港口今天上午正式开工。"}' | jq -c | store put
+	follow 港口 >/dev/null
+	briefing | gives .sentence 云岚市的新港口今天上午正式开工。
+}
+
 @test "the morning page leads with stories, and links to their reports and timeline pages" {
 	load_news
 	report.sh --lang en -o page.html
