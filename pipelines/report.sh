@@ -88,7 +88,8 @@ days() {
 }
 
 # Writes the timeline page of each story in the briefing, unless the page is newer than the last
-# change to the briefing or the articles. It adds the pages to `current`.
+# change to the briefing or the articles. It adds the pages to `current`. A story's record
+# begins with its id.
 write_story_pages() {
 	local id page stamp
 
@@ -131,7 +132,7 @@ key=$(describe_input | sha256sum)
 briefing "${window[@]}" >"$staging/briefing"
 words people --type PERSON --top 8 >"$staging/people"
 search "${window[@]}" --limit 12 >"$staging/newest"
-events list "${window[@]}" --limit 12 >"$staging/events"
+events list "${window[@]}" --sort size --limit 12 >"$staging/events"
 
 section - cat "$staging/briefing"
 section - words distinctive --distinctive --top 12

@@ -59,8 +59,9 @@ const GateRule gate_rules[] = {
 	{ "archive",		STAFF,	READS,	NULL,	"--rules=NAME --explain --review" IN OUT },
 	{ "pedia",		STAFF,	READS,	NULL,	"-l|--lookup=WORD --no-wiki" IN OUT },
 	{ "hotwords",		STAFF,	READS,	NULL,
-	  "-n|--top=N --min-freq=N --type=TYPE --by=PERIOD --new --status=STATUS --counted --saved"
-	  " --show=NAME !--save=NAME --force !--forget=NAME" IN OUT },
+	  "-n|--top=N --min-freq=N --type=TYPE --by=PERIOD --distinctive --new --status=STATUS"
+	  " --counted --saved --show=NAME !--save=NAME --force !--forget=NAME" IN OUT },
+	{ "briefing",		STAFF,	READS,	NULL,		WINDOW LIMIT OUT },
 	{ "report",		STAFF,	READS,	NULL,
 	  "--format=FORMAT --lang=LANG --title=TEXT --subtitle=TEXT --heading=TEXT" LIMIT IN },
 	{ "graphwalk near",	STAFF,	READS,	"NAME",

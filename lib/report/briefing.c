@@ -7,6 +7,7 @@
 #include "gaoku/core/containers.h"
 #include "gaoku/store/articles.h"
 #include "gaoku/store/counts.h"
+#include "gaoku/store/schema.h"
 #include "gaoku/stories/stories.h"
 #include "lead_sentence.h"
 #include "section.h"
@@ -38,7 +39,7 @@ typedef struct {
 	Window window;
 	size_t limit;
 	GPtrArray *items;
-	GHashTable *told; /* The set of the ids of the items' articles. */
+	Query *told; /* Matches the articles of the items so far. */
 } Briefing;
 
 /* Returns a new query for the period's enabled articles that match `part`, which it takes over. */
@@ -50,23 +51,16 @@ static Query *query_in_period(const Briefing *briefing, Query *part)
 	return query_add(query, query_time(briefing->window.since, briefing->window.until));
 }
 
-/* Marks a query's articles as told, unless half of them already are. */
-static bool claim_articles(Briefing *briefing, const Query *query, bool *is_news, GError **error)
+/* Returns true unless half of some articles belong to the items so far. The array may have NULLs.
+ */
+static bool is_news(const Briefing *briefing, const GPtrArray *articles)
 {
-	g_autoptr(GPtrArray) articles = store_select(
-		briefing->store, &(Selection){ ARTICLES, query, ORDER_NEWEST, .only_field = "id" },
-		error);
 	size_t told = 0;
 
-	if (!articles)
-		return false;
 	for (size_t i = 0; i < articles->len; i++)
-		told += g_hash_table_contains(briefing->told,
-					      record_text(articles->pdata[i], "id"));
-	*is_news = 2 * told < articles->len;
-	for (size_t i = 0; *is_news && i < articles->len; i++)
-		g_hash_table_add(briefing->told, g_strdup(record_text(articles->pdata[i], "id")));
-	return true;
+		told += !articles->pdata[i] ||
+			query_matches(briefing->told, schema_of(ARTICLES), articles->pdata[i]);
+	return 2 * told < articles->len;
 }
 
 static Record *cite(const Record *article)
@@ -166,19 +160,16 @@ static GPtrArray *fetch_reports(const Briefing *briefing, const Record *story, G
 
 static bool add_story(Briefing *briefing, Record *story, GError **error)
 {
-	Query *members = story_query(briefing->reader, record_text(story, "id"), error);
-	g_autoptr(Query) query = members ? query_in_period(briefing, members) : NULL;
-	bool is_news;
-
-	if (!query || !claim_articles(briefing, query, &is_news, error))
-		return false;
-	if (!is_news)
-		return true;
-
 	g_autoptr(GPtrArray) articles = fetch_reports(briefing, story, error);
 
-	if (!articles)
+	if (!articles || !is_news(briefing, articles))
+		return articles;
+
+	Query *members = story_query(briefing->reader, record_text(story, "id"), error);
+
+	if (!members)
 		return false;
+	query_add(briefing->told, members);
 	record_set_text(story, "kind", "story");
 	record_remove(story, "keyReport");
 	add_item(briefing, story, articles);
@@ -210,21 +201,19 @@ static bool add_event(Briefing *briefing, Record *item, GError **error)
 	const char *id = record_text(item, "id");
 	g_autoptr(Query) query = query_in_period(briefing, query_equals(EVENT_ID, id));
 	g_autoptr(Record) event = NULL;
-	bool is_news = false;
 
 	if (!store_get_one(briefing->store, EVENTS, id, &event, error))
 		return false;
-	if (event && record_is_enabled(event) && !claim_articles(briefing, query, &is_news, error))
-		return false;
-	if (!is_news)
+	if (!event || !record_is_enabled(event))
 		return true;
 
 	Selection newest = { ARTICLES, query, ORDER_NEWEST, .limit = MAX_EVENT_ARTICLES };
 	g_autoptr(GPtrArray) articles = store_select(briefing->store, &newest, error);
 	const char *name = record_text_or_empty(event, "eventName");
 
-	if (!articles)
-		return false;
+	if (!articles || !is_news(briefing, articles))
+		return articles;
+	query_add(briefing->told, query_equals(EVENT_ID, id));
 	g_ptr_array_sort_with_data(articles, compare_to_name, (void *)name);
 	record_set_text(item, "kind", "event");
 	record_set_text(item, "name", name);
@@ -317,7 +306,7 @@ GPtrArray *briefing_make(Store *store, Window window, size_t limit, GError **err
 	StoryRequest request = { window, .order = STORY_ORDER_COVERAGE, .limit = candidates };
 	g_autoptr(StoryReader) reader = story_reader_new(store, error);
 	g_autoptr(GPtrArray) items = record_array_new();
-	g_autoptr(GHashTable) told = string_map_new(NULL);
+	g_autoptr(Query) told = query_some_of(1);
 	Briefing briefing = { store, reader, window, limit, items, told };
 	g_autoptr(GPtrArray) stories = reader ? stories_list(reader, &request, error) : NULL;
 	g_autoptr(GPtrArray) events = stories ? list_events(&briefing, candidates, error) : NULL;

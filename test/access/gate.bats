@@ -12,7 +12,7 @@ TENANT_MAY='accounts:list,passwd faq:ask,eval,releases
 	reputation:projects,advertorials,history,dashboard,articles,negatives'
 USER_MAY="$TENANT_MAY search segment archive pedia hotwords report store:get,count faq:tasks
 	events:list,search,show,stats,suggest wordlib:list,export,feedback,suggest reputation:tenants
-	stories:list,show,why
+	stories:list,show,why briefing
 	graphwalk:near,expand,path,versions cart:add,remove,list,clear mediascan:status"
 ADMIN_MAY="$USER_MAY store:put,disable,enable,delete,changes,history,undo
 	events:add,rename,retime,merge,split,delete,link,unlink
