@@ -185,8 +185,8 @@ static bool is_named_whole(const Words *words, const Word *first, const Word *la
 
 void compounds_observe(Compounds *compounds, const Words *words)
 {
-	g_autofree PhraseKey *keys = g_new(PhraseKey, words->count);
-	g_autofree bool *is_part = g_new(bool, words->count);
+	g_autofree PhraseKey *keys = g_new0(PhraseKey, words->count);
+	g_autofree bool *is_part = g_new0(bool, words->count);
 	g_autoptr(GString) scratch = g_string_new(NULL);
 
 	for (size_t i = 0; i < words->count; i++) {
