@@ -71,7 +71,8 @@ bool terms_next(TermReader *reader)
 
 bool terms_skip_to(TermReader *reader, Term term)
 {
-	for (bool more = reader->block; more; more = block_has_more(reader) && next_in_block(reader))
+	for (bool more = reader->block; more;
+	     more = block_has_more(reader) && next_in_block(reader))
 		if (term_compare(reader->term, term) >= 0)
 			return true;
 	return terms_seek(reader, term);
