@@ -29,8 +29,8 @@ SEARCHES = {
 
 
 def common_names(lab: Lab, kind: str) -> list[str]:
-    path = f"_entities.{kind}"
-    count = lab.tagged_archive(1).command("search", f"--by={path}", f"--limit={COMMON_NAMES}")
+    count = lab.tagged_archive(1).command("search", "--by=entities.text", f"--entity-type={kind}",
+                                          f"--limit={COMMON_NAMES}")
     names = [next(iter(json.loads(line).values())) for line in output(count)]
     return [name for name in names if name and name.isalpha()]
 
