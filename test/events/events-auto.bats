@@ -213,10 +213,11 @@ holds() {
 	holds 云岚机场新航站楼启用 02002
 	store enable a
 	events list | gives .id '20240302002 20240301001'
+	events retime 20240301001 2024-02-20
 	store delete --purge a b c
 	archive.sh --full
-	store dump -c events >dump
-	run -1 grep -e "$BRIDGE" -e 航站楼 dump
+	store dump -c events >left
+	run -1 grep -e "$BRIDGE" -e 航站楼 left
 }
 
 @test "a name is a clean headline" {

@@ -77,9 +77,9 @@ offers() {
 	# shellcheck source=../../share/completion.bash
 	source "$ROOT/share/completion.bash"
 	same "$(offers events s)" 'search show split stats suggest'
-	same "$(offers events list --s)" '--since --status'
+	same "$(offers events list --s)" '--since --sort --status'
 	same "$(offers search 芯片 --unf)" --unfiled
-	same "$(offers search --format '')" 'ndjson csv table'
+	same "$(offers search --format '')" 'ndjson csv table xlsx'
 	same "$(offers search --format = t)" table
 	same "$(offers events add '')" ''
 	same "$(offers gaoku se)" 'segment search'
