@@ -129,11 +129,14 @@ class Article:
             entity = {"text": random_value(chance), "type": chance.choice(TYPES + ODD)}
             record["entities"] = chance.choice(["甲", entity, [entity, "乙", {}], [[entity]], None])
         if state == "tagged":
-            self.names = [(chance.choice(["title", "content"]), name)
-                          for name in chance.choices(NAMES + ["王·毅", "长" * 900], k=3)]
             record["entityStamp"] = tagged["entityStamp"]
-            record["entities"] = [{"text": name, "type": chance.choice(TYPES), "field": field,
-                                   "start": 0, "end": 1} for field, name in self.names]
+            record["entities"] = [
+                {"text": name[0], "type": chance.choice(TYPES), "field": field,
+                 "start": name.start(), "end": name.end()}
+                for field in ["title", "content"]
+                for name in re.finditer("|".join([*NAMES, "访{300,}"]), record[field])
+                if chance.random() < 0.7]
+            self.names = [(entity["field"], entity["text"]) for entity in record["entities"]]
         self.boundaries = {field: boundaries(text, notations[field])
                            for field, text in self.texts.items()}
         self.time = "publishTime" in record and datetime.fromisoformat(record["publishTime"])
@@ -251,6 +254,9 @@ def answers(chance, options, hits):
                             for _ in range(chance.choice([1, 1, 2, 4]))))
     if "entities.text" in by and "entities.type" in by:  # search refuses this pair
         by.remove("entities.type")
+    if "entities.text" in by:  # the odd entities of other articles are not all names
+        options = ["--where=entityStamp!=", *options]
+        hits = [a for a in hits if "entityStamp" in a.record]
     command = ["search", f"--by={','.join(by)}", "--limit=100000", *options]
     found = {tuple(compact(row[name]) for name in by): row["count"]
              for row in run(command, zone=zone) if row["count"]}

@@ -173,6 +173,11 @@ hot() {
 	same "$(names)" 青溪老街:1
 }
 
+@test "entities that another program supplied are counted too" {
+	echo '{"id":"1","title":"会议","entities":[{"text":"国家发改委","type":"ORG"},{"text":"芯片","type":"GOODS"}]}' >given
+	same "$(names --from given) $(names --from given --entity-type org)" '国家发展改革委:1 芯片:1 国家发展改革委:1'
+}
+
 @test "aliases that were stored in a circle still give one name" {
 	tagged '[O 甲乙]' '[O 丙丁]'
 	printf '{"id":"%s","word":"%s","list":"alias","name":"%s"}\n' 1 甲乙 丙丁 2 丙丁 甲乙 | store put -c words
