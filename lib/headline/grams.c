@@ -45,8 +45,8 @@ void headline_list_grams(Headline *headline)
 	GramList list = { .headline = headline };
 	bool follows_amount = false;
 
-	for (const Term *term = headline->terms; term < headline->terms + headline->term_count;
-	     term++) {
+	for (int i = 0; i < headline->term_count; i++) {
+		const Term *term = &headline->terms[i];
 		const Letter *letter = headline->letters + term->start,
 			     *end = headline->letters + term->end;
 

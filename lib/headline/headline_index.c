@@ -66,8 +66,8 @@ void headline_index_add(HeadlineIndex *index, const Headline *headline, void *it
 	uint32_t number = index->entries->len;
 	float squares = 0;
 
-	for (const Gram *gram = headline->grams; gram < headline->grams + headline->gram_count;
-	     gram++) {
+	for (int i = 0; i < headline->gram_count; i++) {
+		const Gram *gram = &headline->grams[i];
 		Postings *postings = postings_of(index, gram->key);
 
 		if (!postings) {
@@ -140,8 +140,9 @@ void headline_index_search(HeadlineIndex *index, const Headline *headline, size_
 	Entry *entries = (Entry *)index->entries->data;
 	g_autoptr(GArray) best = g_array_sized_new(false, false, sizeof(Hit), limit + 1);
 
-	for (const Gram *gram = headline->grams; gram < headline->grams + headline->gram_count;
-	     gram++) {
+	for (int i = 0; i < headline->gram_count; i++) {
+		const Gram *gram = &headline->grams[i];
+
 		grams[gram_count] = (QueryGram){ postings_of(index, gram->key), gram };
 		gram_count += grams[gram_count].postings != NULL;
 	}

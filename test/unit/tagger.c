@@ -376,6 +376,7 @@ static void test_padded_names(void)
 static void test_article_evidence(void)
 {
 	assert_finds("热浪持续，林火蔓延。", "");
+	assert_finds("林致远在北京参观。", "P林致远 L北京");
 	assert_finds("热浪持续，林火蔓延。护林员林火说，他很忙。", "P林火 P林火");
 	assert_finds("推动普惠包容的经济全球化。", "");
 	assert_finds("士兵撤出了卡利诺沃。部队位于卡利诺沃。", "L卡利诺沃 L卡利诺沃");

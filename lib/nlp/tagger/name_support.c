@@ -61,6 +61,14 @@ static bool is_doubtful_pair(const Sentence *sentence, const Entity *name)
 	return class != WORD_UNKNOWN || is_in_phrase;
 }
 
+/* A given name is often a word, as in 林致远. That is no sign against it outside a noun phrase. */
+static bool is_free_standing_name(const Sentence *sentence, const Entity *name)
+{
+	return span_is_term(sentence, name->start, name->start + 1, TERM_WORD_SURNAME) &&
+	       !is_common_word(sentence, name->start, name->start + 2) &&
+	       !is_nominal(sentence, name->start - 1) && !is_nominal(sentence, name->end);
+}
+
 static bool is_doubtful_person(const Sentence *sentence, const Entity *name)
 {
 	bool has_surname = span_is_term(sentence, name->start, name->start + 1, TERM_SURNAME);
@@ -73,6 +81,8 @@ static bool is_doubtful_person(const Sentence *sentence, const Entity *name)
 	if (length_of(name) == 2)
 		return !has_surname && is_doubtful_pair(sentence, name);
 	if ((length_of(name) == 3 && has_surname) || sounds_foreign(sentence, name))
+		return false;
+	if (length_of(name) == 3 && is_free_standing_name(sentence, name))
 		return false;
 	for (uint32_t at = name->start; at < name->end; at++) {
 		if (is_name_joiner(sentence, at))
