@@ -4,7 +4,7 @@
 #include "gaoku/store/wordlib.h"
 #include "verbs.h"
 
-static AutomaticRequest request = { .allows_lone = true };
+static AutomaticRequest request;
 
 static bool run(Cli *cli, GError **error)
 {

@@ -47,7 +47,8 @@ def put(archive: Archive, articles: list[dict], copies: int) -> None:
 def nights(lab: Lab, articles: list[dict], copies: int) -> Iterator[Figure]:
     archive = Archive(lab.scratch / f"night-{copies}.home", 0)
     last_day = max(map(day_of, articles))
-    settings = [f"GAOKU_BIN={lab.build / 'bin'}", f"GAOKU_GLOSSARY={write_glossary(lab, articles)}"]
+    settings = [f"GAOKU_BIN={lab.build / 'bin'}", f"GAOKU_GLOSSARY={write_glossary(lab, articles)}",
+                "GAOKU_LONE_EVENTS=yes"]
 
     def night(*options: str, today: str = last_day) -> float:
         return timed(archive.command(*settings, f"GAOKU_NOW={today}",

@@ -9,7 +9,7 @@ BRIDGE=岚江跨江大桥建成通车 TEA=青溪县春茶全面开采
 
 setup() {
 	scratch_home
-	export PATH=$ROOT/pipelines:$PATH
+	export PATH=$ROOT/pipelines:$PATH GAOKU_LONE_EVENTS=yes
 }
 
 # put ID,DAY,TITLE[,CONTENT]...: stores articles of March 2024.
@@ -71,10 +71,10 @@ holds() {
 	filings '01001 08001 15001'
 }
 
-@test "settings turn off automatic events, or those of one report, and the job catches up" {
+@test "an event needs two reports by default, settings change that, and the job catches up" {
 	GAOKU_AUTO_EVENTS=no first_night
 	filings '- - -'
-	GAOKU_LONE_EVENTS=no archive.sh
+	env -u GAOKU_LONE_EVENTS archive.sh
 	filings '01001 01001 -'
 	archive.sh
 	filings '01001 01001 02001'

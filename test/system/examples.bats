@@ -66,7 +66,7 @@ foreign_index() {
 		(cd "${page#man/}" && GAOKU_HOME=$PWD/home examples "$page")
 	done
 	grep -q contains archive.1/printed
-	grep -q '"articles":11' events.1/printed
+	grep -q '"articles":5' events.1/printed
 }
 
 @test "the READMEs" {
