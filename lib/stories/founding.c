@@ -87,6 +87,7 @@ static Stretch stretch_of(const Tracker *tracker, Thread *thread, Day days)
 typedef struct {
 	size_t inside, titles; /* The stretch's news with the key, and with its first term in the
 				  headline. */
+	size_t routine;	       /* The stretch's other articles with it in the headline. */
 	size_t beside;	       /* Other articles, from the stretch's first day on. */
 	size_t in_stories;     /* Those of them that are in a story. */
 	size_t before;
@@ -108,6 +109,7 @@ static KeyUses count_uses(const Stretch *stretch, const Term *first, const Term 
 		if (article->thread == stretch->thread && article->day >= stretch->since) {
 			uses.inside += article->summary->genre != GENRE_ROUTINE;
 			uses.titles += article->summary->genre != GENRE_ROUTINE && in_title;
+			uses.routine += article->summary->genre == GENRE_ROUTINE && in_title;
 		} else if (!in_title) {
 			continue;
 		} else if (article->day < stretch->since) {
@@ -136,6 +138,9 @@ static double surprise_of(const Stretch *stretch, const KeyUses *uses, double sh
 	double rate = ((double)uses->before + PRIOR_ARTICLES * share) / (earlier + PRIOR_ARTICLES);
 	double expected = rate * since, seen = (double)uses->inside;
 
+	/* A visitor's meetings are routine, but they show how much the visit was reported. */
+	if (stretch->is_burst && 3 * stretch->happenings >= stretch->news)
+		seen += (double)uses->routine;
 	return seen > expected ? seen * log(seen / expected) - (seen - expected) : 0;
 }
 
@@ -268,29 +273,49 @@ enum { MIN_OUTBREAK_DAYS = 5, MIN_PREWAR_DAYS = 21, MAX_PREWAR_DAYS = 45 };
 /* The rate of attacks must grow by the first factor, or by the second if they were the story
  * before. */
 enum { MIN_OUTBREAK_GROWTH = 3, MIN_ESCALATION_GROWTH = 10 };
+/* The attacks must also exceed those of any earlier days, or else a war has only flared up. */
+#define MIN_GROWTH_OVER_PEAK 1.5
 
-/* Returns whether a daily rate of attacks is far above that of a story's weeks before `end`. */
-static bool is_outbreak(const Tracker *tracker, const FoundedStory *story, Day end, double rate)
+/* Returns the largest sum of the counts of as many consecutive days as an outbreak has. */
+static size_t peak_of(const size_t counts[MAX_WINDOW_DAYS])
 {
-	size_t articles = 0, attacks = 0;
+	size_t sum = 0, peak = 0;
+
+	for (size_t i = 0; i < MAX_WINDOW_DAYS; i++) {
+		sum += counts[i];
+		if (i > MIN_OUTBREAK_DAYS)
+			sum -= counts[i - MIN_OUTBREAK_DAYS - 1];
+		peak = MAX(peak, sum);
+	}
+	return peak;
+}
+
+/* Returns whether the attacks since the day `end` are far more than a story had before. */
+static bool is_outbreak(const Tracker *tracker, const FoundedStory *story, Day end, size_t latest)
+{
+	size_t articles = 0, attacks = 0, by_age[MAX_WINDOW_DAYS] = { 0 };
 	Day first = end;
 
 	for (const GList *link = tracker->articles.tail; link; link = link->prev) {
 		const Article *article = link->data;
 		const FoundedStory *own = article->thread->story;
+		Day age = end - article->day;
+		bool is_attack = article->summary->genre == GENRE_ATTACK;
 
-		if (end - article->day > MAX_PREWAR_DAYS)
-			break;
-		first = article->day;
-		if (article->day >= end || !own || own->origin != story->origin)
+		if (age <= MAX_PREWAR_DAYS)
+			first = article->day;
+		if (age <= 0 || age >= MAX_WINDOW_DAYS || !own || own->origin != story->origin)
 			continue;
-		articles++;
-		attacks += article->summary->genre == GENRE_ATTACK;
+		by_age[age] += is_attack;
+		articles += age <= MAX_PREWAR_DAYS;
+		attacks += age <= MAX_PREWAR_DAYS && is_attack;
 	}
 
 	int growth = 3 * attacks <= articles ? MIN_OUTBREAK_GROWTH : MIN_ESCALATION_GROWTH;
+	double rate = (double)latest / (MIN_OUTBREAK_DAYS + 1);
 
-	return rate * (end - first) > growth * (double)attacks;
+	return rate * (end - first) > growth * (double)attacks &&
+	       (double)latest > MIN_GROWTH_OVER_PEAK * (double)peak_of(by_age);
 }
 
 const GList *thread_outbreak_start(const Tracker *tracker, const Thread *thread)
@@ -314,8 +339,5 @@ const GList *thread_outbreak_start(const Tracker *tracker, const Thread *thread)
 	}
 	if (days < MIN_OUTBREAK_DAYS)
 		return NULL;
-
-	double rate = (double)attacks / (MIN_OUTBREAK_DAYS + 1);
-
-	return is_outbreak(tracker, thread->story, since, rate) ? start : NULL;
+	return is_outbreak(tracker, thread->story, since, attacks) ? start : NULL;
 }

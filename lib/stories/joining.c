@@ -2,6 +2,7 @@
  * Decides whether an article may join a thread. It must be similar enough, the more so the longer
  * the thread has paused. It must agree with the thread's names, and share more than a country.
  */
+#include "vocabulary.h"
 #include "window.h"
 
 #include <math.h>
@@ -14,6 +15,7 @@ enum {
 	MAX_DAILY_PACE_DAYS = 2,
 	MAX_DAILY_PAUSE_DAYS = 3,
 	MAX_SPECIFIC_SPREAD = 8,
+	MAX_INCIDENT_PAUSE_DAYS = 6,
 };
 
 /* Shares of a profile's squared weights: what its names must have to count, and what of that must
@@ -67,11 +69,49 @@ static bool names_rival(const Article *article, const ProfileTerm *designator)
 	return false;
 }
 
+/* Returns how many of a thread's recent articles have a term in the headline. */
+static size_t titles_with(const Thread *thread, uint32_t hash)
+{
+	EACH(const ProfileTerm, entry, thread->profile)
+		if (entry->term->hash == hash)
+			return entry->titles;
+	return 0;
+}
+
+/*
+ * Returns whether an article tells of fighting elsewhere: it lacks the place that most of a
+ * thread's headlines have, and its own headline has a country that few of them have.
+ */
+static bool is_fighting_elsewhere(const Article *article, const Thread *thread)
+{
+	const ProfileTerm *scene = NULL;
+
+	if (article->summary->genre != GENRE_ATTACK)
+		return false;
+	EACH(const ProfileTerm, entry, thread->profile)
+		if (entry->kind == TERM_PLACE && (!scene || entry->titles > scene->titles))
+			scene = entry;
+	if (!scene || 2 * scene->titles <= thread->profile_articles ||
+	    article_find_term(article, scene->term->hash))
+		return false;
+	for (size_t i = 0; i < article->summary->term_count; i++) {
+		const ArticleTerm *term = &article->summary->terms[i];
+
+		if (term->kind == TERM_PLACE && term->in_title &&
+		    term->commonness >= MIN_KNOWN_COMMONNESS &&
+		    8 * titles_with(thread, term->hash) <= thread->profile_articles)
+			return true;
+	}
+	return false;
+}
+
 Agreement compare_names(const Probe *probe, const Thread *thread)
 {
 	float shared = 0, all = 0;
 	bool has_designator = false;
 
+	if (thread->story && is_fighting_elsewhere(probe->article, thread))
+		return NAMES_DIFFER;
 	EACH(const ProfileTerm, entry, thread->profile) {
 		if (entry->kind == TERM_WORD || 2 * entry->articles <= thread->profile_articles)
 			continue;
@@ -158,6 +198,31 @@ static float needed_similarity(const Article *article, const Thread *thread, Agr
 	return similarity_of_subject(thread) < subject ? INFINITY : needed;
 }
 
+/*
+ * Returns whether a thread is of an incident, such as a shooting, and an article seems to be of
+ * another: it brings a place of its own, and shares only names that are often in the news.
+ */
+static bool is_other_incident(const Article *article, const Thread *thread)
+{
+	size_t incidents = 0, own_places = 0;
+
+	for (size_t i = 0; i < article->summary->term_count; i++)
+		own_places += article->summary->terms[i].kind == TERM_PLACE;
+	EACH(const ProfileTerm, entry, thread->profile) {
+		const ArticleTerm *own = article_find_term(article, entry->term->hash);
+		bool is_typical = 3 * entry->articles > thread->profile_articles;
+
+		if (vocabulary_has(VOCABULARY_INCIDENTS, entry->term->hash))
+			incidents += entry->titles;
+		if (!own || own->kind == TERM_WORD || !is_typical)
+			continue;
+		if (!is_well_known(entry->term))
+			return false;
+		own_places -= own->kind == TERM_PLACE;
+	}
+	return 2 * incidents > thread->profile_articles && own_places;
+}
+
 static bool has_ended(const Thread *thread, Agreement agreement, Day pause)
 {
 	bool has_lapsed = agreement == NAMES_UNKNOWN && pause > MAX_RECENT_DAYS &&
@@ -183,6 +248,8 @@ float joining_merit(const Probe *probe, Thread *thread)
 	if (agreement == DESIGNATOR_AGREES)
 		return similarity + BONUS_FOR_NAME + bonus;
 	if (agreement == NAMES_DIFFER || has_ended(thread, agreement, pause))
+		return -1;
+	if (pause > MAX_INCIDENT_PAUSE_DAYS && is_other_incident(probe->article, thread))
 		return -1;
 	if (probe->article->summary->genre != GENRE_ROUTINE && similarity > MIN_DAILY_SIMILARITY &&
 	    is_of_daily_story(probe, thread, pause))

@@ -320,9 +320,31 @@ static double score_addition(const Naming *naming, const char *text, const Tally
 	if (tally->kind > TERM_WORD || (!tally->kind && !is_happening(span_of(text))) ||
 	    strstr(name, text) || strstr(text, name) ||
 	    5 * articles_with(tally) < 2 * naming->articles || vocabulary_is_general(hash) ||
-	    vocabulary_has(VOCABULARY_SPEECH, hash))
+	    vocabulary_has(VOCABULARY_SPEECH, hash) || vocabulary_has(VOCABULARY_VAGUE, hash))
 		return 0;
-	return support_of(naming, tally) * (is_happening(span_of(text)) ? 4 : 1);
+	if (is_happening(span_of(text)))
+		return 4 * support_of(naming, tally);
+	return 5 * tally->counts[FIELD_TITLE] >= naming->articles ? support_of(naming, tally) : 0;
+}
+
+/* Scores an armed group that most headlines name. Two characters, as in 俄军, mean a country. */
+static double score_group(const Naming *naming, const char *text, const Tally *tally,
+			  G_GNUC_UNUSED const char *name)
+{
+	bool is_fit = tally->kind == TERM_ORG && g_utf8_strlen(text, -1) > 2 &&
+		      2 * tally->counts[FIELD_TITLE] > naming->articles;
+
+	return is_fit ? support_of(naming, tally) : 0;
+}
+
+/* Scores a word for a visit, which the headlines of its meetings seldom have. */
+static double score_visit(const Naming *naming, const char *text, const Tally *tally,
+			  G_GNUC_UNUSED const char *name)
+{
+	bool is_fit = vocabulary_has(VOCABULARY_VISITS, term_hash(span_of(text))) &&
+		      4 * articles_with(tally) >= naming->articles;
+
+	return is_fit ? support_of(naming, tally) : 0;
 }
 
 static double score_pair(const Naming *naming, const char *text, const Tally *tally,
@@ -369,6 +391,8 @@ static char *name_conflict(const Naming *naming)
 		sides = abbreviate(naming, place, other);
 	if (sides)
 		return g_strconcat(sides, "冲突", NULL);
+	if (vocabulary_has(VOCABULARY_POWERS, term_hash(span_of(place))))
+		place = best_of(naming, naming->terms, score_group, NULL) ?: place;
 	return g_strconcat(place, 5 * naming->attacks >= 4 * naming->articles ? "战事" : "局势",
 			   NULL);
 }
@@ -396,8 +420,8 @@ static char *choose_name(const Naming *naming)
 		return g_strdup(name);
 
 	const char *longer = best_of(naming, naming->phrases, score_longer, name);
-	const char *addition = best_of(naming, naming->terms, score_addition, name);
-
+	const char *addition = best_of(naming, naming->terms, score_addition, name)
+				       ?: best_of(naming, naming->terms, score_visit, NULL);
 	const Tally *added = addition ? g_hash_table_lookup(naming->terms, addition) : NULL;
 	bool is_bare = is_lone && phrase->kind != TERM_ORG;
 	bool is_in_headlines = added && 4 * added->counts[FIELD_TITLE] >= naming->articles;

@@ -380,8 +380,10 @@ Query *story_query(StoryReader *reader, const char *id, GError **error)
 	members_sort(members);
 	if (members->len)
 		query_add(any, members_query(reader, members));
-	if (!any->children->len ||
-	    record_is_true(g_hash_table_lookup(reader->decisions, id), "deleted")) {
+
+	const Record *own = g_hash_table_lookup(reader->decisions, id);
+
+	if (record_is_true(own, "deleted") || (!any->children->len && !record_text(own, "name"))) {
 		fail_missing(reader, id, error);
 		return NULL;
 	}

@@ -1,6 +1,7 @@
 /* Divides an article's headline and lead into tokens, and picks its terms from them. */
 #include "terms.h"
 #include "gaoku/article/article_words.h"
+#include "gaoku/headline/headline.h"
 #include "gaoku/nlp/aliases.h"
 #include "gaoku/nlp/article_names.h"
 #include "gaoku/nlp/number_words.h"
@@ -320,6 +321,9 @@ GArray *article_terms(const Analyzer *analyzer, const Record *article, Genre *ge
 	GArray *terms = g_array_new(false, false, sizeof(ArticleTerm));
 
 	g_array_set_clear_func(terms, term_clear);
+	*genre = GENRE_ROUTINE;
+	if (article_is_roundup(article))
+		return terms;
 	EACH(const Token, token, tokens.in[FIELD_TITLE])
 		if (token->kind)
 			add_terms(terms, analyzer, token, FIELD_TITLE);

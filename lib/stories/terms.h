@@ -65,5 +65,8 @@ typedef enum {
 	GENRE_ROUTINE,	 /* It is of an official's diary, statistics or the like. */
 } Genre;
 
-/* Returns a new array of an article's distinct terms, those of its headline first. */
+/*
+ * Returns a new array of an article's distinct terms, those of its headline first. A round-up has
+ * none, since its lead is only the first of many items.
+ */
 GArray *article_terms(const Analyzer *analyzer, const Record *article, Genre *genre);

@@ -117,6 +117,47 @@ report() {
 	holds "$(stories list --sort newest --limit 1 | jq -r .id)" 'w1 w2 w3 w4 w5 w6 w7'
 }
 
+@test "a war that flares up stays one story, and fighting in another country is another" {
+	acts=(空袭 炮击 轰炸 袭击) targets=(港口 机场 油库 军营 电站 桥梁 仓库)
+	for day in 03-0{1..7} 05-1{1..8}; do
+		report "w$day" "2024-$day" "联军${acts[10#${day#*-} % 4]}秘鲁${targets[10#${day#*-} % 7]}" \
+			'联军出动战机和无人机打击秘鲁武装的据点，秘鲁武装发射火箭弹还击。'
+	done >news
+	for day in 03-{12,19,26} 04-{02,09,16,23,30} 05-07; do
+		report "p$day" "2024-$day" "联军与秘鲁武装继续对峙" '联军的战机和无人机监视秘鲁武装的据点。'
+	done >>news
+	for day in 05-2{0..4}; do
+		report "x$day" "2024-$day" "联军${acts[${day#*-} % 4]}智利${targets[${day#*-} % 7]}" \
+			'联军出动战机和无人机打击智利武装的据点，智利武装发射火箭弹还击。'
+	done >>news
+	segment news | store put
+	stories update
+	stories list --sort newest | gives '.name, .articleCount' '智利战事 5 秘鲁局势 24'
+}
+
+@test "a visit is a story despite its routine, and unrelated incidents and round-ups are in none" {
+	ingest "$BATS_TEST_DIRNAME/world-news.tsv" | segment >news
+	jq -nc 'range(300) as $i | {id: "n\($i)", publishTime: "2024-03-04", title: "第\($i)期"}' >>news
+	store put news
+	stories update
+	stories list | jq -s . | gives length 2
+	holds "$(id_of 韦伯)" 'a1 a2 a3 a4 a5 a6'
+	holds "$(id_of 地震)" 'q1 q2 q3 q4'
+}
+
+@test "a name says where a war is or who fights it, and takes no vague word" {
+	for day in 1 2 3 4 5; do
+		target=$(cut -d' ' -f$day <<<'港口 机场 油库 军营 雷达')
+		report "w$day" "2024-04-0$day" "胡塞武装$target遭空袭" '美国军方说，美国战机空袭了胡塞武装的目标。'
+		report "t$day" "2024-06-0$day" "萨摩亚$(cut -d' ' -f$day <<<'停电 停课 断水 封港 戒备')" \
+			'在阿皮亚，人民在躲避；萨摩亚的港口在关闭。'
+		report "v$day" "2024-08-0$day" "汤加$(cut -d' ' -f$day <<<'迎宾 设宴 签约 植树 送行')" \
+			'在努库阿洛法，代表团的访问在继续；汤加的王宫在开放。'
+	done | segment | store put
+	stories update
+	stories list --sort newest | gives .name '汤加访问 萨摩亚 胡塞武装战事'
+}
+
 @test "updates read only what changed, and agree with one load" {
 	for end in 05-20 06-12 06-13 06-25 07-03 07-04 07-10 07-26 08-01; do
 		load_news ".publishTime < \"2024-$end\""
@@ -210,6 +251,16 @@ report() {
 	done
 	stories list | jq -s . | gives 'length, (map(.namedBy) | unique[])' '7 AI'
 	holds "$talks" 'tk1 tk2 tk3 tk4'
+}
+
+@test "a story that a person named outlasts its articles" {
+	load_news
+	bank=$(id_of 恒川银行)
+	stories rename "$bank" 银行风波
+	store delete --purge bk1 bk2 bk3 bk4
+	stories update
+	stories show "$bank" | gives .articleCount 0
+	holds "$bank" ''
 }
 
 @test "a query for taken-down articles does not bring them into a story" {
