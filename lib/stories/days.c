@@ -2,7 +2,7 @@
 #include "days.h"
 #include "gaoku/store/articles.h"
 
-enum { TERM_BYTES = 8, IN_TITLE = 1 << 3, IN_LEAD = 1 << 4, IS_NOVEL = 1 << 5 };
+enum { TERM_BYTES = 8, IN_TITLE = 1 << 3, IN_LEAD = 1 << 4, IS_NOVEL = 1 << 5, IS_LONG = 1 << 6 };
 
 static void article_summary_clear(void *data)
 {
@@ -90,7 +90,8 @@ static void append_article(GString *out, const ArticleSummary *article, bool is_
 	for (size_t i = 0; i < article->term_count; i++) {
 		const ArticleTerm *term = &article->terms[i];
 		uint64_t flags = term->kind | term->in_title * IN_TITLE | term->in_lead * IN_LEAD |
-				 (is_assigned && term->is_novel) * IS_NOVEL;
+				 (is_assigned && term->is_novel) * IS_NOVEL |
+				 term->is_long * IS_LONG;
 		uint64_t packed = GUINT64_TO_LE(term->hash | (uint64_t)term->family << 32 |
 						(uint64_t)term->commonness << 48 | flags << 56);
 
@@ -170,6 +171,7 @@ static void read_terms(ArticleSummary *article, Json json)
 			.in_title = flags & IN_TITLE,
 			.in_lead = flags & IN_LEAD,
 			.is_novel = flags & IS_NOVEL,
+			.is_long = flags & IS_LONG,
 		};
 	}
 }

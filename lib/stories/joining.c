@@ -134,6 +134,11 @@ Agreement compare_names(const Probe *probe, const Thread *thread)
 	return shared >= MIN_SHARED_NAMES * all ? NAMES_AGREE : NAMES_DIFFER;
 }
 
+static bool is_established(const Thread *thread)
+{
+	return thread->story && thread->profile_articles >= MAX_PROFILE_ARTICLES / 2;
+}
+
 /*
  * Returns whether a story is in the news almost daily, and an article's headline has the name that
  * most of the story's headlines have.
@@ -143,10 +148,9 @@ static bool is_of_daily_story(const Probe *probe, const Thread *thread, Day paus
 	const ProfileTerm *top = &g_array_index(thread->profile, ProfileTerm, 0);
 	const ArticleTerm *own = article_find_term(probe->article, top->term->hash);
 
-	return thread->story && thread->profile_articles >= MAX_PROFILE_ARTICLES / 2 &&
-	       thread->pace <= MAX_DAILY_PACE_DAYS && pause <= MAX_DAILY_PAUSE_DAYS &&
-	       top->kind > TERM_WORD && 3 * top->titles >= 2 * thread->profile_articles && own &&
-	       own->in_title;
+	return is_established(thread) && thread->pace <= MAX_DAILY_PACE_DAYS &&
+	       pause <= MAX_DAILY_PAUSE_DAYS && top->kind > TERM_WORD &&
+	       3 * top->titles >= 2 * thread->profile_articles && own && own->in_title;
 }
 
 /* Returns whether a name is in the news for many reasons, as a country is. */
@@ -223,6 +227,26 @@ static bool is_other_incident(const Article *article, const Thread *thread)
 	return 2 * incidents > thread->profile_articles && own_places;
 }
 
+/*
+ * Returns whether an article and a thread share more than a setting. In a city's paper most reports
+ * have the city and its mayor, so a short name that the dictionary hardly knows is not enough by
+ * itself: some other shared term must be in the headlines of one side.
+ */
+static bool shares_subject(const Article *article, const Thread *thread)
+{
+	size_t shared = 0;
+
+	EACH(const ProfileTerm, entry, thread->profile) {
+		const ArticleTerm *own = article_find_term(article, entry->term->hash);
+
+		if (!own || !(own->in_title || entry->titles))
+			continue;
+		if (own->is_long || own->commonness >= MIN_KNOWN_COMMONNESS || ++shared > 1)
+			return true;
+	}
+	return false;
+}
+
 static bool has_ended(const Thread *thread, Agreement agreement, Day pause)
 {
 	bool has_lapsed = agreement == NAMES_UNKNOWN && pause > MAX_RECENT_DAYS &&
@@ -254,6 +278,8 @@ float joining_merit(const Probe *probe, Thread *thread)
 	if (probe->article->summary->genre != GENRE_ROUTINE && similarity > MIN_DAILY_SIMILARITY &&
 	    is_of_daily_story(probe, thread, pause))
 		return similarity + BONUS_FOR_NAME;
+	if (!is_established(thread) && !shares_subject(probe->article, thread))
+		return -1;
 
 	float margin = similarity - needed_similarity(probe->article, thread, agreement, pause);
 

@@ -267,6 +267,7 @@ static void add_term(GArray *terms, const Analyzer *analyzer, const Token *token
 	if (is_standing_name(token))
 		frequency = MAX(frequency, MIN_STANDING_FREQUENCY);
 	term.commonness = (uint8_t)(8 * log2(MAX(frequency, 1)));
+	term.is_long = length_of(token->meaning) > 2;
 	term.text = g_strndup(token->meaning.start, size_of(token->meaning));
 	g_array_append_val(terms, term);
 }

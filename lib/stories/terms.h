@@ -54,7 +54,8 @@ typedef struct {
 	bool in_title : 1, in_lead : 1;
 	/* True if the term was new to the thread that the article joined; see threads.h. */
 	bool is_novel : 1;
-	char *text; /* This is NULL in a term that was read from the store. */
+	bool is_long : 1; /* True if it has more than the two characters of a usual town's name. */
+	char *text;	  /* This is NULL in a term that was read from the store. */
 } ArticleTerm;
 
 /* What an article's headline says of its kind. */

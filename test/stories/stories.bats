@@ -270,3 +270,12 @@ report() {
 	GAOKU_HIDE_TAKEN_DOWN=1 stories why "$own" | gives .id 'eq1 eq3 x1 eq4'
 	GAOKU_HIDE_TAKEN_DOWN=1 stories show "$(id_of 地震)" | gives .articleCount 3
 }
+
+@test "a city that all of its paper's reports name does not make them one story" {
+	ingest --split-digests "$ROOT"/share/sample/{news,wire}.csv | segment | store put
+	stories update >/dev/null
+	search --story "$(id_of 机器人)" | jq -r .title >titles
+	has "$(<titles)" 机器人大会开幕
+	lacks "$(<titles)" 地铁
+	lacks "$(<titles)" 大雨
+}
