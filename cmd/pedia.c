@@ -80,7 +80,7 @@ static bool annotate(Record *article, void *data, GError **error)
 
 	g_autoptr(GArray) found = glossary_find(context->glossary, &context->segmented->words);
 
-	glossary_write_notes(found, article);
+	glossary_write_notes(found, context->analyzer->lexicon, article);
 	return print_article(article, context, error);
 }
 

@@ -71,6 +71,7 @@ if (($# < 3)); then
 fi
 echo "Running the nightly jobs, which create events and file the articles."
 "$root/pipelines/archive.sh" --all
+[[ $(store count -c events) != 0 ]] || GAOKU_LONE_EVENTS=yes "$root/pipelines/archive.sh" --all
 "$root/pipelines/nightly.sh" "${window[@]}"
 echo "Articles filed: $(search --count --where archiveStatus=AI 2>/dev/null)"
 show events list --sort size --limit 10

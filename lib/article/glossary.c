@@ -314,11 +314,57 @@ static void append_spellings(GString *json, const TermMatch *first, const TermMa
 		g_string_append_c(json, ']');
 }
 
-void glossary_write_notes(GArray *found, Record *article)
+static void own_entry_free(void *data)
 {
+	GlossaryEntry *entry = data;
+
+	g_free((char *)entry->term);
+	g_free((char *)entry->members);
+	g_free((char *)entry->respelled);
+	g_free(entry);
+}
+
+/*
+ * Gives a match a copy of its entry under its own spelling, unless it spells the term or the user
+ * has joined the two. `own_entries` keeps the copies.
+ */
+static void keep_spelling(TermMatch *match, const Lexicon *lexicon, GHashTable *own_entries)
+{
+	const char *term = match->entry->term, *start = match->text.start;
+	size_t size = match->text.end - start;
+
+	if (size == strlen(term) && memcmp(start, term, size) == 0)
+		return;
+
+	g_autofree char *text = g_strndup(start, size);
+	g_autofree char *key = text_fold(text), *term_key = text_fold(term);
+
+	if (strcmp(key, term_key) == 0 || alias_user_link(lexicon, start, size) ||
+	    alias_user_link(lexicon, term, strlen(term)))
+		return;
+
+	GlossaryEntry *own = g_hash_table_lookup(own_entries, key);
+
+	if (!own) {
+		GString *members = g_string_new(match->entry->members);
+
+		json_append_string(g_string_append(members, ",\"name\":"), term);
+		own = g_new(GlossaryEntry, 1);
+		*own = (GlossaryEntry){ g_strdup(text), g_string_free(members, false),
+					.respelled = pinyin_respell(text) };
+		g_hash_table_insert(own_entries, g_steal_pointer(&key), own);
+	}
+	match->entry = own;
+}
+
+void glossary_write_notes(GArray *found, const Lexicon *lexicon, Record *article)
+{
+	g_autoptr(GHashTable) own_entries = string_map_new(own_entry_free);
 	const TermMatch *matches = (const TermMatch *)found->data;
 	GString *json = g_string_new("[");
 
+	EACH(TermMatch, match, found)
+		keep_spelling(match, lexicon, own_entries);
 	g_array_sort(found, compare_matches);
 	for (size_t i = 0; i < found->len; i++) {
 		const GlossaryEntry *entry = matches[i].entry;

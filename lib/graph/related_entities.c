@@ -22,6 +22,7 @@ typedef struct {
 	 */
 	uint32_t count, roundups, close;
 	double strength, lift, score;
+	bool is_placed; /* False if the graph has no placements, and so only counts articles. */
 } Neighbour;
 
 typedef struct {
@@ -130,6 +131,7 @@ static GArray *find_neighbours(const NearSearch *near)
 			neighbour->count++;
 			neighbour->close += is_close(near, article, placement);
 			neighbour->roundups += index->entries[article].roundup != 0;
+			neighbour->is_placed |= placement.prominence != 0;
 			neighbour->strength +=
 				strength_of(near, article, links.at->weight, placement);
 		}
@@ -153,7 +155,8 @@ static void rank(const NearSearch *near, GArray *neighbours)
 		double degree = MAX(reader_degree(near->reader, neighbour->entity), 1);
 		double chance = degree / all * near->articles->len;
 		double lift = (neighbour->count - neighbour->roundups) / chance;
-		double discount = neighbour->count / (neighbour->count + 1.0);
+		double discount =
+			neighbour->is_placed ? neighbour->count / (neighbour->count + 1.0) : 1;
 
 		neighbour->lift = lift;
 		neighbour->score =

@@ -231,7 +231,7 @@ static bool annotate(WikiNotes *notes, const PendingArticle *pending, GHashTable
 
 	g_autoptr(GArray) found = find_candidates(candidates, &notes->segmented.words);
 
-	glossary_write_notes(found, pending->article);
+	glossary_write_notes(found, notes->analyzer->lexicon, pending->article);
 	return true;
 }
 

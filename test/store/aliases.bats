@@ -189,8 +189,8 @@ hot() {
 	printf 'word,explanation\n云交,简称\n云岚交通集团,公司\n国家发展改革委,部委\n' >glossary.csv
 	wordlib alias 云岚交通集团 云交
 	search | pedia --glossary glossary.csv | store put
-	store get 1 | gives '.pedia[] | .term, .abstract, .spellings[], (.positions | length)' \
-		'国家发展改革委 部委 国家发改委 1 云岚交通集团 公司 云交 2'
+	store get 1 | gives '.pedia[] | .term, .abstract, .name // .spellings[], (.positions | length)' \
+		'国家发改委 部委 国家发展改革委 1 云岚交通集团 公司 云交 2'
 	store check >/dev/null
 }
 

@@ -67,6 +67,7 @@ def entities(path):
 
 # The glossary's terms, with the ways in which random_text.py spells them.
 TERMS = {"北京": "北京", "国务院": "國務院", "广州": "廣州", "上海市": "上海市", "改革开放": "改革开放"}
+ALIASES = ["北京市", "上海", "廣州市", "中华人民共和国國務院"]
 
 
 def notes(path):
@@ -74,7 +75,8 @@ def notes(path):
     for article in records(path):
         for note in article["pedia"]:
             for start, end in note["positions"]:
-                same(article["content"][int(start):int(end)], TERMS[note["term"]], article["id"])
+                spelling = note["term"] if note.get("name") in TERMS else TERMS[note["term"]]
+                same(article["content"][int(start):int(end)], spelling, article["id"])
                 seen.add(note["term"])
     assert seen >= {"北京", "广州"}, seen
 
@@ -86,7 +88,8 @@ def offsets(path):
                  for span in re.findall(r"(\d+)-(\d+)", row["offset"])]
     assert found, "nothing was found"
     for name, (first, last) in found:
-        assert name[int(first):int(last) + 1] in TERMS.values(), (name, first, last)
+        term = name[int(first):int(last) + 1]
+        assert term in TERMS.values() or term in ALIASES, (name, first, last)
 
 
 def keeps(source, path):

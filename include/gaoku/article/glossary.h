@@ -91,6 +91,7 @@ GArray *glossary_find(const Glossary *glossary, const Words *words);
 
 /*
  * Writes the glossary terms found in an article to its `pedia` field, as encyclopedia notes.
- * `found` is an array of TermMatch in text order, which this function sorts by pinyin.
+ * `found` is an array of TermMatch in text order, which this function sorts by pinyin and leaves
+ * unusable. The user's aliases share one note, and any other alias has its own.
  */
-void glossary_write_notes(GArray *found, Record *article);
+void glossary_write_notes(GArray *found, const Lexicon *lexicon, Record *article);
