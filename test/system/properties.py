@@ -67,7 +67,8 @@ def entities(path):
 
 # The glossary's terms, with the ways in which random_text.py spells them.
 TERMS = {"北京": "北京", "国务院": "國務院", "广州": "廣州", "上海市": "上海市", "改革开放": "改革开放"}
-ALIASES = ["北京市", "上海", "廣州市", "中华人民共和国國務院"]
+# A vertex has its main name, and a note may be under a shipped alias.
+NAMES = {*TERMS, *TERMS.values(), "上海", "北京市", "中华人民共和国國務院"}
 
 
 def notes(path):
@@ -88,8 +89,7 @@ def offsets(path):
                  for span in re.findall(r"(\d+)-(\d+)", row["offset"])]
     assert found, "nothing was found"
     for name, (first, last) in found:
-        term = name[int(first):int(last) + 1]
-        assert term in TERMS.values() or term in ALIASES, (name, first, last)
+        assert name[int(first):int(last) + 1] in NAMES, (name, first, last)
 
 
 def keeps(source, path):
